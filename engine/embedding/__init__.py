@@ -1,0 +1,1 @@
+"""From texts to one vector for each text and layer."""

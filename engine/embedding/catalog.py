@@ -1,0 +1,46 @@
+"""The models on offer. Any other Hugging Face encoder works by name or folder."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A model, and what choosing it costs."""
+
+    name: str
+    title: str
+    download_mb: int
+    layers: int
+    width: int
+    english_only: bool = True
+
+    @property
+    def cost(self) -> float:
+        """Arithmetic for each token, relative to the default: it grows as layers × width²."""
+        return self.layers * self.width**2 / (OFFERS[0].layers * OFFERS[0].width ** 2)
+
+
+DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+PAPER_MODEL = "google-bert/bert-base-cased"
+
+OFFERS = (
+    Offer(DEFAULT_MODEL, "MiniLM", 91, 6, 384),
+    Offer("sentence-transformers/all-mpnet-base-v2", "MPNet", 438, 12, 768),
+    Offer(MULTILINGUAL_MODEL, "Multilingual MiniLM", 480, 12, 384, english_only=False),
+    Offer(PAPER_MODEL, "BERT-base", 436, 12, 768),
+    Offer("google-bert/bert-large-cased", "BERT-large", 1339, 24, 1024),
+    Offer("FacebookAI/roberta-base", "RoBERTa-base", 499, 12, 768),
+    Offer("FacebookAI/roberta-large", "RoBERTa-large", 1422, 24, 1024),
+)
+
+
+def offer(name: str) -> Offer | None:
+    """The offered model with this name, with or without its owner."""
+    return next((o for o in OFFERS if name in (o.name, o.name.split("/")[1])), None)
+
+
+def title(name: str) -> str:
+    """A short name for a model."""
+    known = offer(name)
+    return known.title if known else name

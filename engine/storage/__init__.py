@@ -1,0 +1,1 @@
+"""What textstrata keeps on disk between runs."""
