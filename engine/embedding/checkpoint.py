@@ -54,6 +54,17 @@ def locate(name: str, progress: Progress = silent) -> Checkpoint:
     return Checkpoint(name, folder, revision, _token_limit(name, folder))
 
 
+def local_revision(name: str) -> str | None:
+    """The model's revision if it is on this machine. This never uses the network."""
+    known = offer(name)
+    if not (Path(name).expanduser().is_dir() or _downloaded(known.name if known else name)):
+        return None
+    try:
+        return locate(name).revision
+    except TextstrataError:
+        return None
+
+
 def _downloaded(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
@@ -80,7 +91,7 @@ def _download(name: str, progress: Progress) -> Path:
     fetching = pool.submit(snapshot_download, name, allow_patterns=list(FILES))
     pool.shutdown(wait=False)
     while wait([fetching], timeout=0.1).not_done:
-        progress(stage, 0, 1)
+        progress(stage, 0, 0)
     try:
         return Path(fetching.result())
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:

@@ -12,9 +12,10 @@ from ..errors import TextstrataError
 from ..progress import Progress, silent
 from ..storage import cache
 from ..storage.files import digest
+from ..storage.memo import exclusive
 from ..storage.shards import Entry, ShardStore, open_shard
 from .catalog import DEFAULT_MODEL
-from .checkpoint import Checkpoint, locate
+from .checkpoint import Checkpoint, local_revision, locate
 from .encoder import Encoder, batches, load
 
 FORMAT = "layer means 1"
@@ -32,6 +33,9 @@ class Reading:
     """Tokens read at once. The default, and the most, is the model's limit or 512."""
     whole: bool = False
     """Read past the limit, in chunks, and average over all tokens."""
+
+    def revision(self) -> str | None:
+        return local_revision(self.model)
 
     def limit(self, checkpoint: Checkpoint) -> int:
         return min(self.max_tokens or checkpoint.token_limit, checkpoint.token_limit)
@@ -79,10 +83,11 @@ def embed(texts: Sequence[str], reading: Reading, progress: Progress = silent) -
     store = ShardStore(reading.space(checkpoint))
     first, inverse = distinct(texts)
     unique = {digest(texts[i]): texts[i] for i in first}
-    entries = store.find(unique)
-    if missing := [text for key, text in unique.items() if key not in entries]:
-        entries |= fill(store, missing, checkpoint, reading, progress)
-        cache.trim(keep={entry.shard for entry in entries.values()})
+    with exclusive(digest(store.space, *unique), progress):
+        entries = store.find(unique)
+        if missing := [text for key, text in unique.items() if key not in entries]:
+            entries |= fill(store, missing, checkpoint, reading, progress)
+            cache.trim(keep={entry.shard for entry in entries.values()})
     ordered = [entries[key] for key in unique]
     shard_first, shard_of = distinct(entry.shard for entry in ordered)
     n_layers, _, width = open_shard(ordered[0].shard).shape

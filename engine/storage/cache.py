@@ -19,6 +19,7 @@ DEFAULT_CAP_GB = 10.0
 SECTIONS = ("textstrata-vectors", "textstrata-results", "textstrata-encoders")
 VECTORS, RESULTS, ENCODERS = SECTIONS
 ABANDONED_AFTER_S = 3600
+_trimmed = float("-inf")
 
 
 def root() -> Path:
@@ -91,6 +92,14 @@ def trim(keep: Collection[Path] = ()) -> None:
             with suppress(OSError):
                 path.unlink()
                 excess -= stat.st_size
+
+
+def trim_now_and_then() -> None:
+    """Trim results at most once a minute. Vectors, which a run may be reading, stay."""
+    global _trimmed
+    if time.monotonic() - _trimmed > 60:
+        _trimmed = time.monotonic()
+        trim(keep=[path for path, _ in _files() if path.parent.name != RESULTS])
 
 
 def clear() -> int:

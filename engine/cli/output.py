@@ -1,0 +1,75 @@
+"""What commands print. Results go to stdout; progress and warnings go to stderr."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from ..progress import Progress
+from ..results.result import Result
+
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(line: str, file: Any = None) -> None:
+    """Print a line in which a user's text can neither steer the terminal nor fail to encode."""
+    file = file or sys.stdout
+    encoding = file.encoding or "utf-8"
+    print(CONTROL.sub("?", line).encode(encoding, "replace").decode(encoding), file=file)
+
+
+def say(line: str) -> None:
+    show(line, sys.stderr)
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar with the time left on a terminal, and elsewhere a line for each stage."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    console, seen = Console(stderr=True), set()
+    columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.TaskProgressColumn())
+    with bars.Progress(
+        *columns,
+        bars.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def report(stage: str, done: float, total: float) -> None:
+            if stage != bar.tasks[0].description:
+                bar.reset(task, description=stage)
+            if not console.is_terminal and stage not in seen:
+                seen.add(stage)
+                say(stage)
+            bar.update(task, completed=done, total=total or None)
+
+        yield report
+
+
+def show_result(result: Result, as_json: bool) -> None:
+    """The warnings, then the clusters and their scores."""
+    summary = result.summary()
+    for warning in summary["warnings"]:
+        say(f"Warning: {warning}")
+    if as_json:
+        return show_json(summary)
+    columns = ", ".join(summary["text_columns"])
+    show(f"{summary['documents']:,} documents from '{columns}' in {summary['k']} clusters")
+    show(f"{'cluster':>7} {'size':>8}  name")
+    for cluster in summary["clusters"]:
+        show(f"{cluster['cluster']:>7} {cluster['size']:>8,}  {cluster['name']}")
+    if scores := summary["scores"]:
+        show(
+            f"Against '{summary['label_column']}': NMI {scores['nmi']:.3f}, "
+            f"ARI {scores['ari']:.3f}, accuracy {scores['accuracy']:.3f}"
+        )

@@ -1,0 +1,1 @@
+"""From a file to the texts that are clustered."""

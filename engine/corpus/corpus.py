@@ -1,0 +1,105 @@
+"""The documents of a table: which rows, which text, which known classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Ints, sample_rows
+from ..errors import TextstrataError
+from ..storage.files import digest
+from .guess import guess_text_columns
+from .table import Table
+
+
+class Texts(tuple[str, ...]):
+    """All that a clustering method sees of a corpus."""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(*self)
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(set(self))
+
+    def at(self, positions: Sequence[int] | Ints) -> "Texts":
+        return Texts(self[i] for i in positions)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Document i has the text `texts[i]` and is row `rows[i]` of the table."""
+
+    table: Table
+    text_columns: tuple[str, ...]
+    label_column: str | None
+    rows: Ints
+    texts: Texts
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def labels(self) -> tuple[str, ...] | None:
+        """The known class of each document, "" where it has none. For scoring only."""
+        return None if self.label_column is None else self.categories(self.label_column)
+
+    def column(self, name: str) -> list[str]:
+        """One cell for each document."""
+        cells = self.table.column(name)
+        return [cells[row] for row in self.rows]
+
+    def categories(self, name: str) -> tuple[str, ...]:
+        """A column as classes. Cells that differ in case or outer spaces take the first spelling."""
+        spelling: dict[str, str] = {}
+        cells = (cell.strip() for cell in self.column(name))
+        return tuple(spelling.setdefault(cell.casefold(), cell) for cell in cells)
+
+    def at(self, positions: Ints) -> "Corpus":
+        """Only these documents."""
+        return replace(self, rows=self.rows[positions], texts=self.texts.at(positions))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """Characters in each document."""
+        return np.array([len(text) for text in self.texts])
+
+    @cached_property
+    def class_sizes(self) -> dict[str, int]:
+        """Documents in each known class, the largest first."""
+        known = pd.Series([label for label in self.labels or () if label], dtype=object)
+        return {str(name): int(size) for name, size in known.value_counts().items()}
+
+
+def make_corpus(
+    table: Table,
+    text: str | Sequence[str] = (),
+    label: str | None = None,
+    sample: int | None = None,
+    seed: int = 0,
+) -> Corpus:
+    """The rows that have text, or a random sample of them. Text columns are joined."""
+    columns = ((text,) if isinstance(text, str) else tuple(text)) or guess_text_columns(table)
+    if not columns:
+        raise TextstrataError(
+            f"{table.name} has no column of text. Its columns are: {', '.join(table.columns)}. "
+            "Name the one to cluster, or choose another file."
+        )
+    if label is not None:
+        table.column(label)
+    if sample is not None and sample < 1:
+        raise TextstrataError(f"A sample of {sample} rows holds nothing. Ask for 1 or more.")
+    joined = [
+        "\n".join(filter(None, map(str.strip, cells)))
+        for cells in zip(*map(table.column, columns), strict=True)
+    ]
+    rows = np.flatnonzero([bool(text) for text in joined])
+    if not len(rows):
+        raise TextstrataError(
+            f"Every cell of '{', '.join(columns)}' in {table.name} is blank. Choose another column."
+        )
+    rows = rows[sample_rows(len(rows), sample or len(rows), seed)]
+    return Corpus(table, columns, label, rows, Texts(joined[row] for row in rows))

@@ -1,0 +1,1 @@
+"""Clustering by an ensemble over the layers."""

@@ -1,0 +1,80 @@
+"""How well each layer clusters on its own (Figure 2), and how far the layers agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints, sample_rows
+from ..corpus.corpus import Texts
+from ..progress import Progress, within
+from ..results.scores import Partition, ari, known, nmi
+from ..storage.memo import Cached
+from .members import Member
+from .paper import layer_partitions
+from .settings import LARGEST_SEED, Settings
+
+SEEDS = 3
+MOST_DOCUMENTS = 12_000
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Every layer clustered once, in one form."""
+
+    form: str
+    seed: int
+    members: tuple[Member, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class LayerTrials:
+    """Trials on all documents, or on a sample of a large corpus."""
+
+    documents: Ints
+    trials: tuple[Trial, ...]
+
+
+def trial_settings(settings: Settings, found_k: int) -> Settings:
+    """The part of the settings that acts on single layers, with one k."""
+    k = settings.k or found_k
+    return Settings("paper", k, None, settings.dimensions, None, settings.seed, settings.reading)
+
+
+@Cached
+def layer_trials(texts: Texts, settings: Settings, progress: Progress) -> LayerTrials:
+    """Cluster each layer raw and whitened, with several seeds."""
+    documents = sample_rows(len(texts), MOST_DOCUMENTS, 0)
+    texts = texts.at(documents)
+    seeds = [(settings.seed + i) % (LARGEST_SEED + 1) for i in range(SEEDS)]
+    plan = [(form, seed) for form in ("whitened", "raw") for seed in seeds]
+    trials = []
+    for i, (form, seed) in enumerate(plan):
+        part = within(progress, "Clustering each layer on its own", i, len(plan))
+        found = layer_partitions(
+            texts, replace(settings, seed=seed), form == "whitened", progress=part
+        )
+        trials.append(Trial(form, seed, found.members))
+    return LayerTrials(documents, tuple(trials))
+
+
+def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame:
+    """NMI and ARI against the reference: mean, min and max over seeds, by form and layer."""
+    chosen = [reference[i] for i in trials.documents]
+    rows = np.arange(len(chosen)) if isinstance(reference, np.ndarray) else known(chosen)  # type: ignore[arg-type]
+    truth = np.unique(np.array(chosen, dtype=object)[rows], return_inverse=True)[1]
+    scores = pd.DataFrame(
+        (trial.form, member.layer, nmi(truth, member.labels[rows]), ari(truth, member.labels[rows]))
+        for trial in trials.trials
+        for member in trial.members
+    ).set_axis(["form", "layer", "NMI", "ARI"], axis=1)
+    return scores.groupby(["form", "layer"]).agg(["mean", "min", "max"])
+
+
+def agreement(partitions: Sequence[Partition]) -> Floats:
+    """NMI between each two partitions."""
+    matrix = np.ones((len(partitions), len(partitions)))
+    for i, j in zip(*np.triu_indices(len(partitions), 1), strict=True):
+        matrix[i, j] = matrix[j, i] = nmi(partitions[i], partitions[j])
+    return matrix

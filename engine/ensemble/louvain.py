@@ -1,0 +1,108 @@
+"""Louvain on the thresholded H (lines 8 to 13), without a graph of all pairs.
+
+Documents with the same label in every partition are interchangeable, so each such signature is
+one weighted node. Louvain's first level runs over that matrix, and python-louvain takes the small
+graph of communities that is left.
+"""
+
+import numpy as np
+
+from ..arrays import Floats, Ints, by_size
+from ..progress import Progress, silent
+from .association import association
+
+MOST_SIGNATURES = 12_000  # their matrix takes a byte for each pair; rarer ones join afterwards
+BLOCK = 256
+STAGE = "Finding the communities"
+
+
+def communities(partitions: Ints, tau: float, seed: int, progress: Progress = silent) -> Ints:
+    """p*, numbered by size, for partitions (b, n)."""
+    rng = np.random.default_rng(seed)
+    unique, inverse, counts = np.unique(
+        partitions, axis=1, return_inverse=True, return_counts=True
+    )
+    # Commonest first, and equally common ones in random order.
+    order = np.lexsort((rng.random(len(counts)), -counts))
+    fitted, rest = order[:MOST_SIGNATURES], order[MOST_SIGNATURES:]
+    signatures = np.ascontiguousarray(unique[:, fitted], dtype=np.min_scalar_type(unique.max()))
+    weight = counts[fitted].astype(np.float64)
+    h = np.concatenate(
+        [
+            _thresholded(signatures[:, start : start + BLOCK], signatures, tau)
+            for start in range(0, len(fitted), BLOCK)
+        ]
+    )
+    # A signature's documents link to each other, but none links to itself.
+    inner = h.diagonal() * weight * (weight - 1)
+    np.fill_diagonal(h, 0)
+    degree = weight * np.array([row @ weight for row in h]) + inner
+
+    found = np.arange(len(fitted))
+    if degree.any():
+        found = _move(h, weight, degree, found, rng, progress)
+        found = _merge(h, weight, inner, found, seed)
+        found = _move(h, weight, degree, found, rng, progress)
+
+    labels = np.empty(len(counts), dtype=np.int64)
+    labels[fitted] = found
+    share = np.bincount(found, degree) / max(degree.sum(), 1)
+    for start in range(0, len(rest), BLOCK):
+        progress("Placing the remaining documents", start, len(rest))
+        block = rest[start : start + BLOCK]
+        rows = _thresholded(unique[:, block].astype(signatures.dtype), signatures, tau)
+        for signature, row in zip(block, rows, strict=True):
+            links = np.bincount(found, row * weight)
+            labels[signature] = np.argmax(links - links.sum() * share)
+    return by_size(labels[inverse.ravel()])
+
+
+def _thresholded(some: Ints, signatures: Ints, tau: float) -> Ints:
+    h = association(some, signatures)
+    h[h < tau] = 0
+    return h
+
+
+def _move(
+    h: Ints,
+    weight: Floats,
+    degree: Floats,
+    start: Ints,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """Move each node to the community that gains most modularity, until little is gained."""
+    found, two_m = start, degree.sum()
+    while True:
+        found = np.unique(found, return_inverse=True)[1]
+        total, gained = np.bincount(found, degree), 0.0
+        for step, i in enumerate(rng.permutation(len(h))):
+            if step % 2000 == 0:
+                progress(STAGE, step, len(h))
+            own = found[i]
+            total[own] -= degree[i]
+            links = weight[i] * np.bincount(found, h[i] * weight, minlength=len(total))
+            gain = links - total * (degree[i] / two_m)
+            best = np.argmax(np.where(links > 0, gain, -np.inf))
+            if links[best] > 0 and gain[best] > gain[own]:
+                gained += gain[best] - gain[own]
+                found[i] = best
+            total[found[i]] += degree[i]
+        if 2 * gained / two_m < 1e-5:
+            return np.unique(found, return_inverse=True)[1]
+
+
+def _merge(h: Ints, weight: Floats, inner: Floats, found: Ints, seed: int) -> Ints:
+    """Louvain's further levels, on the graph whose nodes are the communities."""
+    import community
+    import networkx as nx
+
+    graph = nx.Graph()
+    for c in range(found.max() + 1):
+        nodes = np.flatnonzero(found == c)
+        links = np.bincount(found, sum(weight[i] * h[i] for i in nodes) * weight)
+        links[c] = (links[c] + inner[nodes].sum()) / 2  # each inner edge was seen from both ends
+        graph.add_node(c)
+        graph.add_weighted_edges_from((c, int(d), links[d]) for d in np.flatnonzero(links[: c + 1]))
+    merged = community.best_partition(graph, random_state=seed)
+    return np.array([merged[c] for c in range(len(merged))])[found]

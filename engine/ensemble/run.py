@@ -1,0 +1,15 @@
+"""Run the ensemble that the settings name."""
+
+from ..corpus.corpus import Texts
+from ..progress import Progress
+from ..storage.memo import Cached
+from .consensus import Consensus
+from .paper import algorithm_1
+from .settings import Settings
+
+
+@Cached
+def run_ensemble(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
+    """Cluster the texts."""
+    settings.check(texts.n_distinct)
+    return algorithm_1(texts, settings, progress)

@@ -1,0 +1,1 @@
+"""What follows a clustering, whichever method made it."""

@@ -1,0 +1,77 @@
+"""Two-dimensional UMAP pictures.
+
+UMAP compiles for many seconds and cannot report progress, so it runs in a process of its own,
+which keeps the compiled code for the next picture while other jobs go on.
+"""
+
+import warnings
+from concurrent.futures import wait
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, sample_rows, unit
+from ..corpus.corpus import Texts
+from ..embedding.layers import Reading, embed
+from ..progress import Progress
+from ..storage.memo import Cached
+
+LAYER_MAP_POINTS = 4000
+NEIGHBOURS = 15
+KEEP_PROCESS_SECONDS = 1800
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Where some or all of the documents are drawn."""
+
+    documents: Ints  # (m,)
+    xy: Floats  # (m, 2)
+
+
+@Cached
+def layer_map(texts: Texts, reading: Reading, layer: int, progress: Progress) -> Map:
+    """One layer, for a sample of the documents if they are many."""
+    documents = sample_rows(len(texts), LAYER_MAP_POINTS, 0)
+    x = embed(texts, reading, progress).layer(layer, documents)
+    return Map(documents, layout(x - x.mean(axis=0), progress))
+
+
+def layout(x: Floats, progress: Progress) -> Floats:
+    """UMAP of the rows by their cosine: (n, 2). Equal rows share a point."""
+    from joblib.externals.loky import get_reusable_executor
+
+    points, inverse = np.unique(unit(x), axis=0, return_inverse=True)
+    if len(points) < 5:  # too few for a neighbour graph: their first two components
+        u, s, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
+        return np.pad(u * s, ((0, 0), (0, 2)))[inverse.ravel(), :2]
+    worker = get_reusable_executor(max_workers=1, timeout=KEEP_PROCESS_SECONDS)
+    drawing = worker.submit(_umap, points)
+    try:
+        while wait([drawing], timeout=0.01).not_done:
+            progress("Drawing the map; the first one takes longer", 0, 0)
+    finally:
+        drawing.cancel()
+    return drawing.result()[inverse.ravel()]
+
+
+def _umap(points: Floats) -> Floats:
+    from sklearn.neighbors import NearestNeighbors
+    from umap import UMAP
+
+    # Exact neighbours take less time at these sizes than compiling UMAP's own search does.
+    count = min(NEIGHBOURS, len(points) - 1)
+    distances, indices = NearestNeighbors(n_neighbors=count).fit(points).kneighbors(points)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that the map cannot take new points, which it never does
+        model = UMAP(
+            n_neighbors=count,
+            min_dist=0.25,
+            init="pca",
+            precomputed_knn=(indices, distances.astype(np.float32)),
+            force_approximation_algorithm=True,
+            compatibility_layout=True,
+            random_state=0,
+            n_jobs=1,
+        )
+        return model.fit_transform(points)

@@ -1,0 +1,37 @@
+"""Frozen dataclasses to JSON and arrays, and back. Nothing is pickled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, get_origin
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+def _is_array(kind: Any) -> bool:
+    kind = getattr(get_origin(kind) or kind, "__value__", kind)  # NDArray may be a type alias
+    return (get_origin(kind) or kind) is np.ndarray
+
+
+def encode(value: Any) -> tuple[Any, dict[str, np.ndarray]]:
+    """JSON data in which each array is replaced by a name, and the arrays by name."""
+    from cattrs import Converter
+
+    arrays: dict[str, np.ndarray] = {}
+
+    def put(array: np.ndarray) -> str:
+        arrays[name := str(len(arrays))] = array
+        return name
+
+    converter = Converter()
+    converter.register_unstructure_hook_func(_is_array, put)
+    return converter.unstructure(value), arrays
+
+
+def decode(data: Any, kind: type[T], array: Callable[[str], np.ndarray]) -> T:
+    """The value that `encode` was given. A field that the data lacks takes its default."""
+    from cattrs import Converter
+
+    converter = Converter()
+    converter.register_structure_hook_func(_is_array, lambda name, _: array(name))
+    return converter.structure(data, kind)

@@ -1,0 +1,32 @@
+"""Split text into words by Unicode's rules, with ICU's dictionaries for unspaced scripts."""
+
+import re
+import unicodedata
+
+from icu4py.breakers import WordBreaker
+
+UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+GRAMMAR_KANA = re.compile("[\u3040-\u309f]{1,3}")  # short runs of hiragana are endings and particles
+CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'|'(?:s|d|m|re|ve|ll)$")
+
+
+def pieces(text: str) -> list[str]:
+    """Words, spaces and marks, in order. Joined, they are the text again."""
+    return list(WordBreaker(text.encode("utf-8", "replace").decode(), "en"))
+
+
+def fold(piece: str) -> str:
+    """The form under which a word is counted: lower case, accents kept, l' and 's dropped."""
+    word = unicodedata.normalize("NFKC", piece).lower().replace("’", "'")
+    return CLITIC.sub("", word) if "'" in word else word
+
+
+def is_topical(word: str, stop_words: frozenset[str]) -> bool:
+    """Whether a folded word could name a topic."""
+    return (
+        (1 < len(word) <= 30 or bool(UNSPACED.fullmatch(word)))
+        and word[0].isalpha()
+        and word not in stop_words
+        and not word.endswith("n't")
+        and not GRAMMAR_KANA.fullmatch(word)
+    )
