@@ -73,7 +73,9 @@ def cluster(
     """Cluster with an ensemble over the model's layers. Use `load` to choose the columns."""
     corpus = load(source)
     settings = Settings(method, k, k_range, dimensions, tau, seed, Reading(model, max_tokens))
-    return ensemble_result(corpus, settings, run_ensemble(corpus.texts, settings, progress=progress))
+    return ensemble_result(
+        corpus, settings, run_ensemble(corpus.texts, settings, progress=progress)
+    )
 
 
 def ensemble_result(corpus: Corpus, settings: Settings, consensus: Consensus) -> Result:

@@ -13,6 +13,8 @@ from ..storage.files import digest
 from .guess import guess_text_columns
 from .table import Table
 
+MOST_CATEGORIES = 100
+
 
 class Texts(tuple[str, ...]):
     """All that a clustering method sees of a corpus."""
@@ -57,6 +59,12 @@ class Corpus:
         spelling: dict[str, str] = {}
         cells = (cell.strip() for cell in self.column(name))
         return tuple(spelling.setdefault(cell.casefold(), cell) for cell in cells)
+
+    @cached_property
+    def category_columns(self) -> list[str]:
+        """The columns with few enough values to be read as classes."""
+        counts = {name: len(set(self.categories(name)) - {""}) for name in self.table.columns}
+        return [name for name, count in counts.items() if 1 < count <= MOST_CATEGORIES]
 
     def at(self, positions: Ints) -> "Corpus":
         """Only these documents."""

@@ -34,6 +34,7 @@ class LayerTrials:
 
     documents: Ints
     trials: tuple[Trial, ...]
+    dimensions: int | None
 
 
 def trial_settings(settings: Settings, found_k: int) -> Settings:
@@ -49,14 +50,15 @@ def layer_trials(texts: Texts, settings: Settings, progress: Progress) -> LayerT
     texts = texts.at(documents)
     seeds = [(settings.seed + i) % (LARGEST_SEED + 1) for i in range(SEEDS)]
     plan = [(form, seed) for form in ("whitened", "raw") for seed in seeds]
-    trials = []
+    trials, dimensions = [], None
     for i, (form, seed) in enumerate(plan):
         part = within(progress, "Clustering each layer on its own", i, len(plan))
         found = layer_partitions(
             texts, replace(settings, seed=seed), form == "whitened", progress=part
         )
         trials.append(Trial(form, seed, found.members))
-    return LayerTrials(documents, tuple(trials))
+        dimensions = dimensions or found.dimensions
+    return LayerTrials(documents, tuple(trials), dimensions)
 
 
 def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame:

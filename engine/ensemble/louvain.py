@@ -19,9 +19,7 @@ STAGE = "Finding the communities"
 def communities(partitions: Ints, tau: float, seed: int, progress: Progress = silent) -> Ints:
     """p*, numbered by size, for partitions (b, n)."""
     rng = np.random.default_rng(seed)
-    unique, inverse, counts = np.unique(
-        partitions, axis=1, return_inverse=True, return_counts=True
-    )
+    unique, inverse, counts = np.unique(partitions, axis=1, return_inverse=True, return_counts=True)
     # Commonest first, and equally common ones in random order.
     order = np.lexsort((rng.random(len(counts)), -counts))
     fitted, rest = order[:MOST_SIGNATURES], order[MOST_SIGNATURES:]

@@ -34,7 +34,9 @@ def write_fault(error: OSError) -> str:
 
 
 @contextmanager
-def atomic(path: Path, remedy: str = "Free some space or choose another place.") -> Iterator[BinaryIO]:
+def atomic(
+    path: Path, remedy: str = "Free some space or choose another place."
+) -> Iterator[BinaryIO]:
     """Write beside `path`, then rename, so that a crash leaves the earlier file as it was."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:

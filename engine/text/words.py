@@ -6,7 +6,9 @@ import unicodedata
 from icu4py.breakers import WordBreaker
 
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-GRAMMAR_KANA = re.compile("[\u3040-\u309f]{1,3}")  # short runs of hiragana are endings and particles
+GRAMMAR_KANA = re.compile(
+    "[\u3040-\u309f]{1,3}"
+)  # short runs of hiragana are endings and particles
 CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'|'(?:s|d|m|re|ve|ll)$")
 
 

@@ -1,0 +1,28 @@
+"""The router: navigation and the shared frame."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from pages.shared.visitors import VisitorCookie
+
+
+def main() -> None:
+    from pages.shared import frame
+
+    st.set_page_config(page_title="textstrata", page_icon="🗂️", layout="wide")
+    page = st.navigation(
+        {
+            "Find groups": [
+                st.Page("pages/corpus.py", title="Corpus", default=True),
+            ],
+            "The layer ensemble": [
+                st.Page("pages/layers.py", title="Layers", url_path="layers"),
+                st.Page("pages/consensus.py", title="Consensus", url_path="consensus"),
+            ],
+        },
+        expanded=True,
+    )
+    frame.show(page)
+
+
+app = st.App(main, middleware=[Middleware(VisitorCookie)])

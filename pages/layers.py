@@ -1,0 +1,99 @@
+"""How well each layer groups the texts on its own: Figure 2 of the ensemble paper."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from engine.embedding.catalog import OFFERS, title
+from engine.ensemble.curves import SEEDS, agreement, curves, layer_trials, trial_settings
+from engine.ensemble.run import run_ensemble
+from engine.results.maps import layer_map
+from engine.results.scores import score
+from pages.charts.layers import agreement_chart, curves_chart
+from pages.charts.maps import map_chart
+from pages.charts.style import draw
+from pages.shared.controls import ensemble_settings, kept
+from pages.shared.documents import ARI_HELP, NMI_HELP
+from pages.shared.models import describe
+from pages.shared.work import need, need_consensus, request, withdraw
+from pages.shared.workspace import workspace
+
+space = workspace()
+corpus, settings = space.corpus, space.settings
+st.title("Which layers know the groups?")
+st.write(
+    "A Transformer reads a text in layers, and each layer gives it a vector. Here each layer is "
+    "clustered on its own: **raw**, and **whitened**, which keeps the main directions of the "
+    "vectors and gives them equal weight."
+)
+ensemble_settings()
+consensus = need_consensus()
+clustering = consensus.clustering
+scores = score(corpus.labels, clustering.labels)
+reference = corpus.labels if scores and corpus.labels else clustering.labels
+
+charts = st.container()
+offered = [model.name for model in OFFERS if title(model.name) != title(settings.reading.model)]
+others = st.multiselect(
+    "Overlay other models", offered, format_func=describe, **kept("overlay", [], offered)
+)
+withdraw(f"overlay {kind} {m}" for m in offered if m not in others for kind in ("curves", "line"))
+
+trials = need("layers", layer_trials, corpus.texts, trial_settings(settings, clustering.k))
+tables = {title(settings.reading.model): curves(trials, reference)}
+lines = {title(settings.reading.model): scores} if scores else {}
+for model in others:
+    theirs = replace(settings, reading=replace(settings.reading, model=model), tau=None)
+    alone = trial_settings(theirs, clustering.k)
+    if found := request(f"overlay curves {model}", layer_trials, corpus.texts, alone):
+        tables[title(model)] = curves(found, reference)
+        agreed = scores and request(f"overlay line {model}", run_ensemble, corpus.texts, theirs)
+        if agreed and (their_scores := score(corpus.labels, agreed.clustering.labels)):
+            lines[title(model)] = their_scores
+
+with charts:
+    st.subheader("Agreement with the " + ("known classes" if scores else "consensus"))
+    metrics = {"NMI": NMI_HELP, "ARI": ARI_HELP}
+    for column, (metric, meaning) in zip(st.columns(2), metrics.items(), strict=True):
+        with column:
+            levels = {model: getattr(line, metric.lower()) for model, line in lines.items()}
+            draw(curves_chart(tables, levels, metric), meaning, metric)
+    sampled = len(trials.documents) < len(corpus)
+    st.caption(
+        f"Higher is better. Bands span {SEEDS} random seeds"
+        + (f", on a sample of {len(trials.documents):,} documents. " if sampled else ". ")
+        + ("The grey line is the consensus of all layers. " if scores else "")
+        + f"Whitening keeps d′ = {trials.dimensions} dimensions"
+        + ("." if settings.dimensions else "; the paper's 100 is lowered for a small corpus.")
+    )
+
+left, right = st.columns(2)
+with left:
+    st.subheader("Do the layers agree?")
+    forms = {trial.form: trial.members for trial in reversed(trials.trials)}
+    form = st.selectbox("Vectors", sorted(forms), **kept("form", "whitened", forms))
+    matrix = agreement([member.labels for member in forms[form]])
+    draw(
+        agreement_chart(matrix, [str(member.layer) for member in forms[form]], "Layer"),
+        "A strong cell is two layers that group the texts alike.",
+        "agreement",
+    )
+with right:
+    st.subheader("What does a layer see?")
+    numbers = range(1, consensus.n_layers + 1)
+    with st.container(horizontal=True):
+        layer = st.selectbox("Layer", numbers, **kept("layer", numbers[-1], numbers))
+        by_class = scores and st.selectbox("Colour by", ["Cluster", "Class"]) == "Class"
+    points = need("layer map", layer_map, corpus.texts, settings.reading, layer)
+    names, groups = list(clustering.names), clustering.labels
+    if by_class and corpus.labels:
+        classes, groups = np.unique(np.array(corpus.labels, dtype=object), return_inverse=True)
+        names = [name or "No label" for name in classes]
+    sampled = len(points.documents) < len(corpus)
+    draw(
+        map_chart(points, corpus.texts, groups, names),
+        "UMAP puts texts close together when this layer finds them alike."
+        + (f" It shows a sample of {len(points.documents):,}." if sampled else ""),
+        "layer map",
+    )

@@ -1,0 +1,33 @@
+"""What surrounds every page."""
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from engine import TextstrataError
+from engine.embedding.catalog import title
+
+from . import say
+from .workspace import workspace
+
+STYLE = """<style>
+[data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
+[data-testid=stSidebar][aria-expanded=true] {min-width: 215px; max-width: 215px}
+.st-key-panels > div {min-width: 300px}
+h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
+</style>"""
+
+
+def show(page: StreamlitPage) -> None:
+    """Say which corpus is in use, then run the page."""
+    space = workspace()
+    st.html(STYLE)
+    with st.sidebar:
+        name = f"The {space.sample} sample (model-written)" if space.sample else None
+        say.small(
+            f"In use\n{name or space.corpus.table.name}\n{len(space.corpus):,} documents\n"
+            f"Model: {title(space.settings.reading.model)}"
+        )
+    try:
+        page.run()
+    except TextstrataError as error:
+        say.error(str(error))

@@ -1,0 +1,41 @@
+"""Messages that may hold a user's text, which Streamlit's own would read as Markdown."""
+
+from html import escape
+
+import streamlit as st
+
+BOX = "padding:.6rem 1rem;border-radius:.5rem;white-space:pre-wrap;overflow-wrap:anywhere"
+
+
+def _box(message: str, colour: str, role: str) -> None:
+    st.html(
+        f'<div role="{role}" style="{BOX};background:rgba({colour},.14)">{escape(message)}</div>'
+    )
+
+
+def error(message: str) -> None:
+    _box(message, "255,43,43", "alert")
+
+
+def warning(message: str) -> None:
+    _box(message, "255,190,0", "status")
+
+
+def note(message: str) -> None:
+    _box(message, "28,131,225", "status")
+
+
+def small(message: str) -> None:
+    style = "font-size:.875rem;opacity:.7;white-space:pre-wrap;overflow-wrap:anywhere"
+    st.html(f'<div style="{style}">{escape(message)}</div>')
+
+
+def duration(seconds: float) -> str:
+    """A wait, as precisely as it can be known."""
+    if seconds < 7:
+        return "a few seconds"
+    if seconds < 90:
+        return f"about {5 * round(seconds / 5)} seconds"
+    if seconds < 5400:
+        return f"about {round(seconds / 60)} minutes"
+    return f"about {seconds / 3600:.1f} hours"
