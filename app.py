@@ -9,7 +9,9 @@ from pages.shared.visitors import VisitorCookie
 def main() -> None:
     from pages.shared import frame
 
-    st.set_page_config(page_title="textstrata", page_icon="🗂️", layout="wide")
+    st.set_page_config(
+        page_title="textstrata", page_icon="🗂️", layout="wide", initial_sidebar_state=220
+    )
     page = st.navigation(
         {
             "Find groups": [

@@ -7,8 +7,9 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
 from .corpus.corpus import Corpus
+from .corpus.load import load
+from .ensemble.library import cluster
 from .errors import TextstrataError
-from .library import cluster, load
 from .results.result import Result
 
 __all__ = ["Corpus", "Result", "TextstrataError", "cluster", "load"]

@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.corpus.corpus import make_corpus
 from engine.corpus.guess import guess_label_column, guess_text_columns
+from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
 from engine.results.cautions import corpus_cautions
 from pages.charts.corpus import class_sizes_chart, lengths_chart
@@ -13,7 +14,7 @@ from pages.shared.controls import kept
 from pages.shared.models import choose_reading
 from pages.shared.sources import choose_table
 from pages.shared.upkeep import cache_panel
-from pages.shared.work import withdraw
+from pages.shared.work import request, withdraw
 from pages.shared.workspace import workspace
 
 space = workspace()
@@ -86,4 +87,9 @@ with left:
 if corpus.class_sizes:
     with right:
         draw(class_sizes_chart(corpus.class_sizes), "The largest of the known classes.", "classes")
+
+st.subheader("The groups found in the corpus in use")
+if consensus := request("ensemble", run_ensemble, space.corpus.texts, space.settings):
+    say.clusters(consensus.clustering)
+    st.page_link("pages/consensus.py", label="Look into them", icon=":material/arrow_forward:")
 cache_panel()

@@ -5,17 +5,16 @@ from ..corpus.guess import guess_label_column, guess_text_columns
 from ..corpus.read import read_table
 from ..results.cautions import corpus_cautions
 from . import options
+from .file_options import FileOptions
 from .output import say, show, show_json
 
 
 def inspect(
-    file: options.File,
-    text: options.Text = None,
-    label: options.Label = None,
+    source: FileOptions,
     as_json: options.Json = False,
 ) -> None:
     """Show how the file is read. No model is loaded."""
-    table = read_table(file)
+    table, text, label = read_table(source.file), source.text, source.label
     columns = tuple(text or guess_text_columns(table))
     label = guess_label_column(table, columns) if label is None else label or None
     corpus = make_corpus(table, columns, label) if columns else None

@@ -6,6 +6,7 @@ import typer
 
 from ..errors import TextstrataError
 from . import app, cluster, inspect, upkeep
+from .groups import expand
 from .output import say
 
 commands = typer.Typer(
@@ -16,8 +17,8 @@ commands = typer.Typer(
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
 commands.command("app", context_settings=PASS_THROUGH)(app.open_app)
 commands.command("prepare")(upkeep.prepare)
-commands.command("inspect")(inspect.inspect)
-commands.command("cluster")(cluster.cluster)
+commands.command("inspect")(expand(inspect.inspect))
+commands.command("cluster")(expand(cluster.cluster))
 commands.command("cache")(upkeep.cache)
 
 

@@ -3,26 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from ..errors import TextstrataError
 
-File = Annotated[Path, Argument(help="The file of texts.")]
-Text = Annotated[
-    list[str] | None,
-    Option("--text", metavar="COLUMN", help="Repeat it to join columns. Guessed when absent."),
-]
-Label = Annotated[
-    str | None,
-    Option("--label", metavar="COLUMN", help="Known classes, for scores only. '' for none."),
-]
-Model = Annotated[str, Option("--model", metavar="NAME", help="A Hugging Face name or a folder.")]
 Seed = Annotated[int, Option("--seed", min=0, help="The same seed gives the same result.")]
 K = Annotated[int | None, Option("--k", help="The number of clusters.")]
-Sample = Annotated[int | None, Option("--sample", min=1, help="Use this many random rows.")]
-MaxTokens = Annotated[
-    int | None, Option("--max-tokens", min=8, help="Read no more of each text than this.")
-]
 Dimensions = Annotated[
     int | None, Option("--dimensions", help="d′, the dimensions that whitening keeps.")
 ]

@@ -55,7 +55,7 @@ class Corpus:
         return [cells[row] for row in self.rows]
 
     def categories(self, name: str) -> tuple[str, ...]:
-        """A column as classes. Cells that differ in case or outer spaces take the first spelling."""
+        """A column as classes. Cells equal but for case or outer spaces take one spelling."""
         spelling: dict[str, str] = {}
         cells = (cell.strip() for cell in self.column(name))
         return tuple(spelling.setdefault(cell.casefold(), cell) for cell in cells)

@@ -33,6 +33,8 @@ class Reading:
     """Tokens read at once. The default, and the most, is the model's limit or 512."""
     whole: bool = False
     """Read past the limit, in chunks, and average over all tokens."""
+    exact: bool = False
+    """Compute in float32, whatever faster path the machine has."""
 
     def revision(self) -> str | None:
         return local_revision(self.model)

@@ -28,15 +28,16 @@ def document_list(
     table = pd.DataFrame(
         {
             "Row": corpus.rows[shown] + 1,
+            "Text": [corpus.texts[i][:2000] for i in shown],
             "Cluster": [clustering.names[c] for c in clustering.labels[shown]],
             "Confidence": clustering.confidence[shown],
-            "Text": [corpus.texts[i][:2000] for i in shown],
         }
     )
     if corpus.labels:
-        table.insert(2, "Class", [corpus.labels[i] for i in shown])
+        table["Class"] = [corpus.labels[i] for i in shown]
     config = {
-        "Confidence": st.column_config.NumberColumn(format="%.2f"),
+        "Confidence": st.column_config.NumberColumn(format="%.2f", width=90),
+        "Row": st.column_config.NumberColumn(width=50),
         "Text": st.column_config.TextColumn(width="large"),
     }
     st.dataframe(table, hide_index=True, height=height, column_config=config)

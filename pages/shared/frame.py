@@ -11,7 +11,6 @@ from .workspace import workspace
 
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
-[data-testid=stSidebar][aria-expanded=true] {min-width: 215px; max-width: 215px}
 .st-key-panels > div {min-width: 300px}
 h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
 </style>"""

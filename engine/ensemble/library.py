@@ -1,0 +1,49 @@
+"""`cluster`, as programs call it."""
+
+from ..corpus.corpus import Corpus
+from ..corpus.load import Source, load
+from ..embedding.catalog import DEFAULT_MODEL
+from ..embedding.layers import Reading
+from ..progress import Progress, silent
+from ..results.cautions import consensus_cautions, corpus_cautions
+from ..results.result import Result
+from .consensus import Consensus
+from .run import run_ensemble
+from .settings import Method, Settings
+
+
+def cluster(
+    source: Source,
+    *,
+    k: int | None = None,
+    k_range: tuple[int, int] | None = None,
+    method: Method = Settings.method,
+    model: str = DEFAULT_MODEL,
+    seed: int = 0,
+    dimensions: int | None = None,
+    tau: float | None = None,
+    max_tokens: int | None = None,
+    progress: Progress = silent,
+) -> Result:
+    """Cluster with an ensemble over the model's layers. Use `load` to choose the columns."""
+    corpus = load(source)
+    settings = Settings(method, k, k_range, dimensions, tau, seed, Reading(model, max_tokens))
+    return ensemble_result(
+        corpus, settings, run_ensemble(corpus.texts, settings, progress=progress)
+    )
+
+
+def ensemble_result(corpus: Corpus, settings: Settings, consensus: Consensus) -> Result:
+    """Join a consensus to its corpus."""
+    details = {
+        "method": settings.method,
+        "model": settings.reading.model,
+        "seed": settings.seed,
+        "k_requested": settings.k,
+        "dimensions": consensus.dimensions,
+        "tau": consensus.tau,
+        "token_limit": consensus.token_limit,
+        "truncated": consensus.n_cut,
+    }
+    warnings = (*corpus_cautions(corpus), *consensus_cautions(consensus))
+    return Result(corpus, consensus.clustering, details, warnings)

@@ -1,0 +1,41 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from engine.storage import memo
+from tests.support import Run, build_tiny_model, topic_rows, write_csv
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    """Each test has an empty cache of its own."""
+    monkeypatch.setenv("TEXTSTRATA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.delenv("TEXTSTRATA_CORPORA", raising=False)
+    memo.forget()
+    return tmp_path / "cache"
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """The folder of a tiny model."""
+    return build_tiny_model(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture
+def topics_csv(tmp_path):
+    """60 texts in three plain topics, as `text,label`."""
+    return write_csv(tmp_path / "topics.csv", ["text", "label"], topic_rows())
+
+
+@pytest.fixture
+def cli(capsys):
+    return lambda *arguments: Run(capsys, arguments)

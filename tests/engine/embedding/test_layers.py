@@ -1,0 +1,117 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from engine import TextstrataError
+from engine.embedding import layers
+from engine.embedding.layers import Reading, embed
+from engine.storage import cache as cache_folder
+from tests.support import ROOT, build_tiny_model, topic_rows
+
+TEXTS = ["bread and cheese", "the rocket", "goal " * 100, "a", "the rocket"]
+
+
+def stacked(x):
+    return np.stack([x.layer(number) for number in x.numbers])
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """The texts that reach the model."""
+    seen, fill = [], layers.fill
+
+    def spy(store, texts, *rest):
+        seen.extend(texts)
+        return fill(store, texts, *rest)
+
+    monkeypatch.setattr(layers, "fill", spy)
+    return seen
+
+
+def test_each_layer_is_the_mean_of_its_tokens_read_alone(tiny):
+    from transformers import AutoModel, AutoTokenizer
+
+    model, tokenizer = AutoModel.from_pretrained(tiny).eval(), AutoTokenizer.from_pretrained(tiny)
+    x = embed(TEXTS, Reading(tiny))
+    for i, text in enumerate(TEXTS):
+        tokens = tokenizer(text, return_tensors="pt", truncation=True, max_length=64)
+        states = model(**tokens, output_hidden_states=True).hidden_states[1:]
+        expected = [state[0].mean(0).detach().numpy() for state in states]
+        np.testing.assert_allclose(stacked(x)[:, i], expected, atol=1e-5)
+    assert x.cut.tolist() == [False, False, True, False, False]
+
+
+def test_equal_texts_and_known_texts_are_not_embedded_again(tiny, embedded):
+    embed(TEXTS, Reading(tiny))
+    embed([*TEXTS, "comet"], Reading(tiny))
+    assert embedded == [*TEXTS[:4], "comet"]
+
+
+def test_other_settings_or_other_weights_do_not_share_vectors(tmp_path):
+    folder = build_tiny_model(tmp_path / "model")
+    first = stacked(embed(TEXTS, Reading(folder)))
+    assert not np.allclose(first, stacked(embed(TEXTS, Reading(folder, max_tokens=4))))
+    build_tiny_model(folder, seed=1)
+    assert not np.allclose(first, stacked(embed(TEXTS, Reading(folder))))
+
+
+def test_an_interrupted_run_resumes(tiny, embedded):
+    texts = [text for text, _ in topic_rows(100)]
+
+    def interrupt(stage, done, total):
+        if done > total / 2:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        embed(texts, Reading(tiny), interrupt)
+    embedded.clear()
+    assert len(embed(texts, Reading(tiny))) == 300
+    assert 0 < len(embedded) < 150
+
+
+@pytest.mark.parametrize("suffix", ["npy", "json"])
+@pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b[:-9] + b"7" + b[-8:]])
+def test_a_damaged_entry_is_computed_again(tiny, cache, suffix, damage):
+    before = stacked(embed(TEXTS, Reading(tiny)))
+    (file,) = cache.rglob(f"*.{suffix}")
+    file.write_bytes(damage(file.read_bytes()))
+    np.testing.assert_array_equal(stacked(embed(TEXTS, Reading(tiny))), before)
+
+
+def test_the_cap_removes_the_oldest_and_clearing_spares_other_files(tiny, cache, monkeypatch):
+    old = embed(["bread"], Reading(tiny))
+    monkeypatch.setenv("TEXTSTRATA_CACHE_GB", "0.0000001")
+    new = embed(["comet"], Reading(tiny))
+    assert not old.shards[0].exists() and new.shards[0].exists()
+    (cache / "thesis.txt").write_text("mine")
+    assert cache_folder.clear() > 0
+    assert [path.name for path in cache.iterdir()] == ["thesis.txt"]
+
+
+def test_two_processes_fill_one_cache_for_a_third(tiny, embedded):
+    script = (
+        "import sys; from engine.embedding.layers import *;"
+        "embed([f'goal {i}' for i in range(int(sys.argv[2]), 300)], Reading(sys.argv[1]))"
+    )
+    both = [subprocess.Popen([sys.executable, "-c", script, tiny, n], cwd=ROOT) for n in "09"]
+    assert [process.wait() for process in both] == [0, 0]
+    assert len(embed([f"goal {i}" for i in range(300)], Reading(tiny))) == 300
+    assert embedded == []
+
+
+def test_pickled_weights_are_refused(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
+    (tmp_path / "pytorch_model.bin").write_bytes(b"")
+    with pytest.raises(TextstrataError, match="safetensors"):
+        embed(TEXTS, Reading(str(tmp_path)))
+
+
+def test_a_first_download_without_a_network_says_so(topics_csv, tmp_path):
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub")}
+    command = [sys.executable, "-m", "engine", "cluster", topics_csv]
+    run = subprocess.run(command, cwd=ROOT, env=offline, capture_output=True, text=True)
+    assert run.returncode == 2
+    assert "network" in run.stderr and "Traceback" not in run.stderr

@@ -1,0 +1,98 @@
+import community
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
+
+from engine import cluster, load
+from engine.ensemble import louvain
+from engine.ensemble.association import cohesion, null_distribution, null_mean
+from engine.ensemble.consensus import Consensus
+from engine.ensemble.members import Member, default_dimensions, spread, whiten
+from engine.ensemble.views import heatmap
+from engine.results.clustering import Clustering
+
+
+def noisy_partitions(n, k, b, noise, seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.integers(k, size=n)
+    return np.where(rng.random((b, n)) < noise, rng.integers(k, size=(b, n)), truth), truth
+
+
+def full_h(partitions):
+    return sum(np.equal.outer(labels, labels).astype(int) for labels in partitions)
+
+
+@pytest.mark.parametrize("shape", [(50, 8), (8, 50)])
+def test_whitening_gives_the_left_singular_vectors_of_the_uncentred_matrix(shape):
+    x = np.random.default_rng(0).normal(3, 1, shape).astype(np.float32)
+    u = np.linalg.svd(x, full_matrices=False)[0]
+    np.testing.assert_allclose(np.abs(whiten(x, 5)), np.abs(u[:, :5]), atol=1e-4)
+    assert whiten(x, 100).shape[1] == 8
+
+
+def test_dimensions_shrink_with_the_corpus():
+    assert [default_dimensions(n, 5) for n in (60, 2000, 12000)] == [10, 40, 100]
+
+
+@given(st.integers(2, 9), st.integers(0, 20), st.integers(1, 24), st.integers(0, 99))
+def test_a_range_uses_every_k_and_every_layer_evenly(low, width, b, seed):
+    layers, ks = zip(*spread(low, low + width, b, seed), strict=True)
+    assert set(layers) == set(range(1, b + 1)) and set(ks) == set(range(low, low + width + 1))
+    assert np.ptp(np.unique(ks, return_counts=True)[1]) <= 1
+
+
+def test_the_null_model_matches_real_permutations():
+    rng = np.random.default_rng(0)
+    partitions = rng.choice(4, size=(6, 400), p=[0.6, 0.2, 0.1, 0.1])
+    shuffled = np.array([full_h(rng.permuted(partitions, axis=1)) for _ in range(5)])
+    assert null_mean(partitions) == pytest.approx(shuffled.mean())
+    shares = np.bincount(shuffled.ravel()) / shuffled.size
+    np.testing.assert_allclose(null_distribution(partitions), shares, atol=0.01)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    ("k", "b", "noise"), [(3, 6, 0.1), (5, 12, 0.5), (12, 6, 0.4), (4, 3, 0.3)]
+)
+def test_modularity_equals_python_louvains_on_the_full_graph(k, b, noise, seed):
+    partitions, _ = noisy_partitions(150, k, b, noise, seed)
+    tau, h = null_mean(partitions), full_h(partitions)
+    np.fill_diagonal(h, 0)
+    graph = nx.from_numpy_array(h * (h >= tau))
+    runs = [community.best_partition(graph, random_state=run) for run in range(4)]
+    theirs = [community.modularity(found, graph) for found in runs]  # it varies by run
+    ours = community.modularity(dict(enumerate(louvain.communities(partitions, tau, seed))), graph)
+    assert 0.99 * np.mean(theirs) <= ours <= 1.01 * max(theirs)
+
+
+def test_signatures_past_the_limit_join_the_right_communities(monkeypatch):
+    partitions, truth = noisy_partitions(600, 4, 12, 0.3, 0)
+    monkeypatch.setattr(louvain, "MOST_SIGNATURES", 100)
+    found = louvain.communities(partitions, null_mean(partitions), 0)
+    assert adjusted_rand_score(truth, found) > 0.97
+
+
+def test_confidence_is_the_mean_vote_within_the_cluster():
+    partitions, truth = noisy_partitions(40, 3, 5, 0.4, 0)
+    h = full_h(partitions)
+    expected = [h[i, (truth == truth[i]) & (np.arange(40) != i)].mean() / 5 for i in range(40)]
+    np.testing.assert_allclose(cohesion(partitions, truth), expected)
+
+
+def test_the_heatmap_holds_block_means_of_h():
+    partitions, truth = noisy_partitions(200, 3, 6, 0.4, 0)
+    members = tuple(Member(str(i), None, labels) for i, labels in enumerate(partitions))
+    clustering = Clustering(truth, cohesion(partitions, truth), ("a", "b", "c"))
+    binned = heatmap(Consensus(clustering, members, 6, 64, 0, tau=3))
+    block = full_h(partitions)[np.ix_(binned.documents([2]), binned.documents([30]))]
+    assert binned.before[2, 30] == pytest.approx(block.mean())
+    assert binned.after[2, 30] == pytest.approx((block * (block >= 3)).mean())
+    assert (np.diff(truth[binned.order]) >= 0).all()
+
+
+def test_the_real_model_finds_the_topics_of_the_news_sample():
+    result = cluster(load("sample_data/news.csv"), k=6, method="paper")
+    assert result.scores.nmi > 0.4
