@@ -12,7 +12,8 @@ from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import bound, ensemble_settings, kept
 from pages.shared.documents import document_list, download_rows, score_metrics
-from pages.shared.work import need, need_consensus
+from pages.shared.ensemble import need_consensus
+from pages.shared.work import need
 from pages.shared.workspace import workspace
 
 MOST_CLUSTERS_SHOWN = 200

@@ -15,8 +15,9 @@ from pages.charts.maps import map_chart
 from pages.charts.style import draw
 from pages.shared.controls import ensemble_settings, kept
 from pages.shared.documents import ARI_HELP, NMI_HELP
+from pages.shared.ensemble import need_consensus
 from pages.shared.models import describe
-from pages.shared.work import need, need_consensus, request, withdraw
+from pages.shared.work import need, request, withdraw
 from pages.shared.workspace import workspace
 
 space = workspace()

@@ -10,12 +10,14 @@ from ..ensemble.settings import Method, Settings
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
-from .output import progress_bar, show_result
+from .output import progress_bar
+from .output_options import OutputOptions
 
 
 def cluster(
     source: FileOptions,
     encoder: ModelOptions,
+    output: OutputOptions,
     k: options.K = None,
     k_range: Annotated[
         tuple[int, int] | None, Option(metavar="LOW HIGH", help="Estimate k within this range.")
@@ -24,16 +26,11 @@ def cluster(
     seed: options.Seed = 0,
     dimensions: options.Dimensions = None,
     tau: Annotated[float | None, Option(help="τ of the paper's method.")] = None,
-    out: options.Out = None,
-    as_json: options.Json = False,
 ) -> None:
     """Cluster the texts with an ensemble over the model's layers."""
-    options.check_outputs(source.file, out)
+    output.check(source.file)
     corpus = source.corpus(seed)
     settings = Settings(method, k, k_range, dimensions, tau, seed, encoder.reading())
     with progress_bar() as progress:
         consensus = run_ensemble(corpus.texts, settings, progress=progress)
-    result = ensemble_result(corpus, settings, consensus)
-    if out:
-        result.export(out)
-    show_result(result, as_json)
+    output.finish(ensemble_result(corpus, settings, consensus))

@@ -7,6 +7,9 @@ which keeps the compiled code for the next picture while other jobs go on.
 import warnings
 from concurrent.futures import wait
 from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -55,16 +58,35 @@ def layout(x: Floats, progress: Progress) -> Floats:
     return drawing.result()[inverse.ravel()]
 
 
+def _import_umap() -> Any:
+    """UMAP, compiling only the functions that run.
+
+    A function that declares its types is compiled on import, and those of UMAP and its neighbour
+    search take minutes on a slow machine. Without the declaration it waits for its first call.
+    """
+    import numba
+
+    njit = numba.njit
+
+    def lazily(*given: Any, **options: Any) -> Any:
+        options.pop("parallel", None)  # a seeded map runs on one thread, and this compiles slowly
+        is_function = given and isinstance(given[0], FunctionType)
+        return njit(*given, **options) if is_function else njit(**options)
+
+    with patch.object(numba, "njit", lazily):
+        from umap import UMAP
+    return UMAP
+
+
 def _umap(points: Floats) -> Floats:
     from sklearn.neighbors import NearestNeighbors
-    from umap import UMAP
 
     # Exact neighbours take less time at these sizes than compiling UMAP's own search does.
     count = min(NEIGHBOURS, len(points) - 1)
     distances, indices = NearestNeighbors(n_neighbors=count).fit(points).kneighbors(points)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that the map cannot take new points, which it never does
-        model = UMAP(
+        model = _import_umap()(
             n_neighbors=count,
             min_dist=0.25,
             init="pca",

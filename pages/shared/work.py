@@ -5,8 +5,6 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.ensemble.consensus import Consensus
-from engine.ensemble.run import run_ensemble
 from engine.jobs import Job, Runner
 from engine.storage.memo import Cached
 
@@ -72,12 +70,6 @@ def need(slot: str, function: Cached[T], *arguments: Any) -> T:
     if result is None:
         st.stop()
     return result
-
-
-def need_consensus() -> Consensus:
-    """The ensemble's result for the corpus and settings in use."""
-    space = workspace()
-    return need("ensemble", run_ensemble, space.corpus.texts, space.settings)
 
 
 @st.fragment(run_every=0.5)
