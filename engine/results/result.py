@@ -1,16 +1,29 @@
 """A corpus with its clustering: what the library and the command line hand back."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.corpus import Corpus
-from .clustering import Clustering
+from ..progress import Progress, silent
+from .clustering import ASIDE, Clustering
+from .edits import Edit, apply, no_rows
 from .export import result_frame, write_frame
 from .scores import Scores, score
+
+if TYPE_CHECKING:
+    from ..attentive.run import Guided
+    from ..attentive.settings import GuideSettings
+    from ..embedding.layers import Reading
+    from ..ensemble.consensus import Consensus
+    from ..ensemble.settings import Settings
+    from ..ensemble.space import Space
+    from .maps import Map
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,9 +32,18 @@ class Result:
 
     corpus: Corpus
     clustering: Clustering
+    """With the corrections, if there are any."""
     details: dict[str, Any]
     """How it was made, as plain JSON values."""
     warnings: tuple[str, ...] = ()
+    ensemble: "tuple[Settings, Consensus] | None" = None
+    guided: "tuple[GuideSettings, Guided] | None" = None
+    """The run behind it is one of these two. Rows assigned to a project have neither."""
+    edits: tuple[Edit, ...] = ()
+    left_out: Ints = field(default_factory=no_rows)
+    """Rows of the table that were set aside before this run."""
+    space: "Space | None" = None
+    points: "Map | None" = None
 
     @property
     def rows(self) -> Ints:
@@ -29,6 +51,7 @@ class Result:
 
     @property
     def labels(self) -> Ints:
+        """-1 for a document that was set aside."""
         return self.clustering.labels
 
     @property
@@ -40,32 +63,84 @@ class Result:
         return self.clustering.names
 
     @property
+    def found(self) -> Clustering:
+        """What the method found, before any correction."""
+        run = self.guided or self.ensemble
+        return run[1].clustering if run else self.clustering
+
+    @property
+    def reading(self) -> "Reading":
+        run = self.guided or self.ensemble
+        assert run, "only the result of a run has a model"
+        return run[0].reading
+
+    @property
+    def n_aside(self) -> int:
+        return len(self.left_out) + int((self.labels == ASIDE).sum())
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the user has changed which documents go together. A new name does not."""
+        return bool(len(self.left_out)) or any(len(edit.documents) for edit in self.edits)
+
+    @cached_property
     def scores(self) -> Scores | None:
-        """Against the label column, if there is one."""
-        return score(self.corpus.labels, self.labels)
+        """Against the label column, if there is one. Documents set aside are not scored."""
+        classes, kept = self.corpus.labels, np.flatnonzero(self.labels != ASIDE)
+        return score(classes and [classes[i] for i in kept], self.labels[kept])
+
+    def with_edits(self, edits: tuple[Edit, ...]) -> "Result":
+        """With these corrections in place of its own."""
+        return replace(self, clustering=apply(self.found, edits), edits=edits)
+
+    def with_space(self, progress: Progress = silent) -> "Result":
+        """With a vector for each document."""
+        from ..ensemble.space import document_space
+
+        if self.space is not None:
+            return self
+        space = document_space(self.corpus.texts, self.reading, progress=progress)
+        return replace(self, space=space)
 
     def to_frame(self) -> pd.DataFrame:
         """Every input row and column, then cluster, cluster_name and confidence."""
-        return result_frame(self.corpus, self.clustering)
+        return result_frame(self.corpus, self.clustering, self.left_out)
 
-    def export(self, path: str | Path) -> None:
-        """Write `to_frame()` to a file."""
-        write_frame(self.to_frame(), Path(path))
+    def export(self, path: str | Path, *, exact: bool = False) -> None:
+        """Write `to_frame()` as the suffix says: .csv, .tsv, .xlsx or .parquet.
+
+        With `exact`, a cell of a CSV that looks like a formula gets no apostrophe.
+        """
+        write_frame(self.to_frame(), Path(path), exact)
+
+    def save(self, path: str | Path, *, progress: Progress = silent) -> None:
+        """Write a .strata project."""
+        from ..project.store import save_project
+
+        save_project([self], Path(path), progress)
+
+    def report(self, path: str | Path, *, progress: Progress = silent) -> None:
+        """Write an HTML report that needs neither the app nor a network."""
+        from .report import write_report
+
+        write_report(self, Path(path), progress)
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
-        scores = self.scores
+        sizes = self.clustering.sizes
+        listed = [c for c in range(len(sizes)) if sizes[c] or not self.edits]
         return {
             "rows": len(self.corpus.table),
             "documents": len(self.corpus),
             "text_columns": list(self.corpus.text_columns),
             "label_column": self.corpus.label_column,
             **self.details,
-            "k": self.clustering.k,
+            "k": len(listed),
             "clusters": [
-                {"cluster": c, "name": name, "size": int(self.clustering.sizes[c])}
-                for c, name in enumerate(self.names)
+                {"cluster": c, "name": self.names[c], "size": int(sizes[c])} for c in listed
             ],
-            "scores": asdict(scores) if scores else None,
+            "set_aside": self.n_aside,
+            "edited": self.is_edited or bool(self.details.get("edited")),
+            "scores": asdict(self.scores) if self.scores else None,
             "warnings": list(self.warnings),
         }

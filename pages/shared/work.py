@@ -1,24 +1,19 @@
 """Ask the engine for a result: at once if it is kept, or else from a background job."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.jobs import Job, Runner
+from engine.jobs import Job
 from engine.storage.memo import Cached
 
 from . import say
-from .workspace import workspace
+from .workspace import runner, workspace
 
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 0.3  # a job that ends this soon needs no progress bar
-
-
-@st.cache_resource(show_spinner=False)
-def runner() -> Runner:
-    return Runner()
 
 
 def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
@@ -31,6 +26,8 @@ def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
     if job and job.key != key:
         withdraw([slot])
         job = None
+    if key in space.pinned:
+        return space.pinned[key]
     if job and job.state == "done":
         return job.result
     if (kept := function.peek(*arguments)) is not None:
@@ -54,6 +51,21 @@ def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
             st.button("Try again", key=f"retry {slot}", on_click=space.jobs.pop, args=(slot, None))
             st.page_link("pages/corpus.py", label="Change the corpus or its settings")
     return None
+
+
+def ready(function: Cached[T], *arguments: Any) -> T | None:
+    """The result if a project or the cache has it. Nothing is started or drawn."""
+    pinned = workspace().pinned.get(function.key(*arguments))
+    return function.peek(*arguments) if pinned is None else pinned
+
+
+def recall(slot: str, inputs: Any, build: Callable[[], T]) -> T:
+    """For work too quick for a job: what `build` last gave, unless `inputs` have changed."""
+    recent = workspace().recent
+    last = recent.get(slot)
+    if last is None or last[0] != inputs:
+        last = recent[slot] = inputs, build()
+    return last[1]
 
 
 def withdraw(slots: Iterable[str]) -> None:
