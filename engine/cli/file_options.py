@@ -2,17 +2,32 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from ..corpus.corpus import Corpus
+from ..corpus.form import Form, Format
 from ..corpus.load import load
+from ..corpus.public import public
+from .output import say
+
+PANEL = "Reading the file (guessed when absent)"
+
+
+def _override(metavar: str | None, help: str, **checks: Any) -> Any:
+    return Option(metavar=metavar, help=help, rich_help_panel=PANEL, **checks)
 
 
 @dataclass(frozen=True)
 class FileOptions:
-    file: Annotated[Path, Argument(help="The file of texts.")]
+    file: Annotated[
+        Path, Argument(help="A file or folder of texts, or a public corpus such as hub:bbc.")
+    ]
+    more: Annotated[
+        list[Path] | None,
+        Argument(help="Further files, read together with it.", show_default=False),
+    ] = None
     text: Annotated[
         list[str] | None,
         Option(metavar="COLUMN", help="Repeat it to join columns. Guessed when absent."),
@@ -21,8 +36,37 @@ class FileOptions:
         str | None, Option(metavar="COLUMN", help="Known classes, for scores only. '' for none.")
     ] = None
     sample: Annotated[int | None, Option(min=1, help="Use this many random rows.")] = None
+    format: Annotated[Format | None, _override(None, "How plain text is cut up.")] = None
+    encoding: Annotated[str | None, _override("NAME", "Such as utf-8, cp1252 or cp932.")] = None
+    delimiter: Annotated[
+        str | None, _override("NAME", "comma, semicolon, tab, bar, none, or one character.")
+    ] = None
+    sheet: Annotated[
+        str | None, _override("NAME", "A sheet, or a table inside a zip or a folder.")
+    ] = None
+    header: Annotated[
+        int | None, _override("LINE", "The line of the column names. 0 for none.", min=0)
+    ] = None
+    skip: Annotated[
+        int | None, _override("ROWS", "Rows under the header that are not data.", min=0)
+    ] = None
+
+    @property
+    def source(self) -> Path | list[Path]:
+        return [self.file, *self.more] if self.more else self.file
+
+    @property
+    def form(self) -> Form:
+        return Form(self.format, self.encoding, self.delimiter, self.sheet, self.header, self.skip)
 
     def corpus(self, seed: int = 0) -> Corpus:
+        if known := public(self.source):
+            say(known.notice)
         return load(
-            self.file, text=self.text or (), label=self.label, sample=self.sample, seed=seed
+            self.source,
+            text=self.text or (),
+            label=self.label,
+            sample=self.sample,
+            seed=seed,
+            **vars(self.form),
         )

@@ -1,8 +1,8 @@
 """`textstrata inspect`"""
 
 from ..corpus.corpus import make_corpus
-from ..corpus.guess import guess_label_column, guess_text_columns
-from ..corpus.read import read_table
+from ..corpus.guess import prose_columns
+from ..corpus.load import open_source
 from ..results.cautions import corpus_cautions
 from . import options
 from .file_options import FileOptions
@@ -14,10 +14,9 @@ def inspect(
     as_json: options.Json = False,
 ) -> None:
     """Show how the file is read. No model is loaded."""
-    table, text, label = read_table(source.file), source.text, source.label
-    columns = tuple(text or guess_text_columns(table))
-    label = guess_label_column(table, columns) if label is None else label or None
-    corpus = make_corpus(table, columns, label) if columns else None
+    table, columns, label = open_source(source.source, source.text or (), source.label, source.form)
+    has_text = any(cell.strip() for name in columns for cell in table.column(name))
+    corpus = make_corpus(table, columns, label, source.sample) if has_text else None
     warnings = corpus_cautions(corpus) if corpus else [*table.warnings, "No column holds text."]
     for warning in warnings:
         say(f"Warning: {warning}")
@@ -29,12 +28,21 @@ def inspect(
                 "text_columns": list(columns),
                 "label_column": label,
                 "documents": len(corpus or ()),
+                "prose_columns": prose_columns(table),
+                "questions": table.questions,
+                "sheets": list(table.sheets),
+                "read_as": vars(table.form),
                 "notes": list(table.notes),
                 "warnings": warnings,
             }
         )
-    show("\n".join(table.notes))
-    show(f"Rows:    {len(table):,}, of which {len(corpus or ()):,} have text")
+    show(" ".join(table.notes))
+    show(f"Rows:    {len(table):,}, of which {len(corpus or ()):,} are documents")
     show(f"Columns: {', '.join(table.columns)}")
     show(f"Text:    {', '.join(columns) or 'none'}")
     show(f"Label:   {label or 'none'}")
+    if corpus:
+        show(f"First:   {' '.join(corpus.texts[0][:200].split())}")
+    for name in prose_columns(table):
+        if name in table.questions:
+            show(f"{name} asks: {table.questions[name]}")

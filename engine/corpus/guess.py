@@ -1,21 +1,123 @@
 """Guess which columns hold the text and the known classes."""
 
-from .table import Table
+import re
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
-LABEL_NAMES = ("label", "labels", "class", "category", "topic", "target")
+from . import names
+from .table import Table
+from .values import is_number_or_date
+
+CELLS_LOOKED_AT = 120
+CHARACTERS_LOOKED_AT = 400
+ENOUGH_WORDS = 40  # length counts up to here, so that no list wins by being long
+NAMED = 3.0
+NAMED_OTHERWISE = 0.05
+NAME_ALONE = 0.3  # a column called "text" beats codes and classes, whatever it holds
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}")
+_WORD = re.compile(r"""[(“"'¿¡]*([^\s\d_/@=;|<>{}.,!?:)”"]+)[.,!?:)”"]*""")
+_LIST_PART = re.compile(r".*[\d;|].*|(?:[A-Z]\.-?)+,?")
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How much a column is like prose."""
+
+    purity: float
+    """The share of its words that are plain and not capitalised, less numbers and initials."""
+    words: float
+    distinct: float
+    score: float
+
+    @property
+    def is_prose(self) -> bool:
+        return self.purity > 0.4 and self.words >= 3 and self.distinct > 0.25
+
+
+_profiles: WeakKeyDictionary[Table, dict[str, Profile]] = WeakKeyDictionary()
 
 
 def guess_text_columns(table: Table) -> tuple[str, ...]:
-    """The column with the most letters, or none if no column has any."""
-    letters = {
-        name: sum(sum(map(str.isalpha, cell)) for cell in table.column(name)[:500])
-        for name in table.columns
-    }
-    best = max(letters, key=letters.__getitem__)
-    return (best,) if letters[best] else ()
+    """The column that is most like prose, or a title with its body. Empty if there is no text."""
+    profiles = _profile_all(table)
+    ranked = sorted(profiles, key=lambda name: -profiles[name].score)
+    best = ranked[0]
+    if not profiles[best].score and len(ranked) > 1:
+        return ()
+    titles = [n for n in ranked if names.key(n) in names.TITLE and _is_title(profiles[n])]
+    bodies = [
+        n for n in ranked if _is_body(n) and profiles[n].is_prose and n not in table.questions
+    ]
+    if titles and bodies and best in (titles[0], bodies[0]):
+        return min(titles, key=table.columns.index), bodies[0]
+    return (best,)
+
+
+def prose_columns(table: Table) -> list[str]:
+    """Every column worth clustering on its own, such as the open questions of a survey."""
+    profiles = _profile_all(table)
+    return [name for name in profiles if profiles[name].is_prose and not _is_other(name)]
 
 
 def guess_label_column(table: Table, text_columns: tuple[str, ...]) -> str | None:
     """A column that is named like a label."""
-    others = (name for name in table.columns if name not in text_columns)
-    return next((name for name in others if name.strip().lower() in LABEL_NAMES), None)
+    others = {names.key(name): name for name in table.columns[::-1] if name not in text_columns}
+    return next((others[key] for key in names.LABEL if key in others), None)
+
+
+def _is_title(profile: Profile) -> bool:
+    return profile.words >= 1.5 and profile.distinct > 0.25  # not Mrs or Dr, nor a school subject
+
+
+def _is_body(name: str) -> bool:
+    named = not names.BODY.isdisjoint(names.words(name)[-1:])
+    return named and not _is_other(name) and names.key(name) not in names.TITLE
+
+
+def _is_other(name: str) -> bool:
+    """Whether the name promises something other than prose. A question promises nothing."""
+    words = names.words(name)
+    if names.key(name) in names.LABEL:
+        return True
+    described = bool(words) and words[-1] in names.BODY and "funding" not in words
+    return len(words) <= 4 and not described and not names.NOT_PROSE.isdisjoint(words)
+
+
+def _profile_all(table: Table) -> dict[str, Profile]:
+    if table not in _profiles:
+        _profiles[table] = {name: _profile(table, name) for name in table.columns}
+    return _profiles[table]
+
+
+def _profile(table: Table, name: str) -> Profile:
+    column = table.frame[name]
+    filled = column[column != ""]
+    step = max(1, len(filled) // CELLS_LOOKED_AT)
+    cells = [cell[:CHARACTERS_LOOKED_AT].strip() for cell in filled.iloc[::step]]
+    texts = [cell for cell in dict.fromkeys(cells) if cell and not is_number_or_date(cell)]
+    least = NAME_ALONE * (names.key(name) in names.BODY)
+    if not texts:
+        return Profile(0, 0, 0, least)
+    tokens = [token for text in texts for token in _tokens(text)]
+    purity = max(0.05, sum(map(_plainness, tokens)) / len(tokens))
+    words, distinct = len(tokens) / len(texts), len(texts) / len(cells)
+    score = (
+        purity**2 * min(words, ENOUGH_WORDS) ** 0.7 * (distinct * len(filled) / len(table)) ** 0.5
+    )
+    score *= NAMED if _is_body(name) else NAMED_OTHERWISE if _is_other(name) else 1
+    return Profile(purity, words, distinct, score + least)
+
+
+def _tokens(text: str) -> list[str]:
+    shouted = text.isupper() and text.count(" ") > 2 and "., " not in text
+    return _UNSPACED.sub(r" \g<0> ", text.lower() if shouted else text).split()
+
+
+def _plainness(token: str) -> float:
+    """1 for a word of running text; -1 for a number, initials or the end of a list item."""
+    if _LIST_PART.fullmatch(token):
+        return -1
+    word = _WORD.fullmatch(token)
+    if not word or not word[1][0].isalpha():
+        return 0
+    return 0.15 if word[1][0].isupper() else 1

@@ -1,17 +1,21 @@
 """A corpus from whatever a program has."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from ..errors import TextstrataError
 from .corpus import Corpus, make_corpus
-from .guess import guess_label_column, guess_text_columns
-from .read import read_table
+from .form import Form, Format
+from .guess import guess_label_column, guess_text_columns, prose_columns
+from .intake import LIMITS, Intake, listed
+from .public import public
+from .read import read_table, read_tables
+from .records import frame_table
 from .table import Table
 
-Source = str | Path | pd.DataFrame | Iterable[str] | Corpus
+Source = str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Table | Corpus
 
 
 def load(
@@ -21,29 +25,54 @@ def load(
     label: str | None = None,
     sample: int | None = None,
     seed: int = 0,
+    format: Format | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+    skip: int | None = None,
 ) -> Corpus:
-    """A corpus from a file, a data frame or a list of texts.
+    """A corpus from a file, a folder, a list of Paths, hub:NAME, a data frame or a list of texts.
 
     Columns that are not named are guessed; `label=""` means none. `sample` draws that many rows.
+    The other arguments override the reader's guesses, as `Form` describes.
     """
     if isinstance(source, Corpus):
         return source
-    if isinstance(source, str | Path):
-        table = read_table(source)
-    elif isinstance(source, pd.DataFrame):
-        table = _from_frame(source)
-    else:
-        table, text = _from_frame(pd.DataFrame({"text": list(source)})), "text"
-    columns = ((text,) if isinstance(text, str) else tuple(text)) or guess_text_columns(table)
-    label = guess_label_column(table, columns) if label is None else label or None
+    form = Form(format, encoding, delimiter, None if sheet is None else str(sheet), header, skip)
+    table, columns, label = open_source(source, text, label, form)
+    if known := public(source):
+        sample = known.sample if sample is None else sample
     return make_corpus(table, columns, label, sample, seed)
 
 
-def _from_frame(frame: pd.DataFrame) -> Table:
-    names = [str(name) for name in frame.columns]
-    if frame.empty:
-        raise TextstrataError("The data is empty. Give at least one row of text.")
-    if len(set(names)) < len(names):
-        raise TextstrataError("Two columns of the data have one name. Rename one of them.")
-    cells = frame.astype(object).where(frame.notna(), "").astype(str)
-    return Table("The data", cells.set_axis(names, axis=1).reset_index(drop=True))
+def open_source(
+    source: Source, text: str | Sequence[str], label: str | None, form: Form
+) -> tuple[Table, tuple[str, ...], str | None]:
+    """The table, its text columns and its label column, each as given or else guessed."""
+    columns = (text,) if isinstance(text, str) else tuple(text)
+    if known := public(source):
+        return known.table(), columns or known.text, known.label if label is None else label or None
+    table = _table(source, form)
+    if not columns:
+        columns = guess_text_columns(table)
+        if others := [name for name in prose_columns(table) if name not in columns]:
+            warning = (
+                f"The text is taken from {listed(columns)}. There is also prose in "
+                f"{listed(others)}: each can be clustered on its own (--text)."
+            )
+            table = replace(table, warnings=(*table.warnings, warning))
+    return table, columns, guess_label_column(table, columns) if label is None else label or None
+
+
+def _table(source: Source, form: Form) -> Table:
+    if isinstance(source, Table | Corpus):
+        return source if isinstance(source, Table) else source.table
+    if isinstance(source, str | Path):
+        return read_table(source, form)
+    if not isinstance(source, pd.DataFrame):
+        items = list(source)
+        if items and all(isinstance(item, Path) for item in items):
+            return read_tables(items, form)
+        source = pd.DataFrame({"text": pd.Series(items, dtype=object)})
+    return frame_table(source, Intake("The data", form, LIMITS))

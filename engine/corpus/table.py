@@ -1,12 +1,13 @@
 """A file's rows and columns, every cell as the text that was typed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import pandas as pd
 
 from ..errors import TextstrataError
 from ..storage.files import digest
+from .form import Form
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,12 @@ class Table:
     """How the file was read."""
     warnings: tuple[str, ...] = ()
     """What was odd, or set aside."""
+    form: Form = field(default_factory=Form)
+    """What the reader was told or guessed. A field is None where it does not apply."""
+    sheets: tuple[str, ...] = ()
+    """The choices for `form.sheet`."""
+    questions: dict[str, str] = field(default_factory=dict)
+    """A survey's question texts, by column."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -30,6 +37,11 @@ class Table:
     @cached_property
     def digest(self) -> str:
         return digest(*(digest(name, *self.column(name)) for name in self.columns))
+
+    @cached_property
+    def nbytes(self) -> int:
+        """The memory that the cells take."""
+        return int(self.frame.memory_usage(deep=True).sum())
 
     def column(self, name: str) -> list[str]:
         if name not in self.frame.columns:

@@ -1,0 +1,194 @@
+"""Formats whose cells have types: JSON, JSON Lines, Parquet and data frames."""
+
+import datetime
+import io
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import TextstrataError
+from .delimited import LINE
+from .grid import grid_table
+from .header import Row
+from .intake import Intake, counted, distinct_names, listed, on_lines
+from .table import Table
+
+PARQUET_BATCH = 256  # small, since a few bytes of Parquet can stand for many long cells
+
+
+def cell(value: Any) -> str:
+    """A value as a person would have typed it."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple | np.ndarray):
+        return "; ".join(map(cell, value))
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {cell(part)}" for key, part in value.items())
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def frame_table(frame: pd.DataFrame, intake: Intake) -> Table:
+    columns = [[cell(value) for value in frame.iloc[:, c]] for c in range(frame.shape[1])]
+    return intake.table([str(name) for name in frame.columns], columns)
+
+
+def parquet_table(data: bytes, intake: Intake) -> Table:
+    import pyarrow
+    from pyarrow import parquet
+
+    try:
+        file = parquet.ParquetFile(io.BytesIO(data))
+        about, names = file.metadata, file.schema_arrow.names
+        intake.check_shape(about.num_rows, about.num_columns)
+        groups = [about.row_group(g) for g in range(about.num_row_groups)]
+        intake.check(unpacked_bytes=sum(group.total_byte_size for group in groups))
+        for batch in file.iter_batches(PARQUET_BATCH, use_threads=False):
+            intake.unpack(batch.nbytes)
+        columns = []
+        for column in file.read(use_threads=False).columns:
+            column.validate(full=True)
+            if pyarrow.types.is_dictionary(column.type):
+                intake.unpack(sum(len(cell(value.as_py())) for value in column))
+            columns.append([cell(value) for value in column.to_pylist()])
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError, KeyError) as error:
+        raise intake.damaged("Parquet", error) from error
+    intake.notes.append("Read as Parquet.")
+    return intake.table(names, columns)
+
+
+def json_table(text: str, intake: Intake) -> Table:
+    """Numbers keep their spelling, and the keys of nested objects are joined with dots."""
+    intake.used(format="json")
+    intake.check(cells=text.count(","))
+    try:
+        records = _records(_values(text, intake), intake)
+        intake.check(rows=len(records))
+        if records and all(isinstance(record, list) for record in records):
+            intake.check(columns=max(map(len, records)))
+            rows = [Row(n, list(map(cell, r))) for n, r in enumerate(records, 1) if r]
+            return grid_table(rows, intake)
+        flat = [_flat(r) if isinstance(r, dict) else {"text": cell(r)} for r in records]
+    except RecursionError:
+        raise intake.damaged("JSON", "it is nested too deeply") from None
+    names = list(dict.fromkeys(name for record in flat for name in record))
+    intake.check_shape(len(flat), len(names))
+    return intake.table(names, [[record.get(name, "") for record in flat] for name in names])
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A repeated key keeps both of its values."""
+    if len(plain := dict(pairs)) == len(pairs):
+        return plain
+    return dict(zip(distinct_names([k for k, _ in pairs]), (v for _, v in pairs), strict=True))
+
+
+_JSON = json.JSONDecoder(
+    parse_int=str,
+    parse_float=str,
+    parse_constant=lambda _: None,
+    object_pairs_hook=_object,
+    strict=False,
+)
+
+
+def _values(text: str, intake: Intake) -> list[Any]:
+    """The values in the text: one, or one after another."""
+    values: list[Any] = []
+    try:
+        for value in _stream(text):
+            values.append(value)
+            intake.check(rows=len(values))
+    except json.JSONDecodeError as error:
+        values, broken = [], []
+        for number, line in enumerate(LINE.finditer(text), 1):
+            intake.check(rows=number // 2)
+            try:
+                values += _stream(line[0])
+            except json.JSONDecodeError:
+                broken.append(number)
+        whole = sum(isinstance(value, dict) for value in values)
+        if whole < len(broken) or text.lstrip().startswith("["):
+            raise intake.damaged("JSON", f"{error.msg} on line {error.lineno}") from None
+        intake.warnings.append(
+            f"Set aside {counted(len(broken), 'line')} of broken JSON: {on_lines(broken)}."
+        )
+    intake.notes.append("Read as JSON Lines." if len(values) > 1 else "Read as JSON.")
+    return values
+
+
+def _stream(text: str) -> Iterator[Any]:
+    at = 0
+    while (at := json.decoder.WHITESPACE.match(text, at).end()) < len(text):  # type: ignore[attr-defined]
+        value, at = _JSON.raw_decode(text, at)
+        yield value
+
+
+def _records(values: list[Any], intake: Intake) -> list[Any]:
+    """The rows, wherever the file keeps them."""
+    top = values[0] if len(values) == 1 else values
+    if isinstance(top, list):
+        return top
+    if not isinstance(top, dict) or not top or intake.name.lower().endswith(("jsonl", "ndjson")):
+        return values
+    parts = list(top.values())
+    if isinstance(top.get("columns"), list) and isinstance(top.get("data"), list):
+        names = [cell(name) for name in top["columns"]]
+        return [
+            dict(zip(names, r, strict=False)) if isinstance(r, list) else r for r in top["data"]
+        ]
+    lists = dict(_lists(top))
+    tables = {key: rows for key, rows in lists.items() if isinstance(rows[0], dict)}
+    if not tables and all(isinstance(p, list) and len(p) == len(parts[0]) for p in parts):
+        return [dict(zip(top, row, strict=True)) for row in zip(*parts, strict=True)]
+    if not tables and all(isinstance(part, dict) for part in parts):
+        if all(key.isdigit() for key in parts[0]):  # a data frame, column by column
+            index = dict.fromkeys(key for part in parts for key in part)
+            intake.check_shape(len(index), len(top))
+            return [{name: part.get(key) for name, part in top.items()} for key in index]
+        return [{"key": key} | part for key, part in top.items()]
+    if not (tables := tables or (lists if len(lists) == 1 else {})):
+        return values
+    chosen = intake.form.sheet or max(tables, key=lambda key: len(tables[key]))
+    if chosen not in tables:
+        raise TextstrataError(
+            f"{intake.name} has no list '{chosen}'. Choose from: {listed(tables)}."
+        )
+    intake.sheets = tuple(tables)
+    intake.used(sheet=chosen)
+    intake.notes.append(f"The rows are the list '{chosen}'.")
+    if len(tables) > 1 and not intake.form.sheet:
+        intake.warnings.append(
+            f"Of the lists {listed(tables)}, only '{chosen}' is read. Another can be (--sheet)."
+        )
+    return tables[chosen]
+
+
+def _lists(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and not prefix:
+            yield from _lists(value, f"{key}.")
+        elif isinstance(value, list) and value:
+            yield prefix + key, value
+
+
+def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    pairs: list[tuple[str, str]] = []
+    for key, value in record.items():
+        if isinstance(value, dict):
+            pairs += _flat(value, f"{prefix}{key}.").items()
+        else:
+            pairs.append((prefix + key, cell(value)))
+    return _object(pairs)
