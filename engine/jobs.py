@@ -104,7 +104,7 @@ class Runner:
             while job.owners:
                 held = self._held_back()
                 ready = [j for j in self._jobs.values() if j.ready and j.owners and j not in held]
-                if self._turn is None and min(ready, key=lambda j: j.served) is job:
+                if self._turn is None and min(ready, key=lambda j: j.served, default=None) is job:
                     self._turn, self._turn_began = job, time.monotonic()
                     return
                 self._changed.wait()

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from engine import TextstrataError, policy
 from engine.corpus.corpus import make_corpus
-from engine.corpus.guess import guess_label_column, guess_text_columns
+from engine.corpus.guess import doubt_about, guess_label_column, guess_text_columns, prose_columns
+from engine.embedding.estimate import estimate_seconds
 from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
 from engine.results.cautions import corpus_cautions
@@ -11,22 +13,33 @@ from pages.charts.corpus import class_sizes_chart, lengths_chart
 from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import kept
-from pages.shared.models import choose_reading
+from pages.shared.file_form import form_panel, without_flags
+from pages.shared.models import choose_reading, suggest_reading
 from pages.shared.sources import choose_table
 from pages.shared.upkeep import cache_panel
-from pages.shared.work import request, withdraw
+from pages.shared.work import recall, request, withdraw
 from pages.shared.workspace import workspace
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50
 
 space = workspace()
 st.title("Which texts do you want to group?")
-table, sample = choose_table()
+chosen = choose_table()
+table, sample, public = chosen.table, chosen.sample, chosen.public
 this = table.digest  # choices are remembered for each table
 
-guess = guess_text_columns(table)
+
+def titled(column: str) -> str:
+    return f"{column}: {table.questions[column][:80]}" if column in table.questions else column
+
+
+guess = public.text if public else guess_text_columns(table)
+sizes = (public.sample if public else None, policy.most_documents())
 with st.container(horizontal=True):
     text = st.multiselect(
         "Text columns",
         table.columns,
+        format_func=titled,
         help="Several columns are joined, such as a title and its body.",
         **kept(f"text {this}", list(guess)),
     )
@@ -34,9 +47,10 @@ with st.container(horizontal=True):
         "Label column",
         table.columns,
         index=None,
+        format_func=titled,
         placeholder="None",
         help="Known classes, if you have them. They score the result and never shape it.",
-        **kept(f"label {this}", guess_label_column(table, guess)),
+        **kept(f"label {this}", public.label if public else guess_label_column(table, guess)),
     )
     size = st.number_input(
         "Random sample of rows",
@@ -44,8 +58,20 @@ with st.container(horizontal=True):
         step=100,
         value=None,
         placeholder=f"All {len(table):,}",
-        **kept(f"rows {this}", None),
+        **kept(f"rows {this}", min((n for n in sizes if n and n < len(table)), default=None)),
     )
+if not public and set(prose := prose_columns(table)) - set(guess):
+    st.selectbox(
+        "Several columns hold prose. Group them one at a time",
+        prose,
+        index=prose.index(text[0]) if len(text) == 1 and text[0] in prose else None,
+        format_func=titled,
+        key=(one := f"one {this} {text}"),
+        on_change=lambda: space.choices.update({f"text {this}": [st.session_state[one]]}),
+    )
+elif not public and tuple(text) == guess and (doubt := doubt_about(table, guess)):
+    say.warning(without_flags(doubt))
+
 with st.container(horizontal=True, vertical_alignment="bottom"):
     reading = choose_reading()
     k = st.number_input(
@@ -55,29 +81,42 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         value=None,
         placeholder="Estimate it",
         width=190,
-        **kept(f"k {this}", sample.k if sample else None),
+        **kept(f"k {this}", known.k if (known := sample or public) else None),
     )
     run = st.button("Find the groups", type="primary")
 
 messages = st.container()
-st.dataframe(table.frame.head(100).map(lambda cell: cell[:500]), height=220, hide_index=True)
-say.small(f"{len(table):,} rows, of which the first 100 at most are shown. {' '.join(table.notes)}")
-if not text:
-    with messages:
-        say.error("No text column is chosen, or the file has none. Choose one, or another file.")
-    st.stop()
+preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].map(lambda cell: cell[:500])
+st.dataframe(preview, height=220, hide_index=True)
+shown = f", of which the first {PREVIEW_ROWS} are shown" * (len(table) > PREVIEW_ROWS)
+say.small(f"{len(table):,} rows{shown}. {'' if public else without_flags(' '.join(table.notes))}")
+if chosen.key:
+    with st.expander("Change how the file is read", key=f"form {chosen.key}"):
+        form_panel(chosen.key, table)
 
 with messages:
-    corpus = make_corpus(table, text, label, size)
-    for caution in corpus_cautions(corpus):
-        say.warning(caution)
+    if not text:
+        raise TextstrataError("No text column is chosen. Choose one, or another file.")
+    corpus = recall(
+        "corpus", (table, text, label, size), lambda: make_corpus(table, text, label, size)
+    )
+    policy.check_size(len(corpus))
     if run:
         settings = Settings(k=k, reading=reading)
-        settings.check(corpus.texts.n_distinct)
-        untouched = sample and (corpus.texts, label) == (sample.corpus().texts, sample.label)
-        withdraw(list(space.jobs))
-        space.use(corpus, settings, sample.name if sample and untouched else None)
-        st.switch_page("pages/consensus.py")
+        try:
+            settings.check(corpus.texts.n_distinct)
+        except TextstrataError as error:
+            say.error(str(error))
+        else:
+            untouched = sample and (corpus.texts, label) == (sample.corpus().texts, sample.label)
+            withdraw(list(space.jobs))
+            space.use(corpus, settings, sample.name if sample and untouched else None)
+            st.switch_page("pages/explore.py")
+    if seconds := estimate_seconds(corpus.texts, reading):
+        st.caption(f"The model will take {say.duration(seconds)} to read these texts.")
+    for caution in corpus_cautions(corpus):
+        say.warning(without_flags(caution))
+    suggest_reading(corpus.texts, reading)
 
 left, right = st.columns(2)
 with left:
@@ -88,8 +127,9 @@ if corpus.class_sizes:
     with right:
         draw(class_sizes_chart(corpus.class_sizes), "The largest of the known classes.", "classes")
 
-st.subheader("The groups found in the corpus in use")
-if consensus := request("ensemble", run_ensemble, space.corpus.texts, space.settings):
-    say.clusters(consensus.clustering)
-    st.page_link("pages/consensus.py", label="Look into them", icon=":material/arrow_forward:")
+if space.corpus.table.digest == this and space.showing == "ensemble":
+    st.subheader("The groups of the last run")
+    if consensus := request("ensemble", run_ensemble, space.corpus.texts, space.settings):
+        say.clusters(consensus.clustering)
+        st.page_link("pages/explore.py", label="Look into them", icon=":material/arrow_forward:")
 cache_panel()

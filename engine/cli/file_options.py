@@ -52,8 +52,12 @@ class FileOptions:
     ] = None
 
     @property
+    def files(self) -> list[Path]:
+        return [self.file, *(self.more or ())]
+
+    @property
     def source(self) -> Path | list[Path]:
-        return [self.file, *self.more] if self.more else self.file
+        return self.files if self.more else self.file
 
     @property
     def form(self) -> Form:

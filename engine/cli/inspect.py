@@ -3,6 +3,7 @@
 from ..corpus.corpus import make_corpus
 from ..corpus.guess import prose_columns
 from ..corpus.load import open_source
+from ..corpus.public import public
 from ..results.cautions import corpus_cautions
 from . import options
 from .file_options import FileOptions
@@ -16,7 +17,9 @@ def inspect(
     """Show how the file is read. No model is loaded."""
     table, columns, label = open_source(source.source, source.text or (), source.label, source.form)
     has_text = any(cell.strip() for name in columns for cell in table.column(name))
-    corpus = make_corpus(table, columns, label, source.sample) if has_text else None
+    known = public(source.source)
+    sample = source.sample or (known.sample if known else None)
+    corpus = make_corpus(table, columns, label, sample) if has_text else None
     warnings = corpus_cautions(corpus) if corpus else [*table.warnings, "No column holds text."]
     for warning in warnings:
         say(f"Warning: {warning}")

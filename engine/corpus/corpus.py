@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,7 @@ class Corpus:
     def categories(self, name: str) -> tuple[str, ...]:
         """A column as classes. Cells equal but for case or outer spaces take one spelling."""
         spelling: dict[str, str] = {}
-        cells = (cell.strip() for cell in self.column(name))
+        cells = (_plain(cell) for cell in self.column(name))
         return tuple(spelling.setdefault(cell.casefold(), cell) for cell in cells)
 
     @cached_property
@@ -82,6 +83,11 @@ class Corpus:
         return {str(name): int(size) for name, size in known.value_counts().items()}
 
 
+def _plain(cell: str) -> str:
+    """Equal for cells that look the same, whichever system wrote their accents and line ends."""
+    return normalize("NFC", cell.strip()).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def make_corpus(
     table: Table,
     text: str | Sequence[str] = (),
@@ -90,6 +96,8 @@ def make_corpus(
     seed: int = 0,
 ) -> Corpus:
     """The rows that have text, or a random sample of them. Text columns are joined."""
+    if seed < 0:
+        raise TextstrataError(f"The seed is {seed}. Give one from 0 up.")
     columns = ((text,) if isinstance(text, str) else tuple(text)) or guess_text_columns(table)
     if not columns:
         raise TextstrataError(
@@ -101,7 +109,7 @@ def make_corpus(
     if sample is not None and sample < 1:
         raise TextstrataError(f"A sample of {sample} rows holds nothing. Ask for 1 or more.")
     joined = [
-        "\n".join(filter(None, map(str.strip, cells)))
+        "\n".join(filter(None, map(_plain, cells)))
         for cells in zip(*map(table.column, columns), strict=True)
     ]
     rows = np.flatnonzero([bool(text) for text in joined])

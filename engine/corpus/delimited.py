@@ -5,10 +5,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 from .form import DELIMITERS
-from .header import Row, is_name
+from .header import DEEPEST_HEADER, Row, is_name
 from .intake import Intake, counted, on_lines
 
 CANDIDATES = "\t;|,"  # of two that fit equally well, the one that is rarer in prose
@@ -52,6 +52,8 @@ def split(text: str, dialect: Dialect, intake: Intake) -> list[Row]:
     intake.used(format="table", delimiter=name)
     intake.notes.append(f"The delimiter is: {name}." if dialect.delimiter else "It has one column.")
     intake.check(cells=text.count(dialect.delimiter) if dialect.delimiter else 0)
+    if dialect.quote not in text:
+        intake.check(rows=fewest_rows(text))
     first = 1
     if declared := _DECLARATION.match(text):
         text, first = text[declared.end() :], 2
@@ -71,6 +73,11 @@ def split(text: str, dialect: Dialect, intake: Intake) -> list[Row]:
             "Check the file for a stray quote there."
         )
     return rows
+
+
+def fewest_rows(text: str) -> int:
+    """A quick lower bound on the lines of data, leaving room for titles and a header."""
+    return text.count("\n") - 2 * text.count("\n\n") - 2 * text.count("\n\r\n") - DEEPEST_HEADER
 
 
 def _collect(rows: Iterator[Row], intake: Intake) -> list[Row]:
@@ -133,10 +140,15 @@ def _sample(head: str, dialect: Dialect) -> tuple[list[list[str]], int]:
     return [row.cells for row in rows if any(row.cells)][:ROWS_LOOKED_AT], len(strays)
 
 
+def _abounds(head: str, delimiter: str) -> bool:
+    """A character that makes up a third of a large file needs no slower look."""
+    return head.count(delimiter, 0, 300_000) > 100_000
+
+
 def _refine(head: str, delimiter: str) -> Dialect:
     """The plain dialect, unless the file shows the signs of another."""
     dialect = Dialect(delimiter)
-    if delimiter and head.count(delimiter, 0, 200_000) > 100_000:
+    if delimiter and _abounds(head, delimiter):
         return dialect
     rows, strays = _sample(head, dialect)
     first = next((cells for cells in rows if len(cells) > 1), [])
@@ -150,8 +162,8 @@ def _refine(head: str, delimiter: str) -> Dialect:
 
 def _fit(head: str, dialect: Dialect, surely_table: bool) -> float:
     """How well the delimiter explains the rows; 0 if it is only punctuation."""
-    if head.count(dialect.delimiter, 0, 200_000) > 100_000:
-        return 3  # most of the file is this character
+    if _abounds(head, dialect.delimiter):
+        return 3
     rows, strays = _sample(head, dialect)
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
@@ -183,8 +195,8 @@ def _swallowed(rows: list[Row], delimiter: str) -> list[int]:
     """Rows with a cell whose inner lines are each delimited as a row is."""
     found = []
     tight = re.compile(re.escape(delimiter) + r"(?! )")
-    for row, following in zip(rows, rows[1:], strict=False):  # noqa: RUF007
-        if following.line - row.line > 2 and len(row.cells) > 1:
+    for row, following in zip_longest(rows, islice(rows, 1, None)):
+        if (following is None or following.line - row.line > 2) and len(row.cells) > 1:
             inner = [line for cell in row.cells for line in LINE.findall(cell)[1:-1]]
             if inner and all(len(tight.findall(line)) == len(row.cells) - 1 for line in inner):
                 found.append(row.line)

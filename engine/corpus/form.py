@@ -34,6 +34,11 @@ class Form:
             return None
         return "\t" if self.delimiter == r"\t" else DELIMITERS.get(self.delimiter, self.delimiter)
 
+    @property
+    def flags(self) -> tuple[str, ...]:
+        given = [(name, value) for name, value in vars(self).items() if value is not None]
+        return tuple(word for name, value in given for word in (f"--{name}", str(value)))
+
     def check(self) -> None:
         if self.format not in (None, *FORMATS):
             raise TextstrataError(

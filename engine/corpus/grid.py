@@ -8,6 +8,7 @@ from .intake import Intake, counted, distinct_names, listed, on_lines
 from .table import Table
 
 EXTRA = "extra_fields"
+TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计")
 
 
 def grid_table(rows: list[Row], intake: Intake, delimiter: str = "") -> Table:
@@ -24,6 +25,11 @@ def grid_table(rows: list[Row], intake: Intake, delimiter: str = "") -> Table:
         raise TextstrataError(
             f"{intake.name} is empty below its header. Choose a file with rows of text or, "
             "if that line is itself a text, say that there is no header (--header 0)."
+        )
+    if len(last := body[-1].cells) > 1 and last[0].strip(" :").lower() in TOTALS:
+        intake.warnings.append(
+            f"Line {body[-1].line} looks like a row of totals. It is kept as a row: "
+            "if it is no document, delete it from the file."
         )
     names, columns = _columns(names, body, intake, delimiter)
     used = [c for c, name in enumerate(names) if name.strip() or any(columns[c])] or [0]

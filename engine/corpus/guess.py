@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from . import names
+from .intake import listed
 from .table import Table
 from .values import is_number_or_date
 
@@ -13,7 +14,7 @@ CHARACTERS_LOOKED_AT = 400
 ENOUGH_WORDS = 40  # length counts up to here, so that no list wins by being long
 NAMED = 3.0
 NAMED_OTHERWISE = 0.05
-NAME_ALONE = 0.3  # a column called "text" beats codes and classes, whatever it holds
+NAME_ALONE = 0.3  # a column called "text" beats codes and names, even if it is blank
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}")
 _WORD = re.compile(r"""[(“"'¿¡]*([^\s\d_/@=;|<>{}.,!?:)”"]+)[.,!?:)”"]*""")
 _LIST_PART = re.compile(r".*[\d;|].*|(?:[A-Z]\.-?)+,?")
@@ -41,7 +42,8 @@ def guess_text_columns(table: Table) -> tuple[str, ...]:
     """The column that is most like prose, or a title with its body. Empty if there is no text."""
     profiles = _profile_all(table)
     ranked = sorted(profiles, key=lambda name: -profiles[name].score)
-    best = ranked[0]
+    named = [n for n in ranked if names.key(n) in names.BODY and (table.frame[n] != "").any()]
+    best = named[0] if named and not prose_columns(table) else ranked[0]
     if not profiles[best].score and len(ranked) > 1:
         return ()
     titles = [n for n in ranked if names.key(n) in names.TITLE and _is_title(profiles[n])]
@@ -57,6 +59,22 @@ def prose_columns(table: Table) -> list[str]:
     """Every column worth clustering on its own, such as the open questions of a survey."""
     profiles = _profile_all(table)
     return [name for name in profiles if profiles[name].is_prose and not _is_other(name)]
+
+
+def doubt_about(table: Table, guess: tuple[str, ...]) -> str | None:
+    """What a user should know before trusting the guess of the text."""
+    prose = prose_columns(table)
+    if others := [name for name in prose if name not in guess]:
+        return (
+            f"The text is taken from {listed(guess)}. There is also prose in {listed(others)}: "
+            "each can be clustered on its own (--text)."
+        )
+    if guess and not prose and len(table.columns) > 1 and not _is_body(guess[-1]):
+        return (
+            f"No column reads like prose, so the text is taken from {listed(guess)}, the nearest. "
+            "Another column can be chosen (--text)."
+        )
+    return None
 
 
 def guess_label_column(table: Table, text_columns: tuple[str, ...]) -> str | None:

@@ -117,13 +117,17 @@ class Top:
         return (best if evidence >= 0 else None), evidence >= SURE
 
     def _only_titles_above(self, i: int, votes: list[float]) -> bool:
+        if any(row.cells == self.rows[i].cells for row in self.rows[:i]):
+            return False
         narrow = all(self.filled(j) < self.filled(i) for j in range(i))
         gaps = [b.line - a.line > 1 for a, b in zip(self.rows[:i], self.rows[1:], strict=False)]
         apart = gaps[-1] and not any("\n" in cell for cell in self.rows[i - 1].cells)
         named = any(v == 3 and c.prose for v, c in zip(votes, self.columns, strict=False))
-        clean = min(votes) >= 0
+        headed = any(self.filled(j) >= self.filled(i) and 3 in self.votes(j)[1:] for j in range(i))
+        clean = min(votes) >= 0 and not headed
         if len(self.columns) == 1:  # a short answer such as "Comments" proves little
-            return named and i <= 3 and self.votes(0) != [3] and (apart or self.votes(0)[0] <= 0)
+            remarks = all(row.cells[0].startswith("#") for row in self.rows[:i])
+            return named and (remarks or (i <= 3 and (any(gaps) or self.votes(0)[0] <= 0)))
         return narrow or (clean and sum(votes) > 2 and (apart or (named and i <= 5)))
 
     def extra_rows(self, header: int) -> int:

@@ -19,7 +19,7 @@ class Limits:
     """The most that is read. Each is checked before the memory for it is taken."""
 
     bytes: int = 500_000_000
-    unpacked_bytes: int = 1_000_000_000
+    unpacked_bytes: int = 500_000_000
     rows: int = 2_000_000
     columns: int = 5_000
     cells: int = 50_000_000
@@ -107,6 +107,7 @@ class Intake:
             self.found,
             tuple(map(whole_characters, self.sheets)),
             self.questions,
+            self.form.flags,
         )
 
     def _strings(self, cells: Sequence[str]) -> pd.Series:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from .corpus import Corpus, make_corpus
 from .form import Form, Format
-from .guess import guess_label_column, guess_text_columns, prose_columns
-from .intake import LIMITS, Intake, listed
+from .guess import doubt_about, guess_label_column, guess_text_columns
+from .intake import LIMITS, Intake
 from .public import public
 from .read import read_table, read_tables
 from .records import frame_table
@@ -56,12 +56,8 @@ def open_source(
     table = _table(source, form)
     if not columns:
         columns = guess_text_columns(table)
-        if others := [name for name in prose_columns(table) if name not in columns]:
-            warning = (
-                f"The text is taken from {listed(columns)}. There is also prose in "
-                f"{listed(others)}: each can be clustered on its own (--text)."
-            )
-            table = replace(table, warnings=(*table.warnings, warning))
+        if doubt := doubt_about(table, columns):
+            table = replace(table, warnings=(*table.warnings, doubt))
     return table, columns, guess_label_column(table, columns) if label is None else label or None
 
 

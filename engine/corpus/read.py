@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import TextstrataError
 from . import names
 from .decode import decode
-from .delimited import LINE, choose_dialect, split
+from .delimited import LINE, choose_dialect, fewest_rows, split
 from .folders import DOCUMENTS, TABLES, members_table, suffix, walk
 from .form import Form
 from .grid import grid_table
@@ -136,8 +136,8 @@ def _plain(text: str, intake: Intake) -> Table:
             f"{intake.name} holds HTML or XML. Open it in a spreadsheet and save it as XLSX or "
             "CSV, or read it as a document on each line (--format lines)."
         )
-    by_name = kind in ("json", "jsonl", "ndjson") and text.lstrip()[0] in '[{"'
-    looks = by_name or (form.delimiter is None and _JSON.match(text))
+    text = _unfenced(text)
+    looks = form.delimiter is None and (kind in ("json", "jsonl", "ndjson") or _JSON.match(text))
     if form.format == "json" or (form.format is None and looks):
         return json_table(text, intake)
     if form.format == "document":
@@ -149,14 +149,25 @@ def _plain(text: str, intake: Intake) -> Table:
     return _lines(text, intake)
 
 
+def _unfenced(text: str) -> str:
+    """Without the code fence of a table copied from a chat. Lines keep their numbers."""
+    opening = re.match(r"```[a-z]*(?=[\r\n])", text)
+    if opening and text.count("```") == 2 and text.rstrip().endswith("```"):
+        return text.rstrip()[opening.end() : -3]
+    return text
+
+
 def _lines(text: str, intake: Intake) -> Table:
     """A document on each line, quotes and commas included."""
+    intake.check(rows=fewest_rows(text))
     lines, header = [], intake.form.header
     for number, match in enumerate(LINE.finditer(text), 1):
         if not match[0].isspace():
             lines.append((number, match[0].rstrip("\r\n")))
         if len(lines) > intake.limits.rows or number > 3 * intake.limits.rows:
             intake.check(rows=number)
+    if not lines:
+        raise intake.empty()
     if header is None:
         header = lines[0][0] if lines[0][1].strip().lower() in names.BODY else 0
     intake.used(format="lines", header=header)

@@ -116,15 +116,16 @@ def _values(text: str, intake: Intake) -> list[Any]:
         for number, line in enumerate(LINE.finditer(text), 1):
             intake.check(rows=number // 2)
             try:
-                values += _stream(line[0])
+                values += list(_stream(line[0].rstrip().removesuffix(",")))
             except json.JSONDecodeError:
                 broken.append(number)
-        whole = sum(isinstance(value, dict) for value in values)
+        whole = sum(isinstance(value, dict | list) for value in values)
         if whole < len(broken) or text.lstrip().startswith("["):
             raise intake.damaged("JSON", f"{error.msg} on line {error.lineno}") from None
-        intake.warnings.append(
-            f"Set aside {counted(len(broken), 'line')} of broken JSON: {on_lines(broken)}."
-        )
+        if broken:
+            intake.warnings.append(
+                f"Set aside {counted(len(broken), 'line')} of broken JSON: {on_lines(broken)}."
+            )
     intake.notes.append("Read as JSON Lines." if len(values) > 1 else "Read as JSON.")
     return values
 

@@ -40,7 +40,11 @@ SAMPLES = {
 
 
 def local_files() -> dict[str, Path]:
-    """The readable files in the folder that TEXTSTRATA_CORPORA names, by name."""
+    """The readable files and the subfolders of the folder that TEXTSTRATA_CORPORA names."""
     folder = os.environ.get("TEXTSTRATA_CORPORA")
     paths = sorted(Path(folder).expanduser().glob("[!.]*")) if folder else []
-    return {p.name: p for p in paths if p.is_file() and p.suffix[1:].lower() in SUFFIXES}
+    return {p.name: p for p in paths if p.is_dir() or (p.is_file() and _is_data(p))}
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix[1:].lower() in SUFFIXES and path.suffix.lower() != ".md"

@@ -26,6 +26,8 @@ class Table:
     """The choices for `form.sheet`."""
     questions: dict[str, str] = field(default_factory=dict)
     """A survey's question texts, by column."""
+    flags: tuple[str, ...] = ()
+    """The overrides that were given, as words of the command line."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -37,11 +39,6 @@ class Table:
     @cached_property
     def digest(self) -> str:
         return digest(*(digest(name, *self.column(name)) for name in self.columns))
-
-    @cached_property
-    def nbytes(self) -> int:
-        """The memory that the cells take."""
-        return int(self.frame.memory_usage(deep=True).sum())
 
     def column(self, name: str) -> list[str]:
         if name not in self.frame.columns:

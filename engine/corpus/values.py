@@ -11,7 +11,7 @@ from ..arrays import Floats
 
 MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "--", "?", "."))
 _UNIT = re.compile(r"^([-+]?)[$€£¥]\s*|\s*[$€£¥%]$")
-_SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "’": "'", "−": "-"})
+_SPACES = str.maketrans("\xa0\u202f’−０１２３４５６７８９．，", "  '-0123456789.,")
 _NUMBER = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d+)?|[{mark}]\d+)"

@@ -19,7 +19,7 @@ def workbook_table(data: bytes, intake: Intake) -> Table:
     """The chosen sheet, or else the first one that holds a good share of the text.
 
     The parser runs in a process of its own. It allocates a sheet's whole rectangle and aborts if
-    it cannot, so one stray cell in a far corner, or one damaged byte, would end the server.
+    it cannot, so a stray cell in a far corner, or a damaged byte, could end the server.
     """
     limits = intake.limits
     wanted = {"sheet": intake.form.sheet, **vars(limits)}
@@ -32,11 +32,13 @@ def workbook_table(data: bytes, intake: Intake) -> Table:
         )
         answer = json.loads(worker.stdout)
     except (subprocess.TimeoutExpired, ValueError):
+        answer = None
+    if answer is None or "limit exceeded" in answer.get("error", ""):
         raise TextstrataError(
             f"{intake.name} is damaged, or a sheet is too large: it may span {limits.cells:,} "
             "cells, empty ones included. Delete stray cells far from the table, or save the sheet "
             "as CSV."
-        ) from None
+        )
     if "password" in answer.get("error", "").lower():
         raise TextstrataError(f"{intake.name} has a password. Save a copy without one.")
     if "error" in answer:

@@ -1,8 +1,20 @@
 """What a user should be told about a corpus and how it was read."""
 
-from ..corpus.corpus import Corpus
+import re
+
+from ..arrays import sample_rows
+from ..corpus.corpus import Corpus, Texts
+from ..embedding.catalog import MULTILINGUAL_MODEL, offer
+from ..embedding.checkpoint import PAPER_TOKEN_LIMIT, locate
+from ..embedding.layers import Reading
 from ..ensemble.consensus import Consensus
+from ..text.language import Languages, languages
 from .scores import why_unscorable
+
+FOREIGN_SHARE = 0.25  # short English texts are now and then taken for another language
+MANY_CUT = 0.1
+TEXTS_MEASURED = 300
+_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|\S")
 
 
 def corpus_cautions(corpus: Corpus) -> list[str]:
@@ -29,4 +41,49 @@ def consensus_cautions(consensus: Consensus) -> list[str]:
             f"{consensus.n_cut:,} of {len(consensus.clustering.labels):,} documents were cut at "
             f"the limit of {consensus.token_limit} tokens."
         )
+        if consensus.n_cut >= MANY_CUT * len(consensus.clustering.labels):
+            cautions[-1] += " They can be read whole, in chunks, which takes longer (--whole)."
     return cautions
+
+
+def reading_cautions(corpus: Corpus, reading: Reading) -> list[str]:
+    """Whether the model suits the language of the texts."""
+    if not reads_only_english(reading):
+        return []
+    caution = language_caution(languages(corpus.texts))
+    return [f"{caution} The multilingual model does (--model {MULTILINGUAL_MODEL})."] * bool(
+        caution
+    )
+
+
+def reads_only_english(reading: Reading) -> bool:
+    """False for a model that is not on offer, since nothing is known about it."""
+    known = offer(reading.model)
+    return bool(known and known.english_only)
+
+
+def language_caution(found: Languages) -> str | None:
+    """What to say about these languages when the model knows only English."""
+    foreign = 1 - found.shares.get("en", 0)
+    if not found.shares or foreign < FOREIGN_SHARE:
+        return None
+    codes = ", ".join(code for code in found.shares if code != "en") or "several"
+    return (
+        f"About {round(foreign, 1):.0%} of the text is not in English (languages found: {codes}), "
+        "and this model does not read other languages well."
+    )
+
+
+def length_caution(texts: Texts, reading: Reading) -> str | None:
+    """Before a run, whether many texts will be cut. Each word or sign is at least one token."""
+    limit = reading.max_tokens or PAPER_TOKEN_LIMIT
+    if reading.revision():
+        limit = reading.limit(locate(reading.model))
+    heads = [texts[i][: 20 * limit] for i in sample_rows(len(texts), TEXTS_MEASURED, 0)]
+    share = sum(len(_TOKEN.findall(head)) > limit for head in heads) / len(heads)
+    if reading.whole or share < MANY_CUT:
+        return None
+    return (
+        f"About {share:.0%} of the texts or more are longer than the {limit} tokens (words or "
+        "parts of words) that this model reads. Only their beginnings will count."
+    )

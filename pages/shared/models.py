@@ -1,11 +1,17 @@
-"""Choose a model."""
+"""Choose a model, and hear whether it suits the texts."""
 
 import streamlit as st
 
-from engine.embedding.catalog import OFFERS, offer
+from engine import policy
+from engine.corpus.corpus import Texts
+from engine.embedding.catalog import MULTILINGUAL_MODEL, OFFERS, offer
 from engine.embedding.layers import Reading
+from engine.results.cautions import language_caution, length_caution, reads_only_english
+from engine.text.language import languages
 
+from . import say
 from .controls import kept
+from .work import recall, request
 from .workspace import workspace
 
 OTHER = "Another model, by name or folder"
@@ -20,13 +26,47 @@ def describe(name: str) -> str:
 
 
 def choose_reading() -> Reading:
-    """The model for the next run."""
+    """The model for the next run, and how it reads."""
     current = workspace().settings.reading
     known = offer(current.model)
-    names = [*(model.name for model in OFFERS), OTHER]
-    start = kept("model", known.name if known else OTHER, names)
-    name = st.selectbox("Model", names, format_func=describe, width=440, **start)
+    names = policy.allowed_models() or (*(model.name for model in OFFERS), OTHER)
+    present = next(
+        n for n in (known.name if known else current.model, OTHER, names[0]) if n in names
+    )
+    start = kept("model", present, names)
+    name = st.selectbox("Model", names, format_func=describe, width=400, **start)
     if name == OTHER:
         other = kept("other model", "" if known else current.model)
         name = st.text_input("Hugging Face name, or a folder", width=300, **other).strip()
-    return Reading(name or current.model)
+    policy.check_model(name or current.model)
+    with st.popover("Options"):
+        whole = st.checkbox(
+            "Read long texts whole",
+            help="A model reads a few hundred words at once. This reads on, in chunks.",
+            **kept("whole", current.whole),
+        )
+        exact = st.checkbox(
+            "Exact arithmetic",
+            help="Run the model in 32-bit numbers, as the papers do. It can be slower.",
+            **kept("exact", current.exact),
+        )
+    return Reading(name or current.model, whole=whole, exact=exact)
+
+
+def suggest_reading(texts: Texts, reading: Reading) -> None:
+    """Say when the texts are too long for the model or in another language, with the remedy."""
+    if caution := recall("length", (texts.digest, reading), lambda: length_caution(texts, reading)):
+        _offer(caution, "Read them whole", whole=True)
+    found = request("language", languages, texts) if reads_only_english(reading) else None
+    if found and (caution := language_caution(found)):
+        if policy.may_use(MULTILINGUAL_MODEL):
+            _offer(caution, "Use the multilingual model", model=MULTILINGUAL_MODEL)
+        else:
+            say.warning(f"{caution} Ask whoever runs this server to offer the multilingual one.")
+
+
+def _offer(caution: str, label: str, **choice: object) -> None:
+    message, button = st.columns([3, 1], vertical_alignment="center")
+    with message:
+        say.warning(caution)
+    button.button(label, on_click=workspace().choices.update, args=(choice,), width="stretch")

@@ -2,10 +2,14 @@
 
 import streamlit as st
 
+from engine import policy
 from engine.storage import cache, memo
 
 
 def cache_panel() -> None:
+    """Visitors of a shared server neither see the cache nor clear it."""
+    if policy.is_shared():
+        return
     panel = st.expander("Cache", key="cache panel", on_change="rerun")
     if not panel.open:
         return
