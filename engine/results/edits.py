@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .clustering import Clustering
 
-RENAME = "rename"
+RENAME, INHERIT = "rename", "inherit names"
 
 
 def no_rows() -> Ints:
@@ -44,9 +44,15 @@ def apply(found: Clustering, edits: Sequence[Edit]) -> Clustering:
     return Clustering(labels, confidence, tuple(names[c] for c in range(len(names))), found.notes)
 
 
+def typed_names(edits: Sequence[Edit]) -> dict[int, str]:
+    """The last name that the user gave to each cluster."""
+    naming = (edit for edit in edits if edit.action in (RENAME, INHERIT))
+    return {c: name for edit in naming for c, name in edit.names.items()}
+
+
 def with_typed_names(found: Clustering, edits: Sequence[Edit]) -> Clustering:
     """The method's own clusters, under the names that the user gave them."""
-    typed = {c: name for edit in edits if edit.action == RENAME for c, name in edit.names.items()}
+    typed = typed_names(edits)
     if not typed:
         return found
     names: list[str] = []

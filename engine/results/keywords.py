@@ -13,15 +13,17 @@ WORDS_IN_A_NAME = 3
 PHRASE_BONUS = 1.5  # a phrase is never commoner than its words, yet says more
 
 
-def distinctive_terms(terms: Terms, labels: Ints, count: int = 10) -> list[tuple[str, ...]]:
+def distinctive_terms(
+    terms: Terms, labels: Ints, count: int = 10, k: int = 0
+) -> list[tuple[str, ...]]:
     """For each cluster, the terms with the highest p · log(p / q), best first.
 
     p is the share of the cluster's distinct texts that have the term, and q that of the others.
-    A document with a negative label counts on neither side.
+    A document with a negative label counts on neither side. `k` adds empty clusters at the end.
     """
     from scipy.sparse import csr_array
 
-    k, kept = int(labels.max()) + 1, labels >= 0
+    k, kept = max(k, int(labels.max()) + 1), labels >= 0
     pairs = np.unique(np.stack([labels[kept], terms.text_of[kept]]), axis=1)
     member = csr_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(k, terms.counts.shape[0]))
     inside = (member @ (terms.counts > 0).astype(np.float64)).tocsr()
@@ -59,9 +61,13 @@ def _same_word(a: str, b: str) -> bool:
 
 def name_clusters(texts: Texts, labels: Ints, progress: Progress = silent) -> tuple[str, ...]:
     """A different name for each cluster: its best terms or, with none, its commonest text."""
-    terms = count_terms(texts, progress=progress)
+    return names_from(count_terms(texts, progress=progress), texts, labels)
+
+
+def names_from(terms: Terms, texts: Texts, labels: Ints, k: int = 0) -> tuple[str, ...]:
+    """As `name_clusters`, from terms that are already counted."""
     names: dict[str, None] = {}
-    for c, best in enumerate(distinctive_terms(terms, labels, WORDS_IN_A_NAME)):
+    for c, best in enumerate(distinctive_terms(terms, labels, WORDS_IN_A_NAME, k)):
         own = Counter(texts[i] for i in np.flatnonzero(labels == c)) if not best else Counter()
         commonest = " ".join(own.most_common(1)[0][0][:200].split())[:30] if own else ""
         name = ", ".join(best) or commonest or f"Cluster {c}"

@@ -13,14 +13,19 @@ from unittest.mock import patch
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sample_rows, unit
+from ..arrays import Floats, Ints, distinct, sample_rows, unit
 from ..corpus.corpus import Texts
 from ..embedding.layers import Reading, embed
 from ..progress import Progress
 from ..storage.memo import Cached
+from .neighbours import nearest
 
 LAYER_MAP_POINTS = 4000
+MOST_FITTED = 5000
+MOST_DRAWN = 50_000
 NEIGHBOURS = 15
+ANCHORS = 5
+LABEL_SIZE = (0.26, 0.05)  # as shares of the map
 KEEP_PROCESS_SECONDS = 1800
 
 
@@ -30,6 +35,29 @@ class Map:
 
     documents: Ints  # (m,)
     xy: Floats  # (m, 2)
+    fitted: int | None = None
+    """How many points UMAP laid out, if the others were only placed among them."""
+
+    def caveat(self, n: int) -> str:
+        """What a reader should know of a map of n documents, if anything."""
+        sample = f"The map shows a random {len(self.documents):,} of the {n:,} documents. "
+        placed = f"UMAP laid out {self.fitted or 0:,} texts; the rest lie by their nearest ones."
+        return (sample * (len(self.documents) < n) + placed * bool(self.fitted)).strip()
+
+    def label_places(self, labels: Ints, clusters: list[int]) -> dict[int, Floats]:
+        """Where each name goes: at the cluster's most central point, or clear of earlier names."""
+        room = np.maximum(np.ptp(self.xy, axis=0), 1e-6) * LABEL_SIZE
+        drawn = labels[self.documents]
+        places: dict[int, Floats] = {}
+        for c in clusters:
+            if len(xy := self.xy[drawn == c]):
+                middle = xy[np.abs(xy - np.median(xy, axis=0)).sum(axis=1).argmin()]
+                for shift in (0, 0.5, -0.5, 1, -1, 1.5, -1.5):
+                    spot = middle + room * (0, shift)
+                    if not any((np.abs(spot - other) < room).all() for other in places.values()):
+                        places[c] = spot
+                        break
+        return places
 
 
 @Cached
@@ -38,6 +66,26 @@ def layer_map(texts: Texts, reading: Reading, layer: int, progress: Progress) ->
     documents = sample_rows(len(texts), LAYER_MAP_POINTS, 0)
     x = embed(texts, reading, progress).layer(layer, documents)
     return Map(documents, layout(x - x.mean(axis=0), progress))
+
+
+@Cached
+def document_map(vectors: Floats, progress: Progress) -> Map:
+    """The documents by their unit vectors. The time grows no faster than their number."""
+    documents = sample_rows(len(vectors), MOST_DRAWN, 0)
+    first, inverse = distinct(row.tobytes() for row in vectors[documents])
+    x = vectors[documents[first]]
+    fitted = sample_rows(len(x), MOST_FITTED, 0)
+    xy = drawn = layout(x[fitted], progress)
+    if len(fitted) < len(x):
+        # Anchors far from the nearest one lie on other islands, and would pull a point to sea.
+        anchors = drawn[nearest(x, x[fitted], ANCHORS, progress)[0]]  # (m, ANCHORS, 2)
+        apart = np.linalg.norm(anchors - anchors[:, :1], axis=2, keepdims=True)
+        weights = 1 / (1 + apart**2)
+        xy = (weights * anchors).sum(axis=1) / weights.sum(axis=1)
+        xy[fitted] = drawn
+    return Map(
+        documents, xy[inverse].astype(np.float32), len(fitted) if len(fitted) < len(x) else None
+    )
 
 
 def layout(x: Floats, progress: Progress) -> Floats:

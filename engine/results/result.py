@@ -128,7 +128,8 @@ class Result:
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
         sizes = self.clustering.sizes
-        listed = [c for c in range(len(sizes)) if sizes[c] or not self.edits]
+        edited = self.is_edited or bool(self.details.get("edited"))
+        listed = [c for c in range(len(sizes)) if sizes[c] or not edited]
         return {
             "rows": len(self.corpus.table),
             "documents": len(self.corpus),
@@ -140,7 +141,7 @@ class Result:
                 {"cluster": c, "name": self.names[c], "size": int(sizes[c])} for c in listed
             ],
             "set_aside": self.n_aside,
-            "edited": self.is_edited or bool(self.details.get("edited")),
+            "edited": edited,
             "scores": asdict(self.scores) if self.scores else None,
             "warnings": list(self.warnings),
         }

@@ -14,13 +14,17 @@ def _is_array(kind: Any) -> bool:
 
 
 def encode(value: Any) -> tuple[Any, dict[str, np.ndarray]]:
-    """JSON data in which each array is replaced by a name, and the arrays by name."""
+    """JSON data in which each array is replaced by a name, and the arrays by name.
+
+    An array that occurs twice has one name.
+    """
     from cattrs import Converter
 
     arrays: dict[str, np.ndarray] = {}
+    names: dict[int, str] = {}
 
     def put(array: np.ndarray) -> str:
-        arrays[name := str(len(arrays))] = array
+        arrays[name := names.setdefault(id(array), str(len(names)))] = array
         return name
 
     converter = Converter()

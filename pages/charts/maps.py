@@ -1,17 +1,25 @@
 """Documents as points."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from engine.arrays import Ints
+from engine.corpus.values import dates, numbers
+from engine.results.columns import MOST_VALUES, category_codes
 from engine.results.maps import Map
+from engine.results.palette import GREY, RAMP, value_colours
+from engine.results.result import Result
 
 from .style import colour, figure, hover, plain
 
 MOST_AS_SHAPES = 5000  # more points than this are drawn by WebGL
 MOST_IN_LEGEND = 14
+MOST_NAMES = 25
+CLUSTER, CONFIDENCE = "Cluster", "Confidence"
+BARE = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
 
 def map_chart(
@@ -36,5 +44,74 @@ def map_chart(
             )
         )
     chart.update_layout(showlegend=len(names) <= MOST_IN_LEGEND, legend_font_size=11)
-    bare = {"showticklabels": False, "showgrid": False, "zeroline": False}
-    return chart.update_xaxes(bare).update_yaxes(bare)
+    return chart.update_xaxes(BARE).update_yaxes(BARE)
+
+
+def hovers(texts: Sequence[str], points: Map) -> np.ndarray:
+    """A tooltip for each point. On a crowded map it is one line, which keeps the chart light."""
+    tip = hover if len(points.documents) <= MOST_AS_SHAPES else lambda text: plain(text, 80)
+    return np.array([tip(texts[i]) for i in points.documents], dtype=object)
+
+
+def explore_chart(
+    result: Result, points: Map, tips: np.ndarray, by: str, column: str | None, names: bool
+) -> go.Figure:
+    """Coloured by the column if one is given, and else by cluster or by confidence."""
+    clustering, count = result.clustering, len(points.documents)
+    chart, labels = figure("UMAP 1", "UMAP 2", 500), result.labels[points.documents]
+    scatter = go.Scatter if count <= MOST_AS_SHAPES else go.Scattergl
+    size = 9 if count < 500 else 6 if count < 2000 else 4 if count < 15_000 else 2.5
+
+    def add(here: np.ndarray, name: str | None = None, **marker: Any) -> None:
+        trace = scatter(
+            x=points.xy[here, 0],
+            y=points.xy[here, 1],
+            mode="markers",
+            name=plain(name or "", 24),
+            showlegend=name is not None,
+            marker={"size": size, "opacity": 0.8, **marker},
+            customdata=points.documents[here].tolist(),
+            text=tips[here],
+            hovertemplate="%{text}<extra></extra>",
+        )
+        chart.add_trace(trace)
+
+    if by == CLUSTER:
+        fills = np.array([colour(c) for c in (*range(clustering.k), -1)])[labels]
+        for fill in np.unique(fills):
+            add(fills == fill, color=str(fill))
+    elif scale := _scale(result, column):
+        values, bar = scale[0][points.documents], scale[1] | {"thickness": 12}
+        add(np.isnan(values), color=GREY)
+        add(~np.isnan(values), color=values[~np.isnan(values)], colorscale=RAMP, colorbar=bar)
+    elif column is not None:
+        codes, groups, ordered = category_codes(result.corpus, column)
+        for i, fill in enumerate(value_colours(groups, ordered, bool((codes < 0).any()))):
+            add(codes[points.documents] % len(groups) == i, groups[i], color=fill)
+    places = points.label_places(result.labels, clustering.in_use[: MOST_NAMES * names])
+    look = {"showarrow": False, "bgcolor": "rgba(255,255,255,.85)", "borderpad": 2}
+    look |= {"font": {"color": "#22262e", "size": 12}}
+    written = [
+        {"x": x, "y": y, "text": plain(clustering.names[c], 26), "bordercolor": colour(c), **look}
+        for c, (x, y) in places.items()
+    ]
+    chart.update_layout(annotations=written, dragmode="lasso", legend_itemsizing="constant")
+    return chart.update_xaxes(BARE).update_yaxes(BARE)
+
+
+def _scale(result: Result, column: str | None) -> tuple[np.ndarray, dict[str, Any]] | None:
+    """A number for each document and the colour bar, unless the column is of categories."""
+    bar: dict[str, Any] = {"title": {"text": plain(column or CONFIDENCE, 16)}}
+    if column is None:
+        return np.where(result.labels < 0, np.nan, result.confidence), bar
+    cells = result.corpus.column(column)
+    if len(set(cells)) <= MOST_VALUES:
+        return None
+    if (values := numbers(cells)) is not None:
+        return values, bar
+    if (when := dates(cells)) is None:
+        return None
+    seconds = np.where(np.isnat(when), np.nan, when.astype(np.int64))
+    ticks = np.linspace(np.nanmin(seconds), np.nanmax(seconds), 4).astype(np.int64)
+    days = ticks.astype("datetime64[s]").astype("datetime64[D]").astype(str)
+    return seconds, bar | {"tickvals": ticks.tolist(), "ticktext": days.tolist()}

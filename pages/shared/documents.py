@@ -1,5 +1,6 @@
 """Lists of documents, scores and downloads."""
 
+import re
 from pathlib import PurePath
 
 import pandas as pd
@@ -11,6 +12,8 @@ from engine.results.clustering import Clustering
 from engine.results.export import csv_bytes, result_frame
 from engine.results.scores import Scores
 
+from .workspace import workspace
+
 MOST_LISTED = 500
 NMI_HELP = (
     "Normalised mutual information: how much one grouping tells of the other. "
@@ -18,30 +21,37 @@ NMI_HELP = (
 )
 ARI_HELP = "Adjusted Rand index: agreement on which pairs belong together. 0 is chance, 1 is full."
 ACCURACY_HELP = "The share of documents in the right cluster, each cluster matched to one class."
+COLUMNS = {
+    "Confidence": st.column_config.NumberColumn(format="%.2f", width=85),
+    "Row": st.column_config.NumberColumn(width=50),
+    "Text": st.column_config.TextColumn(width=335),
+    "Cluster": st.column_config.TextColumn(width=150),
+}
+
+
+def document_table(corpus: Corpus, clustering: Clustering, documents: Ints) -> pd.DataFrame:
+    """The first of the documents, with their clusters."""
+    shown = documents[:MOST_LISTED]
+    table = pd.DataFrame(
+        {
+            "Row": corpus.rows[shown] + 1,
+            "Text": [corpus.texts[i][:2000] for i in shown],
+            "Cluster": [clustering.name(c) for c in clustering.labels[shown]],
+            "Confidence": clustering.confidence[shown],
+        }
+    )
+    if corpus.labels:
+        table["Class"] = [corpus.labels[i] for i in shown]
+    return table
 
 
 def document_list(
     corpus: Corpus, clustering: Clustering, documents: Ints, height: int = 300
 ) -> None:
     """A table of documents with their clusters."""
-    shown = documents[:MOST_LISTED]
-    table = pd.DataFrame(
-        {
-            "Row": corpus.rows[shown] + 1,
-            "Text": [corpus.texts[i][:2000] for i in shown],
-            "Cluster": [clustering.names[c] for c in clustering.labels[shown]],
-            "Confidence": clustering.confidence[shown],
-        }
-    )
-    if corpus.labels:
-        table["Class"] = [corpus.labels[i] for i in shown]
-    config = {
-        "Confidence": st.column_config.NumberColumn(format="%.2f", width=90),
-        "Row": st.column_config.NumberColumn(width=50),
-        "Text": st.column_config.TextColumn(width="large"),
-    }
-    st.dataframe(table, hide_index=True, height=height, column_config=config)
-    more = f", of which the first {MOST_LISTED} are listed" if len(documents) > len(shown) else ""
+    table = document_table(corpus, clustering, documents)
+    st.dataframe(table, hide_index=True, height=height, column_config=COLUMNS)
+    more = f", of which the first {MOST_LISTED} are listed" if len(documents) > len(table) else ""
     st.caption(f"{len(documents):,} documents{more}. Double-click a text to read it.")
 
 
@@ -53,11 +63,18 @@ def score_metrics(scores: Scores | None) -> None:
         st.metric("Accuracy", f"{scores.accuracy:.0%}", help=ACCURACY_HELP)
 
 
+def file_stem(corpus: Corpus) -> str:
+    """The start of the name of a download."""
+    return re.sub(r"[^\w -]+", "_", PurePath(corpus.table.name).name.split(".")[0])[:80] or "texts"
+
+
 def download_rows(corpus: Corpus, clustering: Clustering) -> None:
+    space = workspace()
+    left_out = space.left_out if corpus is space.corpus else None
     st.download_button(
         "Download the rows with their clusters",
-        lambda: csv_bytes(result_frame(corpus, clustering)),
-        file_name=f"{PurePath(corpus.table.name).name.split('.')[0]}-clusters.csv",
+        lambda: csv_bytes(result_frame(corpus, clustering, left_out)),
+        file_name=f"{file_stem(corpus)}-clusters.csv",
         mime="text/csv",
         on_click="ignore",
     )

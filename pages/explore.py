@@ -1,0 +1,31 @@
+"""Read the clusters, correct them, and take the result away."""
+
+import streamlit as st
+
+from pages.exploring import cluster, columns, finding, header, keeping, look, mapping, overview
+from pages.shared.controls import kept
+from pages.shared.edits import need_result
+
+VIEWS = {
+    "Map": mapping.show,
+    "Read": cluster.show,
+    "Search": finding.show,
+    "Your columns": columns.show,
+    "Export and save": keeping.show,
+    "New rows": keeping.assign_rows,
+}
+
+st.html(look.STYLE)
+header.title("What groups do the texts hold?")
+result = need_result()
+header.summary(result)
+
+with st.container(horizontal=True, gap="medium", key="explore"):
+    with st.container(key="overview"):
+        overview.show(result)
+    with st.container(key="view"):
+        tabs = st.tabs(list(VIEWS), **kept(look.VIEW, "Map", VIEWS))
+        for tab, show in zip(tabs, VIEWS.values(), strict=True):
+            if tab.open:
+                with tab:
+                    show(result)

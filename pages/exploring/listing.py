@@ -1,0 +1,111 @@
+"""Some documents: a table, the corrections that move them, and a reader."""
+
+from collections import defaultdict
+from html import escape
+
+import streamlit as st
+
+from engine.arrays import Ints
+from engine.results import corrections
+from engine.results.drawing import short
+from engine.results.result import Result
+from engine.results.search import Vote, neighbours, votes
+from engine.storage.memo import fingerprint
+from pages.shared.documents import COLUMNS, MOST_LISTED, document_table
+from pages.shared.edits import correct
+
+from .look import describer, named, quote, section, side_by_side
+
+MOST_CELLS = 12
+
+
+def show(result: Result, documents: Ints, place: str) -> None:
+    this = f"{place} {fingerprint((documents, result.clustering))}"
+    chosen = st.dataframe(
+        document_table(result.corpus, result.clustering, documents),
+        hide_index=True,
+        height=min(283, 38 + 35 * len(documents)),
+        column_config=COLUMNS,
+        on_select="rerun",
+        selection_mode=["multi-row", "single-cell"],
+        key=f"table {this}",
+    ).selection
+    ticked = documents[list(chosen.rows)]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        more = f", the first {MOST_LISTED} listed" * (len(documents) > MOST_LISTED)
+        st.caption(
+            f"{len(documents):,} document{'s' * (len(documents) != 1)}{more}. Click one to read "
+            "it, or tick some to move only those."
+        )
+        whom = f"the {len(ticked):,} ticked" if len(ticked) else f"all {len(documents):,}"
+        _actions(result, ticked if len(ticked) else documents, whom, this)
+    _reader(result, documents[chosen.cells[0][0] if chosen.cells else [0, *chosen.rows][-1]])
+
+
+def _actions(result: Result, documents: Ints, whom: str, this: str) -> None:
+    def move() -> None:
+        name, to = st.session_state[f"new {this}"].strip(), st.session_state[f"to {this}"]
+        correct(result, corrections.move, documents, name or to)
+
+    with st.popover(f"Move {whom}", key=f"move {this}"), st.form(f"moving {this}", border=False):
+        options, describe = result.clustering.in_use, describer(result.clustering)
+        st.selectbox("To the cluster", options, format_func=describe, key=f"to {this}", width=320)
+        st.text_input("Or to a new cluster named", key=f"new {this}", width=320)
+        st.form_submit_button("Move them", type="primary", on_click=move)
+    st.button(
+        f"Set aside {whom}",
+        disabled=len(documents) == len(result.corpus) or bool((result.labels[documents] < 0).all()),
+        on_click=correct,
+        args=(result, corrections.set_aside, documents),
+    )
+
+
+def _reader(result: Result, document: int) -> None:
+    assert result.space
+    corpus, clustering, row = result.corpus, result.clustering, result.rows[document]
+    cluster, cells = clustering.labels[document], corpus.table.frame.iloc[row]
+    others = [
+        (name, cell) for name, cell in cells.items() if cell and name not in corpus.text_columns
+    ]
+    facts = " · ".join(
+        f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MOST_CELLS]
+    )
+    sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
+    st.html(
+        f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(clustering, cluster)}{sure}'
+        f'<div class="ts-whole" dir="auto" tabindex="0">{escape(corpus.texts[document])}</div>'
+        f'<div class="ts-quiet">{facts}</div></div>'
+    )
+    near = (
+        quote(result, i, f" · cosine {cosine:.2f} · {named(clustering, clustering.labels[i])}", 170)
+        for i, cosine in neighbours(corpus.texts, result.space.vectors, document, 4).items()
+    )
+    side_by_side(
+        section("Its nearest neighbours", "A cosine of 1 would be the same meaning.", near),
+        _votes(result, document),
+    )
+    if result.guided:
+        st.page_link("pages/attention.py", label="See which words the attentive model weighed")
+
+
+def _votes(result: Result, document: int) -> str:
+    if not result.ensemble:
+        return ""
+    cast, sides = votes(result.ensemble[1].members, result.clustering, document), defaultdict(list)
+    for vote in cast:
+        sides[vote.cluster].append(vote)
+
+    def side(cluster: int | None, voters: list[Vote]) -> str:
+        members = " · ".join(vote.member for vote in voters)
+        name = "Alone" if cluster is None else named(result.clustering, cluster)
+        return (
+            f'<div class="ts-quote"><div class="ts-row"><span class="ts-line">{name}</span>'
+            f'<b class="ts-fixed">{len(voters)} of {len(cast)}</b></div>'
+            f'<div class="ts-quiet">{escape(members)}</div></div>'
+        )
+
+    return section(
+        "How the layers voted",
+        "Each member grouped it with documents mostly from:",
+        (side(*pair) for pair in sorted(sides.items(), key=lambda pair: -len(pair[1]))),
+    )

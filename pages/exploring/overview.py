@@ -1,0 +1,63 @@
+"""A card for each cluster. It is also the map's legend."""
+
+from html import escape
+
+import streamlit as st
+
+from engine.results.clustering import ASIDE, ASIDE_NAME
+from engine.results.drawing import short
+from engine.results.palette import colour
+from engine.results.profiles import Profile, profiles
+from engine.results.result import Result
+from engine.text.terms import count_terms
+from pages.shared.work import recall
+from pages.shared.workspace import workspace
+
+from .look import VIEW, go, own
+
+MOST_CARDS = 40
+
+
+def profiles_of(result: Result) -> list[Profile]:
+    texts, clustering = result.corpus.texts, result.clustering
+    return recall("profiles", result, lambda: profiles(count_terms(texts), clustering))
+
+
+def choices(result: Result) -> list[int]:
+    """What can be read: the clusters, and then the documents set aside."""
+    return result.clustering.in_use + [ASIDE] * bool((result.labels == ASIDE).any())
+
+
+def show(result: Result) -> None:
+    found, made = profiles_of(result), workspace().choices
+    chosen = made.get(own(result, "cluster"))
+    chosen = chosen if chosen in choices(result) else found[0].cluster
+    reading = chosen if made.get(VIEW) == "Read" else None
+    for p in found[:MOST_CARDS]:
+        words = " · ".join(word for word in p.keywords if word not in p.name.split(", "))
+        lines = (
+            f'<div class="ts-line ts-quiet" dir="auto">{escape(words)}</div><div class="ts-row">'
+            f'<div class="ts-track"><div style="width:{p.size / found[0].size:.1%}"></div></div>'
+            f'<span class="ts-quiet ts-fixed" style="width:7.2em;text-align:right">'
+            f"{p.share:.0%} · {p.firmness}</span></div>"
+        )
+        _card(result, p.cluster, p.name, p.size, lines, p.cluster == reading)
+    if aside := int((result.labels == ASIDE).sum()):
+        _card(result, ASIDE, ASIDE_NAME, aside, "", reading == ASIDE)
+    if len(found) > MOST_CARDS:
+        st.caption(f"{len(found) - MOST_CARDS:,} smaller clusters are listed under Read.")
+
+
+def _card(result: Result, cluster: int, name: str, size: int, lines: str, chosen: bool) -> None:
+    with st.container(key=f"card-{cluster}"):
+        st.html(
+            f'<div class="ts-card{" ts-chosen" * chosen}" style="--c:{colour(cluster)}">'
+            f'<div class="ts-row"><b class="ts-line" dir="auto">{short(name, 120)}</b>'
+            f'<span class="ts-fixed">{size:,}</span></div>{lines}</div>'
+        )
+        st.button(  # invisible, and as large as the card
+            f"Read cluster {cluster}" if cluster != ASIDE else "Read what is set aside",
+            key=f"open-{cluster}",
+            on_click=go,
+            args=("Read", {own(result, "cluster"): cluster}),
+        )
