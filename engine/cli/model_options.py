@@ -1,12 +1,21 @@
 """The model that a command runs, and how."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
 
+from ..embedding import paths
 from ..embedding.catalog import DEFAULT_MODEL
-from ..embedding.layers import Reading
+from ..embedding.checkpoint import locate
+from ..embedding.estimate import estimate_seconds, in_words
+from ..embedding.layers import Reading, resolved
+from ..embedding.remote import embed_on
+from ..progress import Progress
+from .output import say
+
+LONG_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -16,6 +25,21 @@ class ModelOptions:
     )
     max_tokens: Annotated[int | None, Option(min=8, help="Read no more of each text.")] = None
     whole: Annotated[bool, Option("--whole", help="Read long texts whole, in chunks.")] = False
+    exact: Annotated[bool, Option("--exact", help="Run the model in float32. Slower.")] = False
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Send the texts to this Dask cluster to embed.")
+    ] = None
 
     def reading(self) -> Reading:
-        return Reading(self.model, self.max_tokens, self.whole)
+        return Reading(self.model, self.max_tokens, self.whole, self.exact)
+
+    def fill(self, texts: Sequence[str], progress: Progress) -> None:
+        """Before a run: have the cluster fill the cache, or else announce a long wait."""
+        reading = resolved(self.reading(), progress)
+        if self.scheduler is not None:
+            embed_on(self.scheduler, texts, reading, progress)
+        elif (seconds := estimate_seconds(texts, reading) or 0) >= LONG_SECONDS:
+            if reading.path == paths.EXACT and not self.exact:
+                for fault in paths.faults(locate(self.model)):
+                    say(f"The model runs in float32, since {fault}.")
+            say(f"Reading the texts will take {in_words(seconds)} on this machine.")

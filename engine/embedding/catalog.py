@@ -13,6 +13,7 @@ class Offer:
     layers: int
     width: int
     english_only: bool = True
+    token_limit: int = 512
 
     @property
     def cost(self) -> float:
@@ -25,9 +26,11 @@ MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v
 PAPER_MODEL = "google-bert/bert-base-cased"
 
 OFFERS = (
-    Offer(DEFAULT_MODEL, "MiniLM", 91, 6, 384),
-    Offer("sentence-transformers/all-mpnet-base-v2", "MPNet", 438, 12, 768),
-    Offer(MULTILINGUAL_MODEL, "Multilingual MiniLM", 480, 12, 384, english_only=False),
+    Offer(DEFAULT_MODEL, "MiniLM", 91, 6, 384, token_limit=256),
+    Offer("sentence-transformers/all-mpnet-base-v2", "MPNet", 438, 12, 768, token_limit=384),
+    Offer(
+        MULTILINGUAL_MODEL, "Multilingual MiniLM", 480, 12, 384, english_only=False, token_limit=128
+    ),
     Offer(PAPER_MODEL, "BERT-base", 436, 12, 768),
     Offer("google-bert/bert-large-cased", "BERT-large", 1339, 24, 1024),
     Offer("FacebookAI/roberta-base", "RoBERTa-base", 499, 12, 768),

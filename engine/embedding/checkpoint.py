@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,15 @@ FILES = (
 
 
 @dataclass(frozen=True)
+class Shape:
+    """A model's size. A figure that its configuration does not give is 0."""
+
+    layers: int
+    width: int
+    inner: int  # the width of the feed-forward step
+
+
+@dataclass(frozen=True)
 class Checkpoint:
     """One revision of a model, on this machine."""
 
@@ -36,6 +46,22 @@ class Checkpoint:
     folder: Path
     revision: str
     token_limit: int
+
+    def settings(self, file: str) -> dict[str, Any]:
+        """One of the model's JSON files, empty if absent."""
+        return _settings(self.name, self.folder, file)
+
+    @cached_property
+    def shape(self) -> Shape:
+        config = self.settings("config.json")
+
+        def first(*names: str) -> int:
+            return next((config[n] for n in names if isinstance(config.get(n), int)), 0)
+
+        width = first("hidden_size", "dim", "d_model", "n_embd")
+        layers = first("encoder_layers", "num_hidden_layers", "n_layers", "num_layers", "n_layer")
+        inner = first("intermediate_size", "hidden_dim", "d_ff", "encoder_ffn_dim", "n_inner")
+        return Shape(layers, width, inner or 4 * width)
 
 
 def locate(name: str, progress: Progress = silent) -> Checkpoint:
@@ -55,12 +81,17 @@ def locate(name: str, progress: Progress = silent) -> Checkpoint:
 
 
 def local_revision(name: str) -> str | None:
-    """The model's revision if it is on this machine. This never uses the network."""
+    """The model's revision if it is on this machine."""
+    return checkpoint.revision if (checkpoint := local(name)) else None
+
+
+def local(name: str) -> Checkpoint | None:
+    """The model if it is on this machine. This never uses the network."""
     known = offer(name)
     if not (Path(name).expanduser().is_dir() or _downloaded(known.name if known else name)):
         return None
     try:
-        return locate(name).revision
+        return locate(name)
     except TextstrataError:
         return None
 
@@ -125,17 +156,19 @@ def _check(name: str, folder: Path) -> None:
         )
 
 
-def _token_limit(name: str, folder: Path) -> int:
-    def read(file: str) -> dict[str, Any]:
-        try:
-            return dict(json.loads((folder / file).read_bytes()))
-        except FileNotFoundError:
-            return {}
-        except (ValueError, TypeError) as error:
-            raise TextstrataError(
-                f"{file} of the model '{name}' is damaged. Delete {folder} and fetch it again."
-            ) from error
+def _settings(name: str, folder: Path, file: str) -> dict[str, Any]:
+    try:
+        return dict(json.loads((folder / file).read_bytes()))
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError) as error:
+        raise TextstrataError(
+            f"{file} of the model '{name}' is damaged. Delete {folder} and fetch it again."
+        ) from error
 
+
+def _token_limit(name: str, folder: Path) -> int:
+    read = partial(_settings, name, folder)
     config = read("config.json")
     positions = config.get("max_position_embeddings") or config.get("n_positions")
     if positions and config.get("model_type") in ("roberta", "xlm-roberta", "camembert", "mpnet"):

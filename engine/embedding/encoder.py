@@ -24,20 +24,21 @@ def best_device() -> str:
 
 
 class Encoder:
-    """A model and its tokenizer, in float32."""
+    """A model and its tokenizer, in float32 or, for a GPU, in half precision."""
 
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, half: bool = False) -> None:
         import torch
         import transformers
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+        dtype = torch.float16 if half else torch.float32
         try:
             tokenizer: Any = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **local)
             self.tokenizer = tokenizer.backend_tokenizer
             model = transformers.AutoModel.from_pretrained(
-                checkpoint.folder, use_safetensors=True, dtype=torch.float32, **local
+                checkpoint.folder, use_safetensors=True, dtype=dtype, **local
             )
         except Exception as error:  # each architecture fails in its own way
             raise TextstrataError(
@@ -65,7 +66,22 @@ class Encoder:
 
         states, mask = self.hidden_states(sequences)
         share = (mask / mask.sum(dim=1, keepdim=True))[:, None, :]
-        return torch.stack([(share @ state)[:, 0] for state in states]).cpu().numpy()
+        return torch.stack([(share @ state.float())[:, 0] for state in states]).cpu().numpy()
+
+    def pool_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Floats]]:
+        """Each batch's indices and means. Batches shrink to fit a GPU's memory."""
+        import torch
+
+        for batch in batches([len(ids) for ids in sequences], self.batch_tokens):
+            waiting = [batch]
+            while waiting:
+                part = waiting.pop(0)
+                try:
+                    yield part, self.pooled([sequences[i] for i in part])
+                except torch.OutOfMemoryError as error:
+                    if len(part) == 1:
+                        raise MemoryError from error
+                    waiting[:0] = part[: len(part) // 2], part[len(part) // 2 :]
 
 
 @lru_cache(maxsize=2)

@@ -1,27 +1,26 @@
 """Mean-pooled vectors of every layer, computed once and read back from the cache."""
 
 import time
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Floats, Ints, distinct
-from ..errors import TextstrataError
 from ..progress import Progress, silent
 from ..storage import cache
 from ..storage.files import digest
 from ..storage.memo import exclusive
 from ..storage.shards import Entry, ShardStore, open_shard
+from . import paths, rate
 from .catalog import DEFAULT_MODEL
-from .checkpoint import Checkpoint, local_revision, locate
-from .encoder import Encoder, batches, load
+from .checkpoint import Checkpoint, local, local_revision, locate
+from .pooling import Pooled, pool_texts
 
 FORMAT = "layer means 1"
 SHARD_SECONDS = 10  # the most work that a killed process loses
 SHARD_TEXTS = 4096
-CHARACTERS_PER_TOKEN = 100  # no token is longer, so the tokenizer need not see more
 
 
 @dataclass(frozen=True)
@@ -35,16 +34,39 @@ class Reading:
     """Read past the limit, in chunks, and average over all tokens."""
     exact: bool = False
     """Compute in float32, whatever faster path the machine has."""
+    path: str | None = None
+    """One of `paths.PATHS`, as `resolved` found it. It is used wherever it can run."""
+
+    @property
+    def wanted(self) -> str | None:
+        return paths.EXACT if self.exact else self.path
 
     def revision(self) -> str | None:
         return local_revision(self.model)
+
+    def meaning(self) -> str | None:
+        """What this reading stands for on this machine today, if the model is here."""
+        return self.space(checkpoint) if (checkpoint := local(self.model)) else None
 
     def limit(self, checkpoint: Checkpoint) -> int:
         return min(self.max_tokens or checkpoint.token_limit, checkpoint.token_limit)
 
     def space(self, checkpoint: Checkpoint) -> str:
         """Equal for two readings exactly when their vectors are interchangeable."""
-        return digest(FORMAT, checkpoint.revision, str(self.limit(checkpoint)), str(self.whole))
+        path = paths.expected(checkpoint, self.wanted)
+        fast = () if path == paths.EXACT else (path, paths.VERSION)
+        limit = str(self.limit(checkpoint))
+        return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast)
+
+
+Pool = Callable[[Sequence[str], Reading], Iterator[list[Pooled]]]
+"""Reads texts somewhere else, yielding them as they are finished."""
+
+
+def resolved(reading: Reading, progress: Progress = silent) -> Reading:
+    """The reading with the path that it takes here. The first call for a model checks the path."""
+    checkpoint = locate(reading.model, progress)
+    return replace(reading, path=paths.choose(checkpoint, reading.wanted, progress))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +80,8 @@ class LayerEmbeddings:
     shards: tuple[Path, ...]
     shard_of: Ints  # (n,)
     row_of: Ints  # (n,)
+    path: str = paths.EXACT
+    """The arithmetic that made the vectors."""
 
     def __len__(self) -> int:
         return len(self.row_of)
@@ -69,8 +93,9 @@ class LayerEmbeddings:
         shard_of = self.shard_of if rows is None else self.shard_of[rows]
         row_of = self.row_of if rows is None else self.row_of[rows]
         x = np.empty((len(row_of), self.width), dtype=np.float32)
-        for shard in np.unique(shard_of):
-            here = shard_of == shard
+        order = np.argsort(shard_of, kind="stable")
+        shards, starts = np.unique(shard_of[order], return_index=True)
+        for shard, here in zip(shards, np.split(order, starts)[1:], strict=True):
             x[here] = open_shard(self.shards[shard])[number - 1, row_of[here]]
         return x
 
@@ -79,16 +104,20 @@ class LayerEmbeddings:
         return range(1, self.n_layers + 1)
 
 
-def embed(texts: Sequence[str], reading: Reading, progress: Progress = silent) -> LayerEmbeddings:
+def embed(
+    texts: Sequence[str], reading: Reading, progress: Progress = silent, pool: Pool | None = None
+) -> LayerEmbeddings:
     """Embed the texts that the cache lacks. With none lacking, no model is loaded."""
     checkpoint = locate(reading.model, progress)
+    path = paths.choose(checkpoint, reading.wanted, progress)
+    reading = replace(reading, path=path)
     store = ShardStore(reading.space(checkpoint))
     first, inverse = distinct(texts)
     unique = {digest(texts[i]): texts[i] for i in first}
-    with exclusive(digest(store.space, *unique), progress):
+    with exclusive(digest(store.space, "".join(unique)), progress):
         entries = store.find(unique)
         if missing := [text for key, text in unique.items() if key not in entries]:
-            entries |= fill(store, missing, checkpoint, reading, progress)
+            entries |= fill(store, missing, checkpoint, reading, progress, pool)
             cache.trim(keep={entry.shard for entry in entries.values()})
     ordered = [entries[key] for key in unique]
     shard_first, shard_of = distinct(entry.shard for entry in ordered)
@@ -101,6 +130,7 @@ def embed(texts: Sequence[str], reading: Reading, progress: Progress = silent) -
         shards=tuple(ordered[i].shard for i in shard_first),
         shard_of=shard_of[inverse],
         row_of=np.array([entry.start for entry in ordered])[inverse],
+        path=path,
     )
 
 
@@ -110,68 +140,43 @@ def fill(
     checkpoint: Checkpoint,
     reading: Reading,
     progress: Progress,
+    pool: Pool | None = None,
 ) -> dict[str, Entry]:
     """Embed distinct texts into the store, a shard at a time, keeping what is done if stopped."""
-    progress("Loading the model", 0, 1)
-    encoder, limit = load(checkpoint), reading.limit(checkpoint)
+    limit, path = reading.limit(checkpoint), paths.expected(checkpoint, reading.wanted)
+    if pool:
+        batches = pool(texts, reading)
+    else:
+        progress("Loading the model", 0, 1)
+        batches = pool_texts(paths.encoder(checkpoint, path), texts, limit, reading.whole)
     # Progress counts characters read, which follow the time taken better than documents do.
     work = [len(text) if reading.whole else min(len(text), 5 * limit) for text in texts]
     total, done = sum(work), 0
     entries: dict[str, Entry] = {}
-    pending: list[tuple[str, Floats, bool]] = []
-    flushed = time.monotonic()
+    pending: list[Pooled] = []
+    flushed = resumed = time.monotonic()
+    operations = seconds = 0.0
 
     def flush() -> None:
         if pending:
-            keys, vectors, cut = zip(*pending, strict=True)
+            numbers, means, cut, _ = zip(*pending, strict=True)
             pending.clear()
-            entries.update(store.add(keys, np.stack(vectors, axis=1), cut))
+            keys = [digest(texts[i]) for i in numbers]
+            entries.update(store.add(keys, np.stack(means, axis=1), cut))
 
     try:
-        for finished in pool_texts(encoder, texts, limit, reading.whole):
-            pending.extend((digest(texts[i]), vector, cut) for i, vector, cut in finished)
-            done += sum(work[i] for i, _, _ in finished)
+        for finished in batches:
+            pending.extend(finished)
+            done += sum(work[text.number] for text in finished)
+            operations += sum(rate.operations(checkpoint.shape, t.tokens, limit) for t in finished)
             if len(pending) >= SHARD_TEXTS or time.monotonic() - flushed > SHARD_SECONDS:
                 flush()
                 flushed = time.monotonic()
-            progress("Reading the texts", done, total)
+            seconds += time.monotonic() - resumed
+            progress("Reading the texts", done, total)  # other jobs take their turns in here
+            resumed = time.monotonic()
     finally:
         flush()
+        if not pool:
+            rate.note_rate(path, operations, seconds)
     return entries
-
-
-def pool_texts(
-    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool
-) -> Iterator[list[tuple[int, Floats, bool]]]:
-    """After each batch, the texts that it finished: (index, (layers, width) means, cut)."""
-    by_length = sorted(range(len(texts)), key=lambda i: -len(texts[i]))
-    for start in range(0, len(texts), SHARD_TEXTS):
-        block = by_length[start : start + SHARD_TEXTS]
-        read = {i: _chunks(encoder, texts[i], limit, whole) for i in block}
-        chunks = [(i, ids) for i in block for ids in read[i][0]]
-        tokens = {i: sum(map(len, read[i][0])) for i in block}
-        left = {i: len(read[i][0]) for i in block}
-        means: dict[int, Floats] = {}
-        for batch in batches([len(ids) for _, ids in chunks], encoder.batch_tokens):
-            pooled = encoder.pooled([chunks[c][1] for c in batch])
-            if not np.isfinite(pooled).all():
-                raise TextstrataError("The model returned invalid numbers. Choose another model.")
-            finished = []
-            for position, c in enumerate(batch):
-                i, ids = chunks[c]
-                means[i] = means.get(i, 0) + pooled[:, position] * (len(ids) / tokens[i])
-                left[i] -= 1
-                if not left[i]:
-                    finished.append((i, means.pop(i), read[i][1]))
-            yield finished
-
-
-def _chunks(encoder: Encoder, text: str, limit: int, whole: bool) -> tuple[list[list[int]], bool]:
-    """Token ids of each chunk that is read, and whether text is left after them."""
-    seen = text if whole else text[: limit * CHARACTERS_PER_TOKEN]
-    encoder.tokenizer.no_padding()
-    encoder.tokenizer.enable_truncation(limit)
-    head = encoder.tokenizer.encode(seen.encode("utf-8", "replace").decode())
-    if whole:
-        return [head.ids or [encoder.pad_id], *(rest.ids for rest in head.overflowing)], False
-    return [head.ids or [encoder.pad_id]], bool(head.overflowing) or len(seen) < len(text)

@@ -6,6 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache as once
 from functools import update_wrapper
 from pathlib import Path
@@ -24,6 +25,7 @@ MEMORY_BYTES = 400_000_000
 _memory: OrderedDict[str, tuple[Any, int]] = OrderedDict()
 _busy: set[str] = set()
 _changed = threading.Condition()
+_afresh = ContextVar("afresh", default=False)
 
 
 @once
@@ -36,8 +38,8 @@ def code_version() -> str:
 def fingerprint(value: Any, revisions: bool = False) -> str:
     """Equal for equal arguments.
 
-    A value may offer its own `digest`. With `revisions`, one that has a `revision()`, which says
-    what its name stands for on this machine today, adds that.
+    A value may offer its own `digest`. With `revisions`, one that has a `meaning()` or else a
+    `revision()`, which says what its name stands for on this machine today, adds that.
     """
     if isinstance(own := getattr(value, "digest", None), str):
         return own
@@ -45,8 +47,9 @@ def fingerprint(value: Any, revisions: bool = False) -> str:
         return digest(str(value.dtype), str(value.shape), value.tobytes())
     if dataclasses.is_dataclass(value):
         parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
-        if revisions and hasattr(value, "revision"):
-            parts.append(value.revision())
+        today = getattr(value, "meaning", None) or getattr(value, "revision", None)
+        if revisions and callable(today):
+            parts.append(today())
         return digest(type(value).__name__, fingerprint(parts, revisions))
     if isinstance(value, dict):
         return fingerprint(list(value.items()), revisions)
@@ -75,6 +78,16 @@ def exclusive(key: str, progress: Progress) -> Iterator[None]:
         with _changed:
             _busy.discard(key)
             _changed.notify_all()
+
+
+@contextmanager
+def afresh() -> Iterator[None]:
+    """Pass over kept results in this thread, so that work can be timed."""
+    token = _afresh.set(True)
+    try:
+        yield
+    finally:
+        _afresh.reset(token)
 
 
 class Cached(Generic[T]):
@@ -108,7 +121,7 @@ class Cached(Generic[T]):
 
     def __call__(self, *arguments: Any, progress: Progress = silent) -> T:
         with exclusive(self.key(*arguments), progress):
-            value = self.peek(*arguments)
+            value = None if _afresh.get() else self.peek(*arguments)
             if value is None:
                 value = self.function(*arguments, progress=progress)
                 _store(self._path(arguments), value)

@@ -87,6 +87,16 @@ class ShardStore:
             wanted -= entries.keys()
         return found
 
+    def listed(self, keys: Iterable[str]) -> set[str]:
+        """The keys that seem to be stored. It is quick, since no shard is checked."""
+        wanted, found = set(keys), set()
+        for index in self.folder.glob("*.json"):
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                found |= wanted.intersection(json.loads(index.read_bytes())["body"]["keys"])
+            if found == wanted:
+                break
+        return found
+
     def add(
         self, keys: Sequence[str], vectors: Floats, cut: Sequence[bool], rows: Sequence[int] = ()
     ) -> dict[str, Entry]:

@@ -76,7 +76,7 @@ def test_an_interrupted_run_resumes(tiny, embedded):
 @pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b[:-9] + b"7" + b[-8:]])
 def test_a_damaged_entry_is_computed_again(tiny, cache, suffix, damage):
     before = stacked(embed(TEXTS, Reading(tiny)))
-    (file,) = cache.rglob(f"*.{suffix}")
+    (file,) = (cache / cache_folder.VECTORS).rglob(f"*.{suffix}")
     file.write_bytes(damage(file.read_bytes()))
     np.testing.assert_array_equal(stacked(embed(TEXTS, Reading(tiny))), before)
 

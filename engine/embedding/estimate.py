@@ -1,0 +1,80 @@
+"""How long the model will take to read some texts, before it begins."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from ..arrays import sample_rows
+from ..storage.files import digest
+from ..storage.shards import ShardStore
+from . import machine, paths, rate
+from .catalog import offer
+from .checkpoint import PAPER_TOKEN_LIMIT, Checkpoint, Shape, local
+from .layers import Reading
+from .tokens import encode, read_tokenizer
+
+SAMPLE = 200
+SAMPLE_CHARACTERS = 600  # the tokens in these stand for the rest of a text
+CHARACTERS_PER_TOKEN = 4.5  # of English, where there is no tokenizer to ask
+
+
+def estimate_seconds(texts: Sequence[str], reading: Reading) -> float | None:
+    """The time to embed the texts that the cache lacks, judged from a sample of them.
+
+    None if there is nothing to judge by: a model that is neither here nor in the catalog, or a
+    GPU that has not run yet. No model is loaded and the network is not used.
+    """
+    unique = list(dict.fromkeys(texts))
+    sample = [unique[i] for i in sample_rows(len(unique), SAMPLE, seed=0)]
+    share = len(sample) / max(1, len(unique))
+    if checkpoint := local(reading.model):
+        shape, limit = checkpoint.shape, reading.limit(checkpoint)
+        path = paths.expected(checkpoint, reading.wanted)
+        known = ShardStore(reading.space(checkpoint)).listed(map(digest, sample))
+        sample = [text for text in sample if digest(text) not in known]
+    elif offered := offer(reading.model):
+        shape = Shape(offered.layers, offered.width, 4 * offered.width)
+        limit = min(reading.max_tokens or offered.token_limit, offered.token_limit)
+        path = reading.wanted or paths.EXACT
+    else:
+        return None
+    if not sample:
+        return 0.0
+    speed = rate.last_rate(path)
+    on_gpu = machine.may_have_gpu() and machine.recall("gpu") != {"usable": False}
+    if not shape.layers * shape.width or (speed is None and on_gpu):
+        return None
+    lengths = [n if reading.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
+    work = sum(rate.operations(shape, length, limit) for length in lengths) / share
+    return work / (speed or rate.product_rate())
+
+
+def in_words(seconds: float) -> str:
+    """A duration, no more exact than an estimate is: "about 3 minutes"."""
+    if seconds < 7.5:
+        return "a few seconds"
+    if seconds < 87.5:
+        return f"about {5 * round(seconds / 5)} seconds"
+    if seconds < 90 * 60:
+        return f"about {max(2, round(seconds / 60))} minutes"
+    return f"about {round(seconds / 3600):,} hours"
+
+
+def _lengths(texts: Sequence[str], checkpoint: Checkpoint | None) -> list[int]:
+    tokenizer = _tokenizer(checkpoint) if checkpoint else None
+    if tokenizer is None:
+        return [2 + round(len(text) / CHARACTERS_PER_TOKEN) for text in texts]
+    heads = [text[:SAMPLE_CHARACTERS] for text in texts]
+    counts = map(len, encode(tokenizer, heads, 8 * PAPER_TOKEN_LIMIT))
+    return [
+        round(count * max(1, len(text) / SAMPLE_CHARACTERS))
+        for count, text in zip(counts, texts, strict=True)
+    ]
+
+
+@lru_cache(maxsize=2)
+def _tokenizer(checkpoint: Checkpoint) -> Any:
+    try:
+        return read_tokenizer(checkpoint)
+    except Exception:  # it has no tokenizer.json; if it is damaged, the run will say so
+        return None

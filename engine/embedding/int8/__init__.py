@@ -1,0 +1,1 @@
+"""BERT-like encoders in 8-bit integers, with neither torch nor transformers."""

@@ -1,0 +1,83 @@
+"""What this machine has, and notes of what was measured on it."""
+
+import json
+import os
+import platform
+import shutil
+from contextlib import suppress
+from functools import cache as once
+from pathlib import Path
+from typing import Any
+
+from ..errors import TextstrataError
+from ..storage import cache
+from ..storage.files import atomic, digest
+from .int8 import avx2
+
+_unwritten: dict[Path, dict[str, Any]] = {}
+
+
+def cores() -> int:
+    """The threads to compute with: OMP_NUM_THREADS, as for numpy and torch, or every core."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    from joblib import cpu_count  # it knows a container's quota
+
+    return cpu_count()
+
+
+@once
+def instructions() -> frozenset[str]:
+    """The processor's extensions, by LLVM's names."""
+    try:
+        return frozenset(name for name, present in avx2.features().items() if present)
+    except (ImportError, OSError, RuntimeError):
+        return frozenset()
+
+
+@once
+def may_have_gpu() -> bool:
+    """False where it is plain, without importing torch, that there is none."""
+    apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    return apple or bool(shutil.which("nvidia-smi")) or Path("/dev/kfd").exists()
+
+
+@once
+def _identity() -> str:
+    from importlib import metadata
+
+    parts = [platform.machine(), *sorted(instructions()), str(may_have_gpu())]
+    for library in ("onnxruntime", "llvmlite", "torch"):
+        with suppress(metadata.PackageNotFoundError):
+            parts.append(metadata.version(library))
+    return digest(*parts, os.environ.get("CUDA_VISIBLE_DEVICES", "all"))
+
+
+def _note(subject: tuple[str, ...]) -> Path:
+    return cache.root() / cache.ENCODERS / f"{digest(_identity(), *subject)}.json"
+
+
+def recall(*subject: str) -> dict[str, Any] | None:
+    """The note on a subject, if one was made with this hardware and these libraries."""
+    path = _note(subject)
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["digest"] == digest(json.dumps(stored["body"])):
+            cache.touch(path)
+            return stored["body"]
+    except (OSError, ValueError, KeyError, TypeError):
+        pass
+    return _unwritten.get(path)
+
+
+def keep(body: dict[str, Any], *subject: str) -> dict[str, Any]:
+    """Make a note, in memory if the cache is read-only."""
+    path = _note(subject)
+    try:
+        cache.make(path.parent)
+        with atomic(path) as file:
+            file.write(json.dumps({"body": body, "digest": digest(json.dumps(body))}).encode())
+    except TextstrataError:
+        _unwritten[path] = body
+    return body

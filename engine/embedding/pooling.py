@@ -1,0 +1,56 @@
+"""From texts to the mean of each layer, by any path."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import TextstrataError
+from .tokens import Pooler, chunks
+
+BLOCK_TEXTS, BLOCK_CHARACTERS = 4096, 1_000_000  # tokenized at once, in about a second
+
+
+class Pooled(NamedTuple):
+    """One text, read."""
+
+    number: int
+    means: Floats  # (layers, width)
+    cut: bool
+    tokens: int
+
+
+def blocks(texts: Sequence[str], most_texts: int, most_characters: int) -> Iterator[list[int]]:
+    """The texts' indices in groups of like length, longest first."""
+    order = sorted(range(len(texts)), key=lambda i: -len(texts[i]))
+    start = 0
+    while start < len(order):
+        size = max(1, min(most_texts, most_characters // max(1, len(texts[order[start]]))))
+        yield order[start : start + size]
+        start += size
+
+
+def pool_texts(
+    encoder: Pooler, texts: Sequence[str], limit: int, whole: bool
+) -> Iterator[list[Pooled]]:
+    """After each batch, the texts that it finished."""
+    for block in blocks(texts, BLOCK_TEXTS, BLOCK_CHARACTERS):
+        read = chunks(encoder, [texts[i] for i in block], limit, whole)
+        parts = [(i, ids) for i, text in enumerate(read) for ids in text.sequences]
+        tokens = [sum(map(len, text.sequences)) for text in read]
+        left = [len(text.sequences) for text in read]
+        means: dict[int, Floats] = {}
+        for batch, pooled in encoder.pool_all([ids for _, ids in parts]):
+            if not np.isfinite(pooled).all():
+                raise TextstrataError(
+                    "The model returned invalid numbers. Use --exact, or choose another model."
+                )
+            finished = []
+            for position, part in enumerate(batch):
+                i, ids = parts[part]
+                means[i] = means.get(i, 0) + pooled[:, position] * (len(ids) / tokens[i])
+                left[i] -= 1
+                if not left[i]:
+                    finished.append(Pooled(block[i], means.pop(i), read[i].cut, tokens[i]))
+            yield finished

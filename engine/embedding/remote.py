@@ -1,0 +1,98 @@
+"""Embed on a Dask cluster. The vectors come back into this machine's cache."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from ..errors import TextstrataError
+from ..progress import Progress, silent
+from . import paths
+from .checkpoint import locate
+from .layers import LayerEmbeddings, Reading, embed
+from .pooling import Pooled, blocks, pool_texts
+
+TASK_TEXTS, TASK_CHARACTERS = 256, 100_000
+CONNECT_SECONDS = 10
+WORKERLESS_SECONDS = 120
+
+
+def embed_on(
+    scheduler: str, texts: Sequence[str], reading: Reading, progress: Progress = silent
+) -> LayerEmbeddings:
+    """`embed`, with the work done by the scheduler's workers. A lost worker's tasks are redone."""
+
+    def pool(missing: Sequence[str], pinned: Reading) -> Iterator[list[Pooled]]:
+        progress("Connecting to the cluster", 0, 1)
+        with _connect(scheduler) as client:
+            yield from _gather(client, missing, pinned)
+
+    return embed(texts, reading, progress, pool)
+
+
+def pool_block(texts: list[str], reading: Reading, revision: str) -> list[Pooled]:
+    """A worker's task. It must make the very vectors that the client would."""
+    checkpoint = locate(reading.model)
+    if checkpoint.revision != revision:
+        raise TextstrataError(
+            f"A worker has another revision of '{reading.model}'. Give all machines the same one."
+        )
+    if (path := paths.choose(checkpoint, reading.wanted)) != reading.path:
+        raise TextstrataError(f"A worker cannot compute in {reading.path}. Use --exact.")
+    done = pool_texts(
+        paths.encoder(checkpoint, path), texts, reading.limit(checkpoint), reading.whole
+    )
+    return [text for batch in done for text in batch]
+
+
+def _connect(scheduler: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm import parse_address, parse_host_port
+    except ImportError as error:
+        raise TextstrataError(
+            "--scheduler needs Dask. Install it with: pip install 'textstrata[dask]'"
+        ) from error
+    try:
+        parse_host_port(parse_address(scheduler)[1])  # else an empty one would start a cluster
+        return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise TextstrataError(
+            f"No Dask scheduler answers at '{scheduler}'. Give the address that `dask scheduler` "
+            "prints, such as tcp://127.0.0.1:8786."
+        ) from error
+
+
+def _gather(client: Any, texts: Sequence[str], reading: Reading) -> Iterator[list[Pooled]]:
+    from distributed import wait
+
+    revision, waiting = locate(reading.model).revision, blocks(texts, TASK_TEXTS, TASK_CHARACTERS)
+    running: dict[Any, list[int]] = {}
+    staffed = time.monotonic()
+    try:
+        while True:
+            if threads := sum(client.nthreads().values()):
+                staffed = time.monotonic()
+            elif time.monotonic() - staffed > WORKERLESS_SECONDS:
+                raise TextstrataError("The cluster has no workers. Start some with `dask worker`.")
+            # Only a few tasks ahead, so that vectors never pile up in the workers' memory.
+            for block in islice(waiting, max(0, 2 * threads + 2 - len(running))):
+                part = [texts[i] for i in block]
+                running[client.submit(pool_block, part, reading, revision, pure=False)] = block
+            if not running:
+                return
+            try:
+                ended = wait(list(running), timeout=1, return_when="FIRST_COMPLETED").done
+            except TimeoutError:
+                yield []
+                continue
+            for task in ended:
+                block = running.pop(task)
+                yield [text._replace(number=block[text.number]) for text in task.result()]
+    except TextstrataError:
+        raise
+    except Exception as error:  # a lost scheduler, workers that keep dying or that lack the package
+        raise TextstrataError(
+            f"The cluster failed ({type(error).__name__}). Finished vectors are kept. Check that "
+            "it is up and that each of its machines has this version of textstrata, and run again."
+        ) from error
