@@ -4,7 +4,8 @@ import streamlit as st
 
 from pages.exploring import cluster, columns, finding, header, keeping, look, mapping, overview
 from pages.shared.controls import kept
-from pages.shared.edits import need_result
+from pages.shared.edits import is_at_hand, need_result
+from pages.shared.workspace import workspace
 
 VIEWS = {
     "Map": mapping.show,
@@ -17,7 +18,12 @@ VIEWS = {
 
 st.html(look.STYLE)
 header.title("What groups do the texts hold?")
+meanwhile = st.empty()
+if workspace().drafts and not is_at_hand():
+    with meanwhile.container():
+        header.way_back()
 result = need_result()
+meanwhile.empty()
 header.summary(result)
 
 with st.container(horizontal=True, gap="medium", key="explore"):

@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints, distinct
 from ..corpus.corpus import Corpus, Texts
 from ..corpus.form import Form
 from ..corpus.load import Source, load, open_source
+from ..embedding.checkpoint import locate
 from ..errors import TextstrataError
 from ..progress import Progress, silent
 from ..results.cautions import corpus_cautions
@@ -21,6 +22,8 @@ from .store import open_project
 
 VOTES = 15
 MOST_VOTERS = 20_000  # so that the time grows with the new rows alone
+PROBES = 8
+DRIFT = 0.7  # between unit vectors: about half the distance of unrelated ones
 
 
 def assign(
@@ -119,6 +122,8 @@ def _left_out_texts(project: Result) -> list[str]:
 
 def _place_new(project: Result, texts: Texts, progress: Progress) -> tuple[Ints, Floats]:
     """The attentive model decides, and a vote settles only what the corrections have divided."""
+    if not (project.guided and project.guided[0].vectors):
+        _check_model(project, progress)
     if not project.guided:
         return _vote_among(project, np.arange(len(project.corpus)), texts, progress)
     from ..attentive.run import classify
@@ -134,6 +139,31 @@ def _place_new(project: Result, texts: Texts, progress: Progress) -> tuple[Ints,
             labels[here], share = _vote_among(project, members, texts.at(here), progress)
             confidence[here] *= share
     return labels, confidence
+
+
+def _check_model(project: Result, progress: Progress) -> None:
+    """Read a few of the project's texts again. Another model would misplace rows silently."""
+    from ..ensemble.space import place
+
+    space, name = project.with_space(progress).space, project.reading.model
+    assert space is not None
+    probes = distinct(project.corpus.texts)[0][:PROBES]
+    try:
+        locate(name, progress)
+    except TextstrataError as error:
+        raise TextstrataError(
+            f"New texts need the project's model. {error} If it has moved, `textstrata assign` "
+            "takes its new place as --model."
+        ) from error
+    again = place(space, project.corpus.texts.at(probes), project.reading, progress)
+    if (
+        len(probes) == PROBES
+        and np.linalg.norm(again - space.vectors[probes], axis=1).mean() > DRIFT
+    ):
+        raise TextstrataError(
+            f"The model '{name}' is not the one that made these clusters: it reads their texts "
+            "differently. Use the model that the project was made with, or cluster again."
+        )
 
 
 def _vote_among(

@@ -40,6 +40,15 @@ def title(text: str) -> None:
                     ensemble_settings()
 
 
+def way_back() -> None:
+    """While a new run goes on, or after it has failed."""
+    space = workspace()
+    for key, draft in edits.earlier_drafts([]).items():
+        _offer(key, draft, "waiting")
+    if space.parent in space.drafts:
+        st.button("Undo", key="undo the run", on_click=edits.resume, args=(space.parent,))
+
+
 def summary(result: Result) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(f'<div class="ts-figures">{"".join(_figures(result))}</div>')
@@ -65,7 +74,7 @@ def summary(result: Result) -> None:
             st.caption(f"Set aside: {result.n_aside:,}{before}. Exports keep and mark them.")
     other = edits.other_result(result) if workspace().guide else None
     for key, draft in edits.earlier_drafts([result, other] if other else [result]).items():
-        _offer(key, draft)
+        _offer(key, draft, "shown")
 
 
 def _figures(result: Result) -> list[str]:
@@ -104,7 +113,7 @@ def _history(result: Result) -> None:
     )
 
 
-def _offer(key: str, draft: Draft) -> None:
+def _offer(key: str, draft: Draft, place: str) -> None:
     earlier, k = draft.result, len(draft.result.clustering.in_use)
     count = sum(edit.action != INHERIT for edit in earlier.edits) or 1
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -112,5 +121,7 @@ def _offer(key: str, draft: Draft) -> None:
             f"An earlier run of {earlier.corpus.table.name}, with {k:,} cluster{'s' * (k != 1)}, "
             f"keeps your {count:,} correction{'s' * (count != 1)}."
         )
-        st.button("Go back to it", key=f"resume {key}", on_click=edits.resume, args=(key,))
-        st.button("Discard", key=f"drop {key}", on_click=workspace().drafts.pop, args=(key, None))
+        st.button("Go back to it", key=f"back {place} {key}", on_click=edits.resume, args=(key,))
+        st.button(
+            "Discard", key=f"drop {place} {key}", on_click=workspace().drafts.pop, args=(key, None)
+        )

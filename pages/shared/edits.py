@@ -63,6 +63,14 @@ def need_result() -> Result:
     return result
 
 
+def is_at_hand() -> bool:
+    """Whether the run in view has ended well."""
+    space = workspace()
+    if space.guide and space.showing == "guided":
+        return ready(run_guided, space.corpus.texts, space.guide) is not None
+    return ready(run_ensemble, space.corpus.texts, space.settings) is not None
+
+
 def other_result(shown: Result) -> Result | None:
     """The other method's result for this corpus, if it is at hand."""
     space = workspace()

@@ -77,6 +77,8 @@ def test_awkward_corpora_draw(open_page, texts):
 def test_a_new_run_keeps_corrections_within_reach(open_page):
     page = rename(open_page("explore", k=3), "Mine")
     assert "Mine" in page.go("consensus").widget("selectbox", "Choose a block").options[0]
+    page.space.change(k=999)  # this run fails
+    assert "keeps your 1 correction" in page.go("explore").text
     page.space.change(k=2)
     assert "keeps your 1 correction" in page.go("explore").text and "Mine" not in page.text
     press(page, "Go back to it")
