@@ -1,0 +1,75 @@
+"""The speed targets, with the time of each stage and peak memory.
+
+    python -m benchmarks.speed FOLDER [--rows encoder process app scale] [--repeats N] ...
+
+FOLDER holds bbc, agnews-4000, dbpedia-12000 and stackoverflow as `text,label` CSV. The peers need
+`pip install bertopic sentence-transformers`, and the app's rows need Chromium. Every timed run has
+a cache of its own. Run it on an idle machine.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.common import hardware, table
+from benchmarks.timing import app, encoder, process, scale
+from benchmarks.timing.measure import Plan, Row, Run
+
+GROUPS = {"encoder": encoder.rows, "process": process.rows, "app": app.rows, "scale": scale.rows}
+
+
+def stages(run: Run) -> str:
+    """The stages that matter, in order."""
+    long = {name: s for name, s in run.stages.items() if s >= 0.03 * run.seconds}
+    if (rest := run.seconds - sum(long.values())) >= 0.05 and long:
+        long["the rest"] = rest
+    return "; ".join(f"{name} {seconds:.1f}" for name, seconds in long.items())
+
+
+def report(rows: list[Row]) -> str:
+    targets = [[row.what, row.reach, row.aim, row.measured] for row in rows]
+    runs = [
+        [name, f"{run.seconds:.1f}", f"{run.megabytes:,.0f}", stages(run)]
+        for row in rows
+        for name, run in row.runs.items()
+    ]
+    return (
+        table([["What", "Reach", "Aim", "Measured"], *targets])
+        + "\n"
+        + table([["Run", "Seconds", "Peak MB", "Seconds by stage"], *runs])
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("folder", type=Path)
+    add("--rows", nargs="+", choices=GROUPS, default=list(GROUPS))
+    add("--model", default=Plan.model)
+    add("--repeats", type=int, default=Plan.repeats, help="each figure is the median of so many")
+    add("--long-repeats", type=int, help="the same for the process and scale rows")
+    add("--bbc", type=int, metavar="N", help="a random extract for the encoder, not all")
+    add("--agnews", type=int, metavar="N", help="the same for agnews-4000")
+    add("--process", type=int, metavar="N", help="an extract of agnews-4000 for whole processes")
+    add("--app", type=int, metavar="N", help="an extract of agnews-4000 for the pages")
+    add("--large", type=int, metavar="N", default=Plan.large, help="set against a tenth as many")
+    options = vars(parser.parse_args())
+    groups = options.pop("rows")
+    options["long_repeats"] = options["long_repeats"] or options["repeats"]
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    rows: list[Row] = []
+    with tempfile.TemporaryDirectory() as work:
+        for group in groups:
+            found = GROUPS[group](Plan(work=Path(work), **options))
+            print(report(found), file=sys.stderr, flush=True)
+            rows += found
+    repeats = f"{options['repeats']} runs ({options['long_repeats']} for `textstrata cluster`)"
+    print(f"{report(rows)}\nMedians of {repeats}, with {options['model']}, on {hardware()}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+"""All layers into the cache, against sentence-transformers' last layer. Both models are loaded."""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from statistics import median
+
+import numpy as np
+
+from benchmarks.common import corpus
+from engine.arrays import unit
+from engine.embedding.layers import Reading, embed
+
+from .measure import Plan, Row, timed
+
+
+def rows(plan: Plan) -> list[Row]:
+    extracts = {
+        name: list(dict.fromkeys(corpus(plan.folder, name, size).texts))
+        for name, size in (("bbc", plan.bbc), ("agnews-4000", plan.agnews))
+    }
+    (file := plan.new_folder() / "texts.json").write_text(json.dumps(extracts))
+    run = timed("-m", __name__, plan.model, file, plan.repeats)
+    return [
+        Row(
+            f"Encoder ({m['path']}), all layers, against sentence-transformers' last layer "
+            f"({len(extracts[name]):,} of {name})",
+            "1.4×",
+            "2×",
+            f"{m['theirs'] / m['ours']:.2f}× ({m['ours']:.1f} s against {m['theirs']:.1f} s; "
+            f"least cosine {m['cosine']:.4f})",
+        )
+        for name, m in json.loads(run.output).items()
+    ]
+
+
+def compare(model: str, file: str, repeats: str) -> None:
+    """The two take turns in one process, and the medians are printed as JSON."""
+    from sentence_transformers import SentenceTransformer
+
+    peer, reading, found = SentenceTransformer(model), Reading(model), {}
+    with open(file) as extracts:
+        corpora = json.load(extracts)
+    for name, texts in corpora.items():
+        ours, theirs = [], []
+        for _ in range(int(repeats)):
+            with tempfile.TemporaryDirectory() as os.environ["TEXTSTRATA_CACHE"]:
+                embed(["Warm up."], reading)
+                peer.encode(["Warm up."])
+                began = time.perf_counter()
+                x = embed(texts, reading)
+                ours.append((between := time.perf_counter()) - began)
+                last = peer.encode(texts)
+                theirs.append(time.perf_counter() - between)
+                cosines = np.sum(unit(x.layer(x.n_layers)) * unit(last), axis=1)
+        times = {"ours": median(ours), "theirs": median(theirs)}
+        found[name] = times | {"path": x.path, "cosine": float(cosines.min())}
+    print(json.dumps(found))
+
+
+if __name__ == "__main__":
+    compare(*sys.argv[1:])

@@ -1,0 +1,44 @@
+"""`textstrata cluster` against BERTopic, from the start of the process to its end."""
+
+from collections import defaultdict
+
+from benchmarks.common import corpus
+
+from . import peers
+from .measure import Plan, Row, Run, middle, time_cluster, timed
+
+CASES = (
+    ("`textstrata cluster` on a new corpus, k unknown", "new corpus", "1.5×", "2.5×"),
+    ("The same with embeddings kept on both sides", "embeddings kept", "3×", "5×"),
+)
+
+
+def rows(plan: Plan) -> list[Row]:
+    texts = corpus(plan.folder, "agnews-4000", plan.process).texts
+    file = plan.write(texts)
+    # Untimed, so that neither side pays for a download, its bytecode or a cold disk.
+    timed(
+        "-c", f"import bertopic, sentence_transformers as s; s.SentenceTransformer({plan.model!r})"
+    )
+    time_cluster(plan, plan.write(texts[:40]), plan.new_folder())
+    ours: dict[str, list[Run]] = defaultdict(list)
+    theirs: dict[str, list[Run]] = defaultdict(list)
+    for _ in range(plan.long_repeats):
+        kept = plan.new_folder()
+        for _, case, *_ in CASES:
+            ours[case].append(time_cluster(plan, file, kept))
+            files = file, kept / "vectors.npy", kept / "topics.csv"
+            theirs[case].append(timed("-P", peers.__file__, plan.model, *files))
+    found = []
+    for what, case, reach, aim in CASES:
+        a, b = middle(ours[case]), middle(theirs[case])
+        found.append(
+            Row(
+                f"{what}, against BERTopic ({len(texts):,} of agnews-4000)",
+                reach,
+                aim,
+                f"{b.seconds / a.seconds:.1f}× ({a.seconds:.1f} s against {b.seconds:.1f} s)",
+                {f"textstrata, {case}": a, f"BERTopic, {case}": b},
+            )
+        )
+    return found

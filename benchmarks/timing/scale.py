@@ -1,0 +1,47 @@
+"""A large corpus against a tenth of it, with embeddings kept.
+
+The corpus is synthetic: each document joins two stackoverflow titles of one class, and its vectors
+are the mean of theirs, with noise.
+"""
+
+import numpy as np
+
+from benchmarks.common import corpus
+from engine.arrays import distinct
+from engine.embedding.layers import SHARD_TEXTS
+
+from .measure import Plan, Row, keep_vectors, middle, own_vectors, time_cluster
+
+NOISE = 0.3  # of each channel's spread
+
+
+def rows(plan: Plan) -> list[Row]:
+    base, rng = corpus(plan.folder, "stackoverflow"), np.random.default_rng(0)
+    vectors, classes = own_vectors(plan, base.texts), distinct(base.labels or ())[1]
+    spread = NOISE * vectors.std(axis=1, keepdims=True)
+    members = [np.flatnonzero(classes == c) for c in range(classes.max() + 1)]
+    runs = {}
+    for size in (plan.large // 10, plan.large):
+        folder, texts = plan.new_folder(), []
+        for start in range(0, size, SHARD_TEXTS):
+            first = rng.integers(len(base), size=min(SHARD_TEXTS, size - start))
+            second = np.array([rng.choice(members[classes[i]]) for i in first])
+            block = [f"{base.texts[i]} {base.texts[j]}" for i, j in zip(first, second, strict=True)]
+            mean = (vectors[:, first] + vectors[:, second]) / 2
+            noise = spread * rng.standard_normal(mean.shape, dtype=np.float32)
+            keep_vectors(plan, folder, block, mean + noise)
+            texts += block
+        file = plan.write([texts[i] for i in rng.permutation(size)])
+        run = middle([time_cluster(plan, file, folder) for _ in range(plan.long_repeats)])
+        assert "Loading the model" not in run.stages, "the vectors were not found"
+        runs[f"textstrata, {size:,} synthetic documents"] = run
+    small, large = runs.values()
+    return [
+        Row(
+            f"{plan.large:,} short documents, embeddings kept, against {plan.large // 10:,}",
+            "at most 12× the time, under 4 GB",
+            "",
+            f"{large.seconds / small.seconds:.1f}× the time, {large.megabytes / 1000:.1f} GB",
+            runs,
+        )
+    ]
