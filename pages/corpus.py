@@ -95,12 +95,15 @@ if chosen.key:
         form_panel(chosen.key, table)
 
 with messages:
-    if not text:
-        raise TextstrataError("No text column is chosen. Choose one, or another file.")
-    corpus = recall(
-        "corpus", (table, text, label, size), lambda: make_corpus(table, text, label, size)
-    )
-    policy.check_size(len(corpus))
+    try:
+        if not text:
+            raise TextstrataError("No text column is chosen. Choose one, or another file.")
+        inputs = table, text, label, size
+        corpus = recall("corpus", inputs, lambda: make_corpus(*inputs))
+        policy.check_size(len(corpus))
+    except TextstrataError as error:
+        say.error(str(error))
+        st.stop()
     if run:
         settings = Settings(k=k, reading=reading)
         try:
@@ -128,7 +131,7 @@ if corpus.class_sizes:
         draw(class_sizes_chart(corpus.class_sizes), "The largest of the known classes.", "classes")
 
 if space.corpus.table.digest == this and space.showing == "ensemble":
-    st.subheader("The groups of the last run")
+    st.subheader("The groups found")
     if consensus := request("ensemble", run_ensemble, space.corpus.texts, space.settings):
         say.clusters(consensus.clustering)
         st.page_link("pages/explore.py", label="Look into them", icon=":material/arrow_forward:")

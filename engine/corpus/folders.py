@@ -12,8 +12,8 @@ from .intake import Intake, counted, distinct_names, listed
 from .packed import Member
 from .table import Table
 
-TABLES = ("csv", "tsv", "tab", "gz", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet")
-TABLES += ("json", "jsonl", "ndjson")
+JSON = ("json", "jsonl", "ndjson")
+TABLES = ("csv", "tsv", "tab", "gz", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", *JSON)
 DOCUMENTS = ("txt", "text", "md")
 LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
 

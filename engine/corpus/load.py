@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -15,7 +16,7 @@ from .read import read_table, read_tables
 from .records import frame_table
 from .table import Table
 
-Source = str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Table | Corpus
+Source: TypeAlias = str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Table | Corpus
 
 
 def load(

@@ -9,7 +9,7 @@ from ..errors import TextstrataError
 from . import names
 from .decode import decode
 from .delimited import LINE, choose_dialect, fewest_rows, split
-from .folders import DOCUMENTS, TABLES, members_table, suffix, walk
+from .folders import DOCUMENTS, JSON, TABLES, members_table, suffix, walk
 from .form import Form
 from .grid import grid_table
 from .intake import LIMITS, Intake, Limits, counted
@@ -137,7 +137,7 @@ def _plain(text: str, intake: Intake) -> Table:
             "CSV, or read it as a document on each line (--format lines)."
         )
     text = _unfenced(text)
-    looks = form.delimiter is None and (kind in ("json", "jsonl", "ndjson") or _JSON.match(text))
+    looks = form.delimiter is None and (kind in JSON or _JSON.match(text))
     if form.format == "json" or (form.format is None and looks):
         return json_table(text, intake)
     if form.format == "document":

@@ -68,8 +68,9 @@ def language_caution(found: Languages) -> str | None:
     if not found.shares or foreign < FOREIGN_SHARE:
         return None
     codes = ", ".join(code for code in found.shares if code != "en") or "several"
+    part = "The text" if foreign > 0.9 else f"About {round(foreign, 1):.0%} of the text"
     return (
-        f"About {round(foreign, 1):.0%} of the text is not in English (languages found: {codes}), "
+        f"{part} is not in English (languages found: {codes}), "
         "and this model does not read other languages well."
     )
 
@@ -84,6 +85,6 @@ def length_caution(texts: Texts, reading: Reading) -> str | None:
     if reading.whole or share < MANY_CUT:
         return None
     return (
-        f"About {share:.0%} of the texts or more are longer than the {limit} tokens (words or "
+        f"Some {share:.0%} of the texts are longer than the {limit} tokens (words or "
         "parts of words) that this model reads. Only their beginnings will count."
     )

@@ -46,7 +46,7 @@ def form_panel(key: str, table: Table | None) -> None:
             index=None,
             format_func=lambda option: titles.get(option, option),
             placeholder=f"Guessed: {titles.get(used, used)}" if used else "Guess",
-            width=280,
+            width=250,
             **kept(f"{name} {key}", None),
         )
 
@@ -59,7 +59,7 @@ def form_panel(key: str, table: Table | None) -> None:
             value=None,
             placeholder="Guess" if used is None else f"Guessed: {used}",
             help=help,
-            width=190,
+            width=165,
             **kept(f"{name} {key}", None),
         )
 
@@ -78,6 +78,6 @@ def form_panel(key: str, table: Table | None) -> None:
         if applies("header"):
             count("header", "Header line", "The line with the column names. 0 if there is none.")
         if applies("skip"):
-            count("skip", "Rows to skip below it", "Such as the question texts of a survey.")
+            count("skip", "Rows to skip", "Rows under the header, such as question texts.")
     if table and found == said == Form():
         st.caption("This format leaves nothing to guess.")

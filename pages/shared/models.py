@@ -66,7 +66,5 @@ def suggest_reading(texts: Texts, reading: Reading) -> None:
 
 
 def _offer(caution: str, label: str, **choice: object) -> None:
-    message, button = st.columns([3, 1], vertical_alignment="center")
-    with message:
-        say.warning(caution)
-    button.button(label, on_click=workspace().choices.update, args=(choice,), width="stretch")
+    say.warning(caution)
+    st.button(label, on_click=workspace().choices.update, args=(choice,))

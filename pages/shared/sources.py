@@ -59,6 +59,8 @@ class Upload:
                 self.refusal = None
             except TextstrataError as error:
                 self.refusal = without_flags(str(error))
+            except MemoryError:
+                self.refusal = "This machine ran out of memory reading the file. Split it."
             self.form = form
 
 
@@ -109,7 +111,7 @@ def _uploader() -> None:
     """Each drop replaces the last, so the widget is renewed as soon as it has handed over."""
     turn, limits = st.session_state.get("uploads", 0), upload_limits()
     st.file_uploader(
-        "Upload a file of texts",
+        "Upload a table, text files or a saved project",
         accept_multiple_files=True,
         max_upload_size=limits.bytes // 10**6,
         help=KINDS,
@@ -173,8 +175,12 @@ def _public(corpus: Public) -> Chosen:
     if not corpus.is_fetched() and not st.button("Download it", icon=":material/download:"):
         st.caption("It is fetched from Hugging Face once, and then kept on this machine.")
         st.stop()
-    with st.spinner("Fetching the corpus"):
-        return Chosen(corpus.table(), public=corpus)
+    try:
+        with st.spinner("Fetching the corpus"):
+            return Chosen(corpus.table(), public=corpus)
+    except TextstrataError as error:
+        say.error(str(error))
+        st.stop()
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the file")

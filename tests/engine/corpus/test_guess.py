@@ -7,9 +7,10 @@ from engine import load
 from engine.corpus.guess import prose_columns
 from engine.embedding.layers import Reading
 from engine.results.cautions import corpus_cautions, length_caution, reading_cautions
+from tests.support import TOPICS
 
 N = range(12)
-THINGS = ["soup", "bread", "rice", "fish", "cake", "tea", "milk", "eggs", "jam", "pie", "ham", "figs"]
+THINGS = [*TOPICS["food"].split(), "rice", "fish", "cake", "tea"]
 PROSE = [f"We found that the {thing} was cold when it came." for thing in THINGS]
 TITLES = [f"A Study of {thing.title()}" for thing in THINGS]
 LISTS = {

@@ -1,0 +1,101 @@
+import pytest
+
+from engine import cluster
+from engine.embedding.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from pages.shared.sources import Upload
+from tests.engine.corpus.writers import HEADER, ROWS, delimited, xlsx
+from tests.support import topic_rows
+
+TOPICS = [["text", "label"], *topic_rows()]
+
+
+@pytest.fixture
+def visit(open_page):
+    return open_page("corpus", k=3)
+
+
+def drop(visit, name, data):
+    visit.space.choices["arrival"] = Upload([(name, data)])
+    return visit.settle()
+
+
+def test_a_sheet_and_a_header_can_be_chosen_and_a_run_uses_them(visit):
+    drop(visit, "a.xlsx", xlsx(Main=TOPICS, Other=[HEADER, *ROWS]))
+    assert "60 rows" in visit.text and "only &#x27;Main&#x27; is read" in visit.text
+    visit.widget("selectbox", "Sheet").set_value("Other")
+    assert "7 rows" in visit.settle().text
+    visit.widget("number_input", "Header line").set_value(99)
+    assert "cannot be the header" in visit.settle().text
+    visit.widget("number_input", "Header line").set_value(0)
+    assert "8 rows" in visit.settle().text and "--" not in visit.text.split("</style>")[-1]
+    visit.widget("checkbox", "Exact").check()
+    visit.settle().widget("button", "Find the groups").click().run()
+    assert len(visit.space.corpus) == 8 and visit.space.settings.reading.exact
+
+
+def test_a_refused_upload_keeps_the_earlier_one_and_can_be_read_another_way(visit):
+    drop(visit, "a.csv", delimited(TOPICS))
+    drop(visit, "b.txt", b"<html> is a tag.\nSo is <table>.")
+    assert "HTML or XML" in visit.text and "60 rows" in visit.text
+    visit.widget("selectbox", "Read as").set_value("lines")
+    assert "2 rows" in visit.settle().text and "HTML" not in visit.text
+
+
+def test_a_survey_s_questions_are_offered_one_by_one(visit):
+    rows = [["Q1", "Q2"], ["What went well?", "What went badly?"]]
+    drop(visit, "a.csv", delimited(rows + [[a[0], a[0][::-1].lower()] for a in TOPICS[1:]]))
+    offer = visit.widget("selectbox", "Several columns")
+    assert offer.options == ["Q1: What went well?", "Q2: What went badly?"]
+    other = "Q1" if offer.value == "Q2" else "Q2"
+    offer.set_value(other)
+    assert visit.settle().widget("multiselect", "Text columns").value == [other]
+
+
+def test_long_texts_and_another_language_bring_offers(visit):
+    texts = [
+        f"Le colis numéro {n} est arrivé en retard et tout était froid. " * 60 for n in range(9)
+    ]
+    drop(visit, "a.txt", "\n".join(texts).encode())
+    visit.widget("button", "Read them whole").click()
+    assert visit.settle().widget("checkbox", "Read long texts").value
+    visit.widget("selectbox", "Model").set_value(DEFAULT_MODEL)
+    visit.settle().widget("button", "Use the multilingual model").click()
+    assert visit.settle().widget("selectbox", "Model").value == MULTILINGUAL_MODEL
+    assert "not in English" not in visit.text
+
+
+def test_a_shared_server_limits_models_and_sizes_and_hides_the_cache(visit, tiny, monkeypatch):
+    assert "Cache" in [panel.label for panel in visit.app.expander]
+    limits = {"SHARED": "1", "MODELS": tiny, "MAX_DOCUMENTS": "50", "MAX_MB": "1"}
+    for name, value in limits.items():
+        monkeypatch.setenv(f"TEXTSTRATA_{name}", value)
+    drop(visit, "a.csv", delimited(TOPICS))
+    assert len(visit.widget("selectbox", "Model").options) == 2 and not visit.app.text_input
+    assert "Cache" not in [panel.label for panel in visit.app.expander]
+    assert visit.widget("number_input", "Random sample").value == 50
+    visit.widget("number_input", "Random sample").set_value(60)
+    visit.settle().widget("button", "Find the groups").click()
+    assert "takes 50 documents" in visit.settle().text
+    assert visit.space.corpus.table.name == "topics.csv"
+    assert "limit of 1 MB" in drop(visit, "b.txt", b"word " * 200_001).text
+
+
+def test_a_saved_project_is_opened_and_a_damaged_one_changes_nothing(visit, tiny, tmp_path):
+    cluster([text for text, _ in TOPICS[1:31]], k=3, model=tiny).save(tmp_path / "a.strata")
+    data = (tmp_path / "a.strata").read_bytes()
+    assert "a.strata" in drop(visit, "a.strata", data[:99]).text and len(visit.space.corpus) == 60
+    visit.space.choices["arrival"] = Upload([("a.strata", data)])
+    assert not visit.app.run().exception and len(visit.space.corpus) == 30
+    assert "30 rows" in visit.go("corpus").text
+
+
+def test_a_public_corpus_shows_its_terms_before_any_download(visit, monkeypatch):
+    def offline(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    monkeypatch.setattr("engine.corpus.public.Public._kept", lambda *_: None)
+    visit.widget("selectbox", "Or choose one").set_value("public agnews")
+    assert "non-commercial" in visit.settle().text and "downloaded" not in visit.text
+    visit.widget("button", "Download it").click().run()
+    assert "Connect to the internet" in visit.text
