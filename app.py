@@ -16,10 +16,19 @@ def main() -> None:
         {
             "Find groups": [
                 st.Page("pages/corpus.py", title="Corpus", default=True),
+                st.Page("pages/explore.py", title="Explore", url_path="explore"),
             ],
             "The layer ensemble": [
                 st.Page("pages/layers.py", title="Layers", url_path="layers"),
                 st.Page("pages/consensus.py", title="Consensus", url_path="consensus"),
+                st.Page("pages/compare.py", title="Compare", url_path="compare"),
+            ],
+            "Guided by keywords": [
+                st.Page("pages/seeds.py", title="Seeds", url_path="seeds"),
+                st.Page("pages/attention.py", title="Attention", url_path="attention"),
+            ],
+            "Learn": [
+                st.Page("pages/how_it_works.py", title="How it works", url_path="how-it-works"),
             ],
         },
         expanded=True,

@@ -7,12 +7,13 @@ from engine.ensemble.views import DOCUMENTS_PER_BIN, community_graph, heatmap
 from engine.results.cautions import consensus_cautions
 from engine.results.scores import confusion, score
 from pages.charts.confusion import confusion_chart
-from pages.charts.consensus import community_chart, heatmap_chart, null_chart
+from pages.charts.consensus import community_chart, evidence_chart, heatmap_chart, null_chart
 from pages.charts.style import draw
 from pages.shared import say
-from pages.shared.controls import bound, ensemble_settings, kept
+from pages.shared.controls import ensemble_settings, kept, other_ks, tau_slider
 from pages.shared.documents import document_list, download_rows, score_metrics
-from pages.shared.ensemble import need_consensus
+from pages.shared.edits import renamed
+from pages.shared.ensemble import known_evidence, need_consensus
 from pages.shared.work import need
 from pages.shared.workspace import workspace
 
@@ -25,9 +26,9 @@ st.write(
     "Each member of the ensemble clusters the texts, and so votes on every pair. The "
     "**co-association** of two texts is the number of members that put them together."
 )
-ensemble_settings()
+ensemble_settings(switch=True)
 consensus = need_consensus()
-clustering, b = consensus.clustering, len(consensus.members)
+clustering, b = renamed(consensus.clustering), len(consensus.members)
 binned = need("heatmap", heatmap, consensus)
 scores = score(corpus.labels, clustering.labels)
 
@@ -44,42 +45,32 @@ with st.container(horizontal=True):
 for caution in consensus_cautions(consensus):
     say.note(caution)
 
-tau = binned.null_mean if consensus.tau is None else consensus.tau
-panels = st.container(horizontal=True, key="panels")
-cells = []
-for name, values, caption in (
-    ("before", binned.before, "**Before τ.** Strong blocks on the diagonal are firm clusters."),
-    ("after", binned.after, "**After τ.** Pairs with fewer than τ votes are set to zero."),
-):
+tau, evidence = consensus.tau, known_evidence(consensus)
+blocks = "Strong blocks on the diagonal are firm clusters."
+pictures = [(binned.before, blocks if tau is None else f"**Before τ.** {blocks}")]
+if tau is not None:
+    pictures.append((binned.after, "**After τ.** Pairs with fewer than τ votes are set to zero."))
+panels, cells = st.container(horizontal=True, key="panels"), []
+for i, (values, caption) in enumerate(pictures):
     with panels.container():
         chart = heatmap_chart(binned, values, clustering)
-        cells += draw(chart, caption, f"{name} {consensus.digest}", selectable=True)
+        cells += draw(chart, caption, f"heatmap {i} {consensus.digest}", selectable=True)
 with panels.container():
-    draw(
-        null_chart(binned, tau),
-        f"**The null model** shuffles each member. Its mean, {binned.null_mean:.2f}, is the "
-        "paper's τ.",
-        "null",
-    )
+    use = "is what chance gives" if tau is None else "is the paper's τ"
+    caption = f"**The null model** shuffles each member. Its mean, {binned.null_mean:.2f}, {use}."
+    draw(null_chart(binned, tau), caption, "null")
+if evidence:
+    with panels.container():
+        draw(
+            evidence_chart(evidence, clustering.k),
+            "**Support** is high where the members agree and neighbours share a cluster.",
+            "evidence",
+        )
+other_ks(evidence)
 if binned.sampled:
-    st.caption(
-        f"Each cell is the mean over {DOCUMENTS_PER_BIN} × {DOCUMENTS_PER_BIN} of its pairs."
-    )
-
-with st.container(horizontal=True, vertical_alignment="center"):
-    set_tau = bound("tau", min(round(tau, 2), float(b)), lambda new: space.change(tau=new))
-    st.slider("τ, the fewest votes that link two texts", 0.0, float(b), step=0.05, **set_tau)
-    st.button(
-        "Back to the null mean",
-        on_click=lambda: space.change(tau=None),
-        disabled=settings.tau is None,
-    )
-st.caption(
-    "At 1 or below, τ removes nothing, since a linked pair has at least one vote. That happens "
-    "with few layers and many clusters."
-    if tau <= 1
-    else f"τ removes {binned.removed(tau):.0%} of the links. Louvain finds communities in the rest."
-)
+    st.caption(f"A cell is the mean over {DOCUMENTS_PER_BIN} × {DOCUMENTS_PER_BIN} of its pairs.")
+if tau is not None:
+    tau_slider(tau, b, binned.removed(tau))
 
 st.subheader("The documents behind the picture")
 if cells:
@@ -87,7 +78,7 @@ if cells:
     documents = binned.documents(sorted({place for cell in cells for place in cell}))
 else:
     block = st.selectbox(
-        "Choose a block here, or click or drag on a heatmap",
+        "Choose a block here, or click a cell of a heatmap",
         range(clustering.k),
         format_func=lambda c: f"{clustering.names[c]} ({clustering.sizes[c]:,})",
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from engine import policy
 from engine.embedding.catalog import OFFERS, title
 from engine.ensemble.curves import SEEDS, agreement, curves, layer_trials, trial_settings
 from engine.ensemble.run import run_ensemble
@@ -15,6 +16,7 @@ from pages.charts.maps import map_chart
 from pages.charts.style import draw
 from pages.shared.controls import ensemble_settings, kept
 from pages.shared.documents import ARI_HELP, NMI_HELP
+from pages.shared.edits import renamed
 from pages.shared.ensemble import need_consensus
 from pages.shared.models import describe
 from pages.shared.work import need, request, withdraw
@@ -25,27 +27,30 @@ corpus, settings = space.corpus, space.settings
 st.title("Which layers know the groups?")
 st.write(
     "A Transformer reads a text in layers, and each layer gives it a vector. Here each layer is "
-    "clustered on its own: **raw**, and **whitened**, which keeps the main directions of the "
-    "vectors and gives them equal weight."
+    "clustered on its own: **raw**; **whitened**, which keeps the main directions of the vectors "
+    "and gives them equal weight; and **refined**, where each text is first drawn toward its "
+    "neighbours, which all the layers help to find."
 )
-ensemble_settings()
+ensemble_settings("paper", switch=True)
 consensus = need_consensus()
-clustering = consensus.clustering
+clustering = renamed(consensus.clustering)
 scores = score(corpus.labels, clustering.labels)
 reference = corpus.labels if scores and corpus.labels else clustering.labels
 
 charts = st.container()
-offered = [model.name for model in OFFERS if title(model.name) != title(settings.reading.model)]
+usable = policy.allowed_models() or [model.name for model in OFFERS]
+offered = [name for name in usable if title(name) != title(settings.reading.model)]
 others = st.multiselect(
     "Overlay other models", offered, format_func=describe, **kept("overlay", [], offered)
 )
 withdraw(f"overlay {kind} {m}" for m in offered if m not in others for kind in ("curves", "line"))
 
+policy.check_model(settings.reading.model)
 trials = need("layers", layer_trials, corpus.texts, trial_settings(settings, clustering.k))
 tables = {title(settings.reading.model): curves(trials, reference)}
 lines = {title(settings.reading.model): scores} if scores else {}
 for model in others:
-    theirs = replace(settings, reading=replace(settings.reading, model=model), tau=None)
+    theirs = replace(settings, reading=replace(settings.reading, model=model, path=None), tau=None)
     alone = trial_settings(theirs, clustering.k)
     if found := request(f"overlay curves {model}", layer_trials, corpus.texts, alone):
         tables[title(model)] = curves(found, reference)
@@ -64,7 +69,7 @@ with charts:
     st.caption(
         f"Higher is better. Bands span {SEEDS} random seeds"
         + (f", on a sample of {len(trials.documents):,} documents. " if sampled else ". ")
-        + ("The grey line is the consensus of all layers. " if scores else "")
+        + (f"The grey line is the consensus of the {settings.method} method. " if scores else "")
         + f"Whitening keeps d′ = {trials.dimensions} dimensions"
         + ("." if settings.dimensions else "; the paper's 100 is lowered for a small corpus.")
     )

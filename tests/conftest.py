@@ -20,6 +20,7 @@ def cache(tmp_path, monkeypatch):
     """Each test has an empty cache of its own."""
     monkeypatch.setenv("TEXTSTRATA_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("TEXTSTRATA_CORPORA", raising=False)
+    monkeypatch.delenv("TEXTSTRATA_SHARED", raising=False)
     memo.forget()
     return tmp_path / "cache"
 

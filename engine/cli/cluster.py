@@ -28,9 +28,12 @@ def cluster(
     tau: Annotated[float | None, Option(help="τ of the paper's method.")] = None,
 ) -> None:
     """Cluster the texts with an ensemble over the model's layers."""
-    output.check(source.file)
+    for file in source.files:
+        output.check(file)
     corpus = source.corpus(seed)
     settings = Settings(method, k, k_range, dimensions, tau, seed, encoder.reading())
+    settings.check(corpus.texts.n_distinct)
     with progress_bar() as progress:
+        encoder.fill(corpus.texts, progress)
         consensus = run_ensemble(corpus.texts, settings, progress=progress)
     output.finish(ensemble_result(corpus, settings, consensus))

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import TextstrataError
-from . import app, cluster, inspect, upkeep
+from . import app, assign, cluster, compare, guide, inspect, upkeep
 from .groups import expand
 from .output import say
 
@@ -19,6 +19,9 @@ commands.command("app", context_settings=PASS_THROUGH)(app.open_app)
 commands.command("prepare")(upkeep.prepare)
 commands.command("inspect")(expand(inspect.inspect))
 commands.command("cluster")(expand(cluster.cluster))
+commands.command("guide")(expand(guide.guide))
+commands.command("assign")(expand(assign.assign))
+commands.command("compare")(expand(compare.compare))
 commands.command("cache")(upkeep.cache)
 
 

@@ -68,8 +68,13 @@ def show_result(result: Result, as_json: bool) -> None:
     show(f"{'cluster':>7} {'size':>8}  name")
     for cluster in summary["clusters"]:
         show(f"{cluster['cluster']:>7} {cluster['size']:>8,}  {cluster['name']}")
+    if summary.get("set_aside"):
+        show(f"{summary['set_aside']:,} documents are set aside.")
+    if others := summary.get("other_k"):
+        show(f"Other good values of --k: {', '.join(map(str, others))}")
     if scores := summary["scores"]:
         show(
             f"Against '{summary['label_column']}': NMI {scores['nmi']:.3f}, "
             f"ARI {scores['ari']:.3f}, accuracy {scores['accuracy']:.3f}"
+            + (" (after corrections)" if summary.get("edited") else "")
         )

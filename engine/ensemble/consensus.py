@@ -10,6 +10,29 @@ from ..results.clustering import Clustering
 from ..storage.memo import fingerprint
 from .members import Member
 
+APART = 1.3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How well the corpus supports each number of clusters, from 0 to 1."""
+
+    ks: tuple[int, ...]
+    support: tuple[float, ...]
+
+    @property
+    def best(self) -> int:
+        return self.ks[int(np.argmax(self.support))]
+
+    def alternatives(self) -> list[int]:
+        """The best two coarser and two finer values, each clearly apart from the rest."""
+        chosen = [self.best]
+        for k in (self.ks[i] for i in np.argsort(self.support)[::-1]):
+            on_this_side = sum((other - self.best) * (k - self.best) > 0 for other in chosen)
+            if on_this_side < 2 and all(max(k, c) >= APART * min(k, c) for c in chosen):
+                chosen.append(k)
+        return sorted(chosen[1:])
+
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
@@ -23,6 +46,10 @@ class Consensus:
     """Documents that went on past the token limit."""
     tau: float | None = None
     dimensions: int | None = None
+    evidence: Evidence | None = None
+    """Why `refined` chose its k, if it chose."""
+    path: str = "float32"
+    """How the encoder computed."""
 
     @cached_property
     def partitions(self) -> Ints:

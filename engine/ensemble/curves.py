@@ -13,8 +13,10 @@ from ..results.scores import Partition, ari, known, nmi
 from ..storage.memo import Cached
 from .members import Member
 from .paper import layer_partitions
-from .settings import LARGEST_SEED, Settings
+from .refined import layer_members
+from .settings import Settings
 
+FORMS = ("raw", "whitened", "refined")
 SEEDS = 3
 MOST_DOCUMENTS = 12_000
 
@@ -45,19 +47,20 @@ def trial_settings(settings: Settings, found_k: int) -> Settings:
 
 @Cached
 def layer_trials(texts: Texts, settings: Settings, progress: Progress) -> LayerTrials:
-    """Cluster each layer raw and whitened, with several seeds."""
+    """Cluster each layer in each form, with several seeds."""
     documents = sample_rows(len(texts), MOST_DOCUMENTS, 0)
     texts = texts.at(documents)
-    seeds = [(settings.seed + i) % (LARGEST_SEED + 1) for i in range(SEEDS)]
-    plan = [(form, seed) for form in ("whitened", "raw") for seed in seeds]
+    plan = [(form, seed) for form in FORMS for seed in settings.seeds(SEEDS)]
     trials, dimensions = [], None
     for i, (form, seed) in enumerate(plan):
         part = within(progress, "Clustering each layer on its own", i, len(plan))
-        found = layer_partitions(
-            texts, replace(settings, seed=seed), form == "whitened", progress=part
-        )
-        trials.append(Trial(form, seed, found.members))
-        dimensions = dimensions or found.dimensions
+        one = replace(settings, seed=seed)
+        if form == "refined":
+            members = layer_members(texts, one, part)
+        else:
+            found = layer_partitions(texts, one, form == "whitened", progress=part)
+            members, dimensions = found.members, dimensions or found.dimensions
+        trials.append(Trial(form, seed, members))
     return LayerTrials(documents, tuple(trials), dimensions)
 
 

@@ -5,7 +5,7 @@ from ..corpus.load import Source, load
 from ..embedding.catalog import DEFAULT_MODEL
 from ..embedding.layers import Reading
 from ..progress import Progress, silent
-from ..results.cautions import consensus_cautions, corpus_cautions
+from ..results.cautions import consensus_cautions, corpus_cautions, reading_cautions
 from ..results.result import Result
 from .consensus import Consensus
 from .run import run_ensemble
@@ -23,11 +23,14 @@ def cluster(
     dimensions: int | None = None,
     tau: float | None = None,
     max_tokens: int | None = None,
+    whole: bool = False,
+    exact: bool = False,
     progress: Progress = silent,
 ) -> Result:
     """Cluster with an ensemble over the model's layers. Use `load` to choose the columns."""
     corpus = load(source)
-    settings = Settings(method, k, k_range, dimensions, tau, seed, Reading(model, max_tokens))
+    reading = Reading(model, max_tokens, whole, exact)
+    settings = Settings(method, k, k_range, dimensions, tau, seed, reading)
     return ensemble_result(
         corpus, settings, run_ensemble(corpus.texts, settings, progress=progress)
     )
@@ -44,6 +47,12 @@ def ensemble_result(corpus: Corpus, settings: Settings, consensus: Consensus) ->
         "tau": consensus.tau,
         "token_limit": consensus.token_limit,
         "truncated": consensus.n_cut,
+        "encoder_path": consensus.path,
+        "other_k": consensus.evidence.alternatives() if consensus.evidence else [],
     }
-    warnings = (*corpus_cautions(corpus), *consensus_cautions(consensus))
-    return Result(corpus, consensus.clustering, details, warnings)
+    warnings = (
+        *corpus_cautions(corpus),
+        *reading_cautions(corpus, settings.reading),
+        *consensus_cautions(consensus),
+    )
+    return Result(corpus, consensus.clustering, details, warnings, ensemble=(settings, consensus))

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..progress import Progress, silent, steps
 
+N_INIT = 10
+MOST_EXACT = 2000  # a larger eigenproblem, as of concatenated layers, is solved by sampling
 PAPER_DIMENSIONS = 100
 DOCUMENTS_PER_DIMENSION = 50
 
@@ -29,6 +32,12 @@ def whitening(x: Floats, dimensions: int) -> Floats:
     """The columns wⱼ / √σⱼ for the leading eigenpairs of XᵀX, uncentred: (d, at most d′)."""
     from scipy.linalg import eigh
 
+    if min(x.shape) > MOST_EXACT:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, singular, rows = randomized_svd(x, dimensions, n_oversamples=50, random_state=0)
+        kept = singular > singular[0] * 1e-6
+        return rows[kept].T / singular[kept]
     x = x.astype(np.float64)
     wide = x.shape[1] > len(x)  # then XXᵀ is the smaller matrix with the same eigenvalues
     gram = x @ x.T if wide else x.T @ x
@@ -43,15 +52,18 @@ def whiten(x: Floats, dimensions: int) -> Floats:
     return x @ whitening(x, dimensions)
 
 
-def kmeans(x: Floats, k: int, seed: int, n_init: int = 10) -> tuple[Ints, Floats]:
-    """The best of `n_init` runs of k-means: labels (n,) and centres (k, d)."""
+def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> tuple[Ints, Floats]:
+    """The best of ten starts of k-means: labels (n,) and centres (k, d)."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than k
-        model = KMeans(min(k, len(x)), n_init=n_init, random_state=seed).fit(x)
-    return model.labels_.astype(np.int32), model.cluster_centers_
+    state, runs = np.random.RandomState(seed), []
+    for _ in steps(range(N_INIT), "Running k-means", progress):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than k
+            runs.append(KMeans(min(k, len(x)), n_init=1, random_state=state).fit(x))
+    best = min(runs, key=lambda run: run.inertia_)
+    return best.labels_.astype(np.int32), best.cluster_centers_
 
 
 def nearest(x: Floats, centres: Floats) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Ints, distinct, sample_rows
 from ..corpus.corpus import Texts
 from ..embedding.layers import LayerEmbeddings, embed
-from ..progress import Progress, steps
+from ..progress import Progress, within
 from ..results.clustering import Clustering
 from ..results.keywords import name_clusters
 from ..storage.memo import Cached
@@ -44,6 +44,7 @@ def algorithm_1(texts: Texts, settings: Settings, progress: Progress) -> Consens
         n_cut=int(x.cut.sum()),
         tau=tau,
         dimensions=p.dimensions,
+        path=x.path,
     )
 
 
@@ -60,19 +61,20 @@ def layer_partitions(
     first, inverse = distinct(texts)
     members, used = [], None
     plan = spread(low, high, x.n_layers, settings.seed)
-    for i, (layer, k) in enumerate(steps(plan, "Clustering each layer", progress)):
-        labels, used = _partition(x, layer, k, dimensions, member_seed(settings.seed, i))
+    for i, (layer, k) in enumerate(plan):
+        part = within(progress, "Clustering each layer", i, len(plan))
+        labels, used = _partition(x, layer, k, dimensions, member_seed(settings.seed, i), part)
         name = f"Layer {layer}" if low == high else f"Layer {layer}, k = {k}"
         members.append(Member(name, layer, labels[first][inverse]))
     return LayerPartitions(tuple(members), used if whitened else None)
 
 
 def _partition(
-    x: LayerEmbeddings, layer: int, k: int, dimensions: int | None, seed: int
+    x: LayerEmbeddings, layer: int, k: int, dimensions: int | None, seed: int, progress: Progress
 ) -> tuple[Ints, int]:
     fitted = x.layer(layer, sample_rows(len(x), MOST_FITTED, seed))
     w = whitening(fitted, dimensions) if dimensions else np.eye(x.width, dtype=np.float32)
-    labels, centres = kmeans(fitted @ w if dimensions else fitted, k, seed)
+    labels, centres = kmeans(fitted @ w if dimensions else fitted, k, seed, progress)
     if len(fitted) < len(x):
         blocks = np.array_split(np.arange(len(x)), len(x) // MOST_FITTED + 1)
         labels = np.concatenate([nearest(x.layer(layer, rows) @ w, centres) for rows in blocks])

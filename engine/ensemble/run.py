@@ -5,6 +5,7 @@ from ..progress import Progress
 from ..storage.memo import Cached
 from .consensus import Consensus
 from .paper import algorithm_1
+from .refined import refined
 from .settings import Settings
 
 
@@ -12,4 +13,4 @@ from .settings import Settings
 def run_ensemble(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
     """Cluster the texts."""
     settings.check(texts.n_distinct)
-    return algorithm_1(texts, settings, progress)
+    return (algorithm_1 if settings.method == "paper" else refined)(texts, settings, progress)

@@ -16,7 +16,7 @@ LARGEST_SEED = 2**31 - 1
 class Settings:
     """With neither `k` nor `k_range`, the number of clusters is estimated."""
 
-    method: Method = "paper"
+    method: Method = "refined"
     k: int | None = None
     k_range: tuple[int, int] | None = None
     dimensions: int | None = None
@@ -25,6 +25,10 @@ class Settings:
     """τ of the paper's method. The default is the mean of the null model."""
     seed: int = 0
     reading: Reading = field(default_factory=Reading)
+
+    def seeds(self, count: int) -> list[int]:
+        """This seed and the next ones."""
+        return [(self.seed + i) % (LARGEST_SEED + 1) for i in range(count)]
 
     def check(self, n_distinct: int) -> None:
         """Refuse settings that no clustering of this many distinct texts can meet."""
@@ -49,5 +53,7 @@ class Settings:
             raise TextstrataError(f"d′ is {self.dimensions}. Ask for 1 dimension or more.")
         if self.tau is not None and not self.tau >= 0:
             raise TextstrataError(f"τ is {self.tau}. Give a number from 0 up.")
+        if self.method != "paper" and self.tau is not None:
+            raise TextstrataError("τ belongs to the paper's method. Choose it, or leave τ out.")
         if not 0 <= self.seed <= LARGEST_SEED:
             raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {LARGEST_SEED}.")

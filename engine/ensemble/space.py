@@ -55,8 +55,8 @@ def fitted_documents(texts: Texts) -> Ints:
 def document_space(texts: Texts, reading: Reading, progress: Progress) -> Space:
     """Join the layers and the words, and keep the main directions.
 
-    A layer's weight is the share of its vectors that differs between texts, and is not one
-    direction common to all. That is the last layer in a sentence encoder, and all alike in BERT.
+    A layer's weight grows with the share of its vectors that differs between texts, and is not one
+    direction common to all. That picks a sentence encoder's last layer, and many layers of BERT.
     """
     x, fitted = embed(texts, reading, progress), fitted_documents(texts)
     terms = count_terms(texts, progress=progress)
@@ -68,7 +68,7 @@ def document_space(texts: Texts, reading: Reading, progress: Progress) -> Space:
         layer = unit(layer - means[-1])
         bases.append(principal_axes(layer, DIMENSIONS))
         views.append(layer @ bases[-1])
-    weights = unit(np.array(spreads, dtype=np.float32))
+    weights = unit(np.array(spreads, dtype=np.float32) ** 2)
     lexicon, columns = fit_lexicon(terms, terms.text_of[fitted])
     counts = terms.counts[:, columns]
     views.append(lexicon.vectors(counts[terms.text_of[fitted]]))

@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.arrays import Floats
+from engine.ensemble.consensus import Evidence
 from engine.ensemble.views import CommunityGraph, Heatmap
 from engine.results.clustering import Clustering
 
@@ -50,17 +51,34 @@ def heatmap_chart(binned: Heatmap, values: Floats, clustering: Clustering) -> go
             text=plain(clustering.names[c]),
             hoverinfo="text",
         )
-    chart.update_layout(showlegend=False, dragmode="select")
+    chart.update_layout(showlegend=False)
     chart.update_xaxes(range=[-0.04 * n, n], showgrid=False, zeroline=False)
     return chart.update_yaxes(range=[n, -0.04 * n], showgrid=False, zeroline=False)
 
 
-def null_chart(binned: Heatmap, tau: float) -> go.Figure:
+def null_chart(binned: Heatmap, tau: float | None) -> go.Figure:
     chart = figure("Votes for a pair", "Share of pairs", height=400)
     chart.add_bar(y=binned.observed.round(4), name="observed", marker_color=colour(0))
     chart.add_bar(y=binned.null.round(4), name="shuffled", marker_color="#999999")
-    chart.add_vline(tau, line={"color": colour(5), "dash": "dash"}, annotation_text="τ")
+    if tau is not None:
+        chart.add_vline(tau, line={"color": colour(5), "dash": "dash"}, annotation_text="τ")
     return chart.update_yaxes(tickformat=".0%")
+
+
+def evidence_chart(evidence: Evidence, k: int) -> go.Figure:
+    """Support for each k, with a line at the one in view."""
+    chart = figure("Number of clusters", "Support", height=400)
+    chart.add_scatter(
+        x=evidence.ks,
+        y=np.round(evidence.support, 3),
+        mode="lines+markers",
+        marker_color=colour(0),
+        hovertemplate="k = %{x}: %{y}<extra></extra>",
+    )
+    if evidence.ks[0] <= k <= evidence.ks[-1]:
+        chart.add_vline(k, line={"color": colour(5), "dash": "dash"})
+    chart.update_xaxes(type="log", tickvals=sorted({*evidence.ks[::3], evidence.best}))
+    return chart.update_yaxes(rangemode="tozero")
 
 
 def community_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:

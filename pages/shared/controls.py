@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from engine.ensemble.settings import LARGEST_SEED, PAPER_RANGE
+from engine.ensemble.consensus import Evidence
+from engine.ensemble.settings import LARGEST_SEED, METHODS, PAPER_RANGE, Method
 
 from .workspace import workspace
 
@@ -28,8 +30,11 @@ def kept(key: str, default: Any, allowed: Any = None) -> dict[str, Any]:
     return bound(key, value, lambda new: choices.update({key: new}))
 
 
-def ensemble_settings() -> None:
-    """The number of clusters in a row, with the rarer settings behind a button."""
+def ensemble_settings(method: Method | None = None, switch: bool = False) -> DeltaGenerator:
+    """A row with the number of clusters, and the rarer settings behind a button.
+
+    It shows the controls of `method`, by default the one in use; `switch` lets a user change that.
+    """
     space = workspace()
     settings = space.settings
     mode = K_MODES[1 if settings.k else 2 if settings.k_range else 0]
@@ -38,7 +43,17 @@ def ensemble_settings() -> None:
         k = min(5, space.corpus.texts.n_distinct) if new == K_MODES[1] else None
         space.change(k=k, k_range=PAPER_RANGE if new == K_MODES[2] else None, tau=None)
 
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    with row:
+        if switch:
+            st.segmented_control(
+                "Method",
+                METHODS,
+                required=True,
+                help="**paper** is the published ensemble. **refined** also smooths each text "
+                "over its neighbours and reads its words; it gives exactly k, or finds k itself.",
+                **bound("method", settings.method, lambda m: space.change(method=m, tau=None)),
+            )
         st.selectbox("Number of clusters", K_MODES, width=170, **bound("k mode", mode, set_mode))
         if settings.k:
             set_k = bound("k", settings.k, lambda k: space.change(k=k, tau=None))
@@ -48,15 +63,59 @@ def ensemble_settings() -> None:
         with st.popover("More settings"):
             set_seed = bound("seed", settings.seed, lambda seed: space.change(seed=seed, tau=None))
             st.number_input("Random seed", 0, LARGEST_SEED, step=1, **set_seed)
-            st.number_input(
-                "d′, the dimensions that whitening keeps",
-                min_value=1,
-                step=10,
-                value=None,
-                placeholder="Automatic",
-                help="The paper keeps 100. That fails on a small corpus: try it and see.",
-                **bound("d", settings.dimensions, lambda d: space.change(dimensions=d, tau=None)),
+            if (method or settings.method) == "paper":
+                _dimensions(settings.dimensions)
+    return row
+
+
+def other_ks(evidence: Evidence | None) -> None:
+    """A button for each other good number of clusters, and one back to the estimate."""
+    if evidence is None or not evidence.alternatives():
+        return
+    space = workspace()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Other good numbers of clusters:", width="content")
+        for k in sorted([evidence.best, *evidence.alternatives()]):
+            kind = "best" if k == evidence.best else "coarser" if k < evidence.best else "finer"
+            st.button(
+                f"{k} ({kind})",
+                disabled=k == (space.settings.k or evidence.best),
+                on_click=space.change,
+                kwargs={"k": k, "k_range": None, "tau": None},
             )
+
+
+def tau_slider(tau: float, members: int, removed: float) -> None:
+    """τ, and what it does. `removed` is the share of links that fall below it."""
+    space = workspace()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        start = bound("tau", min(round(tau, 2), float(members)), lambda new: space.change(tau=new))
+        st.slider(
+            "τ, the fewest votes that link two texts", 0.0, float(members), step=0.05, **start
+        )
+        st.button(
+            "Back to the null mean",
+            on_click=lambda: space.change(tau=None),
+            disabled=space.settings.tau is None,
+        )
+    st.caption(
+        "At 1 or below, τ removes nothing, since a linked pair has at least one vote. That happens "
+        "with few layers and many clusters."
+        if tau <= 1
+        else f"τ removes {removed:.0%} of the links. Louvain finds communities in the rest."
+    )
+
+
+def _dimensions(dimensions: int | None) -> None:
+    st.number_input(
+        "d′, the dimensions that whitening keeps",
+        min_value=1,
+        step=10,
+        value=None,
+        placeholder="Automatic",
+        help="The paper keeps 100. That fails on a small corpus: try it and see.",
+        **bound("d", dimensions, lambda d: workspace().change(dimensions=d, tau=None)),
+    )
 
 
 def _range(low: int, high: int) -> None:

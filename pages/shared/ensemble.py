@@ -1,13 +1,48 @@
 """The ensemble's result, as pages ask for it."""
 
-from engine.ensemble.consensus import Consensus
+import streamlit as st
+
+from engine.ensemble.consensus import Consensus, Evidence
+from engine.ensemble.evidence import weigh_evidence
+from engine.ensemble.preview import preview, preview_size
 from engine.ensemble.run import run_ensemble
 
-from .work import need
+from . import say
+from .documents import document_list
+from .work import need, ready, recall, request
 from .workspace import workspace
 
 
 def need_consensus() -> Consensus:
-    """The ensemble's result for the corpus and settings in use."""
+    """The result for the corpus and settings in use. A long wait shows a preview meanwhile."""
     space = workspace()
-    return need("ensemble", run_ensemble, space.corpus.texts, space.settings)
+    texts, settings = space.corpus.texts, space.settings
+    size = None
+    if ready(run_ensemble, texts, settings) is None:
+        settings.check(texts.n_distinct)
+        asked = texts.digest, settings
+        size = recall("preview size", asked, lambda: preview_size(texts, settings))
+    # The preview goes first, or the two would take turns and both be late.
+    first = need("preview", preview, texts, settings, size) if size else None
+    consensus = request("ensemble", run_ensemble, texts, settings)
+    if consensus is not None:
+        return consensus
+    if first:
+        st.subheader("Preview")
+        st.caption(
+            f"These clusters come from {len(first.documents):,} random documents of "
+            f"{len(texts):,}. The full result will replace them, and may differ."
+        )
+        say.clusters(first.clustering)
+        surest = (-first.clustering.confidence).argsort()
+        document_list(space.corpus.at(first.documents), first.clustering, surest)
+    st.stop()
+
+
+def known_evidence(consensus: Consensus) -> Evidence | None:
+    """The support for each k, if this run or an earlier one on these texts weighed it."""
+    space = workspace()
+    settings = space.settings
+    if consensus.evidence or settings.method != "refined":
+        return consensus.evidence
+    return ready(weigh_evidence, space.corpus.texts, settings.reading, settings.seed, None)

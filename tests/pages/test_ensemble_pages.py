@@ -1,5 +1,10 @@
+import functools
+import threading
+
 from engine import load
 from engine.ensemble import paper
+from engine.ensemble.run import run_ensemble
+from pages.shared import ensemble
 
 
 def test_without_labels_the_pages_compare_with_the_consensus(open_page, topics_csv):
@@ -23,3 +28,41 @@ def test_too_large_a_k_is_explained_and_can_be_put_right(open_page):
     assert "only 60 distinct texts" in visit.text
     visit.widget("number_input", "k").set_value(3)
     assert visit.settle().widget("metric", "NMI").value == "1.00"
+
+
+def test_refined_has_no_tau_and_offers_other_values_of_k(open_page):
+    visit = open_page("consensus")
+    assert not visit.app.slider and visit.widget("metric", "Clusters found").value == "3"
+    finer = next(button for button in visit.app.button if "finer" in button.label)
+    finer.click()
+    assert visit.settle().widget("metric", "Clusters found").value == finer.label.split()[0]
+    assert not visit.widget("button", "3 (best)").disabled
+
+
+def test_compare_ranks_the_methods_over_the_runs_so_far(open_page):
+    visit = open_page("consensus", k=3)
+    visit.space.choices["compare seeds"] = 1
+    visit.go("compare").widget("number_input", "k").set_value(2)
+    assert "made so far: 2" in visit.settle().text
+    assert visit.app.dataframe[0].value["mean rank"].dropna().between(1, 16).all()
+
+
+def test_a_long_run_shows_a_preview_until_it_ends(open_page, monkeypatch):
+    visit, may_end = open_page("consensus", k=2), threading.Event()
+    run = run_ensemble.function
+
+    def slow(texts, settings, progress):
+        while len(texts) == 60 and not may_end.is_set():
+            progress("Held", 0, 0)
+        return run(texts, settings, progress=progress)
+
+    monkeypatch.setattr(run_ensemble, "function", functools.wraps(run)(slow))
+    monkeypatch.setattr(ensemble, "preview_size", lambda *_: 30)
+    visit.space.change(k=3)
+    for _ in range(100):
+        if "30 random documents of 60" in visit.text:
+            break
+        visit.app.run()
+    previewed = visit.text
+    may_end.set()
+    assert "Preview" in previewed and "Preview" not in visit.settle().text

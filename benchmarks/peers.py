@@ -1,0 +1,41 @@
+"""What textstrata is measured against, on the last layer as sentence-transformers returns it."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+
+def _umap(seed: int, **settings: Any) -> Any:
+    from umap import UMAP
+
+    warnings.filterwarnings("ignore", module="umap")
+    return UMAP(
+        n_neighbors=15, n_components=5, min_dist=0.0, metric="cosine", random_state=seed, **settings
+    )
+
+
+def _kmeans(x: Floats, k: int, seed: int) -> Ints:
+    from sklearn.cluster import KMeans
+
+    return KMeans(k, n_init=10, random_state=seed).fit_predict(x)
+
+
+def run_peers(texts: list[str], x: Floats, k: int, seed: int) -> dict[str, Ints]:
+    """Each peer's labels. BERTopic has its defaults, but for a seed in its UMAP."""
+    from bertopic import BERTopic
+
+    reducer = _umap(seed, low_memory=False)
+    topics = BERTopic(umap_model=reducer)
+    found = topics.fit_transform(texts, x)[0]
+    reassigned = found
+    if -1 in found and max(found) >= 0:
+        reassigned = topics.reduce_outliers(texts, found, strategy="embeddings", embeddings=x)
+    return {
+        "k-means": _kmeans(x, k, seed),
+        "UMAP, k-means": _kmeans(reducer.embedding_, k, seed),
+        "BERTopic": np.array(found),
+        "BERTopic, outliers reassigned": np.array(reassigned),
+    }

@@ -1,0 +1,101 @@
+"""`refined` beside its peers: python -m benchmarks.quality FOLDER"""
+
+from itertools import combinations
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+from sklearn.metrics import roc_auc_score
+
+from engine import Corpus
+from engine.arrays import Ints, unit
+from engine.embedding.catalog import DEFAULT_MODEL, title
+from engine.embedding.layers import Reading, embed
+from engine.ensemble.run import run_ensemble
+from engine.ensemble.settings import Settings
+from engine.results.scores import ari, confusion, nmi
+
+from .common import corpus, hardware, kept, table
+from .peers import run_peers
+
+SEVEN = "bbc,agnews-4000,dbpedia-4000,newsgroups,stackoverflow,banking77,classic4"
+GIVEN, UNKNOWN = "refined, k given", "refined, k unknown"
+K_GIVEN_PEERS = ("k-means", "UMAP, k-means")
+
+
+def is_right(classes: tuple[str, ...], labels: Ints) -> Any:
+    """Whether each document is in the cluster that is matched to its class."""
+    matched = confusion(classes, labels)
+    wanted = dict(zip(matched.classes, matched.clusters, strict=False))
+    return np.array([wanted.get(name, -1) for name in classes]) == labels
+
+
+def measure(data: Corpus, reading: Reading, part: str, seed: int) -> dict[str, Any]:
+    """The figures of one part (refined, paper or peers) for one corpus and seed."""
+    classes, k = data.labels or (), len(data.class_sizes)
+    if part == "peers":
+        x = embed(data.texts, reading)
+        found = run_peers(list(data.texts), unit(x.layer(x.n_layers)), k, seed)
+        return {name: nmi(classes, labels) for name, labels in found.items()}
+    if part == "paper":
+        theirs = run_ensemble(data.texts, Settings("paper", k, seed=seed, reading=reading))
+        return {"paper, k given": nmi(classes, theirs.clustering.labels)}
+    given, unknown = (
+        run_ensemble(data.texts, Settings("refined", k, seed=seed, reading=reading)).clustering
+        for k in (k, None)
+    )
+    right = is_right(classes, given.labels)
+    return {
+        GIVEN: nmi(classes, given.labels),
+        UNKNOWN: nmi(classes, unknown.labels),
+        "estimated k": unknown.k,
+        "confidence AUROC": np.nan if right.all() else roc_auc_score(right, given.confidence),
+        "labels": given.labels.tolist(),
+    }
+
+
+def column(folder: Path, spec: str, reading: Reading, parts: list[str], seeds: int) -> dict:
+    """The figures for NAME, or for NAME:ROWS, a random extract. NAME:ROWS+ redraws it each seed."""
+    name, _, rows = spec.partition(":")
+    runs: list[dict[str, Any]] = []
+    for seed in range(seeds):
+        data = corpus(folder, name, int(rows.rstrip("+") or 0) or None, seed * rows.endswith("+"))
+        runs.append({})
+        for part in parts:
+            key = f"quality {title(reading.model)} {reading.exact} {reading.whole} {spec} {part}"
+            runs[-1] |= kept(f"{key} {seed}", lambda: measure(data, reading, part, seed))  # noqa: B023
+    labels = [np.array(run.pop("labels", ())) for run in runs]
+    found: dict[str, Any] = {row: float(np.mean([run[row] for run in runs])) for row in runs[0]}
+    if GIVEN in found:
+        ks = ", ".join(str(run["estimated k"]) for run in runs)
+        found["estimated k"] = f"{ks} (true {len(data.class_sizes)})"
+        if seeds > 1 and not rows.endswith("+"):
+            found["ARI between seeds"] = float(np.mean([ari(*p) for p in combinations(labels, 2)]))
+        if "peers" in parts:
+            found["lead over the best peer"] = found[GIVEN] - max(map(found.get, K_GIVEN_PEERS))
+    return found
+
+
+def main(
+    folder: Path,
+    corpora: Annotated[str, typer.Option(help="NAME, NAME:ROWS or NAME:ROWS+.")] = SEVEN,
+    parts: str = "refined,paper,peers",
+    model: str = DEFAULT_MODEL,
+    seeds: int = 3,
+    exact: bool = False,
+    whole: bool = False,
+) -> None:
+    """Print NMI and the other figures, as means over seeds, with a column for each corpus."""
+    reading = Reading(model, whole=whole, exact=exact)
+    found = {s: column(folder, s, reading, parts.split(","), seeds) for s in corpora.split(",")}
+    rows = [["", *found, "Mean"]]
+    for row in dict.fromkeys(row for figures in found.values() for row in figures):
+        cells = [figures.get(row, "") for figures in found.values()]
+        numbers = [cell for cell in cells if isinstance(cell, float)]
+        rows.append([row, *cells, float(np.nanmean(numbers)) if numbers else ""])  # type: ignore[list-item]
+    print(f"{title(model)}, {seeds} seeds, {hardware()}\n\n{table(rows)}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

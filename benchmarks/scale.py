@@ -1,0 +1,64 @@
+"""What size costs the ensemble: python -m benchmarks.scale FOLDER"""
+
+import time
+import tracemalloc
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import typer
+
+from engine.embedding.catalog import DEFAULT_MODEL
+from engine.embedding.layers import Reading
+from engine.ensemble import paper, space
+from engine.ensemble.association import null_mean
+from engine.ensemble.louvain import communities
+from engine.ensemble.run import run_ensemble
+from engine.ensemble.settings import Settings
+from engine.results.scores import nmi
+from engine.storage import memo
+
+from .common import corpus, hardware, table
+
+
+def main(folder: Path, name: str = "dbpedia-12000", model: str = DEFAULT_MODEL) -> None:
+    """Print the cost of Louvain on 12 partitions, and of fitting on a sample."""
+    data, reading = corpus(folder, name), Reading(model)
+    k, classes = len(data.class_sizes), data.labels or ()
+    members = [
+        member.labels
+        for seed in (0, 1)
+        for member in paper.layer_partitions(
+            data.texts, Settings("paper", k, seed=seed, reading=reading), True
+        ).members
+    ]
+    partitions = np.stack(members[:12])
+    start = time.process_time()
+    communities(partitions, null_mean(partitions), 0)
+    seconds = time.process_time() - start
+    tracemalloc.start()
+    communities(partitions, null_mean(partitions), 0)
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
+    print(
+        f"{hardware()}\nConsensus of {len(partitions)} partitions of {len(data):,} documents "
+        f"({np.unique(partitions, axis=1).shape[1]:,} signatures): {seconds:.1f} s of processor "
+        f"time, {megabytes:.0f} MB allocated at the peak\n"
+    )
+
+    rows: list[list] = [["Fitted on", "refined, NMI", "paper, NMI"]]
+    for fitted in (len(data), space.MOST_FITTED, len(data) // 5):
+        # The limits are not part of a result's key, so these runs get keys of their own.
+        with (
+            patch.object(space, "MOST_FITTED", fitted),
+            patch.object(paper, "MOST_FITTED", fitted),
+            patch.object(memo, "code_version", lambda v=f"{memo.code_version()} {fitted}": v),
+        ):
+            ours = run_ensemble(data.texts, Settings("refined", k, reading=reading))
+            theirs = run_ensemble(data.texts, Settings("paper", k, reading=reading))
+        rows.append([f"{fitted:,}", *(nmi(classes, c.clustering.labels) for c in (ours, theirs))])
+    print(table(rows))
+
+
+if __name__ == "__main__":
+    typer.run(main)

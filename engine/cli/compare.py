@@ -1,0 +1,64 @@
+"""`textstrata compare`"""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..compare.run import run_comparison
+from ..compare.tables import mean_rank, summary
+from ..embedding.catalog import DEFAULT_MODEL, PAPER_MODEL
+from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
+from ..ensemble.members import PAPER_DIMENSIONS
+from ..ensemble.settings import Settings
+from ..results.cautions import corpus_cautions, reading_cautions
+from ..storage.files import atomic
+from . import options
+from .file_options import FileOptions
+from .model_options import ModelOptions
+from .output import progress_bar, say, show, show_json
+from .output_options import check_outputs
+
+
+def compare(
+    source: FileOptions,
+    encoder: ModelOptions,
+    k: options.K = None,
+    seed: options.Seed = 0,
+    seeds: Annotated[int, Option(min=1, help="Runs of each method.")] = 3,
+    dimensions: options.Dimensions = None,
+    paper: Annotated[
+        bool, Option("--paper", help="BERT-base, 512 tokens, float32 and d′ = 100.")
+    ] = False,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write the table as CSV.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare the methods of the ensemble paper's Table 2, and refined."""
+    for file in source.files:
+        check_outputs(file, out)
+    corpus = source.corpus(seed)
+    if paper:
+        model = PAPER_MODEL if encoder.model == DEFAULT_MODEL else encoder.model
+        encoder = replace(encoder, model=model, max_tokens=PAPER_TOKEN_LIMIT, exact=True)
+        dimensions = dimensions or PAPER_DIMENSIONS
+    settings = Settings(k=k, dimensions=dimensions, seed=seed, reading=encoder.reading())
+    settings.check(corpus.texts.n_distinct)
+    for warning in (*corpus_cautions(corpus), *reading_cautions(corpus, settings.reading)):
+        say(f"Warning: {warning}")
+    with progress_bar() as progress:
+        encoder.fill(corpus.texts, progress)
+        comparison = run_comparison(corpus.texts, settings, seeds, progress=progress)
+    table = summary(comparison, corpus.labels)
+    if "NMI" in table:
+        table["rank"] = mean_rank([table["NMI"]])
+    if out:
+        with atomic(out) as file:
+            file.write(table.round(4).to_csv().encode())
+    if as_json:
+        rows = json.loads(table.reset_index().to_json(orient="records"))
+        about = {"documents": len(comparison.documents), "k": comparison.k, "seeds": seeds}
+        return show_json({**about, "model": settings.reading.model, "methods": rows})
+    show(f"{len(comparison.documents):,} documents, k = {comparison.k}, {seeds} seeds")
+    show(table.round(3).to_string(na_rep=""))

@@ -1,0 +1,1 @@
+"""Table 2 of the ensemble paper, on any corpus."""

@@ -1,0 +1,141 @@
+"""`refined`: an ensemble of smoothed layers, whose consensus has exactly k clusters."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints, by_size, distinct
+from ..corpus.corpus import Texts
+from ..embedding.layers import embed
+from ..errors import TextstrataError
+from ..progress import Progress, steps
+from ..results.clustering import Clustering
+from ..results.keywords import name_clusters
+from .consensus import Consensus
+from .evidence import FEWEST_TESTED, check_shape, weigh_evidence
+from .members import Member
+from .partitioning import LARGEST_K, centres, cut_tree, discriminant, lloyd, one_hot, sharpen
+from .settings import Settings
+from .viewpoints import Viewpoints, viewpoints
+
+FEWEST_TO_ESTIMATE = 4
+FEWEST_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning
+TEMPERATURE = 4  # in so many dimensions, a bare likelihood is certain of nearly every text
+NO_STRUCTURE = (
+    "These texts show no clear groups: they cluster no better than a shapeless cloud of the same "
+    "spread."
+)
+
+
+def refined(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
+    """The default method."""
+    if max(settings.k or 0, (settings.k_range or (0, 0))[0]) > LARGEST_K:
+        raise TextstrataError(f"refined finds at most {LARGEST_K:,} clusters. Ask for fewer.")
+    x = embed(texts, settings.reading, progress)
+    k = settings.k or (2 if settings.k_range else 1)
+    evidence, notes = None, []
+    if texts.n_distinct < FEWEST_TESTED:
+        notes.append(_too_few(texts.n_distinct))
+    if texts.n_distinct == 1 or (k == 1 and texts.n_distinct < FEWEST_TO_ESTIMATE):
+        labels, confidence = np.zeros(len(texts), dtype=np.int64), np.ones(len(texts))
+        members = [Member(f"Layer {number}", number, labels) for number in x.numbers]
+    else:
+        shared = texts, settings.reading, settings.seed
+        seen = viewpoints(*shared, progress=progress)
+        if not settings.k:
+            evidence = weigh_evidence(*shared, settings.k_range, progress=progress)
+            k = evidence.best
+        tested = texts.n_distinct >= FEWEST_TESTED
+        if tested and check_shape(texts, settings.reading, progress=progress).shapeless:
+            if not (settings.k or settings.k_range) and texts.n_distinct >= FEWEST_TO_DISMISS:
+                k = 1
+            advice = "They are kept as one." if k == 1 else "Treat these clusters as arbitrary."
+            notes.append(f"{NO_STRUCTURE} {advice}")
+        partitions = member_partitions(seen, k, progress)
+        members = as_members(texts, seen, partitions)
+        labels, confidence = _agree(seen, partitions, k, progress)
+        place = _places(texts, seen)
+        labels, confidence = by_size(labels[place]), confidence[place]
+        if len(seen.others):
+            notes.append(
+                f"The clusters were fitted on {len(seen.fitted):,} random texts, and each of the "
+                "rest joined its nearest neighbours among those."
+            )
+    names = name_clusters(texts, labels, progress=progress)
+    return Consensus(
+        Clustering(labels, confidence, names, tuple(notes)),
+        tuple(members),
+        n_layers=x.n_layers,
+        token_limit=x.token_limit,
+        n_cut=int(x.cut.sum()),
+        evidence=evidence,
+        path=x.path,
+    )
+
+
+def layer_members(texts: Texts, settings: Settings, progress: Progress) -> tuple[Member, ...]:
+    """The members that stand for a layer, at the k of the settings."""
+    if texts.n_distinct == 1:
+        return refined(texts, settings, progress).members
+    seen = viewpoints(texts, settings.reading, settings.seed, progress=progress)
+    k = min(settings.k or 1, LARGEST_K)
+    members = as_members(texts, seen, member_partitions(seen, k, progress))
+    return tuple(member for member in members if member.layer)
+
+
+def _too_few(count: int) -> str:
+    if count == 1:
+        return "There is only one distinct text, so there is one cluster."
+    return f"{count} distinct texts are too few to tell real groups from chance. Read them."
+
+
+def member_partitions(seen: Viewpoints, k: int, progress: Progress) -> list[Ints]:
+    """k-means from each viewpoint, sharpened in the document space."""
+    return [
+        sharpen(seen.vectors, seen.scatter, seen.average, cut_tree(view.smoothed, view.tree, k))
+        for view in steps(seen.views, "Clustering each layer", progress)
+    ]
+
+
+def as_members(texts: Texts, seen: Viewpoints, partitions: list[Ints]) -> list[Member]:
+    """Partitions of the fitted texts, as labels for every document."""
+    place = _places(texts, seen)
+    return [
+        Member(view.name, view.layer, _extend(seen, labels)[place])
+        for view, labels in zip(seen.views, partitions, strict=True)
+    ]
+
+
+def _places(texts: Texts, seen: Viewpoints) -> Ints:
+    """Where each document's text stands among the fitted ones followed by the others."""
+    return np.argsort(np.concatenate([seen.fitted, seen.others]))[distinct(texts)[1]]
+
+
+def _extend(seen: Viewpoints, labels: Ints) -> Ints:
+    """The labels of the fitted texts, then for each other text its neighbours' commonest."""
+    theirs = labels[seen.their_neighbours]
+    backing = (theirs[:, :, None] == theirs[:, None, :]).sum(axis=2)
+    return np.concatenate([labels, theirs[np.arange(len(theirs)), backing.argmax(axis=1)]])
+
+
+def _agree(
+    seen: Viewpoints, partitions: list[Ints], k: int, progress: Progress
+) -> tuple[Ints, Floats]:
+    """The consensus and its confidence, for the fitted texts followed by the others.
+
+    With Z the members' labels in one-hot form, H = ZZᵀ, so k-means on Z clusters the
+    co-association without building it. It starts from each member and keeps the best.
+    """
+    from scipy.sparse import hstack
+    from scipy.special import softmax
+
+    z = hstack([one_hot(labels, k) for labels in partitions]).tocsr()
+    starts = steps(partitions, "Finding the consensus", progress)
+    labels = max((lloyd(z, centres(z, start, k)) for start in starts), key=lambda run: run[1])[0]
+
+    # Confidence is the mean of three shares for each text and cluster.
+    votes = z @ centres(z, labels, k).T / len(partitions)  # its mean hᵢⱼ / b with the cluster
+    company = seen.average @ (seen.average @ one_hot(labels, k).toarray())  # of its neighbourhood
+    chance = softmax(discriminant(seen.vectors, seen.scatter, labels, k) / TEMPERATURE, axis=1)
+    shares, labels = np.clip((votes + company + chance) / 3, 0, 1), _extend(seen, labels)
+    fitted, others = np.split(labels, [len(shares)])
+    theirs = shares[seen.their_neighbours, others[:, None]].mean(axis=1)
+    return labels, np.concatenate([shares[np.arange(len(shares)), fitted], theirs])

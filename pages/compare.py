@@ -1,0 +1,77 @@
+"""Table 2 of the ensemble paper, on the corpus in use."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from engine import policy
+from engine.compare.run import as_in_the_paper, run_comparison
+from engine.compare.tables import mean_rank, method_agreement, summary
+from engine.embedding.catalog import title
+from pages.charts.compare import methods_chart
+from pages.charts.layers import agreement_chart
+from pages.charts.style import draw
+from pages.shared import say
+from pages.shared.controls import ensemble_settings, kept
+from pages.shared.documents import NMI_HELP
+from pages.shared.work import need
+from pages.shared.workspace import workspace
+
+space = workspace()
+corpus = space.corpus
+st.title("Which way of using the layers works best?")
+st.write(
+    "**AVG** averages the layers, **Concat** joins them end to end, and **ENS** lets them vote. "
+    "Each is tried on raw vectors, and on whitened ones, whose main directions have equal weight."
+)
+with ensemble_settings(method="paper"):
+    seeds = st.number_input("Runs of each", 1, 10, width=130, **kept("compare seeds", 3))
+    preset = st.toggle(
+        "As in the paper",
+        help="BERT-base, 512 tokens, float32 and d′ = 100. It downloads 436 MB and is slow.",
+        **kept("paper preset", False),
+    )
+settings = replace(space.settings, method="refined", tau=None)
+settings = as_in_the_paper(settings) if preset else settings
+policy.check_model(settings.reading.model)
+comparison = need("compare", run_comparison, corpus.texts, settings, seeds)
+table = summary(comparison, corpus.labels)
+score = table.columns[0]
+
+meaning = (
+    f"A longer bar is closer to the known classes. {NMI_HELP} The best layer is picked with the "
+    "labels, so no real run can choose it."
+    if score == "NMI"
+    else "With no labels to score against, a bar is a method's mean NMI with the others. "
+    + NMI_HELP
+)
+draw(methods_chart(table, score), f"{meaning} Whiskers are the spread over seeds.", "methods")
+sampled = "a sample of " if len(comparison.documents) < len(corpus) else ""
+say.small(
+    f"{title(settings.reading.model)} on {sampled}{len(comparison.documents):,} documents, with "
+    f"k = {comparison.k}{'' if settings.k else ', as refined estimates it'}."
+)
+
+if score == "NMI":
+    runs = space.choices.setdefault("comparisons", {})
+    runs[corpus.texts.digest, corpus.label_column, comparison.k, settings] = table["NMI"]
+    table["mean rank"] = mean_rank(list(runs.values()))
+    ranks = (
+        f" Mean rank, where 1 is best, is over the comparisons made so far: {len(runs)}. Try "
+        "another corpus or model to add one."
+    )
+else:
+    ranks = ""
+st.dataframe(table.round(3), height="content", placeholder="")
+st.caption(f"Seconds leave out the embedding, which all but the bag of words share.{ranks}")
+st.download_button(
+    "Download the table", table.round(4).to_csv(), "comparison.csv", "text/csv", on_click="ignore"
+)
+
+st.subheader("How far do the methods agree?")
+matrix = method_agreement(comparison)
+draw(
+    agreement_chart(matrix.to_numpy(), list(matrix.index), "Method"),
+    "A strong cell is two methods that group the texts alike.",
+    "method agreement",
+)
