@@ -1,0 +1,1 @@
+"""Keyword-seeded attentive clustering (Hatefi and Drewes 2020)."""

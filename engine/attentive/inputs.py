@@ -1,0 +1,116 @@
+"""From texts to what the model reads: sentences of word vectors, fitted to the corpus."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, unit
+from ..corpus.corpus import Texts
+from ..errors import TextstrataError
+from ..policy import check_model, is_shared
+from ..progress import Progress
+from ..text.language import languages, stop_words
+from .contextual import Contextual
+from .glove import Glove
+from .segment import sentence_starts, word_spans
+from .settings import GuideSettings, Recipe
+
+Source = Contextual | Glove
+WORDS_PER_DOCUMENT = 8  # that speak for it in the covariance of words
+WORD_SHARE = 0.02  # of that covariance, which gives a small corpus the directions that it lacks
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """K sentences of T_i words each."""
+
+    emb: Floats  # (words, d_model)
+    is_stop: np.ndarray  # (words,) whether each is a word such as "the"
+    T: Ints  # (K,)
+    spans: Ints  # (words, 2) where each word lies in the text
+    starts: Ints  # (K,) where each sentence begins
+    cut: bool
+    """Whether the text goes on past what was read."""
+
+
+@dataclass(frozen=True, eq=False)
+class WordSpace:
+    """The map from a source's vectors to the model's."""
+
+    mean: Floats  # (width,)
+    basis: Floats  # (width, d_model)
+    scaled: bool
+
+    def place(self, vectors: Floats) -> Floats:
+        """(words, width) to (words, d_model). The zeros of an unknown word stay zeros."""
+        x = (vectors - self.mean) @ self.basis * vectors.any(axis=1, keepdims=True)
+        return (unit(x) * x.shape[1] ** 0.5 if self.scaled else x).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    """Whose abbreviations the sentence splitter knows."""
+    stop_words: tuple[str, ...]
+
+
+def language_of(texts: Texts, progress: Progress) -> Language:
+    """The corpus's main language, with the stop words of all its languages."""
+    shares = languages(texts, progress=progress).shares
+    return Language(next(iter(shares), "en"), tuple(sorted(stop_words(shares))))
+
+
+def source_of(settings: GuideSettings) -> Source:
+    """Where the word vectors come from."""
+    if settings.vectors is None:
+        check_model(settings.reading.model)
+        return Contextual(settings.reading)
+    if is_shared():
+        raise TextstrataError("This shared server reads no vectors file. Use its model instead.")
+    return Glove(settings.vectors)
+
+
+def fit_space(documents: Iterable[Floats], recipe: Recipe) -> WordSpace:
+    """Centre on the corpus, and keep the directions in which its documents differ most."""
+    means, words = [], []
+    for vectors in documents:
+        if len(known := vectors[vectors.any(axis=1)]):
+            means.append(known.mean(axis=0))
+            words.append(known[:: -(-len(known) // WORDS_PER_DOCUMENT)].copy())
+    if not means:
+        raise TextstrataError(
+            "The word vectors know no word of these texts. Choose a model, or a vectors file, "
+            "for their language."
+        )
+    mean = np.mean(means, axis=0)
+    width, d_model = len(mean), min(len(mean), recipe.d_model)
+    if not recipe.centre and d_model == width:
+        return WordSpace(np.zeros_like(mean), np.eye(width, dtype=np.float32), scaled=False)
+    x, w = np.array(means) - mean, np.concatenate(words) - mean
+    axes = np.linalg.eigh(x.T @ x / len(x) + WORD_SHARE * w.T @ w / len(w))[1][:, ::-1][:, :d_model]
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(d_model)])
+    if not recipe.centre:
+        return WordSpace(np.zeros_like(mean), axes, scaled=False)
+    # Layer normalisation removes the direction (1, ..., 1). Turn the least axis into that one.
+    v = unit(np.eye(d_model)[-1] + d_model**-0.5)
+    return WordSpace(mean, (axes - 2 * np.outer(axes @ v, v)).astype(np.float32), scaled=True)
+
+
+def read_documents(
+    texts: Sequence[str], source: Source, space: WordSpace, language: Language, progress: Progress
+) -> Iterator[Document]:
+    """Each text as the model reads it."""
+    most, stop = source.limit(progress)[0], frozenset(language.stop_words)
+    for text, vectors in zip(texts, source.vectors(texts, progress), strict=True):
+        if vectors.shape[1] != len(space.mean):
+            raise TextstrataError(
+                "These word vectors are not those that the model was trained with. Use the same "
+                "model or vectors file, or train again."
+            )
+        spans, more = word_spans(text, most)
+        cut, spans = more or len(vectors) < len(spans), spans[: len(vectors)]
+        first_words, starts = sentence_starts(text, spans, language.code)
+        T = np.diff(first_words, append=len(spans))
+        is_stop = np.array([text[start:end].lower() in stop for start, end in spans.tolist()])
+        yield Document(space.place(vectors), is_stop, T, spans, starts, cut)

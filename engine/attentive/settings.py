@@ -1,0 +1,159 @@
+"""What a user may choose about the attentive model."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, get_args
+
+from ..corpus.samples import Sample
+from ..embedding.layers import Reading
+from ..errors import TextstrataError
+from .glove import Glove
+from .seeds import Seed, check_seeds, read_seeds
+
+Update = Literal["gradient", "words", "documents"]
+Preset = Literal["stable", "literal"]
+UPDATES: tuple[Update, ...] = get_args(Update)
+LARGEST_SEED = 2**31 - 1
+MOST_CLUSTERS = 200  # each document is read once for each
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How the model is built and trained. `PRESETS["literal"]` has the paper's values."""
+
+    update: Update = "gradient"
+    """Centroids follow the gradient, or the most attended words (the paper's two updates), or
+    the gradient and also the mean of their surest documents."""
+    identity_start: bool = True
+    """The encoders and projections start as the identity, and not at random."""
+    centre: bool = True
+    """Word vectors and keywords are centred, and scaled to one length."""
+    position_scale: float = 0.05
+    attention_sharpness: float = 3.0
+    """Multiplies the cosines in both attentions: the inverse of a temperature."""
+    stop_word_penalty: float = 2.0
+    """Taken from a stop word's score. In context even "the" has its text's topic."""
+    cluster_sharpness: float = 10.0
+    balanced: bool = True
+    """An epoch learns from the surest documents of each cluster, and not the L of each batch."""
+    keyword_vote: bool = True
+    """The targets draw on a vote of the keywords, and not on the model alone."""
+    neighbours: int = 15
+    """How many documents share in each document's vote."""
+    word_dropout: float = 0.5
+    d_model: int = 96
+    """At most; narrower word vectors keep their width."""
+    epochs: int = 4
+    """At most; training ends once few documents move."""
+    learning_rate: float = 0.01
+    B: int = 32
+    L: int = 16
+    W: int = 8
+    G: int = 10
+
+    def check(self) -> None:
+        if self.update not in UPDATES:
+            raise TextstrataError(f"There is no update '{self.update}'. Use {', '.join(UPDATES)}.")
+        for name, (low, high) in (RANGES | {"L": (1, self.B)}).items():
+            if not low <= getattr(self, name) <= high:
+                raise TextstrataError(
+                    f"{name} is {getattr(self, name)}. Give a number from {low} to {high}."
+                )
+
+    def changed(self, assignments: Iterable[str]) -> "Recipe":
+        """With settings written as NAME=VALUE."""
+        names, changes = [setting.name for setting in fields(self)], {}
+        for assignment in assignments:
+            name, _, text = (part.strip() for part in assignment.partition("="))
+            if name not in names:
+                raise TextstrataError(f"There is no setting '{name}'. Use: {', '.join(names)}.")
+            kind: Any = type(getattr(Recipe(), name))
+            try:
+                changes[name] = TRUTHS[text.lower()] if kind is bool else kind(text)
+            except (KeyError, ValueError):
+                wanted = {bool: "true or false", int: "a whole number"}.get(kind, "a number")
+                raise TextstrataError(f"{name} is '{text}'. Give {wanted}.") from None
+        return replace(self, **changes)
+
+
+TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+RANGES: dict[str, tuple[float, float]] = {
+    "position_scale": (0, 10),
+    "attention_sharpness": (0, 50),
+    "stop_word_penalty": (0, 20),
+    "cluster_sharpness": (0.1, 40),
+    "neighbours": (0, 100),
+    "word_dropout": (0, 0.9),
+    "d_model": (4, 512),
+    "epochs": (0, 50),
+    "learning_rate": (0, 1),
+    "B": (1, 256),
+    "W": (1, 256),
+    "G": (1, 256),
+}
+PRESETS: dict[Preset, Recipe] = {
+    "stable": Recipe(),
+    "literal": Recipe(
+        update="gradient",
+        identity_start=False,
+        centre=False,
+        position_scale=1.0,
+        attention_sharpness=1.0,
+        stop_word_penalty=0.0,
+        cluster_sharpness=1.0,
+        balanced=False,
+        keyword_vote=False,
+        word_dropout=0.0,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class GuideSettings:
+    """Give `seeds`, or else `k` for a start by k-means++."""
+
+    seeds: tuple[Seed, ...] = ()
+    k: int | None = None
+    vectors: str | None = None
+    """The path of a GloVe file. Without one, `reading` supplies the word vectors."""
+    seed: int = 0
+    reading: Reading = field(default_factory=Reading)
+    recipe: Recipe = field(default_factory=Recipe)
+
+    @property
+    def n_clusters(self) -> int:
+        return len(self.seeds) or self.k or 0
+
+    def revision(self) -> str | None:
+        """Changes with the contents of the GloVe file."""
+        return None if self.vectors is None else Glove(self.vectors).revision()
+
+    def check(self, n_distinct: int) -> None:
+        """Refuse settings that no training on this many distinct texts can meet."""
+        if self.seeds and self.k is not None:
+            raise TextstrataError("Both keywords and k were given. Give one of them.")
+        if not self.seeds and self.k is None:
+            raise TextstrataError(
+                "Neither keywords nor k was given. Give keywords for each group (--keywords), "
+                "or the number of groups (--k)."
+            )
+        if self.seeds:
+            check_seeds(self.seeds)
+        if not 2 <= self.n_clusters <= MOST_CLUSTERS:
+            raise TextstrataError(
+                f"The attentive model cannot make {self.n_clusters:,} "
+                f"cluster{'s' * (self.n_clusters != 1)}. Ask for 2 to {MOST_CLUSTERS}."
+            )
+        if self.k and self.k > n_distinct:
+            raise TextstrataError(
+                f"k is {self.k}, but the corpus has only {n_distinct:,} distinct "
+                f"text{'s' * (n_distinct > 1)}. Ask for fewer, or give keywords."
+            )
+        if not 0 <= self.seed <= LARGEST_SEED:
+            raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {LARGEST_SEED}.")
+        self.recipe.check()
+
+
+def sample_settings(sample: Sample) -> GuideSettings:
+    """What the pages show for a sample before the user has chosen anything."""
+    return GuideSettings(read_seeds(sample.keywords))

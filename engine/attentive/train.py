@@ -1,0 +1,174 @@
+"""Self-training, from the paper's section 3. Importing this imports torch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch.nn.functional import nll_loss, normalize
+
+from ..arrays import Floats, Ints
+from ..progress import Progress, within
+from .history import Epoch
+from .inputs import Document
+from .model import AttentiveModel, Trace
+
+FIRST_SHARE, SHARE_GROWTH, LAST_SHARE = 0.6, 0.1, 0.9  # of each cluster, that an epoch learns from
+SETTLED = 0.015  # training ends once a smaller share of the documents moves
+MOMENTUM = 0.9
+FEWEST_STEPS = 20  # a small corpus is gone through several times an epoch
+BATCH_WORDS = 4096  # when reading; a word counts once, and a sentence once for each cluster
+STAGE = "Training"
+
+
+def train(
+    model: AttentiveModel,
+    documents: Sequence[Document],
+    votes: Floats | None,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Iterator[tuple[Epoch, Floats]]:
+    """Change the model in place. Yields a record and p_kj, before training and after each epoch."""
+    recipe, N = model.recipe, len(model.cc)
+    velocity = [torch.zeros_like(theta) for theta in model.parameters()]
+    parts = 2 * recipe.epochs + 1
+
+    first = None if votes is None else votes.argmax(axis=1)
+    p, d = read(model, documents, first, within(progress, STAGE, 0, parts))
+    yield Epoch(None, tuple(np.bincount(p.argmax(axis=1), minlength=N).tolist()), None), p
+    for epoch in range(recipe.epochs):
+        belief = p if votes is None else (votes + p) / 2 if epoch else votes
+        belief = belief * model.in_use.numpy()
+        t_hat = belief.argmax(axis=1)
+        chosen = np.arange(len(documents))
+        if recipe.balanced:
+            chosen = most_confident(belief, min(LAST_SHARE, FIRST_SHARE + SHARE_GROWTH * epoch))
+        if recipe.update == "documents":
+            for j in np.unique(t_hat[chosen]):
+                move_halfway(model, j, torch.from_numpy(d[chosen[t_hat[chosen] == j]]))
+
+        losses, report = [], within(progress, STAGE, 2 * epoch + 1, parts)
+        batches = training_batches(documents, chosen, recipe.B, rng)
+        held = recipe.balanced or votes is not None  # or else each batch names its own targets
+        for done, batch in enumerate(batches):
+            report(STAGE, done, len(batches))
+            seen = [drop_words(documents[k], recipe.word_dropout, rng) for k in batch]
+            fixed = torch.from_numpy(t_hat[batch]) if held else None
+            losses.append(step(model, seen, fixed, velocity))
+
+        before = p.argmax(axis=1)
+        p, d = read(model, documents, None, within(progress, STAGE, 2 * epoch + 2, parts))
+        moved = float(np.mean(p.argmax(axis=1) != before))
+        sizes = tuple(np.bincount(p.argmax(axis=1), minlength=N).tolist())
+        yield Epoch(float(np.mean(losses)), sizes, moved), p
+        if moved < SETTLED and epoch:
+            return
+
+
+def step(
+    model: AttentiveModel,
+    batch: Sequence[Document],
+    t_hat: torch.Tensor | None,
+    velocity: list[torch.Tensor],
+) -> float:
+    """One step of SGD on the NLL. Without given targets, the batch supplies its own."""
+    recipe, trace = model.recipe, model(batch)
+    p_k = trace.p_kj
+    t_hat = p_k.argmax(dim=1) if t_hat is None else t_hat
+    L = len(batch) if recipe.balanced else max(1, len(batch) * recipe.L // recipe.B)
+    surest = p_k.gather(1, t_hat[:, None])[:, 0].topk(L).indices
+    NLL = nll_loss(p_k[surest].clamp_min(1e-30).log(), t_hat[surest])
+
+    model.zero_grad()
+    NLL.backward()
+    if recipe.update == "words":
+        model.cc.grad.zero_()
+    torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+    with torch.no_grad():  # torch.optim would take seconds to import
+        for theta, v in zip(model.parameters(), velocity, strict=True):
+            theta -= recipe.learning_rate * v.mul_(MOMENTUM).add_(theta.grad)
+    if recipe.update == "words":
+        move_to_words(model, batch, trace, t_hat.numpy())
+    return NLL.item()
+
+
+def move_to_words(
+    model: AttentiveModel, batch: Sequence[Document], trace: Trace, t_hat: Ints
+) -> None:
+    """The paper's second update: to the G most attended words of the W surest documents."""
+    W, G = model.recipe.W, model.recipe.G
+    p, attention = trace.p_kj.detach().numpy(), word_attention(batch, trace)
+    for j in np.unique(t_hat):
+        members = np.flatnonzero(t_hat == j)
+        surest = members[np.argsort(-p[members, j], kind="stable")[:W]]
+        words = [batch[k].emb[np.argsort(-attention[k][:, j], kind="stable")[:G]] for k in surest]
+        move_halfway(model, j, torch.from_numpy(np.concatenate(words)))
+
+
+def move_halfway(model: AttentiveModel, j: int, vectors: torch.Tensor) -> None:
+    """Average cc_j with the mean of the vectors, as directions."""
+    target = normalize(normalize(vectors, dim=-1).mean(dim=0), dim=0)
+    model.cc.data[j] = normalize(normalize(model.cc.data[j], dim=0) + target, dim=0)
+
+
+def most_confident(p: Floats, share: float) -> Ints:
+    """The surest documents of each cluster, so that no cluster can crowd out the others."""
+    t_hat, chosen = p.argmax(axis=1), []
+    for j in np.unique(t_hat):
+        members = np.flatnonzero(t_hat == j)
+        count = int(np.ceil(share * len(members)))
+        chosen.append(members[np.argsort(-p[members, j], kind="stable")[:count]])
+    return np.concatenate(chosen)
+
+
+def training_batches(
+    documents: Sequence[Document], chosen: Ints, B: int, rng: np.random.Generator
+) -> list[Ints]:
+    """Random batches. Each comes from a few that were sorted by shape, which saves padding."""
+    batches: list[Ints] = []
+    while len(batches) < FEWEST_STEPS:
+        for pool in np.array_split(rng.permutation(chosen), -(-len(chosen) // (4 * B))):
+            pool = pool[np.argsort([documents[k].T.max() for k in pool], kind="stable")]
+            batches += np.array_split(pool, -(-len(pool) // B))
+    return [batches[i] for i in rng.permutation(len(batches))]
+
+
+def drop_words(document: Document, rate: float, rng: np.random.Generator) -> Document:
+    """The document without a random share of its words. One always stays."""
+    if not rate:
+        return document
+    keep = rng.random(len(document.emb)) >= rate
+    keep[rng.integers(len(keep))] = True
+    T = np.add.reduceat(keep.astype(np.int64), np.cumsum(document.T) - document.T)
+    return replace(document, emb=document.emb[keep], is_stop=document.is_stop[keep], T=T[T > 0])
+
+
+def traces(model: AttentiveModel, documents: Sequence[Document]) -> Iterator[tuple[Ints, Trace]]:
+    """Read the documents in batches of like shape and bounded size."""
+    order = np.lexsort(np.array([(d.T.max(), np.log2(len(d.T)) // 0.5) for d in documents]).T)
+    cost = np.cumsum([len(documents[k].emb) + len(documents[k].T) * len(model.cc) for k in order])
+    for batch in np.split(order, np.flatnonzero(np.diff(cost // BATCH_WORDS)) + 1):
+        with torch.no_grad():
+            trace = model([documents[k] for k in batch])
+        yield batch, trace
+
+
+def read(
+    model: AttentiveModel, documents: Sequence[Document], t_hat: Ints | None, progress: Progress
+) -> tuple[Floats, Floats]:
+    """p_kj, and each document's d_kj for its target, by default its likeliest cluster."""
+    p = np.empty((len(documents), len(model.cc)), dtype=np.float32)
+    d, done = np.empty((len(documents), model.cc.shape[1]), dtype=np.float32), 0
+    for batch, trace in traces(model, documents):
+        p[batch] = trace.p_kj.numpy()
+        j = p[batch].argmax(axis=1) if t_hat is None else t_hat[batch]
+        d[batch] = trace.d_kj.numpy()[np.arange(len(batch)), j]
+        progress(STAGE, done := done + len(batch), len(documents))
+    return p, d
+
+
+def word_attention(batch: Sequence[Document], trace: Trace) -> list[Floats]:
+    """For each document α_i · α_it, (words, N): each word's share of the whole document."""
+    T = np.concatenate([document.T for document in batch])
+    share = trace.alpha_it.detach().numpy() * np.repeat(trace.alpha_i.detach().numpy(), T, axis=0)
+    return np.split(share, np.cumsum([len(document.emb) for document in batch])[:-1])

@@ -1,0 +1,60 @@
+"""`textstrata guide`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..attentive.explain import write_explanations
+from ..attentive.library import guide_settings, guided_result
+from ..attentive.run import run_guided
+from ..attentive.settings import PRESETS, Preset, Update
+from ..errors import TextstrataError
+from . import options
+from .file_options import FileOptions
+from .model_options import ModelOptions
+from .output import progress_bar, show
+from .output_options import OutputOptions, check_outputs
+
+
+def guide(
+    source: FileOptions,
+    encoder: ModelOptions,
+    output: OutputOptions,
+    keywords: Annotated[
+        Path | None, Option(metavar="FILE", help="JSON: each cluster's name and its keywords.")
+    ] = None,
+    k: options.K = None,
+    vectors: Annotated[
+        Path | None, Option(metavar="GLOVE_FILE", help="Word vectors, in place of the model's.")
+    ] = None,
+    explain: Annotated[
+        Path | None,
+        Option(metavar="FILE.jsonl", help="Write the attention on each sentence and word."),
+    ] = None,
+    preset: Annotated[Preset, Option(help="literal is the paper as written.")] = "stable",
+    update: Annotated[Update | None, Option(help="What moves the centroids.")] = None,
+    change: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Change one setting, such as epochs=8."),
+    ] = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Cluster the texts into the groups that keywords describe."""
+    if encoder.scheduler is not None:
+        raise TextstrataError("guide reads the words on this machine. Leave out --scheduler.")
+    for file in filter(None, (*source.files, keywords, vectors)):
+        output.check(file)
+        check_outputs(file, output.out, output.save, output.report, explain)
+    recipe = replace(PRESETS[preset], update=update or PRESETS[preset].update).changed(change or ())
+    settings = guide_settings(keywords, k, vectors, seed, encoder.reading(), recipe)
+    corpus = source.corpus(seed)
+    with progress_bar() as progress:
+        guided = run_guided(corpus.texts, settings, progress=progress)
+        result = guided_result(corpus, settings, guided)
+        if explain:
+            write_explanations(result, explain, progress)
+    output.finish(result)
+    if (accuracy := result.details["accuracy_by_name"]) is not None and not output.as_json:
+        show(f"By seed name: accuracy {accuracy:.3f}")
