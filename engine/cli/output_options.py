@@ -30,9 +30,12 @@ class RowOptions:
             check_suffix(self.out)
 
     def finish(self, result: Result) -> None:
+        self.write(result)
+        show_result(result, self.as_json)
+
+    def write(self, result: Result) -> None:
         if self.out:
             result.export(self.out, exact=self.exact_cells)
-        show_result(result, self.as_json)
 
 
 @dataclass(frozen=True)
@@ -49,14 +52,13 @@ class OutputOptions(RowOptions):
         super().check(source)
         check_outputs(source, self.out, self.save, self.report)
 
-    def finish(self, result: Result) -> None:
-        if self.save or self.report:
-            with progress_bar() as progress:
-                if self.save:
-                    result.save(self.save, progress=progress)
-                if self.report:
-                    result.report(self.report, progress=progress)
-        super().finish(result)
+    def write(self, result: Result) -> None:
+        """The quickest first, so that a later fault loses least."""
+        super().write(result)
+        for path, write in ((self.save, result.save), (self.report, result.report)):
+            if path:
+                with progress_bar() as progress:
+                    write(path, progress=progress)
 
 
 def check_outputs(source: Path, *outputs: Path | None) -> None:

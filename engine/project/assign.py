@@ -11,6 +11,7 @@ from ..corpus.corpus import Corpus, Texts
 from ..corpus.form import Form
 from ..corpus.load import Source, load, open_source
 from ..embedding.checkpoint import locate
+from ..embedding.layers import resolved
 from ..errors import TextstrataError
 from ..progress import Progress, silent
 from ..results.cautions import corpus_cautions
@@ -84,7 +85,7 @@ def moved(project: Result, model: str | None = None, vectors: str | None = None)
 
 
 def assigned_result(project: Result, corpus: Corpus, clustering: Clustering) -> Result:
-    warnings = corpus_cautions(corpus)
+    warnings = [*corpus_cautions(corpus), *clustering.notes]
     if corpus.text_columns != project.corpus.text_columns:
         warnings.append(
             f"The project was made from '{', '.join(project.corpus.text_columns)}'; these texts "
@@ -107,8 +108,19 @@ def assign_texts(project: Result, texts: Texts, progress: Progress) -> Clusterin
     if new := Texts(text for text in dict.fromkeys(texts) if text not in known):
         placed = zip(*_place_new(project, new, progress), strict=True)
         known |= dict(zip(new, placed, strict=True))
+    notes = _arithmetic_note(project) if new else ()
     labels, confidence = zip(*map(known.__getitem__, texts), strict=True)
-    return Clustering(np.array(labels, np.int64), np.array(confidence, float), project.names)
+    return Clustering(np.array(labels, np.int64), np.array(confidence, float), project.names, notes)
+
+
+def _arithmetic_note(project: Result) -> tuple[str, ...]:
+    then = project.reading_again
+    if then.path is None or (now := resolved(then).path) == then.path:
+        return ()
+    return (
+        f"The project's model ran in {then.path}, and here it runs in {now}. "
+        "A few borderline rows may get another cluster than they would there.",
+    )
 
 
 def _left_out_texts(project: Result) -> list[str]:
@@ -155,7 +167,7 @@ def _check_model(project: Result, progress: Progress) -> None:
             f"New texts need the project's model. {error} If it has moved, `textstrata assign` "
             "takes its new place as --model."
         ) from error
-    again = place(space, project.corpus.texts.at(probes), project.reading, progress)
+    again = place(space, project.corpus.texts.at(probes), project.reading_again, progress)
     if (
         len(probes) == PROBES
         and np.linalg.norm(again - space.vectors[probes], axis=1).mean() > DRIFT
@@ -175,7 +187,7 @@ def _vote_among(
     assert space is not None
     voters = documents[distinct(project.corpus.texts.at(documents))[0]]
     voters = voters[_thinned(project.labels[voters])]
-    x = place(space, texts, project.reading, progress)
+    x = place(space, texts, project.reading_again, progress)
     return vote(x, space.vectors[voters], project.labels[voters], progress)
 
 

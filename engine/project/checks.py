@@ -6,6 +6,7 @@ import numpy as np
 
 from ..attentive.run import check_guided
 from ..corpus.intake import LIMITS
+from ..embedding.paths import PATHS
 from ..ensemble.space import Space
 from ..results.clustering import ASIDE, Clustering
 from ..results.edits import Edit
@@ -73,6 +74,7 @@ def _check_result(result: StoredResult, n: int, n_distinct: int) -> None:
     assert run
     found, reading = run.found.clustering, run.settings.reading
     require(reading.model and (reading.max_tokens or 1) > 0, "settings")
+    require(reading.path in (None, *PATHS), "settings")
     _check_clustering(found, n)
     _check_edits(result.edits, found, n)
     _check_space(result.space, n)
@@ -82,6 +84,12 @@ def _check_result(result: StoredResult, n: int, n_distinct: int) -> None:
         layers = (None, *range(len(result.space.layer_means) + 1))
         require(consensus.members and consensus.n_layers in layers, "members")
         require((consensus.tau or 0) >= 0 and 0 <= consensus.n_cut <= n, "settings")
+        if evidence := consensus.evidence:
+            count = len(evidence.ks)
+            require(
+                _whole(np.array(evidence.ks), count, 1, n + 1) and 0 < count <= n, "values of k"
+            )
+            require(_real(np.array(evidence.support), count), "values of k")
         for member in consensus.members:
             require(_whole(member.labels, n, 0, n) and member.layer in layers, "members")
     if result.guided:

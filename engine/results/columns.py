@@ -48,11 +48,13 @@ class Trend:
 
 
 def kinds(corpus: Corpus, column: str) -> tuple[Kind, ...]:
-    """The ways that a column can be read, the most telling first. Any can be read as categories."""
+    """The ways that a column can be read, the most telling first."""
     cells = corpus.column(column)
-    if numbers(cells) is not None:
-        return "number", "category"
-    return ("date", "category") if dates(cells) is not None else ("category",)
+    kind: Kind = "number"
+    if numbers(cells) is None:
+        kind = "category" if dates(cells) is None else "date"
+    few = len(set(cells) - {""}) <= MOST_VALUES
+    return (kind, "category") if few and kind != "category" else (kind,)
 
 
 def telling_columns(corpus: Corpus) -> dict[str, Kind]:

@@ -84,7 +84,8 @@ def shares_table(found: Shares, clustering: Clustering, shown: list[int]) -> str
 def means_table(found: Means, clustering: Clustering, shown: list[int]) -> str:
     shown = [c for c in shown if found.count[c]]
     low, high = min([0, *found.mean[shown]]), max([0, *found.mean[shown]])
-    rows = []
+    digits = int(np.clip(2 - np.floor(np.log10(max(high, -low) or 1)), 0, 12))
+    number, rows = f"{{:,.{digits}f}}".format, []
     for c in sorted(shown, key=lambda c: -found.mean[c]):
         mean, span = found.mean[c], (high - low) or 1
         bars = bar((min(mean, 0) - low) / span, "none") + bar(abs(mean) / span, colour(c))
@@ -107,7 +108,3 @@ def trend_table(found: Trend, clustering: Clustering, shown: list[int]) -> str:
         rows.append([named(clustering, c), f'<svg class="spark" {box}>{bars}</svg>'])
     first, last = found.starts[[0, -1]].astype("datetime64[D]")
     return table(["Cluster", f"Documents a {found.period}, {first} to {last} (0 to {top:,})"], rows)
-
-
-def number(value: float) -> str:
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"

@@ -11,7 +11,8 @@ PALETTE = (
     *("#AA4499", "#44AA99", "#CC6677", "#7766CC", "#BBAA55", "#888888", "#117733"),
 )
 GREY = "#B0B4B8"
-RAMP = ("#46327E", "#365C8D", "#277F8E", "#1FA187", "#4AC16D", "#A0DA39")  # viridis, less its ends
+# It brightens from end to end, as viridis does, but starts light enough for a dark page.
+RAMP = ("#6A4FB6", "#3F76B4", "#27939E", "#2FB47C", "#86C84A", "#DCC81E")
 
 
 def colour(cluster: int) -> str:

@@ -52,6 +52,10 @@ def command(result: Result) -> str:
     for option, value in options.items():
         if value is not None:
             words += [f"--{option}", *map(str, value if isinstance(value, tuple) else [value])]
+    if result.guided:
+        usual = asdict(type(recipe := result.guided[0].recipe)())
+        for setting, value in asdict(recipe).items():
+            words += ["--set", f"{setting}={value}"] * (value != usual[setting])
     return shlex.join(words + ["--whole"] * reading.whole + ["--exact"] * reading.exact)
 
 

@@ -39,6 +39,7 @@ circle {opacity: .75} a {color: inherit; text-decoration: none}
 section {border-left: .3rem solid; padding: .05rem 0 .05rem 1rem; margin: 1.8rem 0}
 section, tr, svg {break-inside: avoid} section p {margin: .3rem 0}
 blockquote {margin: .4rem 0; padding: .45rem .8rem; background: #f5f6f8; border-radius: .4rem}
+blockquote span {display: block}
 .word {display: inline-block; border: 1px solid #d5d9df; border-radius: 1rem; padding: 0 .6rem;
   margin: .12rem 0; font-size: .9rem}
 .note {background: #fff6dd; padding: .5rem .9rem; border-radius: .4rem}
@@ -198,7 +199,7 @@ def _method(result: Result) -> list[str]:
         "<h2>How this was made</h2>",
         f"<p>textstrata found the clusters with {how}. This command finds them again:</p>",
         f"<pre>{escape(recipe.command(result))}</pre>",
-        *map(_quiet, [*recipe.caveats(result), *result.corpus.table.notes]),
+        _quiet(" ".join([*recipe.caveats(result), *result.corpus.table.notes])),
     ]
     if keywords := recipe.keywords_file(result):
         parts += [f"<h4>{recipe.KEYWORDS_FILE}</h4>", f"<pre>{escape(keywords)}</pre>"]

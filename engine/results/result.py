@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..corpus.corpus import Corpus
+from ..embedding.paths import PATHS
 from ..progress import Progress, silent
 from .clustering import ASIDE, Clustering
 from .edits import Edit, apply, no_rows
@@ -75,6 +76,12 @@ class Result:
         return run[0].reading
 
     @property
+    def reading_again(self) -> "Reading":
+        """For new texts: with the arithmetic that made the result, wherever that can run."""
+        path = self.ensemble[1].path if self.ensemble else None
+        return replace(self.reading, path=path) if path in PATHS else self.reading
+
+    @property
     def n_aside(self) -> int:
         return len(self.left_out) + int((self.labels == ASIDE).sum())
 
@@ -136,6 +143,7 @@ class Result:
             "text_columns": list(self.corpus.text_columns),
             "label_column": self.corpus.label_column,
             **self.details,
+            **({"accuracy_by_name": None} if self.guided and edited else {}),
             "k": len(listed),
             "clusters": [
                 {"cluster": c, "name": self.names[c], "size": int(sizes[c])} for c in listed

@@ -11,7 +11,7 @@ from .style import colour, figure, plain
 
 MOST_BARS = 30
 MOST_LINES = 12
-ACROSS = 3
+ACROSS = 2
 LINE = "rgba(128,128,128,.7)"
 
 
@@ -65,13 +65,13 @@ def trend_chart(
     across = min(ACROSS, len(shown))
     down = -(-len(shown) // across)
     y = found.counts / np.maximum(1, found.counts.sum(axis=0)) if as_share else found.counts
-    chart = figure("", "", 110 + 150 * down).set_subplots(
+    chart = figure("", "", 110 + 130 * down).set_subplots(
         down,
         across,
         subplot_titles=[plain(clustering.names[c], 28) for c in shown],
         x_title=plain(column),
         y_title=f"{'Share of the documents' if as_share else 'Documents'} in a {found.period}",
-        vertical_spacing=0.4 / down,
+        vertical_spacing=0.45 / down,
     )
     starts, amount = found.starts.astype(str).tolist(), "%{y:.0%}" if as_share else "%{y:,}"
     for i, c in enumerate(shown):

@@ -72,7 +72,7 @@ def show(result: Result) -> None:
         documents = by_words(plain, query, documents)
     elif query:
         policy.check_model(result.reading.model)
-        found = request("meaning", by_meaning, result.space, query, result.reading)
+        found = request("meaning", by_meaning, result.space, query, result.reading_again)
         if found is None:
             return
         documents = documents[np.argsort(-found.cosines[documents], kind="stable")[:CLOSEST]]

@@ -4,12 +4,15 @@ from html import escape
 
 import streamlit as st
 
+from engine.ensemble.run import run_ensemble
 from engine.results.clustering import ASIDE
 from engine.results.edits import INHERIT
 from engine.results.result import Result
 from pages.shared import edits, say
-from pages.shared.controls import bound, ensemble_settings
+from pages.shared.controls import bound, ensemble_settings, other_ks
 from pages.shared.documents import ACCURACY_HELP, ARI_HELP, NMI_HELP
+from pages.shared.ensemble import known_evidence
+from pages.shared.work import ready
 from pages.shared.workspace import Draft, workspace
 
 METHODS = {"ensemble": "Layer ensemble", "guided": "Guided by keywords"}
@@ -38,6 +41,8 @@ def title(text: str) -> None:
             else:
                 with st.popover("Change the run", icon=":material/tune:"):
                     ensemble_settings()
+                    if consensus := ready(run_ensemble, space.corpus.texts, space.settings):
+                        other_ks(known_evidence(consensus))
 
 
 def way_back() -> None:
@@ -59,6 +64,12 @@ def summary(result: Result) -> None:
         say.small(" ".join(result.warnings))
     if (aside := int((result.labels == ASIDE).sum())) or len(result.left_out):
         with st.container(horizontal=True, vertical_alignment="center"):
+            earlier = len(result.left_out)
+            before = f", {earlier:,} of them before this run" * bool(earlier)
+            st.caption(
+                f"Set aside: {result.n_aside:,}{before}. Exports keep and mark them.",
+                width="content",
+            )
             if aside:
                 st.button(
                     "Run again without them",
@@ -66,12 +77,8 @@ def summary(result: Result) -> None:
                     on_click=edits.run_again,
                     args=(result,),
                 )
-            if len(result.left_out):
+            if earlier:
                 st.button("Run with all rows again", on_click=edits.bring_back)
-            before = f", {len(result.left_out):,} of them before this run" * bool(
-                len(result.left_out)
-            )
-            st.caption(f"Set aside: {result.n_aside:,}{before}. Exports keep and mark them.")
     other = edits.other_result(result) if workspace().guide else None
     for key, draft in edits.earlier_drafts([result, other] if other else [result]).items():
         _offer(key, draft, "shown")

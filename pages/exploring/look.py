@@ -19,7 +19,6 @@ STYLE = """<style>
 .st-key-explore > div:has(> .st-key-view) {flex: 3 1 560px !important; min-width: 0}
 .st-key-overview {max-height: 760px; overflow-y: auto; gap: .5rem; padding: 2px}
 .st-key-overview > div {flex-shrink: 0}
-@media (max-width: 1170px) {.st-key-overview {max-height: 280px}}
 [class*=st-key-card-] {position: relative; gap: 0; border-radius: .5rem}
 [class*=st-key-card-]:hover {background: rgba(128,128,128,.1)}
 [class*=st-key-card-]:has(:focus-visible) {outline: 2px solid}
@@ -48,6 +47,9 @@ STYLE = """<style>
 .ts-pair > div {min-width: 0} .ts-head {margin-bottom: .45rem}
 .ts-figures {display: flex; flex-wrap: wrap; gap: .2rem 1.6rem; align-items: baseline}
 .ts-figures b {font-size: 1.45rem; font-weight: 600; margin-right: .15rem}
+@media (max-width: 1180px) {
+  .st-key-overview {max-height: 335px; gap: .25rem}
+  .ts-card {padding: .2rem .75rem} .ts-card > :not(:first-child) {display: none}}
 </style>"""
 
 

@@ -7,6 +7,8 @@ from typing import Any
 import streamlit as st
 
 from engine import TextstrataError
+from engine.attentive.library import guided_result
+from engine.attentive.run import run_guided
 from engine.corpus.corpus import Texts
 from engine.ensemble.library import ensemble_result
 from engine.ensemble.run import run_ensemble
@@ -26,11 +28,6 @@ from .work import need, ready, recall, withdraw
 from .workspace import Draft, workspace
 
 REFUSAL = "correction refusal"
-try:  # TEMPORARY
-    from engine.attentive.library import guided_result
-    from engine.attentive.run import run_guided
-except ImportError:
-    pass
 
 
 def _key(texts: Texts, found: Clustering) -> str:
@@ -90,7 +87,6 @@ def _joined(guided: bool, run: Any, vectors: Any) -> Result:
 
     def join() -> Result:
         result = (guided_result if guided else ensemble_result)(space.corpus, settings, run)
-        result = result if guided else replace(result, ensemble=(settings, run))  # TEMPORARY
         return corrections.leaving_out(replace(result, space=vectors), space.left_out)
 
     found = recall(f"found {guided}", (space.corpus, settings, run, vectors), join)
