@@ -29,6 +29,7 @@ class Explanation:
     T: Ints  # (sentences,) words in each
     bounds: Ints  # (sentences + 1,) where each begins; the last is where reading stopped
     cos_it: Floats  # (words, N)
+    score_it: Floats  # (words, N) what the softmax takes
     alpha_it: Floats  # (words, N)
     alpha_i: Floats  # (sentences, N)
     p: Floats  # (N,)
@@ -63,7 +64,7 @@ def _explanation(text: str, read: Read) -> Explanation:
         after = text[doc.spans[-1, 1] :][:10]
         stop = doc.spans[-1, 1] + len(after) - len(after.lstrip(MARKS))
     bounds = np.append(doc.starts, stop)
-    values = read.cos_it, read.alpha_it, read.alpha_i, read.p, read.confidence
+    values = read.cos_it, read.score_it, read.alpha_it, read.alpha_i, read.p, read.confidence
     return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut))
 
 

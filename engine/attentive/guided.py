@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Trained:
     vectors_revision: str | None
     """Of the GloVe file, if one was used."""
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return fingerprint((self.weights, self.space, self.language, self.anchors, self.typical))
 

@@ -44,6 +44,7 @@ class Read:
     p: Floats  # (N,)
     confidence: float
     cos_it: Floats  # (words, N)
+    score_it: Floats  # (words, N)
     alpha_it: Floats  # (words, N)
     alpha_i: Floats  # (sentences, N)
 
@@ -175,6 +176,7 @@ def _read(
                 p,
                 model.confidence(these, p).tolist(),
                 np.split(trace.cos_it.numpy(), words),
+                np.split(trace.score_it.numpy(), words),
                 np.split(trace.alpha_it.numpy(), words),
                 np.split(trace.alpha_i.numpy(), sentences),
                 strict=True,

@@ -1,0 +1,52 @@
+"""What the Seeds and Attention pages ask of a result."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Ints
+from ..corpus.samples import Sample
+from ..progress import Progress
+from ..results.clustering import Clustering
+from ..results.keywords import distinctive_terms
+from ..text.terms import Terms
+from .explain import explain
+from .run import run_guided
+from .scoring import disagreements
+from .seeds import Seed
+from .settings import MOST_CLUSTERS, sample_settings
+
+KEYWORDS_OFFERED = 5
+MOST_SURE, LEAST_SURE, DISAGREEING, FILE_ORDER = ORDERS = (
+    "Most sure first",
+    "Least sure first",
+    "Against their label",
+    "In the file's order",
+)
+
+
+def ordered(
+    clustering: Clustering, classes: Sequence[str] | None, order: str, cluster: int | None = None
+) -> Ints:
+    """The documents in one of `ORDERS`, of one cluster or of all."""
+    if order == DISAGREEING:
+        documents = disagreements(classes, clustering)
+    else:
+        sign = {MOST_SURE: -1, LEAST_SURE: 1, FILE_ORDER: 0}[order]
+        documents = np.argsort(sign * clustering.confidence, kind="stable")
+    return documents if cluster is None else documents[clustering.labels[documents] == cluster]
+
+
+def seeds_from(terms: Terms, clustering: Clustering) -> tuple[Seed, ...]:
+    """A seed for each cluster that has distinctive words."""
+    words = distinctive_terms(terms, clustering.labels, KEYWORDS_OFFERED)
+    seeds = (Seed(name, own) for name, own in zip(clustering.names, words, strict=False) if own)
+    return tuple(seeds)[:MOST_CLUSTERS]
+
+
+def prepare_sample(sample: Sample, progress: Progress) -> None:
+    """Compute what the two pages first show for a sample."""
+    texts, settings = sample.corpus().texts, sample_settings(sample)
+    guided = run_guided(texts, settings, progress=progress)
+    for document in ordered(guided.clustering, None, MOST_SURE)[:5]:
+        explain(guided.model, settings, texts[document], progress=progress)
