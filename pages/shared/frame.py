@@ -6,7 +6,7 @@ from streamlit.navigation.page import StreamlitPage
 from engine import TextstrataError
 from engine.embedding.catalog import title
 
-from . import say
+from . import links, say
 from .workspace import workspace
 
 STYLE = """<style>
@@ -17,16 +17,22 @@ h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
 
 
 def show(page: StreamlitPage) -> None:
-    """Say which corpus is in use, then run the page."""
+    """Open a link, say which corpus is in use, then run the page."""
     space = workspace()
     st.html(STYLE)
+    with st.container():  # always there, so that a notice does not move the page's elements
+        free = links.receive(page.url_path)
     with st.sidebar:
         name = f"The {space.sample} sample (model-written)" if space.sample else None
         say.small(
             f"In use\n{name or space.corpus.table.name}\n{len(space.corpus):,} documents\n"
             f"Model: {title(space.settings.reading.model)}"
         )
+    if not free:
+        return
+    links.publish(page.url_path)  # a page that waits for a job does not return
     try:
         page.run()
     except TextstrataError as error:
         say.error(str(error))
+    links.publish(page.url_path)

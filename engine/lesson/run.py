@@ -1,0 +1,57 @@
+"""All of the lesson that needs a model, as one kept stage."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..embedding.catalog import DEFAULT_MODEL
+from ..embedding.checkpoint import locate
+from ..embedding.encoder import load
+from ..embedding.layers import Reading, embed
+from ..embedding.tokens import chunks
+from ..progress import Progress
+from ..storage.memo import Cached
+from .attention import Attention, attend
+from .choices import Choices
+from .ensemble import partitions
+from .texts import TEXTS
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    reading: Reading
+    tokens: tuple[tuple[tuple[str, int], ...], ...]
+    """Each text's tokens, with their numbers in the vocabulary."""
+    vocabulary: int
+    layers: Floats  # (b, n, width)
+    attention: Attention
+
+    def layer_or_last(self, number: int | None) -> int:
+        return min(number or len(self.layers), len(self.layers))
+
+
+def lesson_reading(model: str = DEFAULT_MODEL) -> Reading:
+    """In float32, so that every machine in a class shows the same numbers."""
+    return Reading(model, exact=True)
+
+
+@Cached
+def run_lesson(reading: Reading, progress: Progress) -> Lesson:
+    """Read the lesson's texts by both methods."""
+    x = embed(TEXTS, reading, progress)
+    progress("Loading the model", 0, 1)
+    encoder = load(locate(reading.model, progress))
+    read = (text.sequences[0] for text in chunks(encoder, TEXTS, x.token_limit, whole=False))
+    return Lesson(
+        reading,
+        tuple(tuple((encoder.tokenizer.id_to_token(i), i) for i in ids) for ids in read),
+        encoder.tokenizer.get_vocab_size(),
+        np.stack([x.layer(number) for number in x.numbers]),
+        attend(reading, progress),
+    )
+
+
+def prepare_lesson(progress: Progress) -> None:
+    """Fill the cache for the How it works page, with the default model."""
+    partitions(run_lesson(lesson_reading(), progress=progress).reading, Choices())

@@ -1,0 +1,62 @@
+"""What the steps of the lesson share: their controls, and the list of texts."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from engine.lesson.choices import Choices
+from engine.lesson.texts import TAGS, TEXTS
+from pages.shared.controls import bound
+from pages.shared.workspace import workspace
+
+SLOT = "lesson"
+CONTROL_WIDTH = 520
+
+
+def choices() -> Choices:
+    return workspace().choices.get(SLOT, Choices())
+
+
+def choose(**changed: Any) -> None:
+    workspace().choices[SLOT] = replace(choices(), **changed)
+
+
+def control(name: str, shown: Any = None, **also: Any) -> dict[str, Any]:
+    """Arguments for the widget of one choice. Changing it `also` sets other choices."""
+    value = getattr(choices(), name) if shown is None else shown
+    widget = bound(f"lesson {name}", value, lambda new: choose(**{name: new}, **also))
+    return widget | {"width": CONTROL_WIDTH}
+
+
+def choose_text(name: str) -> int:
+    """The text's place, from 0."""
+    numbers = range(1, len(TEXTS) + 1)
+    titles = {n: f"{n}. {TEXTS[n - 1]}" for n in numbers}
+    return st.selectbox("Text", numbers, format_func=titles.__getitem__, **control(name)) - 1
+
+
+def layer_slider(label: str, name: str, shown: int, b: int) -> int:
+    return st.slider(label, 1, b, **control(name, shown)) if b > 1 else 1
+
+
+def panels(count: int) -> list[Any]:
+    """Side by side, or below one another on a narrow screen."""
+    row = st.container(horizontal=True, key="panels")
+    return [row.container() for _ in range(count)]
+
+
+def flow(parts: Iterable[str], gap: str = ".4rem") -> None:
+    """Pieces of HTML in a row that wraps."""
+    st.html(f'<div style="display:flex;flex-wrap:wrap;gap:{gap}">{"".join(parts)}</div>')
+
+
+def text_list() -> None:
+    lines = "".join(
+        f'<div style="break-inside:avoid;padding:.15rem 0"><b>{escape(tag)}</b> · {escape(text)}'
+        "</div>"
+        for tag, text in zip(TAGS, TEXTS, strict=True)
+    )
+    st.html(f'<div style="columns:18rem 3;column-gap:2rem;font-size:.875rem">{lines}</div>')

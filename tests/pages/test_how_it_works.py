@@ -1,0 +1,77 @@
+import json
+
+import numpy as np
+import pytest
+
+from engine.lesson.choices import STEPS, Choices
+from engine.lesson.texts import TEXTS
+
+
+def press(visit, label):
+    visit.widget("button", label).click()
+    return visit.settle()
+
+
+def at_step(visit, step):
+    visit.app.button_group(key="lesson step").set_value(step)
+    return visit.settle()
+
+
+def tables(visit):
+    """What is written in the cells of each chart that has cells."""
+    traces = (json.loads(chart.proto.spec)["data"][0] for chart in visit.app.get("plotly_chart"))
+    return [np.array(trace["text"]) for trace in traces if trace["type"] == "heatmap"]
+
+
+def picture(visit):
+    return [chart.proto.spec for chart in visit.app.get("plotly_chart")] or visit.text
+
+
+def test_each_step_has_a_control_that_changes_its_picture(open_page):
+    visit = open_page("how_it_works")
+    assert all(text.replace("'", "&#x27;") in visit.text for text in TEXTS)
+    changes = [
+        ("selectbox", "Text", 5),
+        ("slider", "Layer", 1),
+        ("slider", "d′", 7),
+        ("slider", "k,", 4),
+        ("slider", "Layers added", 2),
+        ("slider", "τ", 3.0),
+        ("number_input", "Random seed", 4),
+        ("selectbox", "Text", 1),
+        ("select_slider", "Sharpness", 10),
+        ("toggle", "After training", True),
+    ]
+    assert len(changes) == STEPS
+    for step, (kind, label, value) in enumerate(changes, 1):
+        before = picture(visit)
+        visit.widget(kind, label).set_value(value)
+        assert picture(visit.settle()) != before, label
+        if step < STEPS:
+            press(visit, "Next")
+    assert visit.space.choices["lesson"] == Choices(10, 5, 1, 7, 4, 2, None, 4, 1, 10, True)
+    assert press(visit, "Undo my changes").space.choices["lesson"] == Choices(10)
+
+
+def test_a_reader_can_check_the_page_by_hand(open_page):
+    visit = at_step(open_page("how_it_works"), 4)
+    (letters,) = tables(visit)
+    before, votes, h = (np.where(t == "", "0", t).astype(int) for t in tables(at_step(visit, 5)))
+    assert np.array_equal(h, (letters[:, None] == letters).sum(axis=-1))
+    assert np.array_equal(h, before + votes)
+    chances = [((np.unique(c, return_counts=True)[1] / 12) ** 2).sum() for c in letters.T]
+    assert f"**{sum(chances):.2f}**" in at_step(visit, 6).text
+    _, score, raised, attention = at_step(visit, 9).app.dataframe[0].value.to_numpy()
+    assert raised == pytest.approx(np.exp(score), rel=1e-4)
+    assert attention == pytest.approx(raised / raised.sum(), abs=1e-5)
+
+
+def test_the_ends_of_every_control_draw(open_page):
+    visit = open_page("how_it_works")
+    for ends in (
+        Choices(dimensions=1, k=6, layer=24, added=1, tau=99.0, sharpness=30, read=2),
+        Choices(dimensions=12, k=2, added=24, tau=0.0, sharpness=0),
+    ):
+        visit.space.choices["lesson"] = ends
+        for step in range(2, STEPS + 1):
+            assert at_step(visit, step).app.get("plotly_chart")
