@@ -136,6 +136,10 @@ class Benchmark:
         rare = np.array(data.labels) == settings.seeds[-1].name
         data = data.at(np.flatnonzero(~rare | (np.cumsum(rare) <= (~rare).sum() / 19)))
         cases = {"agnews-4000, last class cut to 5%": (data, settings)}
+        data = corpus(self.corpora, "agnews-4000").at(np.arange(EXTRACT))
+        main = np.array(data.labels) == settings.seeds[1].name
+        data = data.at(np.flatnonzero(main | (np.cumsum(~main) <= main.sum() * 15 / 85)))
+        cases["agnews extract, one class at 85%"] = data, settings
         for name, size in (("fakenewsamt", None), ("squad", SQUAD_SAMPLE)):
             data = corpus(self.corpora, name, size)
             cases[name] = data, class_names(data)

@@ -38,6 +38,10 @@ class Contextual:
             return MOST_WORDS, "words"
         return self.reading.limit(locate(self.reading.model, progress)), "tokens"
 
+    def has_origin(self) -> bool:
+        """Whether cosines mean something before centring: a sentence encoder is trained so."""
+        return (locate(self.reading.model).folder / "sentence_bert_config.json").is_file()
+
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
         """For each text (words, width), for as many of its first words as the model reads.
 

@@ -51,6 +51,10 @@ class Glove:
         """How much of a document is read, and in what unit."""
         return MOST_WORDS, "words"
 
+    def has_origin(self) -> bool:
+        """Whether cosines mean something before centring. Here they favour common words."""
+        return False
+
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
         """For each text (words, width), for its first words."""
         table = read_glove(self, progress=progress)

@@ -17,6 +17,8 @@ from .segment import sentence_starts, word_spans
 from .settings import GuideSettings, Recipe
 
 Source = Contextual | Glove
+DOMINANT_SHARE = 0.45
+FEW = 5  # documents
 WORDS_PER_DOCUMENT = 8  # that speak for it in the covariance of words
 WORD_SHARE = 0.02  # of that covariance, which gives a small corpus the directions that it lacks
 
@@ -71,7 +73,22 @@ def source_of(settings: GuideSettings) -> Source:
     return Glove(settings.vectors)
 
 
-def fit_space(documents: Iterable[Floats], recipe: Recipe) -> WordSpace:
+def centre_of(means: Floats, seeds: Floats | None) -> Floats:
+    """The mean of the documents, unless that would take away their topic.
+
+    It would if they are very few, or if most lie nearest to one of the seeds. Then each seed's
+    documents count alike, and a seed with hardly any counts as the origin.
+    """
+    if seeds is not None:
+        member = np.eye(len(seeds), dtype=np.float32)[(means @ seeds.T).argmax(axis=1)]
+        if member.mean(axis=0).max() > max(DOMINANT_SHARE, 1.5 / len(seeds)):
+            return (member.T @ means / (member.sum(axis=0)[:, None] + FEW)).mean(axis=0)
+    return means.mean(axis=0) * min(1, len(means) / (2 * FEW))
+
+
+def fit_space(
+    documents: Iterable[Floats], recipe: Recipe, seeds: Floats | None = None
+) -> WordSpace:
     """Centre on the corpus, and keep the directions in which its documents differ most."""
     means, words = [], []
     for vectors in documents:
@@ -83,7 +100,7 @@ def fit_space(documents: Iterable[Floats], recipe: Recipe) -> WordSpace:
             "The word vectors know no word of these texts. Choose a model, or a vectors file, "
             "for their language."
         )
-    mean = np.mean(means, axis=0)
+    mean = centre_of(np.array(means), seeds)
     width, d_model = len(mean), min(len(mean), recipe.d_model)
     if not recipe.centre and d_model == width:
         return WordSpace(np.zeros_like(mean), np.eye(width, dtype=np.float32), scaled=False)

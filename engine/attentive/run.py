@@ -20,7 +20,7 @@ from .history import recording
 from .inputs import Document, fit_space, language_of, read_documents, source_of
 from .lexicon import Lexicon
 from .settings import GuideSettings, sample_settings
-from .start import Start, document_means, from_keywords, from_kmeans
+from .start import Start, document_means, from_keywords, from_kmeans, seed_directions
 
 if TYPE_CHECKING:
     from .model import AttentiveModel
@@ -30,7 +30,7 @@ __all__ = ["Guided", "check_guided", "classify", "run_guided", "sample_settings"
 MOST_TRAINED = 5000  # documents; a larger corpus trains on a sample and reads the rest
 MOST_TRAINED_WORDS = 600_000
 BLOCK = 500  # documents that are in memory at once, beside those trained on
-COLLAPSED_SHARE = 0.95
+COLLAPSED_SHARE = 0.97
 TYPICAL_QUANTILE = 0.75  # high, so that it holds where much of a cluster suits no seed
 LEAST_TYPICAL = 0.05
 
@@ -70,7 +70,8 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
     unique = texts.at(first[order])
     sample, rest = unique[:n_trained], unique[n_trained:]
 
-    space = fit_space(source.vectors(sample, progress), settings.recipe)
+    directions = seed_directions(settings.seeds, source, progress)
+    space = fit_space(source.vectors(sample, progress), settings.recipe, directions)
     language = language_of(texts, progress)
     reader = read_documents(sample, source, space, language, progress)
     documents = [next(reader) for _ in steps(sample, "Finding the sentences", progress)]
@@ -107,6 +108,7 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
 
     sizes = np.bincount(labels, minlength=N)
     collapsed = bool(len(unique) > 1 and sizes.max() >= COLLAPSED_SHARE * len(unique))
+    collapsed |= not settings.recipe.balanced and not sizes.all()  # a cluster was crowded out
     names = _names(texts, labels[inverse], settings, progress)
     notes = (*_notes(sizes, names, collapsed, int(blank[inverse].sum()), settings), *start.notes)
     return Guided(

@@ -33,6 +33,23 @@ class Start:
         return self.cc.any(axis=1) | (not self.cc.any())
 
 
+def seed_directions(seeds: Sequence[Seed], source: Source, progress: Progress) -> Floats | None:
+    """The seeds among the source's own vectors, (N, width), if cosines mean something there."""
+    if not (seeds and source.has_origin()):
+        return None
+    raw, owner = _keyword_vectors(seeds, source, progress)
+    return unit(owner.T @ unit(raw))
+
+
+def _keyword_vectors(
+    seeds: Sequence[Seed], source: Source, progress: Progress
+) -> tuple[Floats, Floats]:
+    """Each keyword's vector, (keywords, width), and its seed, one-hot: (keywords, N)."""
+    keywords = [keyword for seed in seeds for keyword in seed.keywords]
+    raw = np.array([_mean(vectors) for vectors in source.vectors(keywords, progress)])
+    return raw, np.repeat(np.eye(len(seeds)), [len(seed.keywords) for seed in seeds], axis=0)
+
+
 def from_keywords(
     seeds: Sequence[Seed],
     texts: Sequence[str],
@@ -44,8 +61,7 @@ def from_keywords(
 ) -> Start:
     """Each centroid is the mean of its keywords. A seed with no known keyword has zeros."""
     keywords = [keyword for seed in seeds for keyword in seed.keywords]
-    owner = np.repeat(np.eye(len(seeds)), [len(seed.keywords) for seed in seeds], axis=0)
-    raw = np.array([_mean(vectors) for vectors in source.vectors(keywords, progress)])
+    raw, owner = _keyword_vectors(seeds, source, progress)
     known = raw.any(axis=1)
     if not known.any():
         raise TextstrataError(

@@ -1,0 +1,112 @@
+"""The network against the paper's equations, written out one document and cluster at a time."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from engine.attentive.inputs import Document
+from engine.attentive.model import HEADS, model_from, new_model, weights_of
+from engine.attentive.settings import PRESETS
+from engine.attentive.train import most_confident, move_to_words, step
+
+N, D = 3, 8
+LITERAL = PRESETS["literal"]
+
+
+def documents(rng, shapes=((3, 1, 5), (2,), (4, 4), (1,))):
+    return [
+        Document(
+            emb=rng.normal(size=(sum(T), D)).astype(np.float32),
+            is_stop=rng.random(sum(T)) < 0.3,
+            T=np.array(T),
+            spans=None,
+            starts=None,
+            cut=False,
+        )
+        for T in shapes
+    ]
+
+
+def network(rng, recipe):
+    return new_model(rng.normal(size=(N, D)).astype(np.float32), np.ones(N), recipe, rng)
+
+
+def softmax(x):
+    return np.exp(x) / np.exp(x).sum(axis=-1, keepdims=True)
+
+
+def cosine(x, c):
+    return x @ c / np.linalg.norm(x, axis=-1) / np.linalg.norm(c)
+
+
+def by_the_paper(theta, recipe, document, j):
+    def linear(name, x):
+        return x @ theta[f"{name}.weight"].T + theta.get(f"{name}.bias", 0)
+
+    def norm(x):
+        return (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
+
+    def encoder(name, x):
+        angles = [[pos / 10000 ** (2 * i / D) for i in range(D // 2)] for pos in range(len(x))]
+        PE = np.stack([np.sin(angles), np.cos(angles)], axis=2).reshape(len(x), D)
+        x = x + recipe.position_scale * PE
+        Q, K, V = (np.split(linear(f"{name}.W_{m}", x), HEADS, axis=1) for m in "QKV")
+        heads = [softmax(q @ k.T / np.sqrt(D / HEADS)) @ v for q, k, v in zip(Q, K, V, strict=True)]
+        x = norm(x + linear(f"{name}.W_O", np.hstack(heads)))
+        return norm(x + linear(f"{name}.conv_2", linear(f"{name}.conv_1", x).clip(0)))
+
+    cc, sharpness = theta["cc"][j], recipe.attention_sharpness
+    alpha_it, s = [], []
+    for words in np.split(np.arange(len(document.emb)), np.cumsum(document.T)[:-1]):
+        y = encoder("encoder_word", document.emb[words])
+        penalty = recipe.stop_word_penalty * document.is_stop[words]
+        alpha_it.append(softmax(sharpness * cosine(np.tanh(linear("W_w", y)), cc) - penalty))
+        s.append(alpha_it[-1] @ y)
+    y = encoder("encoder_sent", np.array(s))
+    alpha_i = softmax(sharpness * cosine(np.tanh(linear("W_s", y)), cc))
+    return np.concatenate(alpha_it), alpha_i, cosine(alpha_i @ y, cc)
+
+
+@pytest.mark.parametrize("recipe", [LITERAL, replace(PRESETS["stable"], identity_start=False)])
+def test_a_batch_gives_what_the_equations_give(recipe):
+    rng = np.random.default_rng(0)
+    theta, batch = weights_of(network(rng, recipe)), documents(rng)
+    trace = model_from(theta, recipe)(batch)
+    for j in range(N):
+        alpha_it, alpha_i, s = zip(*(by_the_paper(theta, recipe, d, j) for d in batch), strict=True)
+        np.testing.assert_allclose(trace.alpha_it[:, j], np.concatenate(alpha_it), atol=1e-5)
+        np.testing.assert_allclose(trace.alpha_i[:, j], np.concatenate(alpha_i), atol=1e-5)
+        np.testing.assert_allclose(trace.s_kj[:, j], s, atol=1e-5)
+    expected = softmax(recipe.cluster_sharpness * trace.s_kj.numpy())
+    np.testing.assert_allclose(trace.p_kj, expected, atol=1e-5)
+
+
+def test_the_literal_loss_is_that_of_the_l_surest_of_the_batch():
+    rng = np.random.default_rng(1)
+    model, batch = network(rng, replace(LITERAL, B=4, L=2)), documents(rng)
+    surest = np.sort(model(batch).p_kj.detach().numpy().max(axis=1))[-2:]
+    before, velocity = weights_of(model), [torch.zeros_like(t) for t in model.parameters()]
+    assert step(model, batch, None, velocity) == pytest.approx(-np.log(surest).mean(), abs=1e-5)
+    unmoved = [name for name, value in weights_of(model).items() if (value == before[name]).all()]
+    assert unmoved == ["in_use"]
+
+
+def test_a_centroid_moves_halfway_to_the_most_attended_word_of_its_surest_document():
+    rng = np.random.default_rng(2)
+    model, batch = network(rng, replace(LITERAL, W=1, G=1)), documents(rng)
+    theta, trace = weights_of(model), model(batch)
+    surest = batch[int(trace.p_kj[:, 0].argmax())]
+    alpha_it, alpha_i, _ = by_the_paper(theta, LITERAL, surest, 0)
+    word = surest.emb[np.argmax(alpha_it * np.repeat(alpha_i, surest.T))]
+    move_to_words(model, batch, trace, np.zeros(len(batch), dtype=int))
+    cc = weights_of(model)["cc"]
+    halfway = word / np.linalg.norm(word) + theta["cc"][0] / np.linalg.norm(theta["cc"][0])
+    assert cosine(cc[0], halfway) == pytest.approx(1, abs=1e-5)
+    assert (cc[1:] == theta["cc"][1:]).all()
+
+
+def test_a_doubtful_cluster_is_learnt_from_beside_a_sure_one():
+    p = np.array([[0.99, 0.01], [0.98, 0.02], [0.97, 0.03], [0.96, 0.04], [0.4, 0.6], [0.3, 0.7]])
+    assert sorted(most_confident(p, 0.5)) == [0, 1, 5]

@@ -1,0 +1,49 @@
+import re
+
+import pytest
+
+from engine import load
+from engine.attentive.seeds import read_seeds
+from engine.attentive.settings import GuideSettings
+from engine.embedding.layers import Reading
+from tests.support import TOPICS
+
+MARKUP = "<img src=x>"
+
+
+@pytest.fixture
+def trained(open_page, topics_csv, tiny):
+    visit = open_page("attention", load(topics_csv), k=3)
+    assert "no groups to look for" in visit.text
+    keywords = {topic.replace("space", MARKUP): own.split()[:2] for topic, own in TOPICS.items()}
+    visit.space.guide = GuideSettings(read_seeds(keywords), reading=Reading(tiny))
+    return visit.settle()
+
+
+def weights(visit):
+    return [float(alpha) for alpha in re.findall(r'<span title="α = ([\d.]+)', visit.text)]
+
+
+def test_seeds_can_be_borrowed_from_the_ensemble_and_trained(open_page):
+    visit = open_page("seeds", k=3)
+    visit.widget("button", "Train").click()
+    assert "The table is empty" in visit.settle().text
+    visit.widget("button", "Fill from the ensemble").click()
+    visit.settle().go("attention").go("seeds").widget("button", "Train").click()
+    assert visit.settle().widget("metric", "Accuracy").value == "100%"
+    assert len(visit.space.guide.seeds) == 3 and visit.space.showing == "guided"
+
+
+def test_two_clusters_read_a_pasted_text_differently(trained):
+    trained.widget("text_area", "A text to read").set_value(f"Soup and goal. {MARKUP}")
+    trained.settle().widget("selectbox", "Read as").set_value(0)
+    trained.settle().widget("selectbox", "Side by side").set_value(2)
+    food, sport = weights(trained.settle())[:3], weights(trained)[6:9]
+    assert food[0] > food[2] and sport[0] < sport[2]
+    assert MARKUP not in trained.text and MARKUP not in trained.go("seeds").text
+
+
+def test_the_page_shows_where_reading_stopped(trained):
+    trained.widget("text_area", "A text to read").set_value("soup " * 70)
+    assert "Reading stopped here, at the limit of 64 tokens" in trained.settle().text
+    assert len(weights(trained)) == 62
