@@ -8,11 +8,13 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
+
+import psutil
 
 from benchmarks.common import corpus
 
@@ -124,7 +126,9 @@ def _opened(browser: Any, cache_folder: Path) -> Iterator[tuple[Any, float, list
             yield page, first_page, peak
     finally:
         page.close()
-        server.terminate()
+        for member in [*psutil.Process(server.pid).children(recursive=True), server]:
+            with suppress(psutil.Error):
+                member.kill()  # so that none takes time from the next run
         server.wait()
 
 

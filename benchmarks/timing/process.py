@@ -23,9 +23,10 @@ def rows(plan: Plan) -> list[Row]:
     time_cluster(plan, plan.write(texts[:40]), plan.new_folder())
     ours: dict[str, list[Run]] = defaultdict(list)
     theirs: dict[str, list[Run]] = defaultdict(list)
-    for _ in range(plan.long_repeats):
-        kept = plan.new_folder()
-        for _, case, *_ in CASES:
+    for (_, case, *_), repeats in zip(CASES, (plan.long_repeats, plan.repeats), strict=True):
+        for _ in range(repeats):
+            if case == "new corpus":
+                kept = plan.new_folder()
             ours[case].append(time_cluster(plan, file, kept))
             files = file, kept / "vectors.npy", kept / "topics.csv"
             theirs[case].append(timed("-P", peers.__file__, plan.model, *files))

@@ -12,7 +12,7 @@ from ..progress import Progress, silent
 from ..storage import cache
 from ..storage.files import digest
 from ..storage.memo import exclusive
-from ..storage.shards import Entry, ShardStore, open_shard
+from ..storage.shards import Entry, ShardStore, open_shard, stamps
 from . import paths, rate
 from .catalog import DEFAULT_MODEL
 from .checkpoint import Checkpoint, local, local_revision, locate
@@ -104,6 +104,10 @@ class LayerEmbeddings:
         return range(1, self.n_layers + 1)
 
 
+# Each stage of a run asks for the same texts, and finding 100,000 of them takes over a second.
+_last: dict[tuple[Path, str | None], tuple[LayerEmbeddings, list[object]]] = {}
+
+
 def embed(
     texts: Sequence[str], reading: Reading, progress: Progress = silent, pool: Pool | None = None
 ) -> LayerEmbeddings:
@@ -112,6 +116,9 @@ def embed(
     path = paths.choose(checkpoint, reading.wanted, progress)
     reading = replace(reading, path=path)
     store = ShardStore(reading.space(checkpoint))
+    name = store.folder, getattr(texts, "digest", None)
+    if (last := _last.get(name)) and last[1] == stamps(last[0].shards):
+        return last[0]
     first, inverse = distinct(texts)
     unique = {digest(texts[i]): texts[i] for i in first}
     with exclusive(digest(store.space, "".join(unique)), progress):
@@ -122,7 +129,7 @@ def embed(
     ordered = [entries[key] for key in unique]
     shard_first, shard_of = distinct(entry.shard for entry in ordered)
     n_layers, _, width = open_shard(ordered[0].shard).shape
-    return LayerEmbeddings(
+    x = LayerEmbeddings(
         n_layers=n_layers,
         width=width,
         token_limit=reading.limit(checkpoint),
@@ -132,6 +139,10 @@ def embed(
         row_of=np.array([entry.start for entry in ordered])[inverse],
         path=path,
     )
+    if name[1]:
+        _last.clear()
+        _last[name] = x, stamps(x.shards)
+    return x
 
 
 def fill(

@@ -54,7 +54,13 @@ def _in_order(checkpoint: Checkpoint, wanted: str | None) -> list[str]:
 
 def verdict(checkpoint: Checkpoint, path: str) -> dict[str, Any] | None:
     """The kept outcome of a path's check: its `agreement`, and a `fault` unless it passed."""
-    return machine.recall("verdict", VERSION, checkpoint.revision, path)
+    return machine.recall(*_subject(checkpoint, path))
+
+
+def _subject(checkpoint: Checkpoint, path: str) -> list[str]:
+    # A download that was damaged and has been fetched again keeps its revision, but not its dates.
+    dates = sorted(str(file.stat().st_mtime_ns) for file in checkpoint.folder.glob("*.safetensors"))
+    return ["verdict", VERSION, checkpoint.revision, path, *dates]
 
 
 def expected(checkpoint: Checkpoint, wanted: str | None = None) -> str:
@@ -71,7 +77,7 @@ def choose(checkpoint: Checkpoint, wanted: str | None = None, progress: Progress
         progress("Checking the fast encoder against float32 (once)", 0, 1)
         if path == HALF and not machine.keep({"usable": best_device() != "cpu"}, "gpu")["usable"]:
             continue
-        machine.keep(_check(checkpoint, path), "verdict", VERSION, checkpoint.revision, path)
+        machine.keep(_check(checkpoint, path), *_subject(checkpoint, path))
     return path
 
 

@@ -59,6 +59,18 @@ def checksum(path: Path) -> int:
     return _checksum(path, stat.st_size, stat.st_ctime_ns)
 
 
+def stamps(shards: Iterable[Path]) -> list[object]:
+    """A list that stays equal while the shards stay as they are. They count as used."""
+    found: list[object] = []
+    for shard in shards:
+        try:
+            found.append(checksum(shard))
+            cache.touch(shard.with_suffix(".json"))
+        except OSError:
+            found.append(object())
+    return found
+
+
 @dataclass(frozen=True)
 class ShardStore:
     """All vectors of one kind: one model, one revision, one set of settings."""

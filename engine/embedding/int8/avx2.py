@@ -26,6 +26,8 @@ class Dense:
 
     def __init__(self, weight: Floats, bias: Floats) -> None:
         self.outputs, self.inputs = weight.shape
+        if self.inputs % SPAN or self.outputs % COLUMNS or bias.shape != (self.outputs,):
+            raise ValueError(f"weights of {weight.shape} do not fill whole tiles")
         whole, self.scales = round_weights(weight)
         self.bias = np.ascontiguousarray(bias, dtype=np.float32)
         # (tile, span, step, column, 4 inputs), in the order in which the loop reads them

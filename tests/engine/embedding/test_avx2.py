@@ -33,6 +33,12 @@ def test_no_sum_overflows_when_inputs_and_weights_line_up(filled):
         np.testing.assert_allclose(product(x, weight), x @ weight.T, atol=0.04 * filled)
 
 
+@pytest.mark.parametrize(("shape", "biases"), [((64, 96), 64), ((24, 64), 24), ((64, 64), 16)])
+def test_weights_that_the_loops_would_overrun_are_refused(shape, biases):
+    with pytest.raises(ValueError, match="whole tiles"):
+        avx2.Dense(np.ones(shape, np.float32), np.zeros(biases))
+
+
 def test_a_row_is_the_same_beside_any_other():
     rng = np.random.default_rng(0)
     x, weight = rng.normal(size=(9, 128)), rng.normal(size=(64, 128))

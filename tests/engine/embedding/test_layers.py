@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine import TextstrataError
+from engine.corpus.corpus import Texts
 from engine.embedding import layers
 from engine.embedding.layers import Reading, embed
 from engine.storage import cache as cache_folder
@@ -115,3 +116,26 @@ def test_a_first_download_without_a_network_says_so(topics_csv, tmp_path):
     run = subprocess.run(command, cwd=ROOT, env=offline, capture_output=True, text=True)
     assert run.returncode == 2
     assert "network" in run.stderr and "Traceback" not in run.stderr
+
+
+def test_a_corpus_asked_for_again_is_not_looked_up_unless_its_shards_changed(tiny):
+    texts = Texts(TEXTS)
+    first = embed(texts, Reading(tiny))
+    before = stacked(first)
+    assert embed(texts, Reading(tiny)) is first
+    first.shards[0].write_bytes(first.shards[0].read_bytes()[:-9])
+    np.testing.assert_array_equal(stacked(embed(texts, Reading(tiny))), before)
+    cache_folder.clear()
+    np.testing.assert_array_equal(stacked(embed(texts, Reading(tiny))), before)
+
+
+def test_any_rows_of_a_layer_come_from_many_shards_in_the_order_asked(tiny, monkeypatch):
+    monkeypatch.setattr(layers, "SHARD_TEXTS", 1)
+    texts = [text for text, _ in topic_rows(100)]
+    x, rows = embed(texts, Reading(tiny)), np.array([299, 0, 150, 0, 7])
+    assert len(x.shards) > 3
+    cache_rows = x.layer(2, rows)
+    assert x.layer(2, rows[:0]).shape == (0, x.width)
+    cache_folder.clear()
+    alone = [embed([texts[i]], Reading(tiny)).layer(2)[0] for i in rows]
+    np.testing.assert_allclose(cache_rows, alone, atol=1e-5)
