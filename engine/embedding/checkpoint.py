@@ -1,6 +1,8 @@
 """Find a model's files, downloading them once, without loading the model."""
 
 import json
+import os
+import re
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -66,7 +68,7 @@ class Checkpoint:
 
 def locate(name: str, progress: Progress = silent) -> Checkpoint:
     """Resolve a folder or a Hugging Face name. The network is used only for a first download."""
-    if name.strip() and Path(name).expanduser().is_dir():
+    if _is_folder(name):
         folder = Path(name).expanduser().resolve()
         _check(name, folder)
         files = sorted({path for pattern in FILES for path in folder.glob(pattern)})
@@ -88,7 +90,7 @@ def local_revision(name: str) -> str | None:
 def local(name: str) -> Checkpoint | None:
     """The model if it is on this machine. This never uses the network."""
     known = offer(name)
-    if not (Path(name).expanduser().is_dir() or _downloaded(known.name if known else name)):
+    if not (_is_folder(name) or _downloaded(known.name if known else name)):
         return None
     try:
         return locate(name)
@@ -96,16 +98,19 @@ def local(name: str) -> Checkpoint | None:
         return None
 
 
+def _is_folder(name: str) -> bool:
+    return os.path.isdir(os.path.expanduser(name))  # unlike Path's, these accept any string
+
+
 def _downloaded(name: str) -> Path | None:
-    from huggingface_hub import try_to_load_from_cache
+    """The hub's documented layout is read directly: its client takes a while to import."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
     try:
-        config = try_to_load_from_cache(name, "config.json")
-    except ValueError:
+        home = Path(HF_HUB_CACHE, "--".join(["models", *re.split(r"[/\\]", name)]))
+        folder = home / "snapshots" / (home / "refs" / "main").read_text().strip()
+    except (OSError, ValueError):
         return None
-    if not isinstance(config, str):
-        return None
-    folder = Path(config).parent
     return None if _lacks(folder) else folder
 
 

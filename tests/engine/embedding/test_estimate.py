@@ -68,3 +68,8 @@ def test_words_stay_near_the_time():
     for seconds in (*np.geomspace(8, 1e6, 300), 87.5, 5400):
         _, number, unit = in_words(seconds).split()
         assert int(number) * units[unit] == pytest.approx(seconds, rel=0.38)
+
+
+@pytest.mark.parametrize("name", ["", " ", "x" * 999, "~nobody-at-all/model", "a/\0", "../.."])
+def test_a_name_that_is_no_model_has_no_estimate(name):
+    assert estimate_seconds(TEXTS, Reading(name)) is None
