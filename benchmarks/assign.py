@@ -4,6 +4,7 @@
 
 Each corpus is cut at random: four fifths are clustered with k known and saved as a project, and
 the project then assigns the other fifth. Both parts are scored against the corpus's labels.
+The attentive model starts from k-means++, on the GloVe file in the folder.
 """
 
 import sys
@@ -15,6 +16,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import corpus, hardware, kept, table
+from engine.attentive.library import guided_result
+from engine.attentive.run import run_guided
+from engine.attentive.settings import GuideSettings
 from engine.embedding.layers import Reading
 from engine.ensemble.library import ensemble_result
 from engine.ensemble.run import run_ensemble
@@ -24,14 +28,20 @@ from engine.results.scores import nmi
 
 NAMES = ("agnews-4000", "dbpedia-4000", "bbc")
 SEEDS = (0, 1)
+GLOVE = "glove.6B.50d.top60k.txt.gz"
 
 
-def trial(folder: Path, name: str, seed: int) -> dict[str, Any]:
+def trial(folder: Path, name: str, seed: int, guided: bool) -> dict[str, Any]:
     whole = corpus(folder, name)
     held = np.random.default_rng(seed).permutation(len(whole)) < len(whole) // 5
     fitted, new = whole.at(np.flatnonzero(~held)), whole.at(np.flatnonzero(held))
-    settings = Settings(k=len(whole.class_sizes), seed=seed, reading=Reading(exact=True))
-    result = ensemble_result(fitted, settings, run_ensemble(fitted.texts, settings))
+    k, reading = len(whole.class_sizes), Reading(exact=True)
+    if guided:
+        guide = GuideSettings(k=k, vectors=str(folder / GLOVE), seed=seed, reading=reading)
+        result = guided_result(fitted, guide, run_guided(fitted.texts, guide))
+    else:
+        settings = Settings(k=k, seed=seed, reading=reading)
+        result = ensemble_result(fitted, settings, run_ensemble(fitted.texts, settings))
     with tempfile.TemporaryDirectory() as place:
         result.save(path := Path(place, "project.strata"))
         placed, size = assign(path, whole).labels, path.stat().st_size
@@ -48,12 +58,13 @@ def main(folder: Path, names: list[str]) -> None:
     rows: list[list[Any]] = [
         ["Corpus", "Fitted NMI", "New rows' NMI", "Ratio", "Lowest ratio", "Own rows", "Project"]
     ]
-    for name in names:
-        runs = [kept(f"assign {name} {s}", partial(trial, folder, name, s)) for s in SEEDS]
+    for name, guided in [*((name, False) for name in names), (names[0], True)]:
+        title = name + ", attentive" * guided
+        runs = [kept(f"assign {title} {s}", partial(trial, folder, name, s, guided)) for s in SEEDS]
         fitted, new, own, size = np.array([list(run.values()) for run in runs]).T
         ratios = [f"{new.mean() / fitted.mean():.0%}", f"{(new / fitted).min():.0%}"]
         rows.append(
-            [name, fitted.mean(), new.mean(), *ratios, f"{own.min():.0%}", f"{size.mean():.1f} MB"]
+            [title, fitted.mean(), new.mean(), *ratios, f"{own.min():.0%}", f"{size.mean():.1f} MB"]
         )
     print(table(rows) + f"\n{len(SEEDS)} cuts each, on {hardware()}")
 

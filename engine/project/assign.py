@@ -24,7 +24,7 @@ from .store import open_project
 VOTES = 15
 MOST_VOTERS = 20_000  # so that the time grows with the new rows alone
 PROBES = 8
-DRIFT = 0.7  # between unit vectors: about half the distance of unrelated ones
+DRIFT = 0.3  # between unit vectors; other arithmetic gives a tenth of it, unrelated ones 1.4
 
 
 def assign(
@@ -45,7 +45,8 @@ def assign(
     if not (project.ensemble or project.guided):
         raise TextstrataError("These rows were themselves assigned. Give the project instead.")
     corpus = new_corpus(project, source, text, label)
-    project = moved(project, model)
+    if model:  # the vectors must be those of the model that made the clusters
+        project = moved(project.with_space(progress), model)
     return assigned_result(project, corpus, assign_texts(project, corpus.texts, progress=progress))
 
 

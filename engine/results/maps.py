@@ -4,6 +4,9 @@ UMAP compiles for many seconds and cannot report progress, so it runs in a proce
 which keeps the compiled code for the next picture while other jobs go on.
 """
 
+import os
+import threading
+import time
 import warnings
 from concurrent.futures import wait
 from dataclasses import dataclass
@@ -96,7 +99,9 @@ def layout(x: Floats, progress: Progress) -> Floats:
     if len(points) < 5:  # too few for a neighbour graph: their first two components
         u, s, _ = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)
         return np.pad(u * s, ((0, 0), (0, 2)))[inverse.ravel(), :2]
-    worker = get_reusable_executor(max_workers=1, timeout=KEEP_PROCESS_SECONDS)
+    worker = get_reusable_executor(
+        max_workers=1, timeout=KEEP_PROCESS_SECONDS, initializer=_end_with, initargs=(os.getpid(),)
+    )
     drawing = worker.submit(_umap, points)
     try:
         while wait([drawing], timeout=0.01).not_done:
@@ -104,6 +109,18 @@ def layout(x: Floats, progress: Progress) -> Floats:
     finally:
         drawing.cancel()
     return drawing.result()[inverse.ravel()]
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its worker, so the worker watches for that."""
+
+    def watch() -> None:
+        while os.getppid() == first:
+            time.sleep(1)
+        os._exit(0)
+
+    first = parent if os.name == "posix" else os.getppid()  # Windows may put a launcher between
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _import_umap() -> Any:

@@ -27,7 +27,7 @@ def show(result: Result) -> None:
     corpus, clustering, options = result.corpus, result.clustering, choices(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         query = st.text_input(
-            "Search",
+            "Search for",
             placeholder='Words, a "whole phrase", or -word to leave out',
             icon=":material/search:",
             label_visibility="collapsed",

@@ -71,8 +71,8 @@ def _rows(result: Result, stem: str) -> None:
     obstacle = recall("xlsx", table, lambda: why_not_xlsx(table.frame))
     buttons = st.container(horizontal=True)
     exact = st.checkbox(
-        "Keep the CSV's cells exact",
-        help="Otherwise an apostrophe guards each cell that a spreadsheet would run as a formula.",
+        "Keep every cell exact",
+        help="Otherwise the CSV guards with an apostrophe what a spreadsheet would run.",
         **kept("exact cells", False),
     )
     for name, suffix in FORMATS.items():

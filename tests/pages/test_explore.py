@@ -6,6 +6,7 @@ from engine import TextstrataError, load
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
 from engine.embedding import layers
+from engine.ensemble.run import run_ensemble
 from engine.project.store import project_bytes
 from engine.results import maps
 from engine.storage import cache, memo
@@ -77,7 +78,8 @@ def test_awkward_corpora_draw(open_page, texts):
 def test_a_new_run_keeps_corrections_within_reach(open_page):
     page = rename(open_page("explore", k=3), "Mine")
     assert "Mine" in page.go("consensus").widget("selectbox", "Choose a block").options[0]
-    page.space.change(k=999)  # this run fails
+    page.space.change(k=4)  # and this run is cancelled
+    page.space.stopped.add(run_ensemble.key(page.space.corpus.texts, page.space.settings))
     assert "keeps your 1 correction" in page.go("explore").text
     page.space.change(k=2)
     assert "keeps your 1 correction" in page.go("explore").text and "Mine" not in page.text
@@ -122,7 +124,7 @@ def test_a_project_of_both_methods_opens_with_no_model_and_overwrites_nothing(
             assert 'role="alert"' not in view(page, name).text
     assert page.go("consensus").app.get("plotly_chart")
     assert "Later name" in press(page.go("explore"), "Go back to it").text
-    assert "keeps your 1 correction" in page.text
+    assert "Saved name" in shown(press(page, "Undo")).names
 
     monkeypatch.setenv("TEXTSTRATA_SHARED", "1")
     with pytest.raises(TextstrataError, match="does not offer the model"):

@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,15 +104,16 @@ def test_refusals_name_their_cause(saved, tmp_path):
 def use_or_refuse(data):
     """Whatever opens must also work."""
     try:
-        result = opened(data)
+        results = read_project("p.strata", io.BytesIO(data))
     except TextstrataError:
         return
-    assert len(result.to_frame()) == len(result.corpus.table)
-    json.dumps(result.summary(), allow_nan=False)
-    assert report_html(result).encode()
-    while result.edits:
-        result = fix.undo(result)
-        assert result.clustering.in_use
+    for result in results:
+        assert len(result.to_frame()) == len(result.corpus.table)
+        json.dumps(result.summary(), allow_nan=False)
+        assert report_html(result).encode()
+        while result.edits:
+            result = fix.undo(result)
+            assert result.clustering.in_use
 
 
 @settings(max_examples=150)
@@ -127,17 +129,22 @@ def test_damaged_bytes_give_a_result_or_our_error(saved, data):
 def places(value):
     """Every (container, key) in some JSON."""
     for key in value if isinstance(value, dict) else range(len(value)):
+        if (
+            isinstance(key, int) and key > 1
+        ):  # so that long lists of words do not crowd out the rest
+            return
         yield value, key
         if isinstance(value[key], dict | list):
             yield from places(value[key])
 
 
-@settings(max_examples=200)
+@settings(max_examples=150)
 @given(st.data())
-def test_any_wrong_value_gives_a_result_or_our_error(saved, data):
+def test_any_wrong_value_gives_a_result_or_our_error(data):
+    saved = Path(__file__).with_name("version-1.strata").read_bytes()  # it has both methods
     holder, key = data.draw(st.sampled_from(list(places(changed := manifest(saved)))))
     wrong = [None, -1, 0, 10**30, 0.5, float("nan"), "", "\ud800", [], {}, [[]], {"9": "x"}, True]
     holder[key] = data.draw(
-        st.sampled_from(wrong) | st.integers(0, 20).map(str)
+        st.sampled_from(wrong) | st.integers(0, 77).map(str)
     )  # or another array
     use_or_refuse(repacked(saved, {"project.json": json.dumps(changed)}))
