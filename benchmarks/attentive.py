@@ -63,7 +63,7 @@ def trained(name: str, data: Corpus, settings: GuideSettings) -> dict[str, Any]:
         words = [*data.texts, *(word for seed in settings.seeds for word in seed.keywords)]
         next(source_of(settings).vectors(words, silent))
         began = time.process_time()
-        guided: Guided = run_guided(data.texts, settings)
+        guided: Guided = run_guided.function(data.texts, settings, progress=silent)  # never kept
         return {
             "seconds": time.process_time() - began,
             "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,

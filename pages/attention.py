@@ -1,5 +1,7 @@
 """One text as each cluster read it: the attention on its words and sentences."""
 
+from typing import Any
+
 import streamlit as st
 
 from engine.attentive.browse import DISAGREEING, ORDERS, ordered
@@ -46,7 +48,7 @@ with st.expander("Paste a new text", expanded=bool(space.choices.get("pasted")))
     ).strip()
 with browser:
     orders = [order for order in ORDERS if corpus.labels or order != DISAGREEING]
-    quiet = {"disabled": bool(pasted)}
+    quiet: dict[str, Any] = {"disabled": bool(pasted)}
     order = st.selectbox("Browse", orders, width=190, **kept("order", orders[0], orders), **quiet)
     within = st.selectbox(
         "In",

@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.attentive.library import guided_cautions
 from engine.attentive.scoring import accuracy_by_name
+from engine.results.cautions import reading_cautions
 from engine.results.scores import confusion, score
 from pages.charts.attention import STYLE, word_cards
 from pages.charts.confusion import confusion_chart
@@ -61,18 +62,19 @@ scores, by_name = recall(
 st.subheader("What the seeds became")
 for caution in guided_cautions(guided):
     (say.warning if guided.collapsed else say.note)(caution)
-cards = [
-    [
-        *([("From", ", ".join(guide.seeds[j].keywords))] if guide.seeds else []),
-        ("To" if guide.seeds else "", ", ".join(words[:WORDS_SHOWN]) or "nothing"),
-    ]
-    for j, words in enumerate(guided.drifted)
-]
+for caution in () if guide.vectors else reading_cautions(corpus, guide.reading):
+    say.warning(caution)
+cards = []
+for j, nearest in enumerate(guided.drifted):
+    keywords = guide.seeds[j].keywords if guide.seeds else ()
+    new = [word for word in nearest if word not in map(str.lower, keywords)][:WORDS_SHOWN]
+    drift = ", ".join(new) or "no other word"
+    cards.append([("From", ", ".join(keywords)), ("To", drift)] if keywords else [("", drift)])
 titles = [f"{name} ({n:,})" for name, n in zip(clustering.names, clustering.sizes, strict=True)]
 st.html(word_cards(titles, cards))
 st.caption(
     "A cluster's **centroid** is the direction that stands for it. It starts at the keywords, and "
-    "ends nearest to these words of the corpus."
+    "ends nearest to these further words of the corpus."
 )
 with st.container(horizontal=True):
     if st.button("See the words that decided"):

@@ -191,7 +191,9 @@ def _read(
 def _training_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[Ints, int]:
     """An order of the texts, and how many of the first make a random sample of bounded size."""
     order = np.random.default_rng(seed).permutation(len(texts))
-    words = np.cumsum([min(len(texts[i]) // 6 + 1, most_words) for i in order[:MOST_TRAINED]])
+    words = np.cumsum(
+        [min(len(texts[i]) // 6 + 1, most_words) for i in order[:MOST_TRAINED].tolist()]
+    )
     count = int((words <= MOST_TRAINED_WORDS).sum())
     return np.concatenate([np.sort(order[:count]), np.sort(order[count:])]), count
 

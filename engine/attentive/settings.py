@@ -62,7 +62,8 @@ class Recipe:
 
     def changed(self, assignments: Iterable[str]) -> "Recipe":
         """With settings written as NAME=VALUE."""
-        names, changes = [setting.name for setting in fields(self)], {}
+        names = [setting.name for setting in fields(self)]
+        changes: dict[str, Any] = {}
         for assignment in assignments:
             name, _, text = (part.strip() for part in assignment.partition("="))
             if name not in names:

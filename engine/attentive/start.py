@@ -30,7 +30,7 @@ class Start:
         """Which clusters may take documents: not one that has no centroid, or wins no vote."""
         if self.votes is not None:
             return np.bincount(self.votes.argmax(axis=1), minlength=len(self.cc)) > 0
-        return self.cc.any(axis=1) | (not self.cc.any())
+        return np.asarray(self.cc.any(axis=1) | (not self.cc.any()))
 
 
 def seed_directions(seeds: Sequence[Seed], source: Source, progress: Progress) -> Floats | None:
@@ -62,7 +62,7 @@ def from_keywords(
     """Each centroid is the mean of its keywords. A seed with no known keyword has zeros."""
     keywords = [keyword for seed in seeds for keyword in seed.keywords]
     raw, owner = _keyword_vectors(seeds, source, progress)
-    known = raw.any(axis=1)
+    known = np.asarray(raw.any(axis=1))
     if not known.any():
         raise TextstrataError(
             f"The word vectors know none of the keywords ({_listed(keywords)}). Check their "

@@ -40,7 +40,7 @@ def train(
         belief = p if votes is None else (votes + p) / 2 if epoch else votes
         belief = belief * model.in_use.numpy()
         t_hat = belief.argmax(axis=1)
-        chosen = np.arange(len(documents))
+        chosen: Ints = np.arange(len(documents))
         if recipe.balanced:
             chosen = most_confident(belief, min(LAST_SHARE, FIRST_SHARE + SHARE_GROWTH * epoch))
         if recipe.update == "documents":

@@ -20,7 +20,8 @@ STYLE = """<style>
 .reading span[title], .key span {border-radius: .2rem; padding: .1rem .05rem}
 .reading span[title]:hover {outline: 1px solid}
 .reading .stop {border-top: 2px dashed rgba(128,128,128,.6); margin-top: .6rem; font-weight: 600}
-.key {font-size: .875rem; line-height: 1.8} .key span {padding: .1rem .5rem; white-space: nowrap}
+.key {font-size: .875rem; line-height: 1.8; margin-top: .8rem}
+.key span {padding: .1rem .5rem; white-space: nowrap}
 .words {display: grid; grid-template-columns: repeat(auto-fit, minmax(290px, 1fr)); gap: .8rem}
 .words > div {padding: .4rem .8rem; background: rgba(128,128,128,.08); overflow-wrap: anywhere}
 </style>"""
@@ -33,9 +34,9 @@ def _tint(j: int, evenness: float) -> str:
 
 
 def legend(j: int) -> str:
-    steps = ((0.5, "half"), (1, "an even share"), (2, "twice"), (DARKEST, "three times or more"))
+    steps = ((1, "1×"), (2, "2×"), (DARKEST, f"{DARKEST}× or more"))
     swatches = " ".join(f'<span style="{_tint(j, times)}">{said}</span>' for times, said in steps)
-    return f'<div class="key">A word’s α in its sentence: {swatches}</div>'
+    return f'<div class="key">α, in even shares of the sentence: {swatches}</div>'
 
 
 def shaded(text: str, read: Explanation, j: int, limit: str) -> str:

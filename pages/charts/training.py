@@ -52,7 +52,7 @@ def sizes_chart(history: Sequence[Epoch], names: Sequence[str]) -> go.Figure:
 
 
 def _bars(title: str, names: Sequence[str], values: Floats, colours: Sequence[str]) -> go.Figure:
-    chart = figure(title, "", 80 + 26 * len(names)).update_layout(margin_t=5)
+    chart = figure(title, "", 105 + 26 * len(names))
     places = list(range(len(names)))
     chart.add_bar(x=values, y=places, orientation="h", marker_color=list(colours))
     labels = [plain(name, 20) for name in names]
