@@ -113,9 +113,10 @@ def leaving_out(result: Result, rows: Ints) -> Result:
     """The result of a run from which these rows were set aside, rather than blank."""
     if not len(rows):
         return result
-    mistaken = corpus_cautions(result.corpus)
+    unlabelled = replace(result.corpus, label_column=None)  # cautions about labels stand
+    mistaken = corpus_cautions(unlabelled)
     others = [warning for warning in result.warnings if warning not in mistaken]
-    warnings = (*corpus_cautions(with_rows(result.corpus, rows)), *others)
+    warnings = (*corpus_cautions(with_rows(unlabelled, rows)), *others)
     return replace(result, left_out=rows, warnings=warnings)
 
 

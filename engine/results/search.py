@@ -16,7 +16,6 @@ from ..progress import Progress
 from ..storage.memo import Cached
 from ..text.words import UNSPACED
 from .clustering import ASIDE, Clustering
-from .profiles import without_repeats
 
 ACCENTS = re.compile("[\u0300-\u036f]")
 QUERY_PART = re.compile(r'(-?)(?:["“]([^"”]+)["”]|([^\s"“”]+))')
@@ -85,8 +84,12 @@ def filtered(
 def neighbours(texts: Texts, vectors: Floats, document: int, count: int = 5) -> dict[int, float]:
     """The nearest documents with other texts, and their cosines."""
     cosines = vectors @ vectors[document]
-    near = without_repeats(texts, vectors, np.argsort(-cosines, kind="stable"), count, [document])
-    return {i: float(cosines[i]) for i in near}
+    near = {texts[document]: document}
+    for i in np.argsort(-cosines, kind="stable").tolist():
+        near.setdefault(texts[i], i)
+        if len(near) > count:
+            break
+    return {i: float(cosines[i]) for i in near.values() if i != document}
 
 
 def votes(members: Sequence[Member], clustering: Clustering, document: int) -> list[Vote]:

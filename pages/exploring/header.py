@@ -65,7 +65,7 @@ def summary(result: Result) -> None:
     if (aside := int((result.labels == ASIDE).sum())) or len(result.left_out):
         with st.container(horizontal=True, vertical_alignment="center"):
             earlier = len(result.left_out)
-            before = f", {earlier:,} of them before this run" * bool(earlier)
+            before = f" ({earlier:,} before this run)" * bool(earlier)
             st.caption(
                 f"Set aside: {result.n_aside:,}{before}. Exports keep and mark them.",
                 width="content",
@@ -129,6 +129,4 @@ def _offer(key: str, draft: Draft, place: str) -> None:
             f"keeps your {count:,} correction{'s' * (count != 1)}."
         )
         st.button("Go back to it", key=f"back {place} {key}", on_click=edits.resume, args=(key,))
-        st.button(
-            "Discard", key=f"drop {place} {key}", on_click=workspace().drafts.pop, args=(key, None)
-        )
+        st.button("Discard", key=f"drop {place} {key}", on_click=edits.discard, args=(key,))

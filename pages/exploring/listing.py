@@ -38,7 +38,8 @@ def show(result: Result, documents: Ints, place: str) -> None:
             "it, or tick some to move only those."
         )
         whom = f"the {len(ticked):,} ticked" if len(ticked) else f"all {len(documents):,}"
-        _actions(result, ticked if len(ticked) else documents, whom, this)
+        with st.container(horizontal=True, width="content"):
+            _actions(result, ticked if len(ticked) else documents, whom, this)
     _reader(result, documents[chosen.cells[0][0] if chosen.cells else [0, *chosen.rows][-1]])
 
 

@@ -194,6 +194,10 @@ def resume(key: str) -> None:
         turn_to([draft.result], draft.sample, draft.parent)
 
 
+def discard(key: str) -> None:
+    workspace().drafts.pop(key, None)
+
+
 def earlier_drafts(in_view: list[Result]) -> dict[str, Draft]:
     """The corrections that neither the page nor Undo leads to. Drafts with none are dropped."""
     space = workspace()

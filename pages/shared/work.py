@@ -48,7 +48,7 @@ def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
     else:
         say.error(job.error)
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Try again", key=f"retry {slot}", on_click=space.jobs.pop, args=(slot, None))
+            st.button("Try again", key=f"retry {slot}", on_click=withdraw, args=([slot],))
             st.page_link("pages/corpus.py", label="Change the corpus or its settings")
     return None
 

@@ -67,6 +67,11 @@ def test_votes_are_read_through_the_final_clusters():
     assert (first.cluster, first.share, second.cluster) == (smaller, 1, larger)
 
 
+def test_a_documents_neighbours_are_the_nearest_other_texts():
+    vectors = unit(np.array([[1, 0], [1, 0], [0, 1], [1, 0.01], [1, 0.01], [1, 1]]))
+    assert list(search.neighbours(["a", "a", "far", "b", "b", "c"], vectors, 1, 2)) == [3, 5]
+
+
 def test_neighbours_match_scikit_learn_across_blocks(monkeypatch):
     monkeypatch.setattr(neighbours, "CELLS_AT_ONCE", 700)
     x = unit(np.random.default_rng(0).normal(size=(150, 8)))
