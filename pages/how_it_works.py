@@ -41,7 +41,7 @@ method = "The layer ensemble" if step <= ENSEMBLE_STEPS else "Guided by keywords
 st.subheader(f":gray[{method} ·] {heading}", anchor=False)
 show(need("lesson", run_lesson, lesson_reading(model)), chosen)
 
-with st.container(horizontal=True):
+with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Back", disabled=step == 1, on_click=choose, kwargs={"step": step - 1})
     if step < len(STEPS):
         st.button("Next", type="primary", on_click=choose, kwargs={"step": step + 1})

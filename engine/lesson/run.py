@@ -32,7 +32,7 @@ class Lesson:
 
 
 def lesson_reading(model: str = DEFAULT_MODEL) -> Reading:
-    """In float32, so that every machine in a class shows the same numbers."""
+    """In float32, so that the numbers do not depend on the fast path that a machine takes."""
     return Reading(model, exact=True)
 
 

@@ -142,7 +142,7 @@ def graph_chart(h: Ints, p_star: Ints, b: int) -> go.Figure:
 
 def words_chart(cos: Floats, words: Sequence[str], names: Sequence[str]) -> go.Figure:
     axes = ("Word", [plain(word) for word in words]), ("Centroid", names)
-    return _grid(cos.T, _written(cos.T, 2), *axes, 240, colorscale=SIGNED, zmin=-1, zmax=1)
+    return _grid(cos.T, _written(cos.T, 2), *axes, 240, colorscale=SIGNED, zmid=0)
 
 
 def weights_chart(

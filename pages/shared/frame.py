@@ -11,6 +11,7 @@ from .workspace import workspace
 
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
+.st-key-notice {margin-top: 1.25rem}
 .st-key-panels > div {min-width: 300px}
 h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
 </style>"""

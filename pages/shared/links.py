@@ -43,7 +43,7 @@ def receive(page: str) -> bool:
         return False
     if state[NOTICE]:
         box, message = state[NOTICE]
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", key="notice"):
             box(message)
             st.button("Dismiss", on_click=state.update, args=({NOTICE: None},))
     return True

@@ -2,6 +2,7 @@
 
 from html import escape
 
+import numpy as np
 import streamlit as st
 
 from engine.ensemble.settings import LARGEST_SEED
@@ -43,7 +44,7 @@ def vectors(lesson: Lesson, choices: Choices) -> None:
         draw(charts.vectors_chart(x, NUMBERS_SHOWN), "A row is the start of a text's vector.", "x")
     with right:
         draw(
-            charts.pairs_chart(alike, alike.min(), 1, 2),
+            charts.pairs_chart(alike, alike.min(), np.triu(alike, 1).max(), 2),
             "The **cosine** of two vectors is 1 if they point the same way, and 0 if unrelated.",
             "cosines",
         )
@@ -127,7 +128,7 @@ def threshold(lesson: Lesson, choices: Choices) -> None:
     st.write(
         "Shuffle each layer's letters, and two texts still share one now and then: with three "
         "equal groups, one time in three. This is the **null model**. The layers' chances add up "
-        f"to {' + '.join(f'{chance:.2f}' for chance in cut.chances)} ≈ **{cut.null_mean:.2f}** "
+        f"to {' + '.join(f'{chance:.3f}' for chance in cut.chances)} ≈ **{cut.null_mean:.2f}** "
         "votes by luck alone. The paper takes that as **τ**, and sets weaker links to zero."
     )
 
@@ -149,7 +150,8 @@ def communities(lesson: Lesson, choices: Choices) -> None:
         "The **Louvain** method finds **communities**: sets of texts with more votes between them "
         "than chance would give. They are the clusters. A text's **confidence** is the share of "
         "the possible votes that it has from the rest of its cluster. Another seed starts k-means "
-        "elsewhere: see whether single layers change more than their consensus does."
+        "elsewhere: see whether single layers change more than their consensus does. This "
+        "is the **paper** method; the Consensus page sets it beside the **refined** one."
     )
     say.small(
         "Confidence: "
