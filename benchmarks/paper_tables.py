@@ -1,4 +1,4 @@
-"""Tables 2 and 3 of the ensemble paper, ours beside theirs: python -m benchmarks.paper_tables FOLDER
+"""The ensemble paper's Tables 2 and 3 beside ours: python -m benchmarks.paper_tables FOLDER
 
 published.csv holds the figures of Ait-Saada, Role and Nadif (2021).
 """

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import pandas as pd
 import typer
 from sklearn.metrics import roc_auc_score
 
@@ -20,6 +21,7 @@ from .common import corpus, hardware, kept, table
 from .peers import run_peers
 
 SEVEN = "bbc,agnews-4000,dbpedia-4000,newsgroups,stackoverflow,banking77,classic4"
+PARTS = "refined:3,paper:3,peers:3"
 GIVEN, UNKNOWN = "refined, k given", "refined, k unknown"
 K_GIVEN_PEERS = ("k-means", "UMAP, k-means")
 
@@ -55,22 +57,22 @@ def measure(data: Corpus, reading: Reading, part: str, seed: int) -> dict[str, A
     }
 
 
-def column(folder: Path, spec: str, reading: Reading, parts: list[str], seeds: int) -> dict:
+def column(folder: Path, spec: str, reading: Reading, parts: dict[str, int]) -> dict:
     """The figures for NAME, or for NAME:ROWS, a random extract. NAME:ROWS+ redraws it each seed."""
     name, _, rows = spec.partition(":")
     runs: list[dict[str, Any]] = []
-    for seed in range(seeds):
+    for seed in range(max(parts.values())):
         data = corpus(folder, name, int(rows.rstrip("+") or 0) or None, seed * rows.endswith("+"))
         runs.append({})
-        for part in parts:
+        for part in (part for part, count in parts.items() if seed < count):
             key = f"quality {title(reading.model)} {reading.exact} {reading.whole} {spec} {part}"
             runs[-1] |= kept(f"{key} {seed}", lambda: measure(data, reading, part, seed))  # noqa: B023
-    labels = [np.array(run.pop("labels", ())) for run in runs]
-    found: dict[str, Any] = {row: float(np.mean([run[row] for run in runs])) for row in runs[0]}
+    labels = [np.array(run.pop("labels")) for run in runs if "labels" in run]
+    found: dict[str, Any] = pd.DataFrame(runs).mean().to_dict()
     if GIVEN in found:
-        ks = ", ".join(str(run["estimated k"]) for run in runs)
+        ks = ", ".join(str(run["estimated k"]) for run in runs[: len(labels)])
         found["estimated k"] = f"{ks} (true {len(data.class_sizes)})"
-        if seeds > 1 and not rows.endswith("+"):
+        if len(labels) > 1 and not rows.endswith("+"):
             found["ARI between seeds"] = float(np.mean([ari(*p) for p in combinations(labels, 2)]))
         if "peers" in parts:
             found["lead over the best peer"] = found[GIVEN] - max(map(found.get, K_GIVEN_PEERS))
@@ -80,21 +82,21 @@ def column(folder: Path, spec: str, reading: Reading, parts: list[str], seeds: i
 def main(
     folder: Path,
     corpora: Annotated[str, typer.Option(help="NAME, NAME:ROWS or NAME:ROWS+.")] = SEVEN,
-    parts: str = "refined,paper,peers",
+    parts: Annotated[str, typer.Option(help="Each with its number of seeds.")] = PARTS,
     model: str = DEFAULT_MODEL,
-    seeds: int = 3,
     exact: bool = False,
     whole: bool = False,
 ) -> None:
     """Print NMI and the other figures, as means over seeds, with a column for each corpus."""
     reading = Reading(model, whole=whole, exact=exact)
-    found = {s: column(folder, s, reading, parts.split(","), seeds) for s in corpora.split(",")}
+    seeds = {part.split(":")[0]: int(part.split(":")[1]) for part in parts.split(",")}
+    found = {spec: column(folder, spec, reading, seeds) for spec in corpora.split(",")}
     rows = [["", *found, "Mean"]]
     for row in dict.fromkeys(row for figures in found.values() for row in figures):
         cells = [figures.get(row, "") for figures in found.values()]
         numbers = [cell for cell in cells if isinstance(cell, float)]
         rows.append([row, *cells, float(np.nanmean(numbers)) if numbers else ""])  # type: ignore[list-item]
-    print(f"{title(model)}, {seeds} seeds, {hardware()}\n\n{table(rows)}")
+    print(f"{title(model)}, seeds {parts}, {hardware()}\n\n{table(rows)}")
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def main(folder: Path, name: str = "dbpedia-12000", model: str = DEFAULT_MODEL) 
         with (
             patch.object(space, "MOST_FITTED", fitted),
             patch.object(paper, "MOST_FITTED", fitted),
-            patch.object(memo, "code_version", lambda v=f"{memo.code_version()} {fitted}": v),
+            patch.object(memo, "code_version", return_value=f"{memo.code_version()} {fitted}"),
         ):
             ours = run_ensemble(data.texts, Settings("refined", k, reading=reading))
             theirs = run_ensemble(data.texts, Settings("paper", k, reading=reading))

@@ -1,21 +1,36 @@
 """Compute what the pages show for the samples, so that a class never waits or needs a network."""
 
-from .corpus.samples import SAMPLES
+from .attentive.browse import prepare_sample
+from .compare.run import SEEDS, run_comparison
+from .corpus.samples import SAMPLES, Sample
 from .ensemble.curves import layer_trials, trial_settings
 from .ensemble.run import run_ensemble
-from .ensemble.settings import Settings
+from .ensemble.settings import METHODS, Settings
+from .ensemble.space import document_space
 from .ensemble.views import community_graph, heatmap
+from .lesson.run import prepare_lesson
 from .progress import Progress
-from .results.maps import layer_map
+from .results.maps import document_map, layer_map
 
 
 def prepare(progress: Progress) -> None:
     """Download the default model and fill the cache for each sample."""
     for sample in SAMPLES.values():
-        texts, settings = sample.corpus().texts, Settings(k=sample.k)
-        consensus = run_ensemble(texts, settings, progress=progress)
+        _prepare_ensemble(sample, progress)
+        prepare_sample(sample, progress)
+    prepare_lesson(progress)
+
+
+def _prepare_ensemble(sample: Sample, progress: Progress) -> None:
+    texts, settings = sample.corpus().texts, Settings(k=sample.k)
+    for chosen in (Settings(), *(Settings(method, sample.k) for method in METHODS)):
+        consensus = run_ensemble(texts, chosen, progress=progress)
         heatmap(consensus, progress=progress)
         community_graph(consensus, progress=progress)
-        layer_trials(texts, trial_settings(settings, consensus.clustering.k), progress=progress)
-        for layer in range(1, consensus.n_layers + 1):
-            layer_map(texts, settings.reading, layer, progress=progress)
+    layer_trials(texts, trial_settings(settings, sample.k), progress=progress)
+    run_comparison(texts, settings, SEEDS, progress=progress)
+    document_map(
+        document_space(texts, settings.reading, progress=progress).vectors, progress=progress
+    )
+    for layer in range(1, consensus.n_layers + 1):
+        layer_map(texts, settings.reading, layer, progress=progress)

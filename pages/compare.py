@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from engine import policy
-from engine.compare.run import as_in_the_paper, run_comparison
+from engine.compare.run import SEEDS, as_in_the_paper, run_comparison
 from engine.compare.tables import mean_rank, method_agreement, summary
 from engine.embedding.catalog import title
 from pages.charts.compare import methods_chart
@@ -25,7 +25,7 @@ st.write(
     "Each is tried on raw vectors, and on whitened ones, whose main directions have equal weight."
 )
 with ensemble_settings(method="paper"):
-    seeds = st.number_input("Runs of each", 1, 10, width=130, **kept("compare seeds", 3))
+    seeds = st.number_input("Runs of each", 1, 10, width=130, **kept("compare seeds", SEEDS))
     preset = st.toggle(
         "As in the paper",
         help="BERT-base, 512 tokens, float32 and d′ = 100. It downloads 436 MB and is slow.",

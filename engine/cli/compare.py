@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..compare.run import run_comparison
+from ..compare.run import SEEDS, run_comparison
 from ..compare.tables import mean_rank, summary
 from ..embedding.catalog import DEFAULT_MODEL, PAPER_MODEL
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
@@ -27,7 +27,7 @@ def compare(
     encoder: ModelOptions,
     k: options.K = None,
     seed: options.Seed = 0,
-    seeds: Annotated[int, Option(min=1, help="Runs of each method.")] = 3,
+    seeds: Annotated[int, Option(min=1, help="Runs of each method.")] = SEEDS,
     dimensions: options.Dimensions = None,
     paper: Annotated[
         bool, Option("--paper", help="BERT-base, 512 tokens, float32 and d′ = 100.")

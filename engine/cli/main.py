@@ -1,28 +1,36 @@
 """The list of commands, and how a refusal ends."""
 
 import sys
+from importlib import import_module
 
 import typer
 
 from ..errors import TextstrataError
-from . import app, assign, cluster, compare, guide, inspect, upkeep
+from .app import open_app
 from .groups import expand
-from .output import say
 
-commands = typer.Typer(
-    help="Find the groups in a file of texts. With no command, the app opens.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
-commands.command("app", context_settings=PASS_THROUGH)(app.open_app)
-commands.command("prepare")(upkeep.prepare)
-commands.command("inspect")(expand(inspect.inspect))
-commands.command("cluster")(expand(cluster.cluster))
-commands.command("guide")(expand(guide.guide))
-commands.command("assign")(expand(assign.assign))
-commands.command("compare")(expand(compare.compare))
-commands.command("cache")(upkeep.cache)
+HOMES = {
+    "prepare": "upkeep",
+    "inspect": "inspect",
+    "cluster": "cluster",
+    "guide": "guide",
+    "assign": "assign",
+    "compare": "compare",
+    "cache": "upkeep",
+}
+
+
+def _commands(asked: str) -> typer.Typer:
+    """Only the command that was asked for is imported, unless all must be listed."""
+    commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    about = "Find the groups in a file of texts. With no command, the app opens."
+    commands.callback(help=about)(lambda: None)
+    pass_through = {"allow_extra_args": True, "ignore_unknown_options": True}
+    commands.command("app", context_settings=pass_through)(open_app)
+    for name, home in HOMES.items():
+        if asked == name or asked not in ("app", *HOMES):
+            commands.command(name)(expand(getattr(import_module(f".{home}", __package__), name)))
+    return commands
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -31,10 +39,10 @@ def main(arguments: list[str] | None = None) -> None:
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["app", *arguments]
     try:
-        commands(arguments, prog_name="textstrata")
-    except TextstrataError as error:
-        say(f"Error: {error}")
-        sys.exit(2)
-    except MemoryError:
-        say("Error: this machine ran out of memory. Use --sample, or a smaller model.")
+        _commands(arguments[0])(arguments, prog_name="textstrata")
+    except (TextstrataError, MemoryError) as error:
+        from .output import say
+
+        no_memory = "this machine ran out of memory. Use --sample, or a smaller model."
+        say(f"Error: {no_memory if isinstance(error, MemoryError) else error}")
         sys.exit(2)

@@ -17,6 +17,7 @@ from ..storage.memo import Cached
 from . import methods
 from .methods import Entries, Entry
 
+SEEDS = 3
 MOST_DOCUMENTS = 12_000  # the paper's largest corpus; Concat holds every layer in memory
 
 

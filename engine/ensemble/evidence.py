@@ -21,6 +21,7 @@ MOST_CLUSTERS = 100
 SMALLEST_MEAN_SIZE = 4
 GRID_STEP = 1.2
 MOST_JUDGES = 6
+ISLANDS_BONUS = 1.25
 FEWEST_TESTED = 20
 MOST_TESTED = 1000
 CLEARLY_FEWER = 0.75
@@ -62,7 +63,9 @@ def support(seen: Viewpoints, k: int) -> float:
     ]
     agreement = np.mean([ari(*two) for form in (smoothed, plain) for two in combinations(form, 2)])
     quality = np.mean([modularity(seen.neighbours, labels) for labels in smoothed])
-    return float(max(0, agreement) * max(0, quality))
+    # Modularity would go on rising a little while islands that nothing links are cut up.
+    islands = agreement == 1 and (smoothed[0][seen.neighbours] == smoothed[0][:, None]).all()
+    return float(min(1, max(0, agreement) * max(0, quality) * (ISLANDS_BONUS if islands else 1)))
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,8 @@ def check_shape(texts: Texts, reading: Reading, progress: Progress) -> Shape:
         _leaks(unit(rng.standard_normal(x.shape, dtype=np.float32) * x.std(axis=0)), ks)
         for _ in steps(draws, "Checking the groups against chance", progress)
     ]
-    return Shape(float(np.min(_leaks(x, ks) / np.maximum(np.mean(clouds, axis=0), 1e-9))))
+    lucky_cloud = np.mean(clouds, axis=0) - np.std(clouds, axis=0)
+    return Shape(float(np.min(_leaks(x, ks) / np.maximum(lucky_cloud, 1e-9))))
 
 
 def _leaks(x: Floats, ks: list[int]) -> Floats:

@@ -1,5 +1,7 @@
 """`refined`: an ensemble of smoothed layers, whose consensus has exactly k clusters."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats, Ints, by_size, distinct
@@ -18,7 +20,6 @@ from .viewpoints import Viewpoints, viewpoints
 
 FEWEST_TO_ESTIMATE = 4
 FEWEST_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning
-TEMPERATURE = 4  # in so many dimensions, a bare likelihood is certain of nearly every text
 NO_STRUCTURE = (
     "These texts show no clear groups: they cluster no better than a shapeless cloud of the same "
     "spread."
@@ -125,17 +126,24 @@ def _agree(
     co-association without building it. It starts from each member and keeps the best.
     """
     from scipy.sparse import hstack
-    from scipy.special import softmax
 
     z = hstack([one_hot(labels, k) for labels in partitions]).tocsr()
     starts = steps(partitions, "Finding the consensus", progress)
     labels = max((lloyd(z, centres(z, start, k)) for start in starts), key=lambda run: run[1])[0]
+    confidence, extended = _confidence(seen, z, labels, k), _extend(seen, labels)
+    backing = labels[seen.their_neighbours] == extended[len(labels) :, None]
+    theirs = (confidence[seen.their_neighbours] * backing).mean(axis=1)
+    return extended, np.concatenate([confidence, theirs])
 
-    # Confidence is the mean of three shares for each text and cluster.
-    votes = z @ centres(z, labels, k).T / len(partitions)  # its mean hᵢⱼ / b with the cluster
-    company = seen.average @ (seen.average @ one_hot(labels, k).toarray())  # of its neighbourhood
-    chance = softmax(discriminant(seen.vectors, seen.scatter, labels, k) / TEMPERATURE, axis=1)
-    shares, labels = np.clip((votes + company + chance) / 3, 0, 1), _extend(seen, labels)
-    fitted, others = np.split(labels, [len(shares)])
-    theirs = shares[seen.their_neighbours, others[:, None]].mean(axis=1)
-    return labels, np.concatenate([shares[np.arange(len(shares)), fitted], theirs])
+
+def _confidence(seen: Viewpoints, z: Any, labels: Ints, k: int) -> Floats:
+    """The mean of three signs that a text belongs in its cluster, each from 0 to 1."""
+    own = np.arange(len(labels)), labels
+    votes = (z @ centres(z, labels, k).T)[own] / len(seen.views)  # its mean hᵢⱼ / b there
+    company = (seen.average @ (seen.average @ one_hot(labels, k).toarray()))[own]
+    # How far it lies from the border with its nearest rival (0) toward its own centre (1).
+    scores = discriminant(seen.vectors, seen.scatter, labels, k)
+    lead = scores[own][:, None] - scores
+    at_centre = centres(lead, labels, k)[labels]
+    margin = np.divide(lead, at_centre, out=np.ones_like(lead), where=at_centre > 0).min(axis=1)
+    return np.clip((votes + company + np.clip(margin, 0, 1)) / 3, 0, 1)

@@ -16,7 +16,7 @@ from ..text.terms import count_terms
 
 DIMENSIONS = 128
 MOST_FITTED = 10_000  # distinct texts; the rest of a larger corpus is placed afterwards
-WORDS_WEIGHT = 0.5  # beside 1 for all the layers together
+WORDS_WEIGHT = 0.43  # beside 1 for all the layers together
 BLOCK = 5000
 
 

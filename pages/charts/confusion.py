@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from engine.results.scores import Confusion
 
-from .style import SHADES, figure, plain
+from .style import SHADES, figure, ink, plain
 
 MOST_WITH_COUNTS = 20
 
@@ -24,6 +24,7 @@ def confusion_chart(table: Confusion, names: Sequence[str], rows: str) -> go.Fig
         texttemplate="%{z}" if max(table.counts.shape) <= MOST_WITH_COUNTS else "",
         hovertext=[[f"{row} in {column}" for column in across] for row in down],
         hovertemplate="%{z} of %{hovertext}<extra></extra>",
+        textfont={"color": ink()},
         xgap=1,
         ygap=1,
     )

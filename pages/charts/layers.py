@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from engine.arrays import Floats
 
-from .style import SHADES, colour, figure, plain
+from .style import SHADES, colour, figure, ink, plain
 
 FORM_COLOURS = {"raw": colour(1), "whitened": colour(0), "refined": colour(2)}
 FORM_SYMBOLS = {"raw": "square", "whitened": "circle", "refined": "diamond"}
@@ -64,6 +64,7 @@ def agreement_chart(matrix: Floats, names: list[str], axis: str) -> go.Figure:
         colorscale=SHADES,
         colorbar={"title": "NMI", "thickness": 12},
         texttemplate="%{z:.2f}" if len(names) <= 12 else "",
+        textfont={"color": ink()},
         hovertemplate="%{y} and %{x}: %{z}<extra></extra>",
     )
     chart.update_xaxes(type="category", showgrid=False)

@@ -9,9 +9,14 @@ import streamlit as st
 
 from engine.results.palette import colour
 
-__all__ = ["SHADES", "colour", "draw", "figure", "hover", "plain"]
+__all__ = ["SHADES", "colour", "draw", "figure", "hover", "ink", "plain"]
 
 SHADES = [[0, "rgba(0,114,178,0.04)"], [1, "rgba(0,114,178,1)"]]  # reads on light and on dark
+
+
+def ink() -> str | None:
+    """For numbers on SHADES: Plotly's own contrast forgets the page that shows through them."""
+    return "#fafafa" if st.context.theme.type == "dark" else None
 
 
 def plain(text: str, most: int = 32) -> str:

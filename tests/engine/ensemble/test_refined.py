@@ -47,6 +47,10 @@ def test_k_is_met_and_equal_texts_go_together(tiny, k):
     assert ((result.confidence >= 0) & (result.confidence <= 1)).all()
 
 
+def test_three_plain_topics_are_not_cut_further(tiny):
+    assert len(cluster([text for text, _ in topic_rows(20)], model=tiny).names) == 3
+
+
 def test_k_is_found_and_a_range_is_kept_to(tiny):
     result = cluster(TEXTS, model=tiny)
     assert adjusted_rand_score(CLASSES, result.labels) == 1 and not result.warnings
