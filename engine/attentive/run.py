@@ -226,9 +226,9 @@ def _notes(
         )
         yield (
             f"The clustering collapsed: {sizes.max() / sizes.sum():.0%} of the texts are in "
-            f"'{names[sizes.argmax()]}'. {advice}"
+            f"'{names[int(sizes.argmax())]}'. {advice}"
         )
-    if empty := [f"'{names[j]}'" for j in np.flatnonzero(sizes == 0)]:
+    if empty := [f"'{names[j]}'" for j in np.flatnonzero(sizes == 0).tolist()]:
         remedy = " Try other keywords, or remove the seed." if settings.seeds else " Lower k."
         remedy *= not collapsed
         stays = "stays" if len(empty) == 1 else "stay"

@@ -62,6 +62,6 @@ def training_charts(history: Sequence[Epoch], names: Sequence[str], key: str) ->
             "**Documents that changed cluster.** Training ends when few do. It never sees a label.",
         ),
     )
-    for number, (chart, caption) in enumerate(charts):
+    for number, (chart, caption) in enumerate(charts if len(history) > 1 else charts[:1]):
         with panels.container():
             draw(chart, caption, f"{key} {number}")
