@@ -34,7 +34,7 @@ st.pills(
     format_func=lambda number: f"{number} {STEPS[number - 1][0]}",
     required=True,
     label_visibility="collapsed",
-    **control("step") | {"width": "stretch"},
+    **control("step", width="stretch"),
 )
 _, heading, show = STEPS[step - 1]
 method = "The layer ensemble" if step <= ENSEMBLE_STEPS else "Guided by keywords"

@@ -130,10 +130,8 @@ def _work_in_the_way(space: Workspace, view: View) -> list[str]:
             "It would take the place of a result that you have corrected. The Explore page keeps "
             "the corrections, and offers a way back to them."
         )
-    guide_goes = space.guide is not None and space.guide in replaced
-    if guide_goes and (
-        not space.sample or address.is_own(View(SAMPLES[space.sample], space.guide))
-    ):
+    goes = space.guide if space.guide in replaced else None
+    if goes and (not space.sample or address.is_own(View(SAMPLES[space.sample], goes))):
         reasons.append(
             "It would replace your keywords and their training. To keep the keywords, download "
             "them from the Seeds page first."

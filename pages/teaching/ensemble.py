@@ -134,7 +134,7 @@ def threshold(lesson: Lesson, choices: Choices) -> None:
 
 
 def communities(lesson: Lesson, choices: Choices) -> None:
-    seed = control("seed", tau=None) | {"width": 170}
+    seed = control("seed", width=170, tau=None)
     st.number_input("Random seed", 0, LARGEST_SEED, step=1, **seed)
     p = ensemble.partitions(lesson.reading, choices)
     cut = ensemble.threshold(p, choices.tau)

@@ -24,11 +24,13 @@ def choose(**changed: Any) -> None:
     workspace().choices[SLOT] = replace(choices(), **changed)
 
 
-def control(name: str, shown: Any = None, **also: Any) -> dict[str, Any]:
+def control(
+    name: str, shown: Any = None, width: int | str = CONTROL_WIDTH, **also: Any
+) -> dict[str, Any]:
     """Arguments for the widget of one choice. Changing it `also` sets other choices."""
     value = getattr(choices(), name) if shown is None else shown
     widget = bound(f"lesson {name}", value, lambda new: choose(**{name: new}, **also))
-    return widget | {"width": CONTROL_WIDTH}
+    return widget | {"width": width}
 
 
 def choose_text(name: str) -> int:
