@@ -54,8 +54,8 @@ def compare(
     if "NMI" in table:
         table["rank"] = mean_rank([table["NMI"]])
     if out:
-        with atomic(out) as file:
-            file.write(table.round(4).to_csv().encode())
+        with atomic(out) as written:
+            written.write(table.round(4).to_csv().encode())
     if as_json:
         rows = json.loads(table.reset_index().to_json(orient="records"))
         about = {"documents": len(comparison.documents), "k": comparison.k, "seeds": seeds}

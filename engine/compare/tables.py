@@ -19,7 +19,7 @@ def score_entries(entries: Iterable[Entry], classes: Sequence[str]) -> pd.DataFr
     """A row for each entry: method, NMI, ARI, clusters, seconds. Layers give a mean and a best."""
     rows = known(classes)
     truth = np.unique(np.array(classes, dtype=object)[rows], return_inverse=True)[1]
-    table = []
+    table: list[tuple] = []
     for entry in entries:
         found = [(nmi(truth, p[rows]), ari(truth, p[rows]), len(set(p))) for p in entry.partitions]
         if _is_single(entry):

@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Floats, Ints, sample_rows
 from ..corpus.corpus import Texts
 from ..progress import Progress, within
-from ..results.scores import Partition, ari, known, nmi
+from ..results.scores import Partition, ari, nmi
 from ..storage.memo import Cached
 from .members import Member
 from .paper import layer_partitions
@@ -66,9 +66,9 @@ def layer_trials(texts: Texts, settings: Settings, progress: Progress) -> LayerT
 
 def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame:
     """NMI and ARI against the reference: mean, min and max over seeds, by form and layer."""
-    chosen = [reference[i] for i in trials.documents]
-    rows = np.arange(len(chosen)) if isinstance(reference, np.ndarray) else known(chosen)  # type: ignore[arg-type]
-    truth = np.unique(np.array(chosen, dtype=object)[rows], return_inverse=True)[1]
+    chosen = np.array(reference, dtype=object)[trials.documents]
+    rows = np.flatnonzero(chosen != "")
+    truth = np.unique(chosen[rows], return_inverse=True)[1]
     scores = pd.DataFrame(
         (trial.form, member.layer, nmi(truth, member.labels[rows]), ari(truth, member.labels[rows]))
         for trial in trials.trials

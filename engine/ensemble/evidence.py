@@ -65,7 +65,9 @@ def support(seen: Viewpoints, k: int) -> float:
     quality = np.mean([modularity(seen.neighbours, labels) for labels in smoothed])
     # Modularity would go on rising a little while islands that nothing links are cut up.
     islands = agreement == 1 and (smoothed[0][seen.neighbours] == smoothed[0][:, None]).all()
-    return float(min(1, max(0, agreement) * max(0, quality) * (ISLANDS_BONUS if islands else 1)))
+    return float(
+        np.clip(agreement * np.maximum(0, quality) * (ISLANDS_BONUS if islands else 1), 0, 1)
+    )
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def communities(partitions: Ints, tau: float, seed: int, progress: Progress = si
     np.fill_diagonal(h, 0)
     degree = weight * np.array([row @ weight for row in h]) + inner
 
-    found = np.arange(len(fitted))
+    found: Ints = np.arange(len(fitted))
     if degree.any():
         found = _move(h, weight, degree, found, rng, progress)
         found = _merge(h, weight, inner, found, seed)

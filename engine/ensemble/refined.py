@@ -33,6 +33,8 @@ def refined(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
     x = embed(texts, settings.reading, progress)
     k = settings.k or (2 if settings.k_range else 1)
     evidence, notes = None, []
+    labels: Ints
+    confidence: Floats
     if texts.n_distinct < FEWEST_TESTED:
         notes.append(_too_few(texts.n_distinct))
     if texts.n_distinct == 1 or (k == 1 and texts.n_distinct < FEWEST_TO_ESTIMATE):

@@ -60,7 +60,8 @@ def document_space(texts: Texts, reading: Reading, progress: Progress) -> Space:
     """
     x, fitted = embed(texts, reading, progress), fitted_documents(texts)
     terms = count_terms(texts, progress=progress)
-    means, bases, views, spreads = [], [], [], []
+    means, bases, spreads = [], [], []
+    views: list[Floats] = []
     for number in steps(x.numbers, "Weighing the layers", progress):
         layer = unit(x.layer(number, fitted))
         means.append(layer.mean(axis=0))
