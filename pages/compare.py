@@ -62,7 +62,8 @@ if score == "NMI":
     )
 else:
     ranks = ""
-st.dataframe(table.round(3), height="content", placeholder="")
+wide = {"_index": st.column_config.TextColumn("method", width=220)}
+st.dataframe(table.round(3), height="content", placeholder="", column_config=wide)
 st.caption(f"Seconds leave out the embedding, which all but the bag of words share.{ranks}")
 st.download_button(
     "Download the table", table.round(4).to_csv(), "comparison.csv", "text/csv", on_click="ignore"

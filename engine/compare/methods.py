@@ -118,10 +118,18 @@ def bag_of_words(texts: Texts, settings: Settings, progress: Progress) -> Entrie
 
 
 def spherical_kmeans(x: Any, k: int, seed: int, progress: Progress) -> Ints:
-    """k-means by cosine, with centres of length 1, on sparse unit rows: the best of ten starts."""
+    """k-means by cosine, with centres of length 1, on sparse unit rows: the best of ten starts.
+
+    One start comes from the leading singular vectors: with few texts, random ones barely move.
+    """
+    from sklearn.utils.extmath import randomized_svd
+
     rng, runs = np.random.default_rng(seed), []
-    for _ in steps(range(N_INIT), "Clustering the words", progress):
-        labels = rng.permutation(x.shape[0]) % k
+    starts: list[Ints] = [rng.permutation(x.shape[0]) % k for _ in range(N_INIT)]
+    if x.shape[1]:
+        leading = randomized_svd(x, min(k, *x.shape), random_state=seed)[0]
+        starts[0] = kmeans(unit(leading), k, seed, progress)[0]
+    for labels in steps(starts, "Clustering the words", progress):
         for _ in range(100):
             cosines = x @ unit((x.T @ np.eye(k, dtype=np.float32)[labels]).T).T
             labels, before = cosines.argmax(axis=1), labels

@@ -25,7 +25,7 @@ MEMORY_BYTES = 400_000_000
 _memory: OrderedDict[str, tuple[Any, int]] = OrderedDict()
 _busy: set[str] = set()
 _changed = threading.Condition()
-_afresh = ContextVar("afresh", default=False)
+_redone: ContextVar[set[str] | None] = ContextVar("redone", default=None)
 
 
 @once
@@ -82,12 +82,12 @@ def exclusive(key: str, progress: Progress) -> Iterator[None]:
 
 @contextmanager
 def afresh() -> Iterator[None]:
-    """Pass over kept results in this thread, so that work can be timed."""
-    token = _afresh.set(True)
+    """In this thread, compute each result once more though it is kept, so that it can be timed."""
+    token = _redone.set(set())
     try:
         yield
     finally:
-        _afresh.reset(token)
+        _redone.reset(token)
 
 
 class Cached(Generic[T]):
@@ -120,8 +120,11 @@ class Cached(Generic[T]):
         return value
 
     def __call__(self, *arguments: Any, progress: Progress = silent) -> T:
-        with exclusive(self.key(*arguments), progress):
-            value = None if _afresh.get() else self.peek(*arguments)
+        key, redone = self.key(*arguments), _redone.get()
+        with exclusive(key, progress):
+            value = self.peek(*arguments) if redone is None or key in redone else None
+            if redone is not None:
+                redone.add(key)
             if value is None:
                 value = self.function(*arguments, progress=progress)
                 _store(self._path(arguments), value)
