@@ -21,7 +21,7 @@ MOST_CLUSTERS = 100
 SMALLEST_MEAN_SIZE = 4
 GRID_STEP = 1.2
 MOST_JUDGES = 6
-ISLANDS_BONUS = 1.25
+ISLANDS_BONUS = 1.5
 FEWEST_TESTED = 20
 MOST_TESTED = 1000
 CLEARLY_FEWER = 0.75
@@ -49,7 +49,7 @@ def weigh_evidence(
 
 
 def support(seen: Viewpoints, k: int) -> float:
-    """How far the members agree at this k, times the modularity of their clusters.
+    """How far the members agree at this k, times the squared modularity of their clusters.
 
     Agreement alone favours one easy split, and modularity alone 10 to 30 clusters in any corpus.
     """
@@ -66,7 +66,7 @@ def support(seen: Viewpoints, k: int) -> float:
     # Modularity would go on rising a little while islands that nothing links are cut up.
     islands = agreement == 1 and (smoothed[0][seen.neighbours] == smoothed[0][:, None]).all()
     return float(
-        np.clip(agreement * np.maximum(0, quality) * (ISLANDS_BONUS if islands else 1), 0, 1)
+        np.clip(agreement * np.maximum(0, quality) ** 2 * (ISLANDS_BONUS if islands else 1), 0, 1)
     )
 
 
