@@ -19,7 +19,6 @@ def need_consensus() -> Consensus:
     texts, settings = space.corpus.texts, space.settings
     size = None
     if ready(run_ensemble, texts, settings) is None:
-        settings.check(texts.n_distinct)
         asked = texts.digest, settings
         size = recall("preview size", asked, lambda: preview_size(texts, settings))
     # The preview goes first, or the two would take turns and both be late.
