@@ -51,7 +51,7 @@ def main() -> None:
     add("--rows", nargs="+", choices=GROUPS, default=list(GROUPS))
     add("--model", default=Plan.model)
     add("--repeats", type=int, default=Plan.repeats, help="each figure is the median of so many")
-    add("--long-repeats", type=int, help="the same for the new and the large corpus")
+    add("--long-repeats", type=int, help="the same for new and large corpora")
     add("--bbc", type=int, metavar="N", help="a random extract for the encoder, not all")
     add("--agnews", type=int, metavar="N", help="the same for agnews-4000")
     add("--process", type=int, metavar="N", help="an extract of agnews-4000 for whole processes")
@@ -67,9 +67,7 @@ def main() -> None:
             found = GROUPS[group](Plan(work=Path(work), **options))
             print(report(found), file=sys.stderr, flush=True)
             rows += found
-    repeats = (
-        f"{options['repeats']} runs ({options['long_repeats']} for the new and the large corpus)"
-    )
+    repeats = f"{options['repeats']} runs ({options['long_repeats']} for new and large corpora)"
     print(f"{report(rows)}\nMedians of {repeats}, with {options['model']}, on {hardware()}")
 
 

@@ -47,7 +47,7 @@ def rows(plan: Plan) -> list[Row]:
         browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
         session, count = _session(plan, browser)
         cold = {
-            name: middle([_cold(plan, browser, name) for _ in range(plan.repeats)])
+            name: middle([_cold(plan, browser, name) for _ in range(plan.long_repeats)])
             for name in ("dbpedia-12000", "bbc")
         }
     times, at = session.stages, f"at {count:,} documents"

@@ -62,6 +62,7 @@ class Run:
     megabytes: float
     stages: dict[str, float] = field(default_factory=dict)
     output: str = ""
+    messages: str = ""
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def timed(*arguments: Any, cache_folder: Path | None = None) -> Run:
                 raise RuntimeError("".join(said))
         stages[stage] += (now := time.perf_counter()) - last
         out.seek(0)
-        return Run(now - began, peak[0], dict(stages), out.read())
+        return Run(now - began, peak[0], dict(stages), out.read(), "".join(said))
 
 
 def time_cluster(plan: Plan, file: Path, cache_folder: Path) -> Run:

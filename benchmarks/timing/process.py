@@ -1,5 +1,6 @@
 """`textstrata cluster` against BERTopic, from the start of the process to its end."""
 
+import re
 from collections import defaultdict
 
 from benchmarks.common import corpus
@@ -42,4 +43,8 @@ def rows(plan: Plan) -> list[Row]:
                 {f"textstrata, {case}": a, f"BERTopic, {case}": b},
             )
         )
+    first = middle(ours["new corpus"])
+    if told := re.search(r"will take (.*) on this machine", first.messages):
+        took = f"{told[1]}; it took {first.stages['Reading the texts']:.0f} s"
+        found.append(Row("The wait for the model, as announced on a first run", "", "", took))
     return found
