@@ -75,7 +75,7 @@ def column(folder: Path, spec: str, reading: Reading, parts: dict[str, int]) -> 
         if len(labels) > 1 and not rows.endswith("+"):
             found["ARI between seeds"] = float(np.mean([ari(*p) for p in combinations(labels, 2)]))
         if "peers" in parts:
-            found["lead over the best peer"] = found[GIVEN] - max(map(found.get, K_GIVEN_PEERS))
+            found["lead over the best peer"] = found[GIVEN] - max(found[p] for p in K_GIVEN_PEERS)
     return found
 
 

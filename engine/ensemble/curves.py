@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,6 @@ def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame
 def agreement(partitions: Sequence[Partition]) -> Floats:
     """NMI between each two partitions."""
     matrix = np.ones((len(partitions), len(partitions)))
-    for i, j in zip(*np.triu_indices(len(partitions), 1), strict=True):
+    for i, j in combinations(range(len(partitions)), 2):
         matrix[i, j] = matrix[j, i] = nmi(partitions[i], partitions[j])
     return matrix
