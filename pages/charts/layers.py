@@ -50,7 +50,7 @@ def curves_chart(
                 mode="lines",
                 line={"color": "#888888", "dash": dash, "width": 3},
             )
-    return chart.update_xaxes(dtick=1).update_yaxes(rangemode="tozero")
+    return chart.update_xaxes(dtick=1)
 
 
 def agreement_chart(matrix: Floats, names: list[str], axis: str) -> go.Figure:
