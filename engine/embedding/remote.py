@@ -64,8 +64,6 @@ def _connect(scheduler: str) -> Any:
 
 
 def _gather(client: Any, texts: Sequence[str], reading: Reading) -> Iterator[list[Pooled]]:
-    from distributed import wait
-
     revision, waiting = locate(reading.model).revision, blocks(texts, TASK_TEXTS, TASK_CHARACTERS)
     running: dict[Any, list[int]] = {}
     staffed = time.monotonic()
@@ -81,11 +79,10 @@ def _gather(client: Any, texts: Sequence[str], reading: Reading) -> Iterator[lis
                 running[client.submit(pool_block, part, reading, revision, pure=False)] = block
             if not running:
                 return
-            try:
-                ended = wait(list(running), timeout=1, return_when="FIRST_COMPLETED").done
-            except TimeoutError:
+            # Dask's own `wait` would use the process's default client, which this one is not.
+            if not (ended := [task for task in running if task.done()]):
+                time.sleep(0.1)
                 yield []
-                continue
             for task in ended:
                 block = running.pop(task)
                 yield [text._replace(number=block[text.number]) for text in task.result()]

@@ -40,7 +40,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(wide, cli, topics_
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setattr(remote, "TASK_TEXTS", 10)
     monkeypatch.setattr(layers, "pool_texts", None)  # nothing may be embedded here
-    with local_cluster(2) as cluster, distributed.Client(cluster) as client:
+    with local_cluster(2) as cluster, distributed.Client(cluster, set_as_default=False) as client:
         workers, killed = client.run(os.getpid), []
 
         def kill_midway(stage, done, total):
