@@ -21,7 +21,8 @@ def test_from_upload_to_download_with_a_reload_and_a_stranger(visit, topics_csv,
     box = chart.bounding_box()
     page.mouse.move(box["x"] + 99, box["y"] + 99)
     expect(page.get_by_text("votes on average")).to_be_visible()
-    page.mouse.click(box["x"] + 100, box["y"] + 100, delay=50)
+    page.mouse.down()  # with no second move: Plotly drops a click that comes within 50 ms of one
+    page.mouse.up()
     expect(page.get_by_text("the cells that you chose")).to_be_visible()
 
     stranger = visit(page.url.split("/", 3)[3])
