@@ -35,3 +35,21 @@ def sample_rows(n: int, size: int, seed: int) -> Ints:
     if n <= size:
         return np.arange(n)
     return np.sort(np.random.default_rng(seed).choice(n, size, replace=False))
+
+
+def leading_svd(x: Any, rank: int, rounds: int = 7, spare: int = 10) -> tuple[Floats, ...]:
+    """U, S and Vᵀ of a dense or sparse matrix, cut at a rank (Halko, Martinsson and Tropp 2011).
+
+    Importing scikit-learn's would take longer than running it does.
+    """
+    from scipy.linalg import lu, qr, svd
+
+    if x.shape[0] < x.shape[1]:
+        v, singular, u = leading_svd(x.T, rank, rounds, spare)
+        return u.T, singular, v.T
+    q = np.random.RandomState(0).normal(size=(x.shape[1], rank + spare)).astype(x.dtype)
+    for side in (x, x.T) * rounds:
+        q = lu(side @ q, permute_l=True, check_finite=False)[0]
+    q = qr(x @ q, mode="economic", check_finite=False)[0]
+    u, singular, v = svd(q.T @ x, full_matrices=False)
+    return q @ u[:, :rank], singular[:rank], v[:rank]

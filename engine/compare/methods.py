@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..arrays import Ints, distinct, unit
+from ..arrays import Ints, distinct, leading_svd, unit
 from ..corpus.corpus import Texts
 from ..embedding.layers import embed
 from ..ensemble.association import null_mean
+from ..ensemble.kmeans import N_INIT, kmeans
 from ..ensemble.louvain import communities
-from ..ensemble.members import N_INIT, default_dimensions, kmeans, whiten
+from ..ensemble.members import default_dimensions, whiten
 from ..ensemble.paper import layer_partitions
 from ..ensemble.run import run_ensemble
 from ..ensemble.settings import Settings
@@ -122,12 +123,10 @@ def spherical_kmeans(x: Any, k: int, seed: int, progress: Progress) -> Ints:
 
     One start comes from the leading singular vectors: with few texts, random ones barely move.
     """
-    from sklearn.utils.extmath import randomized_svd
-
     rng, runs = np.random.default_rng(seed), []
     starts: list[Ints] = [rng.permutation(x.shape[0]) % k for _ in range(N_INIT)]
     if x.shape[1]:
-        leading = randomized_svd(x, min(k, *x.shape), random_state=seed)[0]
+        leading = leading_svd(x, min(k, *x.shape))[0]
         starts[0] = kmeans(unit(leading), k, seed, progress)[0]
     for labels in steps(starts, "Clustering the words", progress):
         for _ in range(100):

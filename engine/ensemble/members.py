@@ -1,14 +1,11 @@
-"""Member partitions: whitened PCA and k-means on one layer (section 2.1, and line 3)."""
+"""Member partitions: their whitened PCA (section 2.1), their seeds and their k."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, silent, steps
+from ..arrays import Floats, Ints, leading_svd
 
-N_INIT = 10
 MOST_EXACT = 2000  # a larger eigenproblem, as of concatenated layers, is solved by sampling
 PAPER_DIMENSIONS = 100
 DOCUMENTS_PER_DIMENSION = 50
@@ -33,9 +30,7 @@ def whitening(x: Floats, dimensions: int) -> Floats:
     from scipy.linalg import eigh
 
     if min(x.shape) > MOST_EXACT:
-        from sklearn.utils.extmath import randomized_svd
-
-        _, singular, rows = randomized_svd(x, dimensions, n_oversamples=50, random_state=0)
+        _, singular, rows = leading_svd(x, dimensions, spare=50)
         kept = singular > singular[0] * 1e-6
         return rows[kept].T / singular[kept]
     x = x.astype(np.float64)
@@ -50,25 +45,6 @@ def whitening(x: Floats, dimensions: int) -> Floats:
 def whiten(x: Floats, dimensions: int) -> Floats:
     """Y, where yᵢⱼ = xᵢ wⱼᵀ / √σⱼ: (n, at most d′)."""
     return x @ whitening(x, dimensions)
-
-
-def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> tuple[Ints, Floats]:
-    """The best of ten starts of k-means: labels (n,) and centres (k, d)."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-
-    state, runs = np.random.RandomState(seed), []
-    for _ in steps(range(N_INIT), "Running k-means", progress):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)  # fewer distinct points than k
-            runs.append(KMeans(min(k, len(x)), n_init=1, random_state=state).fit(x))
-    best = min(runs, key=lambda run: run.inertia_)
-    return best.labels_.astype(np.int32), best.cluster_centers_
-
-
-def nearest(x: Floats, centres: Floats) -> Ints:
-    """The centre closest to each point."""
-    return np.argmax(x @ centres.T - 0.5 * (centres**2).sum(axis=1), axis=1).astype(np.int32)
 
 
 def member_seed(seed: int, *place: int) -> int:

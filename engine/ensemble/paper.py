@@ -13,8 +13,9 @@ from ..results.keywords import name_clusters
 from ..storage.memo import Cached
 from .association import cohesion, null_mean
 from .consensus import Consensus
+from .kmeans import kmeans, nearest
 from .louvain import communities
-from .members import Member, default_dimensions, kmeans, member_seed, nearest, spread, whitening
+from .members import Member, default_dimensions, member_seed, spread, whitening
 from .settings import PAPER_RANGE, Settings
 
 MOST_FITTED = 20_000  # above this, each layer is fitted on a sample and labels the rest

@@ -1,8 +1,11 @@
 """Which languages a corpus is in, and their stop words."""
 
+import runpy
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
 
 from ..arrays import sample_rows
 from ..corpus.corpus import Texts
@@ -14,7 +17,7 @@ CHARACTERS_LOOKED_AT = 400
 FEWEST_LETTERS = 20  # shorter texts cannot be told apart, so they are judged together
 LEAST_SHARE = 0.1
 # scikit-learn's English list has a few words that name topics, and lacks a few that never do.
-ENGLISH_TOPICAL = "amount bill computer cry detail empty fire interest mill name system thick thin"
+ENGLISH_TOPICAL = "amount bill cry detail empty fire interest mill name system thick thin"
 ENGLISH_PLAIN = "did does doing just said says got like really having im ive dont didnt cant"
 
 
@@ -51,12 +54,22 @@ def _letters(text: Sequence[str]) -> int:
 def stop_words(codes: Iterable[str]) -> frozenset[str]:
     """The words that say nothing of a topic in these languages."""
     import stopwordsiso
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     words: set[str] = set()
     for code in list(codes) or ["en"]:
         if code == "en":  # the ISO list would drop "order", "website", "research" and the like
-            words |= ENGLISH_STOP_WORDS - set(ENGLISH_TOPICAL.split()) | set(ENGLISH_PLAIN.split())
+            words |= _english() - set(ENGLISH_TOPICAL.split()) | set(ENGLISH_PLAIN.split())
         else:
             words |= stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(code, code))
     return frozenset(words)
+
+
+def _english() -> frozenset[str]:
+    """scikit-learn's list, from its own file if possible: the whole library takes a second."""
+    package = find_spec("sklearn")
+    file = Path((package and package.origin) or "").parent / "feature_extraction" / "_stop_words.py"
+    if file.is_absolute() and file.is_file():
+        return runpy.run_path(str(file))["ENGLISH_STOP_WORDS"]
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return ENGLISH_STOP_WORDS

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit
+from ..arrays import Floats, Ints, leading_svd, unit
 from .terms import Terms, find_terms
 
 DIMENSIONS = 100
@@ -58,13 +58,10 @@ def tf_idf(counts: Any, idf: Floats) -> Any:
 
 def fit_lexicon(terms: Terms, rows: Ints) -> tuple[Lexicon, Ints]:
     """The lexicon of these rows of the counts, and the columns that it reads."""
-    from sklearn.utils.extmath import randomized_svd
-
     words, idf = shared_words(terms, rows)
     x = tf_idf(terms.counts[rows][:, words], idf)
     basis = np.zeros((len(words), 1), dtype=np.float16)
     if len(words):
-        found = randomized_svd(x, min(DIMENSIONS, *x.shape), n_iter=4, random_state=0)
-        basis = found[2].T.astype(np.float16)
+        basis = leading_svd(x, min(DIMENSIONS, *x.shape), rounds=4)[2].T.astype(np.float16)
     mean = unit(x @ basis.astype(np.float32)).mean(axis=0)
     return Lexicon(tuple(terms.vocabulary[i] for i in words), idf, basis, mean), words

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from engine.corpus.corpus import Texts
 from engine.results.keywords import name_clusters
+from engine.text.language import ENGLISH_TOPICAL, stop_words
 
 CORPORA = {
     ("crédit", "théâtre"): [
@@ -34,3 +36,7 @@ def test_names_start_with_the_whole_word_that_a_cluster_shares(words, texts):
 
 def test_clusters_without_words_still_get_different_names():
     assert name_clusters(Texts(["😀", "😀", "12"]), np.array([0, 1, 2])) == ("😀", "😀 (1)", "12")
+
+
+def test_english_stop_words_are_scikit_learns_without_those_that_name_topics():
+    assert ENGLISH_STOP_WORDS - stop_words(["en"]) == set(ENGLISH_TOPICAL.split())
