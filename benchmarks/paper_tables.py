@@ -45,15 +45,17 @@ def estimated_k(data: Corpus, settings: Settings) -> dict[str, float]:
     }
 
 
-def cell(folder: Path, spec: str, rows: int | None, seeds: int, ensemble_seeds: int) -> dict:
+def cell(
+    folder: Path, spec: str, rows: int | None, seeds: int, ensemble_seeds: int, exact: bool
+) -> dict:
     """By method: our mean ± standard deviation, then the paper's figure."""
     model, name = spec.split("/")
     data = corpus(folder, name, rows)
     full_name = next(offer.name for offer in OFFERS if offer.title == model)
     base = as_in_the_paper(Settings("paper", len(data.class_sizes)), full_name)
-    runs = []
+    base, runs = replace(base, reading=replace(base.reading, exact=exact)), []
     for seed in range(max(seeds, ensemble_seeds)):
-        settings, key = replace(base, seed=seed), f"tables {spec} {rows} {seed}"
+        settings, key = replace(base, seed=seed), f"tables {spec} {rows} {exact} {seed}"
         run = kept(f"{key} range", partial(estimated_k, data, settings)) if seed < seeds else {}
         for method, arguments in table_2():
             if seed < seeds or (method, arguments) == (methods.by_layer, (True,)):
@@ -74,9 +76,12 @@ def main(
     rows: Annotated[int | None, typer.Option(help="Use a random extract.")] = None,
     seeds: int = 3,
     ensemble_seeds: Annotated[int, typer.Option(help="For whitened layers and ENS.")] = 10,
+    exact: Annotated[bool, typer.Option(help="float32, or else the fastest path.")] = True,
 ) -> None:
     """Print NMI as our mean ± spread, with the paper's figure in brackets."""
-    found = {spec: cell(folder, spec, rows, seeds, ensemble_seeds) for spec in cells.split(",")}
+    found = {
+        spec: cell(folder, spec, rows, seeds, ensemble_seeds, exact) for spec in cells.split(",")
+    }
     order = [*PUBLISHED.columns, "Estimated k", methods.REFINED]
     lines = [["", *found], *([row, *(figures[row] for figures in found.values())] for row in order)]
     print(f"{rows or 'All'} rows, {hardware()}\n\n{table(lines)}")
