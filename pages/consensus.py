@@ -54,7 +54,9 @@ panels, cells = st.container(horizontal=True, key="panels"), []
 for i, (values, caption) in enumerate(pictures):
     with panels.container():
         chart = heatmap_chart(binned, values, clustering)
-        cells += draw(chart, caption, f"heatmap {i} {consensus.digest}", selectable=True)
+        if chosen := draw(chart, caption, f"heatmap {i} {consensus.digest}", selectable=True):
+            say.note("The documents of your choice are listed below.")
+            cells += chosen
 with panels.container():
     use = "is what chance gives" if tau is None else "is the paper's τ"
     caption = f"**The null model** shuffles each member. Its mean, {binned.null_mean:.2f}, {use}."

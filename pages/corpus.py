@@ -5,12 +5,11 @@ import streamlit as st
 from engine import TextstrataError, policy
 from engine.corpus.corpus import make_corpus
 from engine.corpus.guess import doubt_about, guess_label_column, guess_text_columns, prose_columns
-from engine.embedding.estimate import estimate_seconds
+from engine.embedding.estimate import estimate_seconds, in_words
 from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
 from engine.results.cautions import corpus_cautions
 from pages.charts.corpus import class_sizes_chart, lengths_chart
-from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.file_form import form_panel, without_flags
@@ -116,19 +115,17 @@ with messages:
             space.use(corpus, settings, sample.name if sample and untouched else None)
             st.switch_page("pages/explore.py")
     if seconds := estimate_seconds(corpus.texts, reading):
-        st.caption(f"The model will take {say.duration(seconds)} to read these texts.")
+        st.caption(f"The model will take {in_words(seconds)} to read these texts.")
     for caution in corpus_cautions(corpus):
         say.warning(without_flags(caution))
     suggest_reading(corpus.texts, reading)
 
-left, right = st.columns(2)
-with left:
-    draw(
-        lengths_chart(corpus.lengths), "How long the texts are; the longest 1% share a bar.", "len"
-    )
+left, right = st.columns(2, gap="large")
+left.html(lengths_chart(corpus.lengths))
+left.caption("How long the texts are; the longest 1% share a bar.")
 if corpus.class_sizes:
-    with right:
-        draw(class_sizes_chart(corpus.class_sizes), "The largest of the known classes.", "classes")
+    right.html(class_sizes_chart(corpus.class_sizes))
+    right.caption("The largest of the known classes.")
 
 if space.corpus.table.digest == this and space.showing == "ensemble":
     st.subheader("The groups found")

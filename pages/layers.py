@@ -12,14 +12,14 @@ from engine.ensemble.run import run_ensemble
 from engine.results.maps import layer_map
 from engine.results.scores import score
 from pages.charts.layers import agreement_chart, curves_chart
-from pages.charts.maps import map_chart
+from pages.charts.maps import hovers, map_chart
 from pages.charts.style import draw
 from pages.shared.controls import ensemble_settings, kept
 from pages.shared.documents import ARI_HELP, NMI_HELP
 from pages.shared.edits import renamed
 from pages.shared.ensemble import need_consensus
 from pages.shared.models import describe
-from pages.shared.work import need, request, withdraw
+from pages.shared.work import need, recall, request, withdraw
 from pages.shared.workspace import workspace
 
 space = workspace()
@@ -47,7 +47,8 @@ withdraw(f"overlay {kind} {m}" for m in offered if m not in others for kind in (
 
 policy.check_model(settings.reading.model)
 trials = need("layers", layer_trials, corpus.texts, trial_settings(settings, clustering.k))
-tables = {title(settings.reading.model): curves(trials, reference)}
+own = recall("curves", (trials, corpus, consensus), lambda: curves(trials, reference))
+tables = {title(settings.reading.model): own}
 lines = {title(settings.reading.model): scores} if scores else {}
 for model in others:
     theirs = replace(settings, reading=replace(settings.reading, model=model, path=None), tau=None)
@@ -79,7 +80,8 @@ with left:
     st.subheader("Do the layers agree?")
     forms = {trial.form: trial.members for trial in reversed(trials.trials)}
     form = st.selectbox("Vectors", sorted(forms), **kept("form", "whitened", forms))
-    matrix = agreement([member.labels for member in forms[form]])
+    partitions = [member.labels for member in forms[form]]
+    matrix = recall("agreement", (trials, form), lambda: agreement(partitions))
     draw(
         agreement_chart(matrix, [str(member.layer) for member in forms[form]], "Layer"),
         "A strong cell is two layers that group the texts alike.",
@@ -97,8 +99,9 @@ with right:
         classes, groups = np.unique(np.array(corpus.labels, dtype=object), return_inverse=True)
         names = [name or "No label" for name in classes]
     sampled = len(points.documents) < len(corpus)
+    tips = recall("layer hovers", (corpus, points), lambda: hovers(corpus.texts, points))
     draw(
-        map_chart(points, corpus.texts, groups, names),
+        map_chart(points, tips, groups, names),
         "UMAP puts texts close together when this layer finds them alike."
         + (f" It shows a sample of {len(points.documents):,}." if sampled else ""),
         "layer map",

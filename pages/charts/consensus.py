@@ -8,7 +8,7 @@ from engine.ensemble.consensus import Evidence
 from engine.ensemble.views import CommunityGraph, Heatmap
 from engine.results.clustering import Clustering
 
-from .style import SHADES, colour, figure, plain
+from .style import SHADES, bare, colour, figure, plain
 
 MOST_MARKED = 40
 MOST_NAMED = 15
@@ -28,15 +28,14 @@ def heatmap_chart(binned: Heatmap, values: Floats, clustering: Clustering) -> go
         colorbar={"title": "Votes", "thickness": 10},
         hoverinfo="skip",
     )
-    # A heatmap cannot be clicked, so an unseen point lies on each cell.
+    # A heatmap cannot be clicked, so each cell has a point that is never drawn.
     down, across = np.divmod(np.arange(bins * bins), bins)
     middles = (binned.edges[1:] + binned.edges[:-1]) / 2
     chart.add_scatter(
         x=middles[across],
         y=middles[down],
         mode="markers",
-        marker={"color": "rgba(0,0,0,0)", "symbol": "square", "size": 6},
-        selected={"marker": {"color": colour(5)}},
+        marker={"color": "rgba(0,0,0,0)", "maxdisplayed": 1},
         customdata=np.column_stack([down, across]).tolist(),
         text=values.ravel().round(1).astype(str),
         hovertemplate="%{text} votes on average<extra></extra>",
@@ -51,7 +50,7 @@ def heatmap_chart(binned: Heatmap, values: Floats, clustering: Clustering) -> go
             text=plain(clustering.names[c]),
             hoverinfo="text",
         )
-    chart.update_layout(showlegend=False)
+    chart.update_layout(showlegend=False, margin={"l": 85, "r": 70})
     chart.update_xaxes(range=[-0.04 * n, n], showgrid=False, zeroline=False)
     return chart.update_yaxes(range=[n, -0.04 * n], showgrid=False, zeroline=False)
 
@@ -108,6 +107,5 @@ def community_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
         hovertext=[f"{name}: {size:,} documents" for name, size in zip(names, sizes, strict=True)],
         hoverinfo="text",
     )
-    bare = {"showticklabels": False, "showgrid": False, "zeroline": False}
-    chart.update_xaxes(bare, range=[-1.6, 1.6]).update_yaxes(bare, range=[-1.35, 1.25])
-    return chart.update_layout(showlegend=False)
+    chart.update_xaxes(range=[-1.6, 1.6]).update_yaxes(range=[-1.35, 1.25])
+    return bare(chart).update_layout(showlegend=False)

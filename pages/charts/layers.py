@@ -67,5 +67,5 @@ def agreement_chart(matrix: Floats, names: list[str], axis: str) -> go.Figure:
         textfont={"color": ink()},
         hovertemplate="%{y} and %{x}: %{z}<extra></extra>",
     )
-    chart.update_xaxes(type="category", showgrid=False)
+    chart.update_layout(margin_r=70).update_xaxes(type="category", showgrid=False)
     return chart.update_yaxes(type="category", autorange="reversed", showgrid=False)

@@ -13,20 +13,18 @@ from engine.results.maps import Map
 from engine.results.palette import GREY, RAMP, value_colours
 from engine.results.result import Result
 
-from .style import colour, figure, hover, plain
+from .style import bare, colour, figure, hover, plain
 
-MOST_AS_SHAPES = 5000  # more points than this are drawn by WebGL
+MOST_AS_SHAPES = 1000  # more points than this are drawn by WebGL, as in Plotly Express
+MOST_WITH_LONG_TIPS = 5000
 MOST_IN_LEGEND = 14
 MOST_NAMES = 25
 CLUSTER, CONFIDENCE = "Cluster", "Confidence"
-BARE = {"showticklabels": False, "showgrid": False, "zeroline": False}
 
 
-def map_chart(
-    points: Map, texts: Sequence[str], groups: Ints, names: Sequence[str], height: int = 420
-) -> go.Figure:
+def map_chart(points: Map, tips: np.ndarray, groups: Ints, names: Sequence[str]) -> go.Figure:
     """A colour for each group. A point's custom data is its document."""
-    chart = figure("UMAP 1", "UMAP 2", height)
+    chart = figure("UMAP 1", "UMAP 2", 420)
     scatter = go.Scatter if len(points.documents) <= MOST_AS_SHAPES else go.Scattergl
     shown = groups[points.documents]
     for group in np.unique(shown):
@@ -39,17 +37,17 @@ def map_chart(
                 name=plain(names[group]),
                 marker={"color": colour(group), "size": 7 if len(shown) < 1000 else 4},
                 customdata=points.documents[here].tolist(),
-                text=[hover(texts[i]) for i in points.documents[here]],
+                text=tips[here],
                 hovertemplate="%{text}",
             )
         )
-    chart.update_layout(showlegend=len(names) <= MOST_IN_LEGEND, legend_font_size=11)
-    return chart.update_xaxes(BARE).update_yaxes(BARE)
+    chart.update_layout(showlegend=len(names) <= MOST_IN_LEGEND, legend_font_size=11, margin_t=60)
+    return bare(chart)
 
 
 def hovers(texts: Sequence[str], points: Map) -> np.ndarray:
     """A tooltip for each point. On a crowded map it is one line, which keeps the chart light."""
-    tip = hover if len(points.documents) <= MOST_AS_SHAPES else lambda text: plain(text, 80)
+    tip = hover if len(points.documents) <= MOST_WITH_LONG_TIPS else lambda text: plain(text, 80)
     return np.array([tip(texts[i]) for i in points.documents], dtype=object)
 
 
@@ -96,7 +94,7 @@ def explore_chart(
         for c, (x, y) in places.items()
     ]
     chart.update_layout(annotations=written, dragmode="lasso", legend_itemsizing="constant")
-    return chart.update_xaxes(BARE).update_yaxes(BARE)
+    return bare(chart)
 
 
 def _scale(result: Result, column: str | None) -> tuple[np.ndarray, dict[str, Any]] | None:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.results.palette import colour
 
-__all__ = ["SHADES", "colour", "draw", "figure", "hover", "ink", "plain"]
+__all__ = ["SHADES", "bare", "colour", "draw", "figure", "hover", "ink", "plain"]
 
 SHADES = [[0, "rgba(0,114,178,0.04)"], [1, "rgba(0,114,178,1)"]]  # reads on light and on dark
 
@@ -32,14 +32,21 @@ def hover(text: str) -> str:
 
 
 def figure(x_title: str, y_title: str, height: int = 380) -> go.Figure:
+    """The margins hold usual axes, since a chart that must widen them is drawn twice."""
     layout = {
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+        "margin": {"l": 76 if y_title else 10, "r": 10, "t": 40, "b": 72 if x_title else 10},
         "xaxis": {"title": {"text": x_title}, "automargin": True},
         "yaxis": {"title": {"text": y_title}, "automargin": True},
         "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0},
     }
     return go.Figure(layout=layout)
+
+
+def bare(chart: go.Figure) -> go.Figure:
+    """For axes whose numbers mean nothing."""
+    hidden = {"showticklabels": False, "showgrid": False, "zeroline": False}
+    return chart.update_layout(xaxis=hidden, yaxis=hidden, margin={"l": 45, "b": 40})
 
 
 def draw(chart: go.Figure, caption: str, key: str, selectable: bool = False) -> list[Any]:

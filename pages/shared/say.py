@@ -40,14 +40,3 @@ def clusters(clustering: Clustering, most: int = 30) -> None:
     )
     more = f"and {clustering.k - most:,} more" if clustering.k > most else ""
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.5rem">{chips}{more}</div>')
-
-
-def duration(seconds: float) -> str:
-    """A wait, as precisely as it can be known."""
-    if seconds < 7:
-        return "a few seconds"
-    if seconds < 90:
-        return f"about {5 * round(seconds / 5)} seconds"
-    if seconds < 5400:
-        return f"about {round(seconds / 60)} minutes"
-    return f"about {seconds / 3600:.1f} hours"

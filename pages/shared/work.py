@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from engine.embedding.estimate import in_words
 from engine.jobs import Job
 from engine.storage.memo import Cached
 
@@ -13,7 +14,7 @@ from .workspace import runner, workspace
 
 T = TypeVar("T")
 
-PATIENCE_SECONDS = 0.3  # a job that ends this soon needs no progress bar
+PATIENCE_SECONDS = 1  # a job that ends this soon needs no progress bar, and the page is drawn once
 
 
 def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
@@ -94,7 +95,7 @@ def _progress(slot: str, job: Job) -> None:
     elif job.seconds_left is None:
         words = job.stage
     else:
-        words = f"{job.stage}: {say.duration(job.seconds_left)} left"
+        words = f"{job.stage}: {in_words(job.seconds_left)} left"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(job.fraction, words)
         if st.button("Cancel", key=f"cancel {slot}"):
