@@ -16,6 +16,7 @@ from .tokens import encode, read_tokenizer
 SAMPLE = 200
 SAMPLE_CHARACTERS = 600  # the tokens in these stand for the rest of a text
 CHARACTERS_PER_TOKEN = 4.5  # of English, where there is no tokenizer to ask
+INT8_GAIN = 1.5  # its products are about twice as quick, and are three quarters of the work
 
 
 def estimate_seconds(texts: Sequence[str], reading: Reading) -> float | None:
@@ -46,7 +47,8 @@ def estimate_seconds(texts: Sequence[str], reading: Reading) -> float | None:
         return None
     lengths = [n if reading.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
     work = sum(rate.operations(shape, length, limit) for length in lengths) / share
-    return work / (speed or rate.product_rate())
+    in_int8 = path in (paths.AVX2, paths.ONNX) if checkpoint else not reading.exact
+    return work / (speed or rate.product_rate() * (INT8_GAIN if in_int8 else 1))
 
 
 def in_words(seconds: float) -> str:
