@@ -46,6 +46,7 @@ def rows(plan: Plan) -> list[Row]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
         session, count = _session(plan, browser)
+        bare = median(_bare(plan, browser) for _ in range(plan.repeats))
         cold = {
             name: middle([_cold(plan, browser, name) for _ in range(plan.long_repeats)])
             for name in ("dbpedia-12000", "bbc")
@@ -58,6 +59,7 @@ def rows(plan: Plan) -> list[Row]:
     runs |= {f"App, {name}, empty cache": run for name, run in cold.items()}
     return [
         Row("First page drawn after start", "3 s", "", f"{first:.1f} s"),
+        Row("The same for a Streamlit app with one button", "", "", f"{bare:.1f} s"),
         Row(f"Page switch, {at}", "0.5 s", "", pages),
         Row(f"Return to an earlier k, {at}", "0.5 s", "", f"{times['An earlier k']:.2f} s"),
         Row(f"A new k in the app, {at}", "2 s", "1 s", f"{times['A new k']:.2f} s"),
@@ -101,8 +103,18 @@ def _cold(plan: Plan, browser: Any, name: str) -> Run:
     return Run(sum(stages.values()), peak[0], stages)
 
 
+def _bare(plan: Plan, browser: Any) -> float:
+    """The part of the first page's time that is Streamlit's and the browser's own."""
+    script = plan.new_folder() / "bare.py"
+    script.write_text(f"import streamlit\nstreamlit.button({RUN!r})\n")
+    with _opened(browser, script.parent, ("streamlit", "run", str(script))) as (_, seconds, _):
+        return seconds
+
+
 @contextmanager
-def _opened(browser: Any, cache_folder: Path) -> Iterator[tuple[Any, float, list[float]]]:
+def _opened(
+    browser: Any, cache_folder: Path, module: tuple[str, ...] = ("engine",)
+) -> Iterator[tuple[Any, float, list[float]]]:
     """A new server's first page, the seconds until its controls showed, and the server's memory."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -110,7 +122,7 @@ def _opened(browser: Any, cache_folder: Path) -> Iterator[tuple[Any, float, list
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
     page.set_default_timeout(300_000)
     page.add_init_script(WATCH)
-    command = [sys.executable, "-m", "engine", f"--server.port={port}", "--server.headless=true"]
+    command = [sys.executable, "-m", *module, f"--server.port={port}", "--server.headless=true"]
     environment = os.environ | {"TEXTSTRATA_CACHE": str(cache_folder)}
     began = time.perf_counter()
     server = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
