@@ -1,9 +1,9 @@
 """Compute what the pages show for the samples, so that a class never waits or needs a network."""
 
 from .attentive.browse import prepare_sample
-from .compare.run import SEEDS, run_comparison
+from .compare import run as compare
 from .corpus.samples import SAMPLES, Sample
-from .ensemble.curves import layer_trials, trial_settings
+from .ensemble.curves import SEEDS, layer_trials, trial_settings
 from .ensemble.run import run_ensemble
 from .ensemble.settings import METHODS, Settings
 from .ensemble.space import document_space
@@ -27,8 +27,8 @@ def _prepare_ensemble(sample: Sample, progress: Progress) -> None:
         consensus = run_ensemble(texts, chosen, progress=progress)
         heatmap(consensus, progress=progress)
         community_graph(consensus, progress=progress)
-    layer_trials(texts, trial_settings(settings, sample.k), progress=progress)
-    run_comparison(texts, settings, SEEDS, progress=progress)
+    layer_trials(texts, trial_settings(settings, sample.k), SEEDS, progress=progress)
+    compare.run_comparison(texts, settings, compare.SEEDS, progress=progress)
     document_map(
         document_space(texts, settings.reading, progress=progress).vectors, progress=progress
     )

@@ -19,7 +19,7 @@ from pages.shared.documents import ARI_HELP, NMI_HELP
 from pages.shared.edits import renamed
 from pages.shared.ensemble import need_consensus
 from pages.shared.models import describe
-from pages.shared.work import need, recall, request, withdraw
+from pages.shared.work import need, ready, recall, request, withdraw
 from pages.shared.workspace import workspace
 
 space = workspace()
@@ -46,14 +46,18 @@ others = st.multiselect(
 withdraw(f"overlay {kind} {m}" for m in offered if m not in others for kind in ("curves", "line"))
 
 policy.check_model(settings.reading.model)
-trials = need("layers", layer_trials, corpus.texts, trial_settings(settings, clustering.k))
+asked = corpus.texts, trial_settings(settings, clustering.k)
+early = ready(layer_trials, *asked, SEEDS) or need("one seed", layer_trials, *asked, 1)
+with charts:
+    complete = request("layers", layer_trials, *asked, SEEDS)
+trials = complete or early
 own = recall("curves", (trials, corpus, consensus), lambda: curves(trials, reference))
 tables = {title(settings.reading.model): own}
 lines = {title(settings.reading.model): scores} if scores else {}
 for model in others:
     theirs = replace(settings, reading=replace(settings.reading, model=model, path=None), tau=None)
     alone = trial_settings(theirs, clustering.k)
-    if found := request(f"overlay curves {model}", layer_trials, corpus.texts, alone):
+    if found := request(f"overlay curves {model}", layer_trials, corpus.texts, alone, SEEDS):
         tables[title(model)] = curves(found, reference)
         agreed = scores and request(f"overlay line {model}", run_ensemble, corpus.texts, theirs)
         if agreed and (their_scores := score(corpus.labels, agreed.clustering.labels)):
@@ -68,7 +72,8 @@ with charts:
             draw(curves_chart(tables, levels, metric), meaning, metric)
     sampled = len(trials.documents) < len(corpus)
     st.caption(
-        f"Higher is better. Bands span {SEEDS} random seeds"
+        "Higher is better. "
+        + (f"Bands span {SEEDS} random seeds" if complete else "So far this is one random seed")
         + (f", on a sample of {len(trials.documents):,} documents. " if sampled else ". ")
         + (f"The grey line is the consensus of the {settings.method} method. " if scores else "")
         + f"Whitening keeps d′ = {trials.dimensions} dimensions"

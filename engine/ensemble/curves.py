@@ -47,11 +47,11 @@ def trial_settings(settings: Settings, found_k: int) -> Settings:
 
 
 @Cached
-def layer_trials(texts: Texts, settings: Settings, progress: Progress) -> LayerTrials:
-    """Cluster each layer in each form, with several seeds."""
+def layer_trials(texts: Texts, settings: Settings, seeds: int, progress: Progress) -> LayerTrials:
+    """Cluster each layer in each form, with so many seeds."""
     documents = sample_rows(len(texts), MOST_DOCUMENTS, 0)
     texts = texts.at(documents)
-    plan = [(form, seed) for form in FORMS for seed in settings.seeds(SEEDS)]
+    plan = [(form, seed) for form in FORMS for seed in settings.seeds(seeds)]
     trials, dimensions = [], None
     for i, (form, seed) in enumerate(plan):
         part = within(progress, "Clustering each layer on its own", i, len(plan))

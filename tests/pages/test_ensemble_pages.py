@@ -3,6 +3,7 @@ import threading
 
 from engine import load
 from engine.ensemble import paper
+from engine.ensemble.curves import layer_trials
 from engine.ensemble.run import run_ensemble
 from pages.shared import ensemble
 
@@ -12,6 +13,25 @@ def test_without_labels_the_pages_compare_with_the_consensus(open_page, topics_c
     assert "Agreement with the consensus" in visit.text
     assert len(visit.app.get("plotly_chart")) == 4
     assert "Layer 1" in visit.go("consensus").widget("selectbox", "Compare with").options
+
+
+def test_layers_shows_one_seed_while_the_others_run(open_page, monkeypatch):
+    visit, may_end = open_page("consensus", k=3), threading.Event()
+    run = layer_trials.function
+
+    def slow(texts, settings, seeds, progress):
+        while seeds > 1 and not may_end.is_set():
+            progress("Held", 0, 0)
+        return run(texts, settings, seeds, progress=progress)
+
+    monkeypatch.setattr(layer_trials, "function", functools.wraps(run)(slow))
+    visit.app.switch_page("pages/layers.py")
+    for _ in range(100):
+        if visit.app.run().get("plotly_chart"):
+            break
+    early = visit.text
+    may_end.set()
+    assert "one random seed" in early and "Bands span 3" in visit.settle().text
 
 
 def test_tau_acts_and_an_earlier_setting_recomputes_nothing(open_page, monkeypatch):
