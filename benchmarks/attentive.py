@@ -13,12 +13,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.common import corpus, hardware, kept, table
 from engine import Corpus
 from engine.arrays import Ints, sample_rows, unit
+from engine.attentive import run as training
 from engine.attentive.inputs import source_of
 from engine.attentive.run import Guided, classify, read_texts, run_guided
 from engine.attentive.seeds import Seed, read_seeds
@@ -170,6 +172,18 @@ class Benchmark:
             rows.append([name, *kept(f"attentive {name} deletion", lambda c=case: deletion(*c))])  # type: ignore[misc]
         return rows
 
+    def sampling(self) -> Rows:
+        data, settings = self.case("dbpedia-12000")
+        settings = replace(settings, vectors=str(self.corpora / GLOVE))
+        sampled = trained("dbpedia-12000 GloVe", data, settings)
+        with patch.multiple(training, MOST_TRAINED=len(data), MOST_TRAINED_WORDS=10**9):
+            whole = trained("dbpedia-12000 GloVe, no sample", data, settings)
+        return [
+            ["dbpedia-12000, GloVe 50d, trained on", "Accuracy", "Seconds"],
+            ["A sample", sampled["accuracy"], round(sampled["seconds"])],
+            ["All", whole["accuracy"], round(whole["seconds"])],
+        ]
+
     def misfits(self) -> Rows:
         data, settings = self.case("agnews-4000")
         data = data.at(np.arange(EXTRACT))
@@ -210,7 +224,7 @@ def deletion(data: Corpus, settings: GuideSettings) -> list[float]:
 
 
 def main() -> None:
-    parts = ("headline", "faithfulness", "names", "ablations", "others", "misfits")
+    parts = ("headline", "faithfulness", "names", "ablations", "others", "misfits", "sampling")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
     parser.add_argument("keywords", type=Path)
