@@ -2,7 +2,6 @@ import io
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,6 +15,7 @@ from engine.results.maps import Map
 from engine.results.report import report_html
 from engine.storage.memo import fingerprint
 from tests.handmade import topic_result
+from tests.support import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -141,7 +141,7 @@ def places(value):
 @settings(max_examples=150)
 @given(st.data())
 def test_any_wrong_value_gives_a_result_or_our_error(data):
-    saved = Path(__file__).with_name("version-1.strata").read_bytes()  # it has both methods
+    saved = (ROOT / "tests" / "released" / "version-1.strata").read_bytes()  # it has both methods
     holder, key = data.draw(st.sampled_from(list(places(changed := manifest(saved)))))
     wrong = [None, -1, 0, 10**30, 0.5, float("nan"), "", "\ud800", [], {}, [[]], {"9": "x"}, True]
     holder[key] = data.draw(

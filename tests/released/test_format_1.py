@@ -1,0 +1,61 @@
+"""Files of format 1 must open for good. Never write them, or the rows beside them, again.
+
+version-1.strata holds both methods' results for `topic_rows(12)` under the tiny model, with two
+rows left out, one blank, and one correction of each kind. The other two hold 48 rows of the
+comments sample under the default model, and version-1-placed.csv is where they put 30 more.
+"""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine import assign, open_project
+from engine.project.formats import version1
+from engine.storage import codec
+from tests.support import read_csv, topic_rows
+
+HERE = Path(__file__).parent
+PROJECT, EXPORT = HERE / "version-1.strata", HERE / "version-1.csv"
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("version-1*.strata")), ids=lambda path: path.name)
+def test_the_records_hold_every_field_of_a_file(path):
+    with zipfile.ZipFile(path) as archive:
+        stored = json.loads(archive.read("project.json"))
+    arrays = {}
+    manifest = codec.decode(
+        stored, version1.Manifest, lambda name: arrays.setdefault(name, np.zeros(1))
+    )
+    again = json.loads(json.dumps(codec.encode(manifest)[0]))
+    assert {"format": "textstrata project", "version": 1, **again} == stored
+
+
+def test_it_opens_with_no_model_and_gives_the_export_that_it_gave_then(tmp_path):
+    result = open_project(PROJECT)
+    result.export(tmp_path / "now.csv")
+    assert read_csv(tmp_path / "now.csv") == read_csv(EXPORT)
+    result.report(tmp_path / "report.html")
+    assert "Odd one" in (tmp_path / "report.html").read_text()
+    assign(result, result.corpus.table).export(tmp_path / "own.csv")
+    assert read_csv(tmp_path / "own.csv") == read_csv(EXPORT)
+
+
+def test_its_corrections_hold_for_new_rows(tiny):
+    texts, topics = zip(*topic_rows(4, seed=1), strict=True)
+    names = assign(PROJECT, texts, model=tiny).to_frame().cluster_name
+    assert tuple(names.str.lower()) == topics
+
+
+@pytest.mark.parametrize("method", ["paper", "guided"])
+def test_new_rows_go_where_they_went_then_also_after_saving_again(method, tmp_path):
+    rows, old = read_csv(HERE / "version-1-placed.csv"), HERE / f"version-1-{method}.strata"
+    open_project(old).save(new := tmp_path / "again.strata")
+    for path in (old, new):
+        placed = assign(path, [row["text"] for row in rows])
+        assert placed.labels.tolist() == [int(row[method]) for row in rows]
+        sure = [float(row[f"{method} confidence"]) for row in rows]
+        assert placed.confidence == pytest.approx(sure, abs=0.002)
+    assert open_project(new).summary() == open_project(old).summary()
