@@ -16,15 +16,15 @@ from typing import Any
 import numpy as np
 
 from benchmarks.common import corpus, hardware, kept, table
+from engine.analysis.scores import nmi
 from engine.attentive.library import guided_result
-from engine.attentive.run import run_guided
 from engine.attentive.settings import GuideSettings
-from engine.embedding.layers import Reading
+from engine.embedding.layers import EncoderConfig
 from engine.ensemble.library import ensemble_result
-from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
 from engine.project.assign import assign
-from engine.results.scores import nmi
+from engine.project.pipeline.attentive import run_guided
+from engine.project.pipeline.ensemble import run_ensemble
 
 NAMES = ("agnews-4000", "dbpedia-4000", "bbc")
 SEEDS = (0, 1)
@@ -35,12 +35,12 @@ def trial(folder: Path, name: str, seed: int, guided: bool) -> dict[str, Any]:
     whole = corpus(folder, name)
     held = np.random.default_rng(seed).permutation(len(whole)) < len(whole) // 5
     fitted, new = whole.at(np.flatnonzero(~held)), whole.at(np.flatnonzero(held))
-    k, reading = len(whole.class_sizes), Reading(exact=True)
+    k, encoder = len(whole.class_sizes), EncoderConfig(exact=True)
     if guided:
-        guide = GuideSettings(k=k, vectors=str(folder / GLOVE), seed=seed, reading=reading)
+        guide = GuideSettings(k=k, vectors=str(folder / GLOVE), seed=seed, encoder=encoder)
         result = guided_result(fitted, guide, run_guided(fitted.texts, guide))
     else:
-        settings = Settings(k=k, seed=seed, reading=reading)
+        settings = Settings(k=k, seed=seed, encoder=encoder)
         result = ensemble_result(fitted, settings, run_ensemble(fitted.texts, settings))
     with tempfile.TemporaryDirectory() as place:
         result.save(path := Path(place, "project.strata"))

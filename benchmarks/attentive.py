@@ -19,14 +19,14 @@ import numpy as np
 
 from benchmarks.common import corpus, hardware, kept, table
 from engine import Corpus
-from engine.arrays import Ints, sample_rows, unit
-from engine.attentive import run as training
+from engine.analysis.scores import score
 from engine.attentive.inputs import source_of
-from engine.attentive.run import Guided, classify, read_texts, run_guided
 from engine.attentive.seeds import Seed, read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings, Recipe
-from engine.progress import silent
-from engine.results.scores import score
+from engine.core.arrays import Ints, sample_rows, unit
+from engine.core.progress import silent
+from engine.project.pipeline import attentive as training
+from engine.project.pipeline.attentive import Guided, classify, read_texts, run_guided
 
 GLOVE = "glove.6B.50d.top60k.txt.gz"
 HEADLINE = ("agnews-4000", "bbc", "dbpedia-4000")
@@ -176,7 +176,7 @@ class Benchmark:
         data, settings = self.case("dbpedia-12000")
         settings = replace(settings, vectors=str(self.corpora / GLOVE))
         sampled = trained("dbpedia-12000 GloVe", data, settings)
-        with patch.multiple(training, MOST_TRAINED=len(data), MOST_TRAINED_WORDS=10**9):
+        with patch.multiple(training, MAX_TRAINED=len(data), MAX_TRAINED_WORDS=10**9):
             whole = trained("dbpedia-12000 GloVe, no sample", data, settings)
         return [
             ["dbpedia-12000, GloVe 50d, trained on", "Accuracy", "Seconds"],

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import Corpus, load
-from engine.storage.files import atomic
+from engine.runtime.files import atomic
 
 WORK = Path(__file__).parent / "work"
 

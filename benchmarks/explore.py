@@ -16,26 +16,26 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import corpus, hardware, table
 from engine import Corpus, load
-from engine.arrays import unit
-from engine.embedding.layers import Reading
-from engine.ensemble.run import run_ensemble
+from engine.analysis.maps import document_map
+from engine.core.arrays import unit
+from engine.embedding.layers import EncoderConfig
+from engine.embedding.space import document_space
 from engine.ensemble.settings import Settings
-from engine.ensemble.space import document_space
-from engine.results.maps import document_map
+from engine.project.pipeline.ensemble import run_ensemble
 from engine.text.terms import count_terms
-from pages.exploring.look import VIEW
+from pages.exploring.html import VIEW
 from pages.shared import workspace
 
 PAGE = Path(__file__).parents[1] / "pages" / "explore.py"
 VIEWS = ("Map", "Read", "Search", "Your columns", "Export and save")
 SIZES = (4000, 50_000)
-SETTINGS = Settings(k=4, reading=Reading(exact=True))
+SETTINGS = Settings(k=4, encoder=EncoderConfig(exact=True))
 
 
 def enlarged(small: Corpus, size: int) -> workspace.Workspace:
     found, space = (
         run_ensemble(small.texts, SETTINGS),
-        document_space(small.texts, SETTINGS.reading),
+        document_space(small.texts, SETTINGS.encoder),
     )
     of, large = np.arange(size) % len(small), small
     if size > len(small):
@@ -52,7 +52,7 @@ def enlarged(small: Corpus, size: int) -> workspace.Workspace:
     count_terms(large.texts)
     pinned = {
         run_ensemble.key(large.texts, SETTINGS): found,
-        document_space.key(large.texts, SETTINGS.reading): space,
+        document_space.key(large.texts, SETTINGS.encoder): space,
         document_map.key(space.vectors): document_map(space.vectors),
     }
     return workspace.Workspace("visitor", large, SETTINGS, None, pinned=pinned)

@@ -12,13 +12,13 @@ import pandas as pd
 import typer
 
 from engine import Corpus
-from engine.compare import methods
-from engine.compare.run import as_in_the_paper, table_2
-from engine.compare.tables import score_entries
-from engine.embedding.catalog import OFFERS
-from engine.ensemble.run import run_ensemble
+from engine.analysis.scores import ari, nmi
+from engine.core.catalog import MODELS
 from engine.ensemble.settings import Settings
-from engine.results.scores import ari, nmi
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.teaching.compare import methods
+from engine.teaching.compare.comparison import as_in_the_paper, table_2
+from engine.teaching.compare.tables import score_entries
 
 from .common import corpus, hardware, kept, table
 
@@ -51,9 +51,9 @@ def cell(
     """By method: our mean ± standard deviation, then the paper's figure."""
     model, name = spec.split("/")
     data = corpus(folder, name, rows)
-    full_name = next(offer.name for offer in OFFERS if offer.title == model)
+    full_name = next(offer.name for offer in MODELS if offer.title == model)
     base = as_in_the_paper(Settings("paper", len(data.class_sizes)), full_name)
-    base, runs = replace(base, reading=replace(base.reading, exact=exact)), []
+    base, runs = replace(base, encoder=replace(base.encoder, exact=exact)), []
     for seed in range(max(seeds, ensemble_seeds)):
         settings, key = replace(base, seed=seed), f"tables {spec} {rows} {exact} {seed}"
         run = kept(f"{key} range", partial(estimated_k, data, settings)) if seed < seeds else {}

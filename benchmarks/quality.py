@@ -10,12 +10,12 @@ import typer
 from sklearn.metrics import roc_auc_score
 
 from engine import Corpus
-from engine.arrays import Ints, unit
-from engine.embedding.catalog import DEFAULT_MODEL, title
-from engine.embedding.layers import Reading, embed
-from engine.ensemble.run import run_ensemble
+from engine.analysis.scores import ari, confusion, nmi
+from engine.core.arrays import Ints, unit
+from engine.core.catalog import DEFAULT_MODEL, title
+from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
-from engine.results.scores import ari, confusion, nmi
+from engine.project.pipeline.ensemble import run_ensemble
 
 from .common import corpus, hardware, kept, table
 from .peers import run_peers
@@ -33,18 +33,18 @@ def is_right(classes: tuple[str, ...], labels: Ints) -> Any:
     return np.array([wanted.get(name, -1) for name in classes]) == labels
 
 
-def measure(data: Corpus, reading: Reading, part: str, seed: int) -> dict[str, Any]:
+def measure(data: Corpus, encoder: EncoderConfig, part: str, seed: int) -> dict[str, Any]:
     """The figures of one part (refined, paper or peers) for one corpus and seed."""
     classes, k = data.labels or (), len(data.class_sizes)
     if part == "peers":
-        x = embed(data.texts, reading)
+        x = embed(data.texts, encoder)
         found = run_peers(list(data.texts), unit(x.layer(x.n_layers)), k, seed)
         return {name: nmi(classes, labels) for name, labels in found.items()}
     if part == "paper":
-        theirs = run_ensemble(data.texts, Settings("paper", k, seed=seed, reading=reading))
+        theirs = run_ensemble(data.texts, Settings("paper", k, seed=seed, encoder=encoder))
         return {"paper, k given": nmi(classes, theirs.clustering.labels)}
     given, unknown = (
-        run_ensemble(data.texts, Settings("refined", k, seed=seed, reading=reading)).clustering
+        run_ensemble(data.texts, Settings("refined", k, seed=seed, encoder=encoder)).clustering
         for k in (k, None)
     )
     right = is_right(classes, given.labels)
@@ -57,7 +57,7 @@ def measure(data: Corpus, reading: Reading, part: str, seed: int) -> dict[str, A
     }
 
 
-def column(folder: Path, spec: str, reading: Reading, parts: dict[str, int]) -> dict:
+def column(folder: Path, spec: str, encoder: EncoderConfig, parts: dict[str, int]) -> dict:
     """The figures for NAME, or for NAME:ROWS, a random extract. NAME:ROWS+ redraws it each seed."""
     name, _, rows = spec.partition(":")
     runs: list[dict[str, Any]] = []
@@ -65,8 +65,8 @@ def column(folder: Path, spec: str, reading: Reading, parts: dict[str, int]) -> 
         data = corpus(folder, name, int(rows.rstrip("+") or 0) or None, seed * rows.endswith("+"))
         runs.append({})
         for part in (part for part, count in parts.items() if seed < count):
-            key = f"quality {title(reading.model)} {reading.exact} {reading.whole} {spec} {part}"
-            runs[-1] |= kept(f"{key} {seed}", lambda: measure(data, reading, part, seed))  # noqa: B023
+            key = f"quality {title(encoder.model)} {encoder.exact} {encoder.whole} {spec} {part}"
+            runs[-1] |= kept(f"{key} {seed}", lambda: measure(data, encoder, part, seed))  # noqa: B023
     labels = [np.array(run.pop("labels")) for run in runs if "labels" in run]
     found: dict[str, Any] = pd.DataFrame(runs).mean().to_dict()
     if GIVEN in found:
@@ -88,9 +88,9 @@ def main(
     whole: bool = False,
 ) -> None:
     """Print NMI and the other figures, as means over seeds, with a column for each corpus."""
-    reading = Reading(model, whole=whole, exact=exact)
+    encoder = EncoderConfig(model, whole=whole, exact=exact)
     seeds = {part.split(":")[0]: int(part.split(":")[1]) for part in parts.split(",")}
-    found = {spec: column(folder, spec, reading, seeds) for spec in corpora.split(",")}
+    found = {spec: column(folder, spec, encoder, seeds) for spec in corpora.split(",")}
     rows = [["", *found, "Mean"]]
     for row in dict.fromkeys(row for figures in found.values() for row in figures):
         cells = [figures.get(row, "") for figures in found.values()]

@@ -8,28 +8,29 @@ from unittest.mock import patch
 import numpy as np
 import typer
 
-from engine.embedding.catalog import DEFAULT_MODEL
-from engine.embedding.layers import Reading
-from engine.ensemble import paper, space
+from engine.analysis.scores import nmi
+from engine.core.catalog import DEFAULT_MODEL
+from engine.embedding import space
+from engine.embedding.layers import EncoderConfig
+from engine.ensemble import paper
 from engine.ensemble.association import null_mean
 from engine.ensemble.louvain import communities
-from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
-from engine.results.scores import nmi
-from engine.storage import memo
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.runtime import memo
 
 from .common import corpus, hardware, table
 
 
 def main(folder: Path, name: str = "dbpedia-12000", model: str = DEFAULT_MODEL) -> None:
     """Print the cost of Louvain on 12 partitions, and of fitting on a sample."""
-    data, reading = corpus(folder, name), Reading(model)
+    data, encoder = corpus(folder, name), EncoderConfig(model)
     k, classes = len(data.class_sizes), data.labels or ()
     members = [
         member.labels
         for seed in (0, 1)
         for member in paper.layer_partitions(
-            data.texts, Settings("paper", k, seed=seed, reading=reading), True
+            data.texts, Settings("paper", k, seed=seed, encoder=encoder), True
         ).members
     ]
     partitions = np.stack(members[:12])
@@ -47,15 +48,15 @@ def main(folder: Path, name: str = "dbpedia-12000", model: str = DEFAULT_MODEL) 
     )
 
     rows: list[list] = [["Fitted on", "refined, NMI", "paper, NMI"]]
-    for fitted in (len(data), space.MOST_FITTED, len(data) // 5):
+    for fitted in (len(data), space.MAX_FITTED, len(data) // 5):
         # The limits are not part of a result's key, so these runs get keys of their own.
         with (
-            patch.object(space, "MOST_FITTED", fitted),
-            patch.object(paper, "MOST_FITTED", fitted),
+            patch.object(space, "MAX_FITTED", fitted),
+            patch.object(paper, "MAX_FITTED", fitted),
             patch.object(memo, "code_version", return_value=f"{memo.code_version()} {fitted}"),
         ):
-            ours = run_ensemble(data.texts, Settings("refined", k, reading=reading))
-            theirs = run_ensemble(data.texts, Settings("paper", k, reading=reading))
+            ours = run_ensemble(data.texts, Settings("refined", k, encoder=encoder))
+            theirs = run_ensemble(data.texts, Settings("paper", k, encoder=encoder))
         rows.append([f"{fitted:,}", *(nmi(classes, c.clustering.labels) for c in (ours, theirs))])
     print(table(rows))
 

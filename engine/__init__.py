@@ -8,13 +8,13 @@ if TYPE_CHECKING:
     from .attentive.explain import explanations
     from .attentive.library import guide
     from .attentive.settings import Recipe
+    from .core.errors import TextstrataError
     from .corpus.corpus import Corpus
     from .corpus.load import load
     from .ensemble.library import cluster
-    from .errors import TextstrataError
     from .project.assign import assign
+    from .project.result import Result
     from .project.store import open_project
-    from .results.result import Result
 
 __all__ = [
     "Corpus",
@@ -36,8 +36,8 @@ os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 _HOMES = {
     "Corpus": "corpus.corpus",
     "Recipe": "attentive.settings",
-    "Result": "results.result",
-    "TextstrataError": "errors",
+    "Result": "project.result",
+    "TextstrataError": "core.errors",
     "assign": "project.assign",
     "cluster": "ensemble.library",
     "explanations": "attentive.explain",

@@ -17,7 +17,7 @@ from pages.shared.work import recall, request
 from pages.shared.workspace import workspace
 
 OWN, NONE = -1, -2  # in place of a cluster's number
-LONGEST_PASTE = 100_000
+MAX_PASTE = 100_000
 WORDS_SHOWN = 10
 
 space = workspace()
@@ -43,7 +43,7 @@ browser, text, about = st.container(horizontal=True, vertical_alignment="bottom"
 with st.expander("Paste a new text", expanded=bool(space.choices.get("pasted"))):
     pasted = st.text_area(
         "A text to read. Clear the box to return to the corpus.",
-        max_chars=LONGEST_PASTE,
+        max_chars=MAX_PASTE,
         **kept("pasted", ""),
     ).strip()
 with browser:

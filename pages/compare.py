@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine import policy
-from engine.compare.run import SEEDS, as_in_the_paper, run_comparison
-from engine.compare.tables import mean_rank, method_agreement, summary
-from engine.embedding.catalog import title
+from engine.core.catalog import title
+from engine.runtime import limits
+from engine.teaching.compare.comparison import SEEDS, as_in_the_paper, run_comparison
+from engine.teaching.compare.tables import mean_rank, method_agreement, summary
 from pages.charts.compare import methods_chart
 from pages.charts.layers import agreement_chart
 from pages.charts.style import draw
@@ -33,7 +33,7 @@ with ensemble_settings(method="paper"):
     )
 settings = replace(space.settings, method="refined", tau=None)
 settings = as_in_the_paper(settings) if preset else settings
-policy.check_model(settings.reading.model)
+limits.check_model(settings.encoder.model)
 comparison = need("compare", run_comparison, corpus.texts, settings, seeds)
 table = summary(comparison, corpus.labels)
 score = table.columns[0]
@@ -48,7 +48,7 @@ meaning = (
 draw(methods_chart(table, score), f"{meaning} Whiskers are the spread over seeds.", "methods")
 sampled = "a sample of " if len(comparison.documents) < len(corpus) else ""
 say.small(
-    f"{title(settings.reading.model)} on {sampled}{len(comparison.documents):,} documents, with "
+    f"{title(settings.encoder.model)} on {sampled}{len(comparison.documents):,} documents, with "
     f"k = {comparison.k}{'' if settings.k else ', as refined estimates it'}."
 )
 

@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from engine.ensemble.views import DOCUMENTS_PER_BIN, community_graph, heatmap
-from engine.results.cautions import consensus_cautions
-from engine.results.scores import confusion, score
+from engine.analysis.heatmap import DOCUMENTS_PER_BIN, community_graph, heatmap
+from engine.analysis.scores import confusion, score
+from engine.project.cautions import consensus_cautions
 from pages.charts.confusion import confusion_chart
 from pages.charts.consensus import community_chart, evidence_chart, heatmap_chart, null_chart
 from pages.charts.style import draw
@@ -17,7 +17,7 @@ from pages.shared.ensemble import known_evidence, need_consensus
 from pages.shared.work import need
 from pages.shared.workspace import workspace
 
-MOST_CLUSTERS_SHOWN = 200
+MAX_CLUSTERS_SHOWN = 200
 
 space = workspace()
 corpus, settings = space.corpus, space.settings
@@ -106,7 +106,7 @@ with right:
     other = st.selectbox(
         "Compare with", options, **kept(f"against {corpus.label_column}", first, options)
     )
-    if clustering.k > MOST_CLUSTERS_SHOWN:
+    if clustering.k > MAX_CLUSTERS_SHOWN:
         st.info(f"{clustering.k:,} clusters are too many for a table. Lower τ or k.")
         st.stop()
     classes = (

@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from engine import TextstrataError, policy
+from engine import TextstrataError
 from engine.corpus.corpus import make_corpus
 from engine.corpus.guess import doubt_about, guess_label_column, guess_text_columns, prose_columns
 from engine.embedding.estimate import estimate_seconds, in_words
-from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
-from engine.results.cautions import corpus_cautions
+from engine.project.cautions import corpus_cautions
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.runtime import limits
 from pages.charts.corpus import class_sizes_chart, lengths_chart
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.file_form import form_panel, without_flags
-from pages.shared.models import choose_reading, suggest_reading
+from pages.shared.models import choose_encoder, suggest_encoder
 from pages.shared.sources import choose_table
 from pages.shared.upkeep import cache_panel
 from pages.shared.work import recall, request, withdraw
@@ -33,7 +34,7 @@ def titled(column: str) -> str:
 
 
 guess = public.text if public else guess_text_columns(table)
-sizes = (public.sample if public else None, policy.most_documents())
+sizes = (public.sample if public else None, limits.max_documents())
 with st.container(horizontal=True):
     text = st.multiselect(
         "Text columns",
@@ -72,7 +73,7 @@ elif not public and tuple(text) == guess and (doubt := doubt_about(table, guess)
     say.warning(without_flags(doubt))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    reading = choose_reading()
+    encoder = choose_encoder()
     k = st.number_input(
         "Number of clusters",
         min_value=1,
@@ -99,12 +100,12 @@ with messages:
             raise TextstrataError("No text column is chosen. Choose one, or another file.")
         inputs = table, text, label, size
         corpus = recall("corpus", inputs, lambda: make_corpus(*inputs))
-        policy.check_size(len(corpus))
+        limits.check_size(len(corpus))
     except TextstrataError as error:
         say.error(str(error))
         st.stop()
     if run:
-        settings = Settings(k=k, reading=reading)
+        settings = Settings(k=k, encoder=encoder)
         try:
             settings.check(corpus.texts.n_distinct)
         except TextstrataError as error:
@@ -114,11 +115,11 @@ with messages:
             withdraw(list(space.jobs))
             space.use(corpus, settings, sample.name if sample and untouched else None)
             st.switch_page("pages/explore.py")
-    if seconds := estimate_seconds(corpus.texts, reading):
+    if seconds := estimate_seconds(corpus.texts, encoder):
         st.caption(f"The model will take {in_words(seconds)} to read these texts.")
     for caution in corpus_cautions(corpus):
         say.warning(without_flags(caution))
-    suggest_reading(corpus.texts, reading)
+    suggest_encoder(corpus.texts, encoder)
 
 left, right = st.columns(2, gap="large")
 left.html(lengths_chart(corpus.lengths))

@@ -2,21 +2,21 @@
 
 import streamlit as st
 
-from pages.exploring import cluster, columns, finding, header, keeping, look, mapping, overview
+from pages.exploring import columns, export, header, html, map, overview, read, search
 from pages.shared.controls import kept
 from pages.shared.edits import is_at_hand, need_result
 from pages.shared.workspace import workspace
 
 VIEWS = {
-    "Map": mapping.show,
-    "Read": cluster.show,
-    "Search": finding.show,
+    "Map": map.show,
+    "Read": read.show,
+    "Search": search.show,
     "Your columns": columns.show,
-    "Export and save": keeping.show,
-    "New rows": keeping.assign_rows,
+    "Export and save": export.show,
+    "New rows": export.assign_rows,
 }
 
-st.html(look.STYLE)
+st.html(html.STYLE)
 header.title("What groups do the texts hold?")
 meanwhile = st.empty()
 if workspace().drafts and not is_at_hand():
@@ -30,7 +30,7 @@ with st.container(horizontal=True, gap="medium", key="explore"):
     with st.container(key="overview"):
         overview.show(result)
     with st.container(key="view"):
-        tabs = st.tabs(list(VIEWS), **kept(look.VIEW, "Map", VIEWS))
+        tabs = st.tabs(list(VIEWS), **kept(html.VIEW, "Map", VIEWS))
         for tab, show in zip(tabs, VIEWS.values(), strict=True):
             if tab.open:
                 with tab:

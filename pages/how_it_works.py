@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from engine.embedding.catalog import title
-from engine.lesson.choices import Choices
-from engine.lesson.run import lesson_reading, run_lesson
+from engine.core.catalog import title
+from engine.teaching.lesson.choices import Choices
+from engine.teaching.lesson.lesson import lesson_encoder, run_lesson
 from pages.shared import say
 from pages.shared.work import need
 from pages.shared.workspace import workspace
@@ -25,7 +25,7 @@ STEPS = (
 )
 ENSEMBLE_STEPS = 7
 
-chosen, model = choices(), workspace().settings.reading.model
+chosen, model = choices(), workspace().settings.encoder.model
 step = chosen.step
 st.title("How do the two methods work?")
 st.pills(
@@ -39,7 +39,7 @@ st.pills(
 _, heading, show = STEPS[step - 1]
 method = "The layer ensemble" if step <= ENSEMBLE_STEPS else "Guided by keywords"
 st.subheader(f":gray[{method} ·] {heading}", anchor=False)
-show(need("lesson", run_lesson, lesson_reading(model)), chosen)
+show(need("lesson", run_lesson, lesson_encoder(model)), chosen)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.button("Back", disabled=step == 1, on_click=choose, kwargs={"step": step - 1})

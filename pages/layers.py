@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from engine import policy
-from engine.embedding.catalog import OFFERS, title
-from engine.ensemble.curves import SEEDS, agreement, curves, layer_trials, trial_settings
-from engine.ensemble.run import run_ensemble
-from engine.results.maps import layer_map
-from engine.results.scores import score
+from engine.analysis.maps import layer_map
+from engine.analysis.scores import score
+from engine.core.catalog import MODELS, title
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.runtime import limits
+from engine.teaching.curves import SEEDS, agreement, curves, layer_trials, trial_settings
 from pages.charts.layers import agreement_chart, curves_chart
 from pages.charts.maps import hovers, map_chart
 from pages.charts.style import draw
@@ -38,24 +38,24 @@ scores = score(corpus.labels, clustering.labels)
 reference = corpus.labels if scores and corpus.labels else clustering.labels
 
 charts = st.container()
-usable = policy.allowed_models() or [model.name for model in OFFERS]
-offered = [name for name in usable if title(name) != title(settings.reading.model)]
+usable = limits.allowed_models() or [model.name for model in MODELS]
+offered = [name for name in usable if title(name) != title(settings.encoder.model)]
 others = st.multiselect(
     "Overlay other models", offered, format_func=describe, **kept("overlay", [], offered)
 )
 withdraw(f"overlay {kind} {m}" for m in offered if m not in others for kind in ("curves", "line"))
 
-policy.check_model(settings.reading.model)
+limits.check_model(settings.encoder.model)
 asked = corpus.texts, trial_settings(settings, clustering.k)
 early = ready(layer_trials, *asked, SEEDS) or need("one seed", layer_trials, *asked, 1)
 with charts:
     complete = request("layers", layer_trials, *asked, SEEDS)
 trials = complete or early
 own = recall("curves", (trials, corpus, consensus), lambda: curves(trials, reference))
-tables = {title(settings.reading.model): own}
-lines = {title(settings.reading.model): scores} if scores else {}
+tables = {title(settings.encoder.model): own}
+lines = {title(settings.encoder.model): scores} if scores else {}
 for model in others:
-    theirs = replace(settings, reading=replace(settings.reading, model=model, path=None), tau=None)
+    theirs = replace(settings, encoder=replace(settings.encoder, model=model, path=None), tau=None)
     alone = trial_settings(theirs, clustering.k)
     if found := request(f"overlay curves {model}", layer_trials, corpus.texts, alone, SEEDS):
         tables[title(model)] = curves(found, reference)
@@ -98,7 +98,7 @@ with right:
     with st.container(horizontal=True):
         layer = st.selectbox("Layer", numbers, **kept("layer", numbers[-1], numbers))
         by_class = scores and st.selectbox("Colour by", ["Cluster", "Class"]) == "Class"
-    points = need("layer map", layer_map, corpus.texts, settings.reading, layer)
+    points = need("layer map", layer_map, corpus.texts, settings.encoder, layer)
     names, groups = list(clustering.names), clustering.labels
     if by_class and corpus.labels:
         classes, groups = np.unique(np.array(corpus.labels, dtype=object), return_inverse=True)

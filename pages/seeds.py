@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from engine.analysis.scores import confusion, score
+from engine.analysis.seed_scores import accuracy_by_name
 from engine.attentive.library import guided_cautions
-from engine.attentive.scoring import accuracy_by_name
-from engine.results.cautions import reading_cautions
-from engine.results.scores import confusion, score
+from engine.project.cautions import encoder_cautions
 from pages.charts.attention import STYLE, word_cards
 from pages.charts.confusion import confusion_chart
 from pages.charts.style import draw
@@ -62,7 +62,7 @@ scores, by_name = recall(
 st.subheader("What the seeds became")
 for caution in guided_cautions(guided):
     (say.warning if guided.collapsed else say.note)(caution)
-for caution in () if guide.vectors else reading_cautions(corpus, guide.reading):
+for caution in () if guide.vectors else encoder_cautions(corpus, guide.encoder):
     say.warning(caution)
 cards = []
 for j, nearest in enumerate(guided.drifted):

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine.storage import memo
+from engine.runtime import memo
 from tests.support import Run, build_tiny_model, topic_rows, write_csv
 
 settings.register_profile(

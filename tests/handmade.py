@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from engine import load
-from engine.arrays import unit
+from engine.analysis.keywords import name_clusters
+from engine.core.arrays import unit
+from engine.core.clustering import Clustering
+from engine.embedding.space import Space
 from engine.ensemble.consensus import Consensus
 from engine.ensemble.members import Member
 from engine.ensemble.settings import Settings
-from engine.ensemble.space import Space
-from engine.results.clustering import Clustering
-from engine.results.keywords import name_clusters
-from engine.results.result import Result
+from engine.project.result import Result
 from engine.text.lexicon import Lexicon
 from tests.support import TOPICS, topic_rows
 

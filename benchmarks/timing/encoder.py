@@ -10,8 +10,8 @@ from statistics import median
 import numpy as np
 
 from benchmarks.common import corpus
-from engine.arrays import unit
-from engine.embedding.layers import Reading, embed
+from engine.core.arrays import unit
+from engine.embedding.layers import EncoderConfig, embed
 
 from .measure import Plan, Row, timed
 
@@ -40,17 +40,17 @@ def compare(model: str, file: str, repeats: str) -> None:
     """The two take turns in one process, and the medians are printed as JSON."""
     from sentence_transformers import SentenceTransformer
 
-    peer, reading, found = SentenceTransformer(model), Reading(model), {}
+    peer, encoder, found = SentenceTransformer(model), EncoderConfig(model), {}
     with open(file) as extracts:
         corpora = json.load(extracts)
     for name, texts in corpora.items():
         ours, theirs = [], []
         for _ in range(int(repeats)):
             with tempfile.TemporaryDirectory() as os.environ["TEXTSTRATA_CACHE"]:
-                embed(["Warm up."], reading)
+                embed(["Warm up."], encoder)
                 peer.encode(["Warm up."])
                 began = time.perf_counter()
-                x = embed(texts, reading)
+                x = embed(texts, encoder)
                 ours.append((between := time.perf_counter()) - began)
                 last = peer.encode(texts)
                 theirs.append(time.perf_counter() - between)

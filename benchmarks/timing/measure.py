@@ -19,13 +19,13 @@ import numpy as np
 import pandas as pd
 import psutil
 
-from engine.arrays import Floats
-from engine.embedding.catalog import DEFAULT_MODEL
+from engine.core.arrays import Floats
+from engine.core.catalog import DEFAULT_MODEL
+from engine.core.digests import digest
 from engine.embedding.checkpoint import locate
-from engine.embedding.layers import Reading, embed, resolved
-from engine.storage import cache
-from engine.storage.files import digest
-from engine.storage.shards import ShardStore
+from engine.embedding.layers import EncoderConfig, embed, resolved
+from engine.runtime import cache
+from engine.runtime.shards import ShardStore
 
 ROOT = Path(__file__).parents[2]
 
@@ -146,12 +146,12 @@ def time_cluster(plan: Plan, file: Path, cache_folder: Path) -> Run:
 
 def own_vectors(plan: Plan, texts: Sequence[str]) -> Floats:
     """(layers, texts, width), by way of the user's cache, so that they are computed only once."""
-    x = embed(texts, Reading(plan.model))
+    x = embed(texts, EncoderConfig(plan.model))
     return np.stack([x.layer(number) for number in x.numbers])
 
 
 def keep_vectors(plan: Plan, folder: Path, texts: Sequence[str], vectors: Floats) -> None:
     """Add a shard to the cache in this folder."""
     with patch.dict(os.environ, TEXTSTRATA_CACHE=str(folder)):
-        store = ShardStore(resolved(Reading(plan.model)).space(locate(plan.model)))
+        store = ShardStore(resolved(EncoderConfig(plan.model)).space(locate(plan.model)))
         store.add([digest(text) for text in texts], vectors, [False] * len(texts))

@@ -45,6 +45,6 @@ def rows(plan: Plan) -> list[Row]:
         )
     first = middle(ours["new corpus"])
     if told := re.search(r"will take (.*) on this machine", first.messages):
-        took = f"{told[1]}; it took {first.stages['Reading the texts']:.0f} s"
+        took = f"{told[1]}; it took {first.stages['EncoderConfig the texts']:.0f} s"
         found.append(Row("The wait for the model, as announced on a first run", "", "", took))
     return found

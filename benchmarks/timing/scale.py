@@ -7,7 +7,7 @@ are the mean of theirs, with noise.
 import numpy as np
 
 from benchmarks.common import corpus
-from engine.arrays import distinct
+from engine.core.arrays import distinct
 from engine.embedding.layers import SHARD_TEXTS
 
 from .measure import Plan, Row, keep_vectors, middle, own_vectors, time_cluster

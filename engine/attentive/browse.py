@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Ints
+from ..analysis.keywords import distinctive_terms
+from ..analysis.seed_scores import disagreements
+from ..core.arrays import Ints
+from ..core.clustering import Clustering
+from ..core.progress import Progress
 from ..corpus.samples import Sample
-from ..progress import Progress
-from ..results.clustering import Clustering
-from ..results.keywords import distinctive_terms
+from ..project.pipeline.attentive import run_guided
 from ..text.terms import Terms
 from .explain import explain
-from .run import run_guided
-from .scoring import disagreements
 from .seeds import Seed
-from .settings import MOST_CLUSTERS, sample_settings
+from .settings import MAX_CLUSTERS, sample_settings
 
 KEYWORDS_OFFERED = 5
 MOST_SURE, LEAST_SURE, DISAGREEING, FILE_ORDER = ORDERS = (
@@ -41,7 +41,7 @@ def seeds_from(terms: Terms, clustering: Clustering) -> tuple[Seed, ...]:
     """A seed for each cluster that has distinctive words."""
     words = distinctive_terms(terms, clustering.labels, KEYWORDS_OFFERED)
     seeds = (Seed(name, own) for name, own in zip(clustering.names, words, strict=False) if own)
-    return tuple(seeds)[:MOST_CLUSTERS]
+    return tuple(seeds)[:MAX_CLUSTERS]
 
 
 def prepare_sample(sample: Sample, progress: Progress) -> None:

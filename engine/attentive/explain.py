@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TextstrataError
-from ..progress import Progress, silent
-from ..results.result import Result
-from ..storage.files import atomic
-from ..storage.memo import Cached
+from ..core.arrays import Floats, Ints
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from ..project.pipeline.attentive import Read, read_texts
+from ..project.result import Result
+from ..runtime.files import atomic
+from ..runtime.memo import Cached
 from .guided import Trained
-from .run import Read, read_texts
 from .settings import GuideSettings
 
 MARKS = " \t\r\n.,;:!?…。！？\"'”’»)]"  # after a text's last word, which count as read

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TextstrataError
-from ..results.clustering import Clustering
-from ..storage.memo import fingerprint
+from ..core.arrays import Floats
+from ..core.clustering import Clustering
+from ..core.digests import fingerprint
+from ..core.errors import TextstrataError
 from .history import Epoch
 from .inputs import Document, Language, WordSpace
 from .settings import GuideSettings

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit
-from ..corpus.corpus import Texts
-from ..errors import TextstrataError
-from ..policy import check_model, is_shared
-from ..progress import Progress
+from ..core.arrays import Floats, Ints, unit
+from ..core.errors import TextstrataError
+from ..core.progress import Progress
+from ..core.texts import Texts
+from ..embedding.glove import Glove
+from ..embedding.word_vectors import Contextual
+from ..runtime.limits import check_model, is_shared
 from ..text.language import languages, stop_words
-from .contextual import Contextual
-from .glove import Glove
-from .segment import sentence_starts, word_spans
+from ..text.segment import sentence_starts, word_spans
 from .settings import GuideSettings, Recipe
 
 Source = Contextual | Glove
@@ -66,8 +66,8 @@ def language_of(texts: Texts, progress: Progress) -> Language:
 def source_of(settings: GuideSettings) -> Source:
     """Where the word vectors come from."""
     if settings.vectors is None:
-        check_model(settings.reading.model)
-        return Contextual(settings.reading)
+        check_model(settings.encoder.model)
+        return Contextual(settings.encoder)
     if is_shared():
         raise TextstrataError("This shared server reads no vectors file. Use its model instead.")
     return Glove(settings.vectors)

@@ -3,17 +3,17 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from ..analysis.seed_scores import accuracy_by_name
+from ..core.catalog import DEFAULT_MODEL
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
 from ..corpus.corpus import Corpus
 from ..corpus.load import Source, load
-from ..embedding.catalog import DEFAULT_MODEL
-from ..embedding.layers import Reading
-from ..errors import TextstrataError
-from ..progress import Progress, silent
-from ..results.cautions import corpus_cautions, reading_cautions
-from ..results.result import Result
+from ..embedding.layers import EncoderConfig
+from ..project.cautions import corpus_cautions, encoder_cautions
+from ..project.pipeline.attentive import run_guided
+from ..project.result import Result
 from .guided import Guided
-from .run import run_guided
-from .scoring import accuracy_by_name
 from .seeds import Keywords, read_seeds
 from .settings import PRESETS, GuideSettings, Preset, Recipe
 
@@ -35,7 +35,9 @@ def guide(
 
     `keywords` maps each cluster's name to its keywords, or is a JSON file that does.
     """
-    settings = guide_settings(keywords, k, vectors, seed, Reading(model, max_tokens, whole), recipe)
+    settings = guide_settings(
+        keywords, k, vectors, seed, EncoderConfig(model, max_tokens, whole), recipe
+    )
     corpus = load(source)
     return guided_result(corpus, settings, run_guided(corpus.texts, settings, progress=progress))
 
@@ -45,7 +47,7 @@ def guide_settings(
     k: int | None,
     vectors: str | Path | None,
     seed: int,
-    reading: Reading,
+    encoder: EncoderConfig,
     recipe: Preset | Recipe,
 ) -> GuideSettings:
     """Settings from what a caller has. The path of the vectors is made to hold in any folder."""
@@ -55,7 +57,7 @@ def guide_settings(
         recipe = PRESETS[recipe]
     seeds = () if keywords is None else read_seeds(keywords)
     path = None if vectors is None else str(Path(vectors).expanduser().absolute())
-    return GuideSettings(seeds, k, path, seed, reading, recipe)
+    return GuideSettings(seeds, k, path, seed, encoder, recipe)
 
 
 def guided_cautions(guided: Guided) -> list[str]:
@@ -73,7 +75,7 @@ def guided_result(corpus: Corpus, settings: GuideSettings, guided: Guided) -> Re
     """Join a trained model to its corpus."""
     details = {
         "method": "attentive",
-        "model": None if settings.vectors else settings.reading.model,
+        "model": None if settings.vectors else settings.encoder.model,
         "vectors": settings.vectors and Path(settings.vectors).name,
         "seed": settings.seed,
         "k_requested": settings.n_clusters,
@@ -88,7 +90,7 @@ def guided_result(corpus: Corpus, settings: GuideSettings, guided: Guided) -> Re
     }
     warnings = [*corpus_cautions(corpus), *guided_cautions(guided)]
     if not settings.vectors:
-        warnings += reading_cautions(corpus, settings.reading)
+        warnings += encoder_cautions(corpus, settings.encoder)
     if guided.n_trained < corpus.texts.n_distinct:
         warnings.append(
             f"The model trained on a random sample of {guided.n_trained:,} texts, then read all."

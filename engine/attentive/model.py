@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, relu
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 from .inputs import Document
 from .settings import Recipe
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
 
 FORM = '{"cluster name": ["keyword", ...], ...}'
-LARGEST_FILE = 1_000_000
+MAX_FILE_BYTES = 1_000_000
 SEPARATOR = re.compile("[,;\n，、；،]")
 
 
@@ -72,7 +72,7 @@ class _Pairs(list[tuple[str, Any]]):
 
 def parse_seeds(data: bytes, name: str) -> tuple[Seed, ...]:
     """The seeds in the contents of a keywords file."""
-    if len(data) > LARGEST_FILE:
+    if len(data) > MAX_FILE_BYTES:
         raise TextstrataError(f"{name} is too large to be a keywords file. It should hold {FORM}.")
     try:
         pairs = json.loads(data, object_pairs_hook=_Pairs)
@@ -94,7 +94,7 @@ def read_seeds(keywords: Keywords) -> tuple[Seed, ...]:
         raise TextstrataError(f"The keywords have no names. Give a file, or {FORM}.")
     try:
         with Path(keywords).expanduser().open("rb") as file:
-            return parse_seeds(file.read(LARGEST_FILE + 1), str(keywords))
+            return parse_seeds(file.read(MAX_FILE_BYTES + 1), str(keywords))
     except OSError as error:
         raise TextstrataError(
             f"Cannot read the keywords file {keywords}: {str(error.strerror).lower()}. "

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
+from ..core.errors import TextstrataError
 from ..corpus.samples import Sample
-from ..embedding.layers import Reading
-from ..errors import TextstrataError
-from .glove import Glove
+from ..embedding.glove import Glove
+from ..embedding.layers import EncoderConfig
 from .seeds import Seed, check_seeds, read_seeds
 
 Update = Literal["gradient", "words", "documents"]
 Preset = Literal["stable", "literal"]
 UPDATES: tuple[Update, ...] = get_args(Update)
-LARGEST_SEED = 2**31 - 1
-MOST_CLUSTERS = 200  # each document is read once for each
+MAX_SEED = 2**31 - 1
+MAX_CLUSTERS = 200  # each document is read once for each
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class GuideSettings:
     vectors: str | None = None
     """The path of a GloVe file. Without one, `reading` supplies the word vectors."""
     seed: int = 0
-    reading: Reading = field(default_factory=Reading)
+    encoder: EncoderConfig = field(default_factory=EncoderConfig)
     recipe: Recipe = field(default_factory=Recipe)
 
     @property
@@ -140,18 +140,18 @@ class GuideSettings:
             )
         if self.seeds:
             check_seeds(self.seeds)
-        if not 2 <= self.n_clusters <= MOST_CLUSTERS:
+        if not 2 <= self.n_clusters <= MAX_CLUSTERS:
             raise TextstrataError(
                 f"The attentive model cannot make {self.n_clusters:,} "
-                f"cluster{'s' * (self.n_clusters != 1)}. Ask for 2 to {MOST_CLUSTERS}."
+                f"cluster{'s' * (self.n_clusters != 1)}. Ask for 2 to {MAX_CLUSTERS}."
             )
         if self.k and self.k > n_distinct:
             raise TextstrataError(
                 f"k is {self.k}, but the corpus has only {n_distinct:,} distinct "
                 f"text{'s' * (n_distinct > 1)}. Ask for fewer, or give keywords."
             )
-        if not 0 <= self.seed <= LARGEST_SEED:
-            raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {LARGEST_SEED}.")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {MAX_SEED}.")
         self.recipe.check()
 
 

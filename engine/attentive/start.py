@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit
-from ..errors import TextstrataError
-from ..progress import Progress
+from ..core.arrays import Floats, Ints, unit
+from ..core.errors import TextstrataError
+from ..core.progress import Progress
+from ..text.segment import word_spans
 from ..text.words import fold
 from .inputs import Document, Source, WordSpace
 from .seeds import Seed
-from .segment import word_spans
 from .settings import Recipe
 
 VOTE_SHARPNESS = 20.0

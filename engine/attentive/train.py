@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch.nn.functional import nll_loss, normalize
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, within
+from ..core.arrays import Floats, Ints
+from ..core.progress import Progress, within
 from .history import Epoch
 from .inputs import Document
 from .model import AttentiveModel, Trace
@@ -16,7 +16,7 @@ from .model import AttentiveModel, Trace
 FIRST_SHARE, SHARE_GROWTH, LAST_SHARE = 0.6, 0.1, 0.9  # of each cluster, that an epoch learns from
 SETTLED = 0.015  # training ends once a smaller share of the documents moves
 MOMENTUM = 0.9
-FEWEST_STEPS = 20  # a small corpus is gone through several times an epoch
+MIN_STEPS = 20  # a small corpus is gone through several times an epoch
 BATCH_WORDS = 4096  # when reading; a word counts once, and a sentence once for each cluster
 STAGE = "Training"
 
@@ -126,7 +126,7 @@ def training_batches(
 ) -> list[Ints]:
     """Random batches. Each comes from a few that were sorted by shape, which saves padding."""
     batches: list[Ints] = []
-    while len(batches) < FEWEST_STEPS:
+    while len(batches) < MIN_STEPS:
         for pool in np.array_split(rng.permutation(chosen), -(-len(chosen) // (4 * B))):
             pool = pool[np.argsort([documents[k].T.max() for k in pool], kind="stable")]
             batches += np.array_split(pool, -(-len(pool) // B))

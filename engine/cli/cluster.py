@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from ..ensemble.library import ensemble_result
-from ..ensemble.run import run_ensemble
 from ..ensemble.settings import Method, Settings
+from ..project.pipeline.ensemble import run_ensemble
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
@@ -16,7 +16,7 @@ from .output_options import OutputOptions
 
 def cluster(
     source: FileOptions,
-    encoder: ModelOptions,
+    model_options: ModelOptions,
     output: OutputOptions,
     k: options.K = None,
     k_range: Annotated[
@@ -31,9 +31,9 @@ def cluster(
     for file in source.files:
         output.check(file)
     corpus = source.corpus(seed)
-    settings = Settings(method, k, k_range, dimensions, tau, seed, encoder.reading())
+    settings = Settings(method, k, k_range, dimensions, tau, seed, model_options.config())
     settings.check(corpus.texts.n_distinct)
     with progress_bar() as progress:
-        encoder.fill(corpus.texts, progress)
+        model_options.fill(corpus.texts, progress)
         consensus = run_ensemble(corpus.texts, settings, progress=progress)
     output.finish(ensemble_result(corpus, settings, consensus))

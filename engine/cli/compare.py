@@ -7,14 +7,14 @@ from typing import Annotated
 
 from typer import Option
 
-from ..compare.run import SEEDS, run_comparison
-from ..compare.tables import mean_rank, summary
-from ..embedding.catalog import DEFAULT_MODEL, PAPER_MODEL
+from ..core.catalog import DEFAULT_MODEL, PAPER_MODEL
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
-from ..results.cautions import corpus_cautions, reading_cautions
-from ..storage.files import atomic
+from ..project.cautions import corpus_cautions, encoder_cautions
+from ..runtime.files import atomic
+from ..teaching.compare.comparison import SEEDS, run_comparison
+from ..teaching.compare.tables import mean_rank, summary
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
@@ -24,7 +24,7 @@ from .output_options import check_outputs
 
 def compare(
     source: FileOptions,
-    encoder: ModelOptions,
+    model_options: ModelOptions,
     k: options.K = None,
     seed: options.Seed = 0,
     seeds: Annotated[int, Option(min=1, help="Runs of each method.")] = SEEDS,
@@ -40,15 +40,17 @@ def compare(
         check_outputs(file, out)
     corpus = source.corpus(seed)
     if paper:
-        model = PAPER_MODEL if encoder.model == DEFAULT_MODEL else encoder.model
-        encoder = replace(encoder, model=model, max_tokens=PAPER_TOKEN_LIMIT, exact=True)
+        model = PAPER_MODEL if model_options.model == DEFAULT_MODEL else model_options.model
+        model_options = replace(
+            model_options, model=model, max_tokens=PAPER_TOKEN_LIMIT, exact=True
+        )
         dimensions = dimensions or PAPER_DIMENSIONS
-    settings = Settings(k=k, dimensions=dimensions, seed=seed, reading=encoder.reading())
+    settings = Settings(k=k, dimensions=dimensions, seed=seed, encoder=model_options.config())
     settings.check(corpus.texts.n_distinct)
-    for warning in (*corpus_cautions(corpus), *reading_cautions(corpus, settings.reading)):
+    for warning in (*corpus_cautions(corpus), *encoder_cautions(corpus, settings.encoder)):
         say(f"Warning: {warning}")
     with progress_bar() as progress:
-        encoder.fill(corpus.texts, progress)
+        model_options.fill(corpus.texts, progress)
         comparison = run_comparison(corpus.texts, settings, seeds, progress=progress)
     table = summary(comparison, corpus.labels)
     if "NMI" in table:
@@ -59,6 +61,6 @@ def compare(
     if as_json:
         rows = json.loads(table.reset_index().to_json(orient="records"))
         about = {"documents": len(comparison.documents), "k": comparison.k, "seeds": seeds}
-        return show_json({**about, "model": settings.reading.model, "methods": rows})
+        return show_json({**about, "model": settings.encoder.model, "methods": rows})
     show(f"{len(comparison.documents):,} documents, k = {comparison.k}, {seeds} seeds")
     show(table.round(3).to_string(na_rep=""))

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..corpus.corpus import Corpus
-from ..corpus.form import Form, Format
 from ..corpus.load import load
+from ..corpus.options import Format, ReadOptions
 from ..corpus.public import public
 from .output import say
 
@@ -60,8 +60,10 @@ class FileOptions:
         return self.files if self.more else self.file
 
     @property
-    def form(self) -> Form:
-        return Form(self.format, self.encoding, self.delimiter, self.sheet, self.header, self.skip)
+    def form(self) -> ReadOptions:
+        return ReadOptions(
+            self.format, self.encoding, self.delimiter, self.sheet, self.header, self.skip
+        )
 
     def corpus(self, seed: int = 0) -> Corpus:
         if known := public(self.source):

@@ -8,9 +8,9 @@ from typer import Option
 
 from ..attentive.explain import write_explanations
 from ..attentive.library import guide_settings, guided_result
-from ..attentive.run import run_guided
 from ..attentive.settings import PRESETS, Preset, Update
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
+from ..project.pipeline.attentive import run_guided
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
@@ -20,7 +20,7 @@ from .output_options import OutputOptions, check_outputs
 
 def guide(
     source: FileOptions,
-    encoder: ModelOptions,
+    model_options: ModelOptions,
     output: OutputOptions,
     keywords: Annotated[
         Path | None, Option(metavar="FILE", help="JSON: each cluster's name and its keywords.")
@@ -42,13 +42,13 @@ def guide(
     seed: options.Seed = 0,
 ) -> None:
     """Cluster the texts into the groups that keywords describe."""
-    if encoder.scheduler is not None:
+    if model_options.scheduler is not None:
         raise TextstrataError("guide reads the words on this machine. Leave out --scheduler.")
     for file in filter(None, (*source.files, keywords, vectors)):
         output.check(file)
         check_outputs(file, output.out, output.save, output.report, explain)
     recipe = replace(PRESETS[preset], update=update or PRESETS[preset].update).changed(change or ())
-    settings = guide_settings(keywords, k, vectors, seed, encoder.reading(), recipe)
+    settings = guide_settings(keywords, k, vectors, seed, model_options.config(), recipe)
     corpus = source.corpus(seed)
     with progress_bar() as progress:
         guided = run_guided(corpus.texts, settings, progress=progress)

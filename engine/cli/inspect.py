@@ -4,7 +4,7 @@ from ..corpus.corpus import make_corpus
 from ..corpus.guess import prose_columns
 from ..corpus.load import open_source
 from ..corpus.public import public
-from ..results.cautions import corpus_cautions
+from ..project.cautions import corpus_cautions
 from . import options
 from .file_options import FileOptions
 from .output import say, show, show_json

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import typer
 
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
 from .app import open_app
 from .groups import expand
 

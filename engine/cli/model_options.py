@@ -6,13 +6,13 @@ from typing import Annotated
 
 from typer import Option
 
-from ..embedding import paths
-from ..embedding.catalog import DEFAULT_MODEL
+from ..core.catalog import DEFAULT_MODEL
+from ..core.progress import Progress
+from ..embedding import backends
 from ..embedding.checkpoint import locate
 from ..embedding.estimate import estimate_seconds, in_words
-from ..embedding.layers import Reading, resolved
+from ..embedding.layers import EncoderConfig, resolved
 from ..embedding.remote import embed_on
-from ..progress import Progress
 from .output import say
 
 LONG_SECONDS = 10
@@ -30,16 +30,16 @@ class ModelOptions:
         str | None, Option(metavar="ADDRESS", help="Send the texts to this Dask cluster to embed.")
     ] = None
 
-    def reading(self) -> Reading:
-        return Reading(self.model, self.max_tokens, self.whole, self.exact)
+    def config(self) -> EncoderConfig:
+        return EncoderConfig(self.model, self.max_tokens, self.whole, self.exact)
 
     def fill(self, texts: Sequence[str], progress: Progress) -> None:
         """Before a run: have the cluster fill the cache, or else announce a long wait."""
-        reading = resolved(self.reading(), progress)
+        encoder = resolved(self.config(), progress)
         if self.scheduler is not None:
-            embed_on(self.scheduler, texts, reading, progress)
-        elif (seconds := estimate_seconds(texts, reading) or 0) >= LONG_SECONDS:
-            if reading.path == paths.EXACT and not self.exact:
-                for fault in paths.faults(locate(self.model)):
+            embed_on(self.scheduler, texts, encoder, progress)
+        elif (seconds := estimate_seconds(texts, encoder) or 0) >= LONG_SECONDS:
+            if encoder.path == backends.EXACT and not self.exact:
+                for fault in backends.faults(locate(self.model)):
                     say(f"The model runs in float32, since {fault}.")
             say(f"Reading the texts will take {in_words(seconds)} on this machine.")

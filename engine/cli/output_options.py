@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import TextstrataError
-from ..results.export import check_suffix
-from ..results.result import Result
+from ..core.errors import TextstrataError
+from ..export.tables import check_suffix
+from ..project.result import Result
 from . import options
 from .output import progress_bar, show_result
 

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
-from ..storage import cache as folder
+from ..runtime import cache as folder
 from .output import progress_bar, show
 
 
 def prepare() -> None:
     """Download the model and compute the samples. After this the app needs no network."""
-    from ..prepare import prepare
+    from ..teaching.prepare import prepare
 
     with progress_bar() as progress:
         prepare(progress)

@@ -8,28 +8,13 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..arrays import Ints, sample_rows
-from ..errors import TextstrataError
-from ..storage.files import digest
+from ..core.arrays import Ints, sample_rows
+from ..core.errors import TextstrataError
+from ..core.texts import Texts
 from .guess import guess_text_columns
 from .table import Table
 
-MOST_CATEGORIES = 100
-
-
-class Texts(tuple[str, ...]):
-    """All that a clustering method sees of a corpus."""
-
-    @cached_property
-    def digest(self) -> str:
-        return digest(*self)
-
-    @cached_property
-    def n_distinct(self) -> int:
-        return len(set(self))
-
-    def at(self, positions: Sequence[int] | Ints) -> "Texts":
-        return Texts(self[i] for i in positions)
+MAX_CATEGORIES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +50,7 @@ class Corpus:
     def category_columns(self) -> list[str]:
         """The columns with few enough values to be read as classes."""
         counts = {name: len(set(self.categories(name)) - {""}) for name in self.table.columns}
-        return [name for name, count in counts.items() if 1 < count <= MOST_CATEGORIES]
+        return [name for name, count in counts.items() if 1 < count <= MAX_CATEGORIES]
 
     def at(self, positions: Ints) -> "Corpus":
         """Only these documents."""

@@ -8,8 +8,8 @@ import codecs
 import re
 from functools import cache
 
-from ..errors import TextstrataError
-from .intake import Intake, counted, on_lines
+from ..core.errors import TextstrataError
+from .context import ReadContext, counted, on_lines
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -64,43 +64,43 @@ codecs.register_error(
 )
 
 
-def decode(data: bytes, intake: Intake) -> str:
+def decode(data: bytes, context: ReadContext) -> str:
     """The text. Bytes that are not valid become �, and are counted."""
-    encoding = intake.form.encoding or declared(data) or guess_encoding(data)
+    encoding = context.form.encoding or declared(data) or guess_encoding(data)
     try:
         text = data.decode(encoding, "textstrata").lstrip("\ufeff").rstrip("\x1a\x00")
     except ValueError as error:
-        raise intake.damaged(f"text in {encoding}", error) from error
-    if not intake.form.encoding and is_binary(text):
+        raise context.damaged(f"text in {encoding}", error) from error
+    if not context.form.encoding and is_binary(text):
         raise TextstrataError(
-            f"{intake.name} is not a file of text or a table. Save it as CSV, XLSX or plain text. "
+            f"{context.name} is not a file of text or a table. Save it as CSV, XLSX or plain text. "
             "If it is text, name its encoding (--encoding)."
         )
-    intake.used(encoding=encoding)
-    report(text, encoding, intake)
+    context.used(encoding=encoding)
+    report(text, encoding, context)
     return text.replace(_INVALID, "�")
 
 
-def report(text: str, encoding: str, intake: Intake, by_line: bool = True) -> None:
+def report(text: str, encoding: str, context: ReadContext, by_line: bool = True) -> None:
     """Say which encoding was used, and give the means to check a guess."""
     title = ENCODINGS.get(encoding, encoding)
-    intake.notes.append(f"The encoding is {title}.")
+    context.notes.append(f"The encoding is {title}.")
     if count := text.count(_INVALID):
         where = f", first on {on_lines([_line_at(text, text.index(_INVALID))])}" * by_line
-        intake.warnings.append(
+        context.warnings.append(
             f"{counted(count, 'byte')} not valid in {title} became �{where}. "
             "If much text looks wrong, choose another encoding (--encoding)."
         )
-    guessed = not intake.form.encoding and not encoding.startswith("utf")
+    guessed = not context.form.encoding and not encoding.startswith("utf")
     if guessed and (found := re.search("[^\x00-\x7f\udfff]", text)):
         example = " ".join(text[max(0, found.start() - 12) : found.end() + 12].split())
         beyond = len(text) - len(text.encode("ascii", "ignore")) - count
-        intake.warnings.append(
+        context.warnings.append(
             f"The file is not UTF-8, so {counted(beyond, 'character')} had to be read as {title}. "
             f"If '{example}' looks wrong, choose another encoding (--encoding)."
         )
     elif len(garbled := _TWICE_ENCODED.findall(text[:1_000_000])) > 2:
-        intake.warnings.append(
+        context.warnings.append(
             f"The text holds sequences such as '{garbled[0]}', the sign of UTF-8 that was opened "
             "in another encoding. They are kept as they are. Export the file again if you can."
         )

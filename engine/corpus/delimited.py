@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
-from .form import DELIMITERS
+from .context import ReadContext, counted, on_lines
 from .header import DEEPEST_HEADER, Row, is_name
-from .intake import Intake, counted, on_lines
+from .options import DELIMITERS
 
 CANDIDATES = "\t;|,"  # of two that fit equally well, the one that is rarer in prose
 ROWS_LOOKED_AT = 200
@@ -31,9 +31,9 @@ class Dialect:
     """Whether a quote inside quotes is written with a backslash, rather than twice."""
 
 
-def choose_dialect(text: str, intake: Intake, surely_table: bool) -> Dialect | None:
+def choose_dialect(text: str, context: ReadContext, surely_table: bool) -> Dialect | None:
     """How the text is delimited, or None if it is better read as a document on each line."""
-    delimiter, head = intake.form.separator, text[:CHARACTERS_LOOKED_AT]
+    delimiter, head = context.form.separator, text[:CHARACTERS_LOOKED_AT]
     if declared := _DECLARATION.match(text):
         delimiter = declared[1] if delimiter is None else delimiter
         head = head[declared.end() :]
@@ -45,30 +45,32 @@ def choose_dialect(text: str, intake: Intake, surely_table: bool) -> Dialect | N
     return _refine(head, delimiter)
 
 
-def split(text: str, dialect: Dialect, intake: Intake) -> list[Row]:
+def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
     """Every line that holds anything, with its number."""
     names = {char: name for name, char in DELIMITERS.items()}
     name = names.get(dialect.delimiter, dialect.delimiter)
-    intake.used(format="table", delimiter=name)
-    intake.notes.append(f"The delimiter is: {name}." if dialect.delimiter else "It has one column.")
-    intake.check(cells=text.count(dialect.delimiter) if dialect.delimiter else 0)
+    context.used(format="table", delimiter=name)
+    context.notes.append(
+        f"The delimiter is: {name}." if dialect.delimiter else "It has one column."
+    )
+    context.check(cells=text.count(dialect.delimiter) if dialect.delimiter else 0)
     if dialect.quote not in text:
-        intake.check(rows=fewest_rows(text))
+        context.check(rows=fewest_rows(text))
     first = 1
     if declared := _DECLARATION.match(text):
         text, first = text[declared.end() :], 2
     strays: list[int] = []
     try:
-        rows = _collect(_strict(text, dialect, first), intake)
+        rows = _collect(_strict(text, dialect, first), context)
     except csv.Error:
-        rows = _collect(_lenient(text, dialect, first, strays), intake)
+        rows = _collect(_lenient(text, dialect, first, strays), context)
     if strays:
-        intake.warnings.append(
+        context.warnings.append(
             f"A cell opens a quote that does not close at its end, on {on_lines(strays)}. "
             "The quote is kept as text."
         )
     if joined := _swallowed(rows, dialect.delimiter):
-        intake.warnings.append(
+        context.warnings.append(
             f"{counted(len(joined), 'quoted cell')} may hold whole rows, from {on_lines(joined)}. "
             "Check the file for a stray quote there."
         )
@@ -80,14 +82,14 @@ def fewest_rows(text: str) -> int:
     return text.count("\n") - 2 * text.count("\n\n") - 2 * text.count("\n\r\n") - DEEPEST_HEADER
 
 
-def _collect(rows: Iterator[Row], intake: Intake) -> list[Row]:
-    kept, limits = [], intake.limits
+def _collect(rows: Iterator[Row], context: ReadContext) -> list[Row]:
+    kept, limits = [], context.limits
     for seen, row in enumerate(rows):
         if row.cells:
             kept.append(row)
         # An empty line counts as a third of a row, so that a flood of them ends too.
         if len(kept) > limits.rows + 1 or seen > 3 * limits.rows or len(row.cells) > limits.columns:
-            intake.check(columns=len(row.cells), rows=seen)
+            context.check(columns=len(row.cells), rows=seen)
     return kept
 
 

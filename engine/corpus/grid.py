@@ -2,93 +2,93 @@
 
 from collections import Counter
 
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
+from .context import ReadContext, counted, distinct_names, listed, on_lines
 from .header import Row, Top
-from .intake import Intake, counted, distinct_names, listed, on_lines
 from .table import Table
 
 EXTRA = "extra_fields"
 TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计")
 
 
-def grid_table(rows: list[Row], intake: Intake, delimiter: str = "") -> Table:
+def grid_table(rows: list[Row], context: ReadContext, delimiter: str = "") -> Table:
     """Set aside what is not data, and give every row the same width."""
     if any(len(row.cells) > 1 for row in rows):  # in one column, a written blank is a row
         full = [row for row in rows if any(row.cells) and not _blank_line(row)]
         if empty := len(rows) - len(full):
-            intake.notes.append(f"{counted(empty, 'empty row')} set aside.")
+            context.notes.append(f"{counted(empty, 'empty row')} set aside.")
         rows = full
     if not any(any(row.cells) for row in rows):
-        raise intake.empty()
-    names, questions, body = _split_header(rows, intake)
+        raise context.empty()
+    names, questions, body = _split_header(rows, context)
     if not body:
         raise TextstrataError(
-            f"{intake.name} is empty below its header. Choose a file with rows of text or, "
+            f"{context.name} is empty below its header. Choose a file with rows of text or, "
             "if that line is itself a text, say that there is no header (--header 0)."
         )
     if len(last := body[-1].cells) > 1 and last[0].strip(" :").lower() in TOTALS:
-        intake.warnings.append(
+        context.warnings.append(
             f"Line {body[-1].line} looks like a row of totals. It is kept as a row: "
             "if it is no document, delete it from the file."
         )
-    names, columns = _columns(names, body, intake, delimiter)
+    names, columns = _columns(names, body, context, delimiter)
     used = [c for c, name in enumerate(names) if name.strip() or any(columns[c])] or [0]
     kept = [names[c] for c in used]
     for c, name in zip(used, distinct_names(kept), strict=True):
         if c < len(questions) and questions[c].strip() not in ("", name):
-            intake.questions[name] = questions[c].strip()
-    return intake.table(kept, [columns[c] for c in used])
+            context.questions[name] = questions[c].strip()
+    return context.table(kept, [columns[c] for c in used])
 
 
 def _blank_line(row: Row) -> bool:
     return len(row.cells) == 1 and row.cells[0].isspace()
 
 
-def _split_header(rows: list[Row], intake: Intake) -> tuple[list[str], list[str], list[Row]]:
+def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], list[str], list[Row]]:
     """The names, the questions that a survey puts under them, and the rows of data."""
-    said = intake.form.header
+    said = context.form.header
     if said is None:
         at, sure = Top(rows).header()
     else:
         at, sure = next((i for i, row in enumerate(rows) if row.line == said), None), True
         if said and at is None:
             raise TextstrataError(
-                f"Line {said} of {intake.name} is empty, inside a cell or past the end, so it "
+                f"Line {said} of {context.name} is empty, inside a cell or past the end, so it "
                 "cannot be the header. Give another line, or 0 for no header."
             )
     if at is None:
-        intake.used(header=0, skip=intake.form.skip or 0)
-        intake.notes.append("There is no header, so the columns are numbered.")
+        context.used(header=0, skip=context.form.skip or 0)
+        context.notes.append("There is no header, so the columns are numbered.")
         if not sure:
-            intake.warnings.append(
+            context.warnings.append(
                 f"Line {rows[0].line} looks like data, so it is read as a row. If it holds the "
                 f"column names, make it the header (--header {rows[0].line})."
             )
-        return [], [], rows[intake.form.skip or 0 :]
+        return [], [], rows[context.form.skip or 0 :]
     header = rows[at]
-    skip = Top(rows[at:]).extra_rows(0) if intake.form.skip is None else intake.form.skip
+    skip = Top(rows[at:]).extra_rows(0) if context.form.skip is None else context.form.skip
     extra, body = rows[at + 1 : at + 1 + skip], rows[at + 1 + skip :]
-    intake.used(header=header.line, skip=skip)
-    intake.notes.append(f"The header is on line {header.line}.")
+    context.used(header=header.line, skip=skip)
+    context.notes.append(f"The header is on line {header.line}.")
     if not sure:
-        intake.warnings.append(
+        context.warnings.append(
             f"Line {header.line} ({listed(header.cells, 3)}) is read as the column names. "
             "If it is data, say that there is no header (--header 0)."
         )
     if at:
-        (intake.warnings if said is None else intake.notes).append(
+        (context.warnings if said is None else context.notes).append(
             f"Set aside above the header: {on_lines([row.line for row in rows[:at]])} "
             f"('{' '.join(rows[0].cells).strip()[:60]}'). Another can be the header (--header)."
         )
     if extra:
-        (intake.warnings if intake.form.skip is None else intake.notes).append(
+        (context.warnings if context.form.skip is None else context.notes).append(
             f"Set aside under the header, as question texts or import ids: "
             f"{on_lines([row.line for row in extra])}. To keep them, skip no rows (--skip 0)."
         )
     if len(header.cells) > 1:
         repeats = [row.cells for row in (header, *extra)]
         if again := [row.line for row in body if _unmarked(row) in repeats]:
-            intake.warnings.append(f"Set aside as a repeat of the header: {on_lines(again)}.")
+            context.warnings.append(f"Set aside as a repeat of the header: {on_lines(again)}.")
             body = [row for row in body if _unmarked(row) not in repeats]
     questions = extra[0].cells if extra and "ImportId" not in extra[0].cells[0] else []
     return header.cells, questions, body
@@ -101,7 +101,7 @@ def _unmarked(row: Row) -> list[str]:
 
 
 def _columns(
-    names: list[str], body: list[Row], intake: Intake, delimiter: str
+    names: list[str], body: list[Row], context: ReadContext, delimiter: str
 ) -> tuple[list[str], list[list[str]]]:
     widths = Counter(len(row.cells) for row in body)
     if not names:
@@ -109,9 +109,9 @@ def _columns(
         width = (widths if len(widths) == 1 else usual).most_common(1)[0][0]
         names = [f"column_{c + 1}" for c in range(width)]
     elif len(widths) == 1 and (surplus := len(body[0].cells) - len(names)) > 0:
-        names = _widened(names, surplus, body, intake, delimiter)
+        names = _widened(names, surplus, body, context, delimiter)
     width = len(names)
-    intake.check_shape(len(body), width)
+    context.check_shape(len(body), width)
     short, mended, extras, rows = [], [], {}, []
     for line, cells in body:
         if len(cells) < width:
@@ -131,7 +131,7 @@ def _columns(
         (list(extras), "many", f"The surplus is in the column {EXTRA}; check those rows."),
     ):
         if lines:
-            intake.warnings.append(
+            context.warnings.append(
                 f"Kept {counted(len(lines), 'row')} with too {fault} fields, "
                 f"on {on_lines(lines)}. {remedy}"
             )
@@ -141,7 +141,7 @@ def _columns(
 
 
 def _widened(
-    names: list[str], surplus: int, body: list[Row], intake: Intake, delimiter: str
+    names: list[str], surplus: int, body: list[Row], context: ReadContext, delimiter: str
 ) -> list[str]:
     """The names of a header that is shorter than every row."""
     blank = not any(any(row.cells[len(names) :]) for row in body)
@@ -149,7 +149,7 @@ def _widened(
         return names
     numbered = all(row.cells[0] == str(n) for n, row in enumerate(body, 1))
     in_front = surplus == 1 and numbered and "id" not in names[0].lower()  # as R writes a table
-    intake.warnings.append(
+    context.warnings.append(
         f"The header has {counted(len(names), 'name')} for {len(names) + surplus} fields, from "
         f"line {body[0].line} on. The {'first' if in_front else 'last'} are taken to have no name."
     )

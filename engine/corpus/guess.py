@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from . import names
-from .intake import listed
+from .context import listed
 from .table import Table
 from .values import is_number_or_date
 

@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 import pandas as pd
 
+from .context import LIMITS, ReadContext
 from .corpus import Corpus, make_corpus
-from .form import Form, Format
 from .guess import doubt_about, guess_label_column, guess_text_columns
-from .intake import LIMITS, Intake
+from .options import Format, ReadOptions
 from .public import public
 from .read import read_table, read_tables
 from .records import frame_table
@@ -40,7 +40,9 @@ def load(
     """
     if isinstance(source, Corpus):
         return source
-    form = Form(format, encoding, delimiter, None if sheet is None else str(sheet), header, skip)
+    form = ReadOptions(
+        format, encoding, delimiter, None if sheet is None else str(sheet), header, skip
+    )
     table, columns, label = open_source(source, text, label, form)
     if known := public(source):
         sample = known.sample if sample is None else sample
@@ -48,7 +50,7 @@ def load(
 
 
 def open_source(
-    source: Source, text: str | Sequence[str], label: str | None, form: Form
+    source: Source, text: str | Sequence[str], label: str | None, form: ReadOptions
 ) -> tuple[Table, tuple[str, ...], str | None]:
     """The table, its text columns and its label column, each as given or else guessed."""
     columns = (text,) if isinstance(text, str) else tuple(text)
@@ -62,7 +64,7 @@ def open_source(
     return table, columns, guess_label_column(table, columns) if label is None else label or None
 
 
-def _table(source: Source, form: Form) -> Table:
+def _table(source: Source, form: ReadOptions) -> Table:
     if isinstance(source, Table | Corpus):
         return source if isinstance(source, Table) else source.table
     if isinstance(source, str | Path):
@@ -72,4 +74,4 @@ def _table(source: Source, form: Form) -> Table:
         if items and all(isinstance(item, Path) for item in items):
             return read_tables(items, form)
         source = pd.DataFrame({"text": pd.Series(items, dtype=object)})
-    return frame_table(source, Intake("The data", form, LIMITS))
+    return frame_table(source, ReadContext("The data", form, LIMITS))

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from ..errors import TextstrataError
-from .intake import Intake
+from ..core.errors import TextstrataError
+from .context import ReadContext
 
 BLOCK = 1 << 22
 FAULTS = (
@@ -31,38 +31,40 @@ class Member:
 
 
 @contextmanager
-def _unpacking(intake: Intake, kind: str) -> Iterator[None]:
+def _unpacking(context: ReadContext, kind: str) -> Iterator[None]:
     try:
         yield
     except FAULTS as error:
-        raise intake.damaged(kind, error) from error
+        raise context.damaged(kind, error) from error
 
 
-def gunzip(data: bytes, intake: Intake) -> bytes:
+def gunzip(data: bytes, context: ReadContext) -> bytes:
     """Measured first and unpacked second, so that a refusal takes no memory."""
-    with _unpacking(intake, "a gzip file"), gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+    with _unpacking(context, "a gzip file"), gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
         while block := file.read(BLOCK):
-            intake.unpack(len(block))
+            context.unpack(len(block))
         file.seek(0)
         return file.read()
 
 
-def unzip(data: bytes, intake: Intake) -> list[Member]:
-    with _unpacking(intake, "a zip file"):
-        intake.check(files=data.count(b"PK\x01\x02") // 2)  # before the directory is built
+def unzip(data: bytes, context: ReadContext) -> list[Member]:
+    with _unpacking(context, "a zip file"):
+        context.check(files=data.count(b"PK\x01\x02") // 2)  # before the directory is built
         archive = zipfile.ZipFile(io.BytesIO(data))
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
-    intake.check(files=len(entries))
-    intake.unpack(sum(entry.file_size for entry in entries))
+    context.check(files=len(entries))
+    context.unpack(sum(entry.file_size for entry in entries))
 
     def read(entry: zipfile.ZipInfo) -> bytes:
         if entry.flag_bits & 1:
-            raise TextstrataError(f"{intake.name} has a password. Zip its files again without one.")
+            raise TextstrataError(
+                f"{context.name} has a password. Zip its files again without one."
+            )
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise TextstrataError(  # the other methods cannot be stopped at a size
-                f"{intake.name} is packed by an unusual method. Unpack it, or zip it again."
+                f"{context.name} is packed by an unusual method. Unpack it, or zip it again."
             )
-        with _unpacking(intake, "a zip file"), archive.open(entry) as file:
+        with _unpacking(context, "a zip file"), archive.open(entry) as file:
             return file.read(entry.file_size + 1)
 
     return [Member(_path(entry), entry.file_size, partial(read, entry)) for entry in entries]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
 from .read import read_table
 from .table import Table
 

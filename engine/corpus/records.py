@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
+from .context import ReadContext, counted, distinct_names, listed, on_lines
 from .delimited import LINE
 from .grid import grid_table
 from .header import Row
-from .intake import Intake, counted, distinct_names, listed, on_lines
 from .table import Table
 
 PARQUET_BATCH = 256  # small, since a few bytes of Parquet can stand for many long cells
@@ -40,52 +40,52 @@ def cell(value: Any) -> str:
     return str(value)
 
 
-def frame_table(frame: pd.DataFrame, intake: Intake) -> Table:
+def frame_table(frame: pd.DataFrame, context: ReadContext) -> Table:
     columns = [[cell(value) for value in frame.iloc[:, c]] for c in range(frame.shape[1])]
-    return intake.table([str(name) for name in frame.columns], columns)
+    return context.table([str(name) for name in frame.columns], columns)
 
 
-def parquet_table(data: bytes, intake: Intake) -> Table:
+def parquet_table(data: bytes, context: ReadContext) -> Table:
     import pyarrow
     from pyarrow import parquet
 
     try:
         file = parquet.ParquetFile(io.BytesIO(data))
         about, names = file.metadata, file.schema_arrow.names
-        intake.check_shape(about.num_rows, about.num_columns)
+        context.check_shape(about.num_rows, about.num_columns)
         groups = [about.row_group(g) for g in range(about.num_row_groups)]
-        intake.check(unpacked_bytes=sum(group.total_byte_size for group in groups))
+        context.check(unpacked_bytes=sum(group.total_byte_size for group in groups))
         for batch in file.iter_batches(PARQUET_BATCH, use_threads=False):
-            intake.unpack(batch.nbytes)
+            context.unpack(batch.nbytes)
         columns = []
         for column in file.read(use_threads=False).columns:
             column.validate(full=True)
             if pyarrow.types.is_dictionary(column.type):
-                intake.unpack(sum(len(cell(value.as_py())) for value in column))
+                context.unpack(sum(len(cell(value.as_py())) for value in column))
             columns.append([cell(value) for value in column.to_pylist()])
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError, KeyError) as error:
-        raise intake.damaged("Parquet", error) from error
-    intake.notes.append("Read as Parquet.")
-    return intake.table(names, columns)
+        raise context.damaged("Parquet", error) from error
+    context.notes.append("Read as Parquet.")
+    return context.table(names, columns)
 
 
-def json_table(text: str, intake: Intake) -> Table:
+def json_table(text: str, context: ReadContext) -> Table:
     """Numbers keep their spelling, and the keys of nested objects are joined with dots."""
-    intake.used(format="json")
-    intake.check(cells=text.count(","))
+    context.used(format="json")
+    context.check(cells=text.count(","))
     try:
-        records = _records(_values(text, intake), intake)
-        intake.check(rows=len(records))
+        records = _records(_values(text, context), context)
+        context.check(rows=len(records))
         if records and all(isinstance(record, list) for record in records):
-            intake.check(columns=max(map(len, records)))
+            context.check(columns=max(map(len, records)))
             rows = [Row(n, list(map(cell, r))) for n, r in enumerate(records, 1) if r]
-            return grid_table(rows, intake)
+            return grid_table(rows, context)
         flat = [_flat(r) if isinstance(r, dict) else {"text": cell(r)} for r in records]
     except RecursionError:
-        raise intake.damaged("JSON", "it is nested too deeply") from None
+        raise context.damaged("JSON", "it is nested too deeply") from None
     names = list(dict.fromkeys(name for record in flat for name in record))
-    intake.check_shape(len(flat), len(names))
-    return intake.table(names, [[record.get(name, "") for record in flat] for name in names])
+    context.check_shape(len(flat), len(names))
+    return context.table(names, [[record.get(name, "") for record in flat] for name in names])
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -104,29 +104,29 @@ _JSON = json.JSONDecoder(
 )
 
 
-def _values(text: str, intake: Intake) -> list[Any]:
+def _values(text: str, context: ReadContext) -> list[Any]:
     """The values in the text: one, or one after another."""
     values: list[Any] = []
     try:
         for value in _stream(text):
             values.append(value)
-            intake.check(rows=len(values))
+            context.check(rows=len(values))
     except json.JSONDecodeError as error:
         values, broken = [], []
         for number, line in enumerate(LINE.finditer(text), 1):
-            intake.check(rows=number // 2)
+            context.check(rows=number // 2)
             try:
                 values += list(_stream(line[0].rstrip().removesuffix(",")))
             except json.JSONDecodeError:
                 broken.append(number)
         whole = sum(isinstance(value, dict | list) for value in values)
         if whole < len(broken) or text.lstrip().startswith("["):
-            raise intake.damaged("JSON", f"{error.msg} on line {error.lineno}") from None
+            raise context.damaged("JSON", f"{error.msg} on line {error.lineno}") from None
         if broken:
-            intake.warnings.append(
+            context.warnings.append(
                 f"Set aside {counted(len(broken), 'line')} of broken JSON: {on_lines(broken)}."
             )
-    intake.notes.append("Read as JSON Lines." if len(values) > 1 else "Read as JSON.")
+    context.notes.append("Read as JSON Lines." if len(values) > 1 else "Read as JSON.")
     return values
 
 
@@ -137,12 +137,12 @@ def _stream(text: str) -> Iterator[Any]:
         yield value
 
 
-def _records(values: list[Any], intake: Intake) -> list[Any]:
+def _records(values: list[Any], context: ReadContext) -> list[Any]:
     """The rows, wherever the file keeps them."""
     top = values[0] if len(values) == 1 else values
     if isinstance(top, list):
         return top
-    if not isinstance(top, dict) or not top or intake.name.lower().endswith(("jsonl", "ndjson")):
+    if not isinstance(top, dict) or not top or context.name.lower().endswith(("jsonl", "ndjson")):
         return values
     parts = list(top.values())
     if isinstance(top.get("columns"), list) and isinstance(top.get("data"), list):
@@ -157,21 +157,21 @@ def _records(values: list[Any], intake: Intake) -> list[Any]:
     if not tables and all(isinstance(part, dict) for part in parts):
         if all(key.isdigit() for key in parts[0]):  # a data frame, column by column
             index = dict.fromkeys(key for part in parts for key in part)
-            intake.check_shape(len(index), len(top))
+            context.check_shape(len(index), len(top))
             return [{name: part.get(key) for name, part in top.items()} for key in index]
         return [{"key": key} | part for key, part in top.items()]
     if not (tables := tables or (lists if len(lists) == 1 else {})):
         return values
-    chosen = intake.form.sheet or max(tables, key=lambda key: len(tables[key]))
+    chosen = context.form.sheet or max(tables, key=lambda key: len(tables[key]))
     if chosen not in tables:
         raise TextstrataError(
-            f"{intake.name} has no list '{chosen}'. Choose from: {listed(tables)}."
+            f"{context.name} has no list '{chosen}'. Choose from: {listed(tables)}."
         )
-    intake.sheets = tuple(tables)
-    intake.used(sheet=chosen)
-    intake.notes.append(f"The rows are the list '{chosen}'.")
-    if len(tables) > 1 and not intake.form.sheet:
-        intake.warnings.append(
+    context.sheets = tuple(tables)
+    context.used(sheet=chosen)
+    context.notes.append(f"The rows are the list '{chosen}'.")
+    if len(tables) > 1 and not context.form.sheet:
+        context.warnings.append(
             f"Of the lists {listed(tables)}, only '{chosen}' is read. Another can be (--sheet)."
         )
     return tables[chosen]

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from ..errors import TextstrataError
-from ..storage.files import digest
-from .form import Form
+from ..core.digests import digest
+from ..core.errors import TextstrataError
+from .options import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Table:
     """How the file was read."""
     warnings: tuple[str, ...] = ()
     """What was odd, or set aside."""
-    form: Form = field(default_factory=Form)
+    form: ReadOptions = field(default_factory=ReadOptions)
     """What the reader was told or guessed. A field is None where it does not apply."""
     sheets: tuple[str, ...] = ()
     """The choices for `form.sheet`."""

@@ -8,11 +8,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ..errors import TextstrataError
-from ..progress import Progress, silent
-from ..storage.files import digest
-from ..storage.shards import checksum
-from .catalog import DEFAULT_MODEL, offer
+from ..core.catalog import DEFAULT_MODEL, offer
+from ..core.digests import digest
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from ..runtime.shards import checksum
 
 PAPER_TOKEN_LIMIT = 512
 # Weights come as safetensors only: the older .bin files are pickles.

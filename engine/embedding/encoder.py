@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TextstrataError
+from ..core.arrays import Floats, Ints
+from ..core.errors import TextstrataError
 from .checkpoint import Checkpoint
 
 CPU_BATCH_TOKENS = 1024

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..arrays import sample_rows
-from ..storage.files import digest
-from ..storage.shards import ShardStore
-from . import machine, paths, rate
-from .catalog import offer
+from ..core.arrays import sample_rows
+from ..core.catalog import offer
+from ..core.digests import digest
+from ..runtime.shards import ShardStore
+from . import backends, machine, rate
 from .checkpoint import PAPER_TOKEN_LIMIT, Checkpoint, Shape, local
-from .layers import Reading
+from .layers import EncoderConfig
 from .tokens import encode, read_tokenizer
 
 SAMPLE = 200
@@ -19,7 +19,7 @@ CHARACTERS_PER_TOKEN = 4.5  # of English, where there is no tokenizer to ask
 INT8_GAIN = 1.5  # its products are about twice as quick, and are three quarters of the work
 
 
-def estimate_seconds(texts: Sequence[str], reading: Reading) -> float | None:
+def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | None:
     """The time to embed the texts that the cache lacks, judged from a sample of them.
 
     None if there is nothing to judge by: a model that is neither here nor in the catalog, or a
@@ -28,15 +28,15 @@ def estimate_seconds(texts: Sequence[str], reading: Reading) -> float | None:
     unique = list(dict.fromkeys(texts))
     sample = [unique[i] for i in sample_rows(len(unique), SAMPLE, seed=0)]
     share = len(sample) / max(1, len(unique))
-    if checkpoint := local(reading.model):
-        shape, limit = checkpoint.shape, reading.limit(checkpoint)
-        path = paths.expected(checkpoint, reading.wanted)
-        known = ShardStore(reading.space(checkpoint)).listed(map(digest, sample))
+    if checkpoint := local(encoder.model):
+        shape, limit = checkpoint.shape, encoder.limit(checkpoint)
+        path = backends.expected(checkpoint, encoder.wanted)
+        known = ShardStore(encoder.space(checkpoint)).listed(map(digest, sample))
         sample = [text for text in sample if digest(text) not in known]
-    elif offered := offer(reading.model):
+    elif offered := offer(encoder.model):
         shape = Shape(offered.layers, offered.width, 4 * offered.width)
-        limit = min(reading.max_tokens or offered.token_limit, offered.token_limit)
-        path = reading.wanted or paths.EXACT
+        limit = min(encoder.max_tokens or offered.token_limit, offered.token_limit)
+        path = encoder.wanted or backends.EXACT
     else:
         return None
     if not sample:
@@ -45,9 +45,9 @@ def estimate_seconds(texts: Sequence[str], reading: Reading) -> float | None:
     on_gpu = machine.may_have_gpu() and machine.recall("gpu") != {"usable": False}
     if not shape.layers * shape.width or (speed is None and on_gpu):
         return None
-    lengths = [n if reading.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
+    lengths = [n if encoder.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
     work = sum(rate.operations(shape, length, limit) for length in lengths) / share
-    in_int8 = path in (paths.AVX2, paths.ONNX) if checkpoint else not reading.exact
+    in_int8 = path in (backends.AVX2, backends.ONNX) if checkpoint else not encoder.exact
     return work / (speed or rate.product_rate() * (INT8_GAIN if in_int8 else 1))
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Ints, distinct
-from ..progress import Progress, silent
-from ..storage import cache
-from ..storage.files import digest
-from ..storage.memo import exclusive
-from ..storage.shards import Entry, ShardStore, open_shard, stamps
-from . import paths, rate
-from .catalog import DEFAULT_MODEL
+from ..core.arrays import Floats, Ints, distinct
+from ..core.catalog import DEFAULT_MODEL
+from ..core.digests import digest
+from ..core.progress import Progress, silent
+from ..runtime import cache
+from ..runtime.memo import exclusive
+from ..runtime.shards import Entry, ShardStore, open_shard, stamps
+from . import backends, rate
 from .checkpoint import Checkpoint, local, local_revision, locate
 from .pooling import Pooled, pool_texts
 
@@ -24,7 +24,7 @@ SHARD_TEXTS = 4096
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncoderConfig:
     """Which model reads the texts, and how."""
 
     model: str = DEFAULT_MODEL
@@ -39,12 +39,12 @@ class Reading:
 
     @property
     def wanted(self) -> str | None:
-        return paths.EXACT if self.exact else self.path
+        return backends.EXACT if self.exact else self.path
 
     def revision(self) -> str | None:
         return local_revision(self.model)
 
-    def meaning(self) -> str | None:
+    def cache_key(self) -> str | None:
         """What this reading stands for on this machine today, if the model is here."""
         return self.space(checkpoint) if (checkpoint := local(self.model)) else None
 
@@ -53,20 +53,20 @@ class Reading:
 
     def space(self, checkpoint: Checkpoint) -> str:
         """Equal for two readings exactly when their vectors are interchangeable."""
-        path = paths.expected(checkpoint, self.wanted)
-        fast = () if path == paths.EXACT else (path, paths.VERSION)
+        path = backends.expected(checkpoint, self.wanted)
+        fast = () if path == backends.EXACT else (path, backends.VERSION)
         limit = str(self.limit(checkpoint))
         return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast)
 
 
-Pool = Callable[[Sequence[str], Reading], Iterator[list[Pooled]]]
+Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]
 """Reads texts somewhere else, yielding them as they are finished."""
 
 
-def resolved(reading: Reading, progress: Progress = silent) -> Reading:
+def resolved(encoder: EncoderConfig, progress: Progress = silent) -> EncoderConfig:
     """The reading with the path that it takes here. The first call for a model checks the path."""
-    checkpoint = locate(reading.model, progress)
-    return replace(reading, path=paths.choose(checkpoint, reading.wanted, progress))
+    checkpoint = locate(encoder.model, progress)
+    return replace(encoder, path=backends.choose(checkpoint, encoder.wanted, progress))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class LayerEmbeddings:
     shards: tuple[Path, ...]
     shard_of: Ints  # (n,)
     row_of: Ints  # (n,)
-    path: str = paths.EXACT
+    path: str = backends.EXACT
     """The arithmetic that made the vectors."""
 
     def __len__(self) -> int:
@@ -109,13 +109,16 @@ _last: dict[tuple[Path, str | None], tuple[LayerEmbeddings, list[object]]] = {}
 
 
 def embed(
-    texts: Sequence[str], reading: Reading, progress: Progress = silent, pool: Pool | None = None
+    texts: Sequence[str],
+    encoder: EncoderConfig,
+    progress: Progress = silent,
+    pool: Pool | None = None,
 ) -> LayerEmbeddings:
     """Embed the texts that the cache lacks. With none lacking, no model is loaded."""
-    checkpoint = locate(reading.model, progress)
-    path = paths.choose(checkpoint, reading.wanted, progress)
-    reading = replace(reading, path=path)
-    store = ShardStore(reading.space(checkpoint))
+    checkpoint = locate(encoder.model, progress)
+    path = backends.choose(checkpoint, encoder.wanted, progress)
+    encoder = replace(encoder, path=path)
+    store = ShardStore(encoder.space(checkpoint))
     name = store.folder, getattr(texts, "digest", None)
     if (last := _last.get(name)) and last[1] == stamps(last[0].shards):
         return last[0]
@@ -124,7 +127,7 @@ def embed(
     with exclusive(digest(store.space, "".join(unique)), progress):
         entries = store.find(unique)
         if missing := [text for key, text in unique.items() if key not in entries]:
-            entries |= fill(store, missing, checkpoint, reading, progress, pool)
+            entries |= fill(store, missing, checkpoint, encoder, progress, pool)
             cache.trim(keep={entry.shard for entry in entries.values()})
     ordered = [entries[key] for key in unique]
     shard_first, shard_of = distinct(entry.shard for entry in ordered)
@@ -132,7 +135,7 @@ def embed(
     x = LayerEmbeddings(
         n_layers=n_layers,
         width=width,
-        token_limit=reading.limit(checkpoint),
+        token_limit=encoder.limit(checkpoint),
         cut=np.array([entry.cut for entry in ordered])[inverse],
         shards=tuple(ordered[i].shard for i in shard_first),
         shard_of=shard_of[inverse],
@@ -149,19 +152,19 @@ def fill(
     store: ShardStore,
     texts: Sequence[str],
     checkpoint: Checkpoint,
-    reading: Reading,
+    encoder: EncoderConfig,
     progress: Progress,
     pool: Pool | None = None,
 ) -> dict[str, Entry]:
     """Embed distinct texts into the store, a shard at a time, keeping what is done if stopped."""
-    limit, path = reading.limit(checkpoint), paths.expected(checkpoint, reading.wanted)
+    limit, path = encoder.limit(checkpoint), backends.expected(checkpoint, encoder.wanted)
     if pool:
-        batches = pool(texts, reading)
+        batches = pool(texts, encoder)
     else:
         progress("Loading the model", 0, 1)
-        batches = pool_texts(paths.encoder(checkpoint, path), texts, limit, reading.whole)
+        batches = pool_texts(backends.encoder(checkpoint, path), texts, limit, encoder.whole)
     # Progress counts characters read, which follow the time taken better than documents do.
-    work = [len(text) if reading.whole else min(len(text), 5 * limit) for text in texts]
+    work = [len(text) if encoder.whole else min(len(text), 5 * limit) for text in texts]
     total, done = sum(work), 0
     entries: dict[str, Entry] = {}
     pending: list[Pooled] = []

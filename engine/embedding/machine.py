@@ -9,9 +9,10 @@ from functools import cache as once
 from pathlib import Path
 from typing import Any
 
-from ..errors import TextstrataError
-from ..storage import cache
-from ..storage.files import atomic, digest
+from ..core.digests import digest
+from ..core.errors import TextstrataError
+from ..runtime import cache
+from ..runtime.files import atomic
 from .int8 import avx2
 
 _unwritten: dict[Path, dict[str, Any]] = {}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import TextstrataError
+from ..core.arrays import Floats
+from ..core.errors import TextstrataError
 from .tokens import Pooler, chunks
 
 BLOCK_TEXTS, BLOCK_CHARACTERS = 4096, 1_000_000  # tokenized at once, in about a second

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ..errors import TextstrataError
-from ..progress import Progress, silent
-from . import paths
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from . import backends
 from .checkpoint import locate
-from .layers import LayerEmbeddings, Reading, embed
+from .layers import EncoderConfig, LayerEmbeddings, embed
 from .pooling import Pooled, blocks, pool_texts
 
 TASK_TEXTS, TASK_CHARACTERS = 256, 100_000
@@ -18,29 +18,29 @@ WORKERLESS_SECONDS = 120
 
 
 def embed_on(
-    scheduler: str, texts: Sequence[str], reading: Reading, progress: Progress = silent
+    scheduler: str, texts: Sequence[str], encoder: EncoderConfig, progress: Progress = silent
 ) -> LayerEmbeddings:
     """`embed`, with the work done by the scheduler's workers. A lost worker's tasks are redone."""
 
-    def pool(missing: Sequence[str], pinned: Reading) -> Iterator[list[Pooled]]:
+    def pool(missing: Sequence[str], pinned: EncoderConfig) -> Iterator[list[Pooled]]:
         progress("Connecting to the cluster", 0, 1)
         with _connect(scheduler) as client:
             yield from _gather(client, missing, pinned)
 
-    return embed(texts, reading, progress, pool)
+    return embed(texts, encoder, progress, pool)
 
 
-def pool_block(texts: list[str], reading: Reading, revision: str) -> list[Pooled]:
+def pool_block(texts: list[str], encoder: EncoderConfig, revision: str) -> list[Pooled]:
     """A worker's task. It must make the very vectors that the client would."""
-    checkpoint = locate(reading.model)
+    checkpoint = locate(encoder.model)
     if checkpoint.revision != revision:
         raise TextstrataError(
-            f"A worker has another revision of '{reading.model}'. Give all machines the same one."
+            f"A worker has another revision of '{encoder.model}'. Give all machines the same one."
         )
-    if (path := paths.choose(checkpoint, reading.wanted)) != reading.path:
-        raise TextstrataError(f"A worker cannot compute in {reading.path}. Use --exact.")
+    if (path := backends.choose(checkpoint, encoder.wanted)) != encoder.path:
+        raise TextstrataError(f"A worker cannot compute in {encoder.path}. Use --exact.")
     done = pool_texts(
-        paths.encoder(checkpoint, path), texts, reading.limit(checkpoint), reading.whole
+        backends.encoder(checkpoint, path), texts, encoder.limit(checkpoint), encoder.whole
     )
     return [text for batch in done for text in batch]
 
@@ -63,8 +63,8 @@ def _connect(scheduler: str) -> Any:
         ) from error
 
 
-def _gather(client: Any, texts: Sequence[str], reading: Reading) -> Iterator[list[Pooled]]:
-    revision, waiting = locate(reading.model).revision, blocks(texts, TASK_TEXTS, TASK_CHARACTERS)
+def _gather(client: Any, texts: Sequence[str], encoder: EncoderConfig) -> Iterator[list[Pooled]]:
+    revision, waiting = locate(encoder.model).revision, blocks(texts, TASK_TEXTS, TASK_CHARACTERS)
     running: dict[Any, list[int]] = {}
     staffed = time.monotonic()
     try:
@@ -76,7 +76,7 @@ def _gather(client: Any, texts: Sequence[str], reading: Reading) -> Iterator[lis
             # Only a few tasks ahead, so that vectors never pile up in the workers' memory.
             for block in islice(waiting, max(0, 2 * threads + 2 - len(running))):
                 part = [texts[i] for i in block]
-                running[client.submit(pool_block, part, reading, revision, pure=False)] = block
+                running[client.submit(pool_block, part, encoder, revision, pure=False)] = block
             if not running:
                 return
             # Dask's own `wait` would use the process's default client, which this one is not.

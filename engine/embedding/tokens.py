@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from ..arrays import Floats
+from ..core.arrays import Floats
 from .checkpoint import Checkpoint
 
 CHARACTERS_PER_TOKEN = 100  # no token is longer, so the tokenizer need not see more

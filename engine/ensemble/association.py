@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..core.arrays import Floats, Ints
 
 
 def association(partitions: Ints, others: Ints | None = None) -> Ints:

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Ints
-from ..results.clustering import Clustering
-from ..storage.memo import fingerprint
+from ..core.arrays import Ints
+from ..core.clustering import Clustering
+from ..core.digests import fingerprint
 from .members import Member
 
 APART = 1.3

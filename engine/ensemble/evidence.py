@@ -5,25 +5,25 @@ from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sample_rows, unit
-from ..corpus.corpus import Texts
-from ..embedding.layers import Reading
-from ..progress import Progress, steps
-from ..results.scores import ari
-from ..storage.memo import Cached
+from ..analysis.scores import ari
+from ..core.arrays import Floats, Ints, sample_rows, unit
+from ..core.progress import Progress, steps
+from ..core.texts import Texts
+from ..embedding.layers import EncoderConfig
+from ..embedding.space import document_space, fitted_documents
+from ..runtime.memo import Cached
 from .consensus import Evidence
 from .neighbours import averaging, modularity, nearest_rows, smooth
-from .partitioning import LARGEST_K, centres, cut_tree, grow_tree, lloyd
-from .space import document_space, fitted_documents
+from .partitioning import MAX_K, centres, cut_tree, grow_tree, lloyd
 from .viewpoints import Viewpoints, viewpoints
 
-MOST_CLUSTERS = 100
+MAX_CLUSTERS = 100
 SMALLEST_MEAN_SIZE = 4
 GRID_STEP = 1.2
-MOST_JUDGES = 6
+MAX_JUDGES = 6
 ISLANDS_BONUS = 1.5
-FEWEST_TESTED = 20
-MOST_TESTED = 1000
+MIN_TESTED = 20
+MAX_TESTED = 1000
 CLEARLY_FEWER = 0.75
 
 
@@ -36,14 +36,18 @@ def grid(low: int, high: int) -> list[int]:
 
 
 @Cached
-def weigh_evidence(
-    texts: Texts, reading: Reading, seed: int, k_range: tuple[int, int] | None, progress: Progress
+def select_k(
+    texts: Texts,
+    encoder: EncoderConfig,
+    seed: int,
+    k_range: tuple[int, int] | None,
+    progress: Progress,
 ) -> Evidence:
     """The support for each k of a grid, over the range or over all that the corpus can hold."""
-    seen = viewpoints(texts, reading, seed, progress=progress)
+    seen = viewpoints(texts, encoder, seed, progress=progress)
     n = len(seen.fitted)
-    low, high = k_range or (2, min(MOST_CLUSTERS, max(min(4, n // 2), n // SMALLEST_MEAN_SIZE)))
-    ks = grid(max(2, low), min(high, n, LARGEST_K))
+    low, high = k_range or (2, min(MAX_CLUSTERS, max(min(4, n // 2), n // SMALLEST_MEAN_SIZE)))
+    ks = grid(max(2, low), min(high, n, MAX_K))
     found = [support(seen, k) for k in steps(ks, "Weighing each number of clusters", progress)]
     return Evidence(tuple(ks), tuple(found))
 
@@ -53,7 +57,7 @@ def support(seen: Viewpoints, k: int) -> float:
 
     Agreement alone favours one easy split, and modularity alone 10 to 30 clusters in any corpus.
     """
-    chosen = np.linspace(0, len(seen.views) - 1, MOST_JUDGES).round().astype(int)
+    chosen = np.linspace(0, len(seen.views) - 1, MAX_JUDGES).round().astype(int)
     judges = [seen.views[i] for i in np.unique(chosen)]
     smoothed = [cut_tree(view.smoothed, view.tree, k) for view in judges]
     # Smoothing over one graph makes any two members alike, so each also answers unsmoothed.
@@ -82,13 +86,13 @@ class Shape:
 
 
 @Cached
-def check_shape(texts: Texts, reading: Reading, progress: Progress) -> Shape:
+def check_shape(texts: Texts, encoder: EncoderConfig, progress: Progress) -> Shape:
     """Hold the corpus against Gaussian clouds of the same spread, clustered the same way."""
     fitted = fitted_documents(texts)
-    vectors = document_space(texts, reading, progress=progress).vectors
-    x = vectors[fitted[sample_rows(len(fitted), MOST_TESTED, 0)]]
+    vectors = document_space(texts, encoder, progress=progress).vectors
+    x = vectors[fitted[sample_rows(len(fitted), MAX_TESTED, 0)]]
     ks, rng = grid(2, min(30, len(x) // SMALLEST_MEAN_SIZE)), np.random.default_rng(0)
-    draws = range(min(10, MOST_TESTED // len(x)))  # a small cloud varies more
+    draws = range(min(10, MAX_TESTED // len(x)))  # a small cloud varies more
     clouds = [
         _leaks(unit(rng.standard_normal(x.shape, dtype=np.float32) * x.std(axis=0)), ks)
         for _ in steps(draws, "Checking the groups against chance", progress)

@@ -8,19 +8,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..progress import Progress, silent
+from ..core.arrays import Floats, Ints
+from ..core.progress import Progress, silent
 
 N_INIT = 10
-MOST_ROUNDS = 300
-MOST_DISTANCES = 20_000_000  # held at once; with more, the starts go in groups
+MAX_ROUNDS = 300
+MAX_DISTANCES = 20_000_000  # held at once; with more, the starts go in groups
 
 
 def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> tuple[Ints, Floats]:
     """Labels (n,) and centres (k, d). With fewer than k distinct rows, some clusters stay empty."""
     k, mean, rng = min(k, len(x)), x.mean(axis=0), np.random.default_rng(seed)
     x = x - mean  # a large common part would use up the digits of the distances
-    together = max(1, MOST_DISTANCES // (len(x) * k))
+    together = max(1, MAX_DISTANCES // (len(x) * k))
     runs: list[tuple[Ints, Floats, float]] = []
 
     def report(done: int = 0) -> None:
@@ -75,7 +75,7 @@ def _lloyd(
     labels = np.full((n, starts), k, dtype=np.int32)
     sums, sizes = np.zeros((starts, k + 1, d)), np.zeros((starts, k + 1, 1))
     moving = np.arange(starts)
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         report(starts - len(moving))
         new, old = nearest(x, centres[moving]), labels[:, moving]
         rows, which = np.nonzero(new != old)

@@ -1,14 +1,14 @@
 """`cluster`, as programs call it."""
 
+from ..core.catalog import DEFAULT_MODEL
+from ..core.progress import Progress, silent
 from ..corpus.corpus import Corpus
 from ..corpus.load import Source, load
-from ..embedding.catalog import DEFAULT_MODEL
-from ..embedding.layers import Reading
-from ..progress import Progress, silent
-from ..results.cautions import consensus_cautions, corpus_cautions, reading_cautions
-from ..results.result import Result
+from ..embedding.layers import EncoderConfig
+from ..project.cautions import consensus_cautions, corpus_cautions, encoder_cautions
+from ..project.pipeline.ensemble import run_ensemble
+from ..project.result import Result
 from .consensus import Consensus
-from .run import run_ensemble
 from .settings import Method, Settings
 
 
@@ -29,8 +29,8 @@ def cluster(
 ) -> Result:
     """Cluster with an ensemble over the model's layers. Use `load` to choose the columns."""
     corpus = load(source)
-    reading = Reading(model, max_tokens, whole, exact)
-    settings = Settings(method, k, k_range, dimensions, tau, seed, reading)
+    encoder = EncoderConfig(model, max_tokens, whole, exact)
+    settings = Settings(method, k, k_range, dimensions, tau, seed, encoder)
     return ensemble_result(
         corpus, settings, run_ensemble(corpus.texts, settings, progress=progress)
     )
@@ -40,7 +40,7 @@ def ensemble_result(corpus: Corpus, settings: Settings, consensus: Consensus) ->
     """Join a consensus to its corpus."""
     details = {
         "method": settings.method,
-        "model": settings.reading.model,
+        "model": settings.encoder.model,
         "seed": settings.seed,
         "k_requested": settings.k,
         "dimensions": consensus.dimensions,
@@ -52,7 +52,7 @@ def ensemble_result(corpus: Corpus, settings: Settings, consensus: Consensus) ->
     }
     warnings = (
         *corpus_cautions(corpus),
-        *reading_cautions(corpus, settings.reading),
+        *encoder_cautions(corpus, settings.encoder),
         *consensus_cautions(consensus),
     )
     return Result(corpus, consensus.clustering, details, warnings, ensemble=(settings, consensus))

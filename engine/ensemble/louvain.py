@@ -7,11 +7,11 @@ graph of communities that is left.
 
 import numpy as np
 
-from ..arrays import Floats, Ints, by_size
-from ..progress import Progress, silent
+from ..core.arrays import Floats, Ints, by_size
+from ..core.progress import Progress, silent
 from .association import association
 
-MOST_SIGNATURES = 12_000  # their matrix takes a byte for each pair; rarer ones join afterwards
+MAX_SIGNATURES = 12_000  # their matrix takes a byte for each pair; rarer ones join afterwards
 BLOCK = 256
 STAGE = "Finding the communities"
 
@@ -22,7 +22,7 @@ def communities(partitions: Ints, tau: float, seed: int, progress: Progress = si
     unique, inverse, counts = np.unique(partitions, axis=1, return_inverse=True, return_counts=True)
     # Commonest first, and equally common ones in random order.
     order = np.lexsort((rng.random(len(counts)), -counts))
-    fitted, rest = order[:MOST_SIGNATURES], order[MOST_SIGNATURES:]
+    fitted, rest = order[:MAX_SIGNATURES], order[MAX_SIGNATURES:]
     signatures = np.ascontiguousarray(unique[:, fitted], dtype=np.min_scalar_type(unique.max()))
     weight = counts[fitted].astype(np.float64)
     h = np.concatenate(

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, leading_svd
+from ..core.arrays import Floats, Ints, leading_svd
 
-MOST_EXACT = 2000  # a larger eigenproblem, as of concatenated layers, is solved by sampling
+MAX_EXACT = 2000  # a larger eigenproblem, as of concatenated layers, is solved by sampling
 PAPER_DIMENSIONS = 100
 DOCUMENTS_PER_DIMENSION = 50
 
@@ -29,7 +29,7 @@ def whitening(x: Floats, dimensions: int) -> Floats:
     """The columns wⱼ / √σⱼ for the leading eigenpairs of XᵀX, uncentred: (d, at most d′)."""
     from scipy.linalg import eigh
 
-    if min(x.shape) > MOST_EXACT:
+    if min(x.shape) > MAX_EXACT:
         _, singular, rows = leading_svd(x, dimensions, spare=50)
         kept = singular > singular[0] * 1e-6
         return rows[kept].T / singular[kept]

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, unit
-from ..progress import Progress, silent, steps
+from ..core.arrays import Floats, Ints, unit
+from ..core.progress import Progress, silent, steps
 
-MOST_NEIGHBOURS = 15
+MAX_NEIGHBOURS = 15
 SMOOTHING_ROUNDS = 3
 BLOCK = 1000
 
 
 def neighbour_count(n: int) -> int:
     """Fewer in a small corpus, where 15 would reach across its groups."""
-    return max(1, min(MOST_NEIGHBOURS, round(n**0.5 / 2)))
+    return max(1, min(MAX_NEIGHBOURS, round(n**0.5 / 2)))
 
 
 def nearest_rows(x: Floats, among: Floats | None = None, progress: Progress = silent) -> Ints:

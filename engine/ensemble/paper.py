@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Ints, distinct, sample_rows
-from ..corpus.corpus import Texts
+from ..analysis.keywords import name_clusters
+from ..core.arrays import Ints, distinct, sample_rows
+from ..core.clustering import Clustering
+from ..core.progress import Progress, within
+from ..core.texts import Texts
 from ..embedding.layers import LayerEmbeddings, embed
-from ..progress import Progress, within
-from ..results.clustering import Clustering
-from ..results.keywords import name_clusters
-from ..storage.memo import Cached
+from ..runtime.memo import Cached
 from .association import cohesion, null_mean
 from .consensus import Consensus
 from .kmeans import kmeans, nearest
@@ -18,7 +18,7 @@ from .louvain import communities
 from .members import Member, default_dimensions, member_seed, spread, whitening
 from .settings import PAPER_RANGE, Settings
 
-MOST_FITTED = 20_000  # above this, each layer is fitted on a sample and labels the rest
+MAX_FITTED = 20_000  # above this, each layer is fitted on a sample and labels the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class LayerPartitions:
 
 def algorithm_1(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
     """The paper's clustering ensemble."""
-    x = embed(texts, settings.reading, progress)  # line 2
+    x = embed(texts, settings.encoder, progress)  # line 2
     p = layer_partitions(texts, replace(settings, tau=None), True, progress=progress)  # line 3
     partitions = np.stack([member.labels for member in p.members])  # H follows from these: line 5
     tau = null_mean(partitions) if settings.tau is None else settings.tau  # lines 6 and 7
@@ -54,7 +54,7 @@ def layer_partitions(
     texts: Texts, settings: Settings, whitened: bool, progress: Progress
 ) -> LayerPartitions:
     """k-means on each layer, raw or after whitened PCA."""
-    x = embed(texts, settings.reading, progress)
+    x = embed(texts, settings.encoder, progress)
     low, high = (settings.k,) * 2 if settings.k else settings.k_range or PAPER_RANGE
     high = min(high, texts.n_distinct)
     low = low if settings.k else min(max(2, low), high)
@@ -73,11 +73,11 @@ def layer_partitions(
 def _partition(
     x: LayerEmbeddings, layer: int, k: int, dimensions: int | None, seed: int, progress: Progress
 ) -> tuple[Ints, int]:
-    fitted = x.layer(layer, sample_rows(len(x), MOST_FITTED, seed))
+    fitted = x.layer(layer, sample_rows(len(x), MAX_FITTED, seed))
     w = whitening(fitted, dimensions) if dimensions else np.eye(x.width, dtype=np.float32)
     labels, centres = kmeans(fitted @ w if dimensions else fitted, k, seed, progress)
     if len(fitted) < len(x):
-        blocks = np.array_split(np.arange(len(x)), len(x) // MOST_FITTED + 1)
+        blocks = np.array_split(np.arange(len(x)), len(x) // MAX_FITTED + 1)
         labels = np.concatenate([nearest(x.layer(layer, rows) @ w, centres) for rows in blocks])
     return labels, w.shape[1]
 
@@ -89,9 +89,9 @@ def _notes(p_star: Ints, k: int | None) -> tuple[str, ...]:
             f"Each layer was split into {k} clusters, and Louvain found {found} communities in "
             "their votes. The paper's method reports that as it is."
         )
-    if len(p_star) > MOST_FITTED:
+    if len(p_star) > MAX_FITTED:
         notes.append(
-            f"Each layer was fitted on {MOST_FITTED:,} random documents, and the rest joined the "
+            f"Each layer was fitted on {MAX_FITTED:,} random documents, and the rest joined the "
             "nearest centre."
         )
     return tuple(notes)

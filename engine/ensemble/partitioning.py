@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sample_rows
+from ..core.arrays import Floats, Ints, sample_rows
 
 TREE_POINTS = 1500
-LARGEST_K = 1000
+MAX_K = 1000
 SETTLED = 0.001  # k-means stops when a smaller share than this moves
 SHRINKAGE = 0.5
 

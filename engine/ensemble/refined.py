@@ -4,22 +4,22 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, by_size, distinct
-from ..corpus.corpus import Texts
+from ..analysis.keywords import name_clusters
+from ..core.arrays import Floats, Ints, by_size, distinct
+from ..core.clustering import Clustering
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, steps
+from ..core.texts import Texts
 from ..embedding.layers import embed
-from ..errors import TextstrataError
-from ..progress import Progress, steps
-from ..results.clustering import Clustering
-from ..results.keywords import name_clusters
 from .consensus import Consensus
-from .evidence import FEWEST_TESTED, check_shape, weigh_evidence
+from .evidence import MIN_TESTED, check_shape, select_k
 from .members import Member
-from .partitioning import LARGEST_K, centres, cut_tree, discriminant, lloyd, one_hot, sharpen
+from .partitioning import MAX_K, centres, cut_tree, discriminant, lloyd, one_hot, sharpen
 from .settings import Settings
 from .viewpoints import Viewpoints, viewpoints
 
-FEWEST_TO_ESTIMATE = 4
-FEWEST_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning
+MIN_TO_ESTIMATE = 4
+MIN_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning
 NO_STRUCTURE = (
     "These texts show no clear groups: they cluster no better than a shapeless cloud of the same "
     "spread."
@@ -28,27 +28,27 @@ NO_STRUCTURE = (
 
 def refined(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
     """The default method."""
-    if max(settings.k or 0, (settings.k_range or (0, 0))[0]) > LARGEST_K:
-        raise TextstrataError(f"refined finds at most {LARGEST_K:,} clusters. Ask for fewer.")
-    x = embed(texts, settings.reading, progress)
+    if max(settings.k or 0, (settings.k_range or (0, 0))[0]) > MAX_K:
+        raise TextstrataError(f"refined finds at most {MAX_K:,} clusters. Ask for fewer.")
+    x = embed(texts, settings.encoder, progress)
     k = settings.k or (2 if settings.k_range else 1)
     evidence, notes = None, []
     labels: Ints
     confidence: Floats
-    if texts.n_distinct < FEWEST_TESTED:
+    if texts.n_distinct < MIN_TESTED:
         notes.append(_too_few(texts.n_distinct))
-    if texts.n_distinct == 1 or (k == 1 and texts.n_distinct < FEWEST_TO_ESTIMATE):
+    if texts.n_distinct == 1 or (k == 1 and texts.n_distinct < MIN_TO_ESTIMATE):
         labels, confidence = np.zeros(len(texts), dtype=np.int64), np.ones(len(texts))
         members = [Member(f"Layer {number}", number, labels) for number in x.numbers]
     else:
-        shared = texts, settings.reading, settings.seed
+        shared = texts, settings.encoder, settings.seed
         seen = viewpoints(*shared, progress=progress)
         if not settings.k:
-            evidence = weigh_evidence(*shared, settings.k_range, progress=progress)
+            evidence = select_k(*shared, settings.k_range, progress=progress)
             k = evidence.best
-        tested = texts.n_distinct >= FEWEST_TESTED
-        if tested and check_shape(texts, settings.reading, progress=progress).shapeless:
-            if not (settings.k or settings.k_range) and texts.n_distinct >= FEWEST_TO_DISMISS:
+        tested = texts.n_distinct >= MIN_TESTED
+        if tested and check_shape(texts, settings.encoder, progress=progress).shapeless:
+            if not (settings.k or settings.k_range) and texts.n_distinct >= MIN_TO_DISMISS:
                 k = 1
             advice = "They are kept as one." if k == 1 else "Treat these clusters as arbitrary."
             notes.append(f"{NO_STRUCTURE} {advice}")
@@ -78,8 +78,8 @@ def layer_members(texts: Texts, settings: Settings, progress: Progress) -> tuple
     """The members that stand for a layer, at the k of the settings."""
     if texts.n_distinct == 1:
         return refined(texts, settings, progress).members
-    seen = viewpoints(texts, settings.reading, settings.seed, progress=progress)
-    k = min(settings.k or 1, LARGEST_K)
+    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    k = min(settings.k or 1, MAX_K)
     members = as_members(texts, seen, member_partitions(seen, k, progress))
     return tuple(member for member in members if member.layer)
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from ..embedding.layers import Reading
-from ..errors import TextstrataError
+from ..core.errors import TextstrataError
+from ..embedding.layers import EncoderConfig
 
 Method = Literal["refined", "paper"]
 METHODS: tuple[Method, ...] = get_args(Method)
 PAPER_RANGE = (2, 12)
-LARGEST_SEED = 2**31 - 1
+MAX_SEED = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -24,11 +24,11 @@ class Settings:
     tau: float | None = None
     """τ of the paper's method. The default is the mean of the null model."""
     seed: int = 0
-    reading: Reading = field(default_factory=Reading)
+    encoder: EncoderConfig = field(default_factory=EncoderConfig)
 
     def seeds(self, count: int) -> list[int]:
         """This seed and the next ones."""
-        return [(self.seed + i) % (LARGEST_SEED + 1) for i in range(count)]
+        return [(self.seed + i) % (MAX_SEED + 1) for i in range(count)]
 
     def check(self, n_distinct: int) -> None:
         """Refuse settings that no clustering of this many distinct texts can meet."""
@@ -55,5 +55,5 @@ class Settings:
             raise TextstrataError(f"τ is {self.tau}. Give a number from 0 up.")
         if self.method != "paper" and self.tau is not None:
             raise TextstrataError("τ belongs to the paper's method. Choose it, or leave τ out.")
-        if not 0 <= self.seed <= LARGEST_SEED:
-            raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {LARGEST_SEED}.")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {MAX_SEED}.")

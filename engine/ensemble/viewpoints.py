@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, distinct, unit
-from ..corpus.corpus import Texts
-from ..embedding.layers import Reading, embed
-from ..progress import Progress, steps
-from ..storage.memo import Cached
+from ..core.arrays import Floats, Ints, distinct, unit
+from ..core.progress import Progress, steps
+from ..core.texts import Texts
+from ..embedding.layers import EncoderConfig, embed
+from ..embedding.space import document_space, fitted_documents, principal_axes
+from ..runtime.memo import Cached
 from ..text.lexicon import shared_words
 from ..text.terms import count_terms
 from .members import member_seed
 from .neighbours import averaging, nearest_rows, smooth
 from .partitioning import Tree, grow_tree
-from .space import document_space, fitted_documents, principal_axes
 
 DIMENSIONS = 64
 
@@ -60,10 +60,10 @@ def _half_whitened(x: Floats) -> Floats:
 
 
 @Cached
-def viewpoints(texts: Texts, reading: Reading, seed: int, progress: Progress) -> Viewpoints:
+def viewpoints(texts: Texts, encoder: EncoderConfig, seed: int, progress: Progress) -> Viewpoints:
     """Half whiten each layer, and smooth it over the neighbours that the document space gives."""
-    space, fitted = document_space(texts, reading, progress=progress), fitted_documents(texts)
-    x, terms = embed(texts, reading, progress), count_terms(texts, progress=progress)
+    space, fitted = document_space(texts, encoder, progress=progress), fitted_documents(texts)
+    x, terms = embed(texts, encoder, progress), count_terms(texts, progress=progress)
     vectors = space.vectors[fitted]
     neighbours = nearest_rows(vectors, progress=progress)
     average, views = averaging(neighbours), list[Viewpoint]()

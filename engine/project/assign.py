@@ -6,23 +6,24 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Floats, Ints, distinct
-from ..corpus.corpus import Corpus, Texts
-from ..corpus.form import Form
+from ..analysis.neighbours import nearest
+from ..core.arrays import Floats, Ints, distinct
+from ..core.clustering import ASIDE, Clustering
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from ..core.texts import Texts
+from ..corpus.corpus import Corpus
 from ..corpus.load import Source, load, open_source
+from ..corpus.options import ReadOptions
 from ..embedding.checkpoint import locate
 from ..embedding.layers import resolved
-from ..errors import TextstrataError
-from ..progress import Progress, silent
-from ..results.cautions import corpus_cautions
-from ..results.clustering import ASIDE, Clustering
-from ..results.neighbours import nearest
-from ..results.result import Result
-from ..storage.memo import Cached
+from ..runtime.memo import Cached
+from .cautions import corpus_cautions
+from .result import Result
 from .store import open_project
 
 VOTES = 15
-MOST_VOTERS = 20_000  # so that the time grows with the new rows alone
+MAX_VOTERS = 20_000  # so that the time grows with the new rows alone
 PROBES = 8
 DRIFT = 0.3  # between unit vectors; other arithmetic gives a tenth of it, unrelated ones 1.4
 
@@ -55,7 +56,7 @@ def new_corpus(
     source: Source,
     text: str | Sequence[str] = (),
     label: str | None = None,
-    form: Form | None = None,
+    form: ReadOptions | None = None,
     sample: int | None = None,
 ) -> Corpus:
     """The rows to assign, by the project's text and label columns where the table has them."""
@@ -63,7 +64,7 @@ def new_corpus(
         return source
     own = project.corpus
     # Naming a column keeps the reader from guessing one, and from warning of its guess.
-    table = open_source(source, text or own.text_columns, "", form or Form())[0]
+    table = open_source(source, text or own.text_columns, "", form or ReadOptions())[0]
     if not text and set(own.text_columns) <= set(table.columns):
         text = own.text_columns
     if label is None and own.label_column in table.columns:
@@ -73,16 +74,16 @@ def new_corpus(
 
 def moved(project: Result, model: str | None = None, vectors: str | None = None) -> Result:
     """The project, with its model or its file of word vectors at another place."""
-    reading = replace(project.reading, model=model or project.reading.model)
+    encoder = replace(project.encoder, model=model or project.encoder.model)
     if project.guided:
         guide, guided = project.guided
         guide = replace(
-            guide, reading=reading, vectors=guide.vectors and (vectors or guide.vectors)
+            guide, encoder=encoder, vectors=guide.vectors and (vectors or guide.vectors)
         )
         return replace(project, guided=(guide, guided))
     assert project.ensemble
     settings, consensus = project.ensemble
-    return replace(project, ensemble=(replace(settings, reading=reading), consensus))
+    return replace(project, ensemble=(replace(settings, encoder=encoder), consensus))
 
 
 def assigned_result(project: Result, corpus: Corpus, clustering: Clustering) -> Result:
@@ -94,7 +95,7 @@ def assigned_result(project: Result, corpus: Corpus, clustering: Clustering) -> 
         )
     details = {
         "method": project.details.get("method"),
-        "model": project.reading.model,
+        "model": project.encoder.model,
         "edited": project.is_edited,
     }
     return Result(corpus, clustering, details, tuple(warnings))
@@ -115,7 +116,7 @@ def assign_texts(project: Result, texts: Texts, progress: Progress) -> Clusterin
 
 
 def _arithmetic_note(project: Result) -> tuple[str, ...]:
-    then = project.reading_again
+    then = project.encoder_again
     if then.path is None or (now := resolved(then).path) == then.path:
         return ()
     return (
@@ -125,7 +126,7 @@ def _arithmetic_note(project: Result) -> tuple[str, ...]:
 
 
 def _left_out_texts(project: Result) -> list[str]:
-    from ..results.corrections import with_rows
+    from .corrections import with_rows
 
     if not len(project.left_out):
         return []
@@ -139,7 +140,7 @@ def _place_new(project: Result, texts: Texts, progress: Progress) -> tuple[Ints,
         _check_model(project, progress)
     if not project.guided:
         return _vote_among(project, np.arange(len(project.corpus)), texts, progress)
-    from ..attentive.run import classify
+    from .pipeline.attentive import classify
 
     chosen = classify(project.guided[1], texts, project.guided[0], progress)
     labels, confidence = chosen.labels.astype(np.int64), chosen.confidence.astype(float)
@@ -156,9 +157,9 @@ def _place_new(project: Result, texts: Texts, progress: Progress) -> tuple[Ints,
 
 def _check_model(project: Result, progress: Progress) -> None:
     """Read a few of the project's texts again. Another model would misplace rows silently."""
-    from ..ensemble.space import place
+    from ..embedding.space import place
 
-    space, name = project.with_space(progress).space, project.reading.model
+    space, name = project.with_space(progress).space, project.encoder.model
     assert space is not None
     probes = distinct(project.corpus.texts)[0][:PROBES]
     try:
@@ -168,7 +169,7 @@ def _check_model(project: Result, progress: Progress) -> None:
             f"New texts need the project's model. {error} If it has moved, `textstrata assign` "
             "takes its new place as --model."
         ) from error
-    again = place(space, project.corpus.texts.at(probes), project.reading_again, progress)
+    again = place(space, project.corpus.texts.at(probes), project.encoder_again, progress)
     if (
         len(probes) == PROBES
         and np.linalg.norm(again - space.vectors[probes], axis=1).mean() > DRIFT
@@ -182,13 +183,13 @@ def _check_model(project: Result, progress: Progress) -> None:
 def _vote_among(
     project: Result, documents: Ints, texts: Texts, progress: Progress
 ) -> tuple[Ints, Floats]:
-    from ..ensemble.space import place
+    from ..embedding.space import place
 
     space = project.with_space(progress).space
     assert space is not None
     voters = documents[distinct(project.corpus.texts.at(documents))[0]]
     voters = voters[_thinned(project.labels[voters])]
-    x = place(space, texts, project.reading_again, progress)
+    x = place(space, texts, project.encoder_again, progress)
     return vote(x, space.vectors[voters], project.labels[voters], progress)
 
 
@@ -196,7 +197,7 @@ def _thinned(labels: Ints) -> Ints:
     """About MOST_VOTERS of the documents, with every cluster in proportion and none lost."""
     order = np.argsort(labels, kind="stable")
     rank = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
-    return np.sort(order[(rank % -(-len(labels) // MOST_VOTERS) == 0) | (rank < VOTES)])
+    return np.sort(order[(rank % -(-len(labels) // MAX_VOTERS) == 0) | (rank < VOTES)])
 
 
 def vote(

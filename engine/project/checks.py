@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ..attentive.run import check_guided
-from ..corpus.intake import LIMITS
-from ..embedding.paths import PATHS
-from ..ensemble.space import Space
-from ..results.clustering import ASIDE, Clustering
-from ..results.edits import Edit
+from ..core.clustering import ASIDE, Clustering
+from ..corpus.context import LIMITS
+from ..embedding.backends import BACKENDS
+from ..embedding.space import Space
+from .edits import Edit
 from .layout import Manifest, StoredCorpus, StoredResult
+from .pipeline.attentive import check_guided
 
 SPARE_CLUSTERS = 200  # seeds may name clusters that stay empty
-LARGEST_NUMBER = 1e6  # far above any real weight, and far below an overflow
+MAX_NUMBER = 1e6  # far above any real weight, and far below an overflow
 
 
 class Damaged(ValueError):
@@ -33,9 +33,7 @@ def _whole(x: np.ndarray, length: int | None, low: int, above: int) -> bool:
 
 def _real(x: np.ndarray, *shape: int) -> bool:
     return (
-        x.dtype.kind == "f"
-        and x.shape == shape
-        and bool((abs(x) <= np.float32(LARGEST_NUMBER)).all())
+        x.dtype.kind == "f" and x.shape == shape and bool((abs(x) <= np.float32(MAX_NUMBER)).all())
     )
 
 
@@ -72,9 +70,9 @@ def _check_corpus(corpus: StoredCorpus, cells: Any, texts: Any) -> None:
 def _check_result(result: StoredResult, n: int, n_distinct: int) -> None:
     run = result.ensemble or result.guided
     assert run
-    found, reading = run.found.clustering, run.settings.reading
-    require(reading.model and (reading.max_tokens or 1) > 0, "settings")
-    require(reading.path in (None, *PATHS), "settings")
+    found, encoder = run.found.clustering, run.settings.encoder
+    require(encoder.model and (encoder.max_tokens or 1) > 0, "settings")
+    require(encoder.path in (None, *BACKENDS), "settings")
     _check_clustering(found, n)
     _check_edits(result.edits, found, n)
     _check_space(result.space, n)

@@ -7,14 +7,14 @@ older files meant. None may be renamed or change its meaning without a new versi
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..arrays import Ints
-from ..attentive.run import Guided
+from ..analysis.maps import Map
 from ..attentive.settings import GuideSettings
+from ..core.arrays import Ints
+from ..embedding.space import Space
 from ..ensemble.consensus import Consensus
 from ..ensemble.settings import Settings
-from ..ensemble.space import Space
-from ..results.edits import Edit
-from ..results.maps import Map
+from .edits import Edit
+from .pipeline.attentive import Guided
 
 
 @dataclass(frozen=True)

@@ -7,22 +7,23 @@ from typing import IO, TYPE_CHECKING
 
 import pandas as pd
 
-from ..corpus.corpus import Corpus, Texts
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from ..core.texts import Texts
+from ..corpus.corpus import Corpus
 from ..corpus.table import Table
-from ..errors import TextstrataError
-from ..progress import Progress, silent
-from ..results.edits import apply
-from ..results.result import Result
-from ..storage import codec
-from ..storage.files import atomic
+from ..runtime import codec
+from ..runtime.files import atomic
 from . import archive
+from .edits import apply
+from .result import Result
 
 if TYPE_CHECKING:
     from .layout import Manifest
 
 FORMAT, VERSION = "textstrata project", 1
 MANIFEST, CELLS, TEXTS = "project.json", "cells.json", "texts.json"
-MOST_UNPACKED_BYTES = 4_000_000_000
+MAX_UNPACKED_BYTES = 4_000_000_000
 
 
 def open_project(path: str | Path) -> Result:
@@ -79,7 +80,7 @@ def project_bytes(results: Sequence[Result], progress: Progress = silent) -> byt
     return file.getvalue()
 
 
-def read_project(name: str, file: IO[bytes], budget: int = MOST_UNPACKED_BYTES) -> list[Result]:
+def read_project(name: str, file: IO[bytes], budget: int = MAX_UNPACKED_BYTES) -> list[Result]:
     """The results of a project, the one that was in view first. `budget` is bytes of memory."""
     from .checks import Damaged, check
     from .layout import Manifest

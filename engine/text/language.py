@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..arrays import sample_rows
-from ..corpus.corpus import Texts
-from ..progress import Progress
-from ..storage.memo import Cached
+from ..core.arrays import sample_rows
+from ..core.progress import Progress
+from ..core.texts import Texts
+from ..runtime.memo import Cached
 
 TEXTS_LOOKED_AT = 300
 CHARACTERS_LOOKED_AT = 400
-FEWEST_LETTERS = 20  # shorter texts cannot be told apart, so they are judged together
-LEAST_SHARE = 0.1
+MIN_LETTERS = 20  # shorter texts cannot be told apart, so they are judged together
+MIN_SHARE = 0.1
 # scikit-learn's English list has a few words that name topics, and lacks a few that never do.
 ENGLISH_TOPICAL = "amount bill cry detail empty fire interest mill name system thick thin"
 ENGLISH_PLAIN = "did does doing just said says got like really having im ive dont didnt cant"
@@ -37,14 +37,14 @@ def languages(texts: Texts, progress: Progress) -> Languages:
     progress("Identifying the language", 0, 1)
     unique = list(dict.fromkeys(texts))
     seen = [unique[i][:CHARACTERS_LOOKED_AT] for i in sample_rows(len(unique), TEXTS_LOOKED_AT, 0)]
-    long = [text for text in seen if _letters(text) >= FEWEST_LETTERS]
-    short = " ".join(text for text in seen if _letters(text) < FEWEST_LETTERS)
+    long = [text for text in seen if _letters(text) >= MIN_LETTERS]
+    short = " ".join(text for text in seen if _letters(text) < MIN_LETTERS)
     votes: Counter[str] = Counter()
     for text in [*long, short]:
-        if _letters(text) >= FEWEST_LETTERS:
+        if _letters(text) >= MIN_LETTERS:
             votes[py3langid.classify(text.lower())[0]] += _letters(text)
     shares = {code: count / votes.total() for code, count in votes.most_common()}
-    return Languages({code: share for code, share in shares.items() if share >= LEAST_SHARE})
+    return Languages({code: share for code, share in shares.items() if share >= MIN_SHARE})
 
 
 def _letters(text: Sequence[str]) -> int:

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, leading_svd, unit
+from ..core.arrays import Floats, Ints, leading_svd, unit
 from .terms import Terms, find_terms
 
 DIMENSIONS = 100
-MOST_WORDS = 20_000
+MAX_WORDS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ def shared_words(terms: Terms, rows: Ints) -> tuple[Ints, Floats]:
     """The commonest single words that occur in two or more of these rows, and their IDF."""
     texts_with = np.bincount(terms.counts[rows].indices, minlength=len(terms.vocabulary))
     words = np.flatnonzero((texts_with > 1) & ~terms.is_phrase)
-    words = np.sort(words[np.argsort(-texts_with[words], kind="stable")[:MOST_WORDS]])
+    words = np.sort(words[np.argsort(-texts_with[words], kind="stable")[:MAX_WORDS]])
     return words, (1 + np.log((1 + len(rows)) / (1 + texts_with[words]))).astype(np.float32)
 
 

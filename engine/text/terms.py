@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints, distinct
-from ..corpus.corpus import Texts
-from ..progress import Progress
-from ..storage.memo import Cached
+from ..core.arrays import Ints, distinct
+from ..core.progress import Progress
+from ..core.texts import Texts
+from ..runtime.memo import Cached
 from .language import languages, stop_words
 from .words import UNSPACED, fold, is_topical, pieces
 
 CHARACTERS_COUNTED = 20_000  # of each document, so that one huge text costs no more than this
-MOST_TERMS = 100_000
+MAX_TERMS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def count_terms(texts: Texts, progress: Progress) -> Terms:
     # A phrase must recur. A word need not: in a small corpus it may be all that names a cluster.
     texts_with = np.bincount(counts.indices, minlength=len(ids))
     kept = np.flatnonzero(texts_with > np.array([" " in term for term in ids]))
-    kept = np.sort(kept[np.argsort(-texts_with[kept], kind="stable")[:MOST_TERMS]])
+    kept = np.sort(kept[np.argsort(-texts_with[kept], kind="stable")[:MAX_TERMS]])
     counts, vocabulary = counts[:, kept], list(ids)
     return Terms(
         tuple(vocabulary[i] for i in kept), counts.data, counts.indices, counts.indptr, text_of

@@ -3,14 +3,14 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.results.clustering import Clustering
-from engine.results.columns import Means, Shares, Trend
-from engine.results.palette import value_colours
+from engine.analysis.columns import Means, Shares, Trend
+from engine.analysis.palette import value_colours
+from engine.core.clustering import Clustering
 
 from .style import colour, figure, plain
 
-MOST_BARS = 30
-MOST_LINES = 12
+MAX_BARS = 30
+MAX_LINES = 12
 ACROSS = 2
 LINE = "rgba(128,128,128,.7)"
 

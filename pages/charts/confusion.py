@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from engine.results.scores import Confusion
+from engine.analysis.scores import Confusion
 
 from .style import SHADES, figure, ink, plain
 
-MOST_WITH_COUNTS = 20
+MAX_WITH_COUNTS = 20
 
 
 def confusion_chart(table: Confusion, names: Sequence[str], rows: str) -> go.Figure:
@@ -21,7 +21,7 @@ def confusion_chart(table: Confusion, names: Sequence[str], rows: str) -> go.Fig
         zmin=0,
         colorscale=SHADES,
         showscale=False,
-        texttemplate="%{z}" if max(table.counts.shape) <= MOST_WITH_COUNTS else "",
+        texttemplate="%{z}" if max(table.counts.shape) <= MAX_WITH_COUNTS else "",
         hovertext=[[f"{row} in {column}" for column in across] for row in down],
         hovertemplate="%{z} of %{hovertext}<extra></extra>",
         textfont={"color": ink()},

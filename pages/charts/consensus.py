@@ -3,15 +3,15 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.arrays import Floats
+from engine.analysis.heatmap import CommunityGraph, Heatmap
+from engine.core.arrays import Floats
+from engine.core.clustering import Clustering
 from engine.ensemble.consensus import Evidence
-from engine.ensemble.views import CommunityGraph, Heatmap
-from engine.results.clustering import Clustering
 
 from .style import SHADES, bare, colour, figure, plain
 
-MOST_MARKED = 40
-MOST_NAMED = 15
+MAX_MARKED = 40
+MAX_NAMED = 15
 
 
 def heatmap_chart(binned: Heatmap, values: Floats, clustering: Clustering) -> go.Figure:
@@ -41,7 +41,7 @@ def heatmap_chart(binned: Heatmap, values: Floats, clustering: Clustering) -> go
         hovertemplate="%{text} votes on average<extra></extra>",
     )
     ends = np.cumsum(clustering.sizes)
-    for c in range(min(clustering.k, MOST_MARKED)):
+    for c in range(min(clustering.k, MAX_MARKED)):
         chart.add_scatter(
             x=[-0.02 * n] * 2 + [None, ends[c] - clustering.sizes[c], ends[c]],
             y=[ends[c] - clustering.sizes[c], ends[c], None] + [-0.02 * n] * 2,
@@ -99,10 +99,10 @@ def community_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
         mode="markers+text",
         marker={
             "color": [colour(c) for c in range(k)],
-            "size": 8 + np.sqrt(sizes / sizes.max()) * (36 if k <= MOST_NAMED else 16),
+            "size": 8 + np.sqrt(sizes / sizes.max()) * (36 if k <= MAX_NAMED else 16),
             "opacity": 1,
         },
-        text=[name if c < MOST_NAMED else "" for c, name in enumerate(names)],
+        text=[name if c < MAX_NAMED else "" for c, name in enumerate(names)],
         textposition="bottom center",
         hovertext=[f"{name}: {size:,} documents" for name, size in zip(names, sizes, strict=True)],
         hoverinfo="text",

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.results.drawing import short
-from engine.results.palette import colour
+from engine.analysis.palette import colour
+from engine.core.arrays import Ints
+from engine.export.drawing import short
 
-MOST_CLASSES = 20
+MAX_CLASSES = 20
 BINS = 30
 SMALL = "font-size:.8rem;font-variant-numeric:tabular-nums"
 RULE = "1px solid rgba(128,128,128,.4)"
@@ -40,7 +40,7 @@ def class_sizes_chart(sizes: dict[str, int]) -> str:
         f'<span dir="auto">{short(name, 24)}</span>'
         f'<div style="width:{count / most:.1%};height:.9rem;background:#888888"></div>'
         f'<span style="text-align:right">{count:,}</span>'
-        for name, count in list(sizes.items())[:MOST_CLASSES]
+        for name, count in list(sizes.items())[:MAX_CLASSES]
     )
     grid = "display:grid;grid-template-columns:auto 1fr auto;gap:.1rem .6rem;align-items:center"
     return (

@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.arrays import Floats
+from engine.core.arrays import Floats
 
 from .style import SHADES, colour, figure, ink, plain
 

@@ -7,9 +7,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.arrays import Floats, Ints
-from engine.lesson.ensemble import Cloud, Threshold, in_order
-from engine.lesson.texts import TAGS
+from engine.core.arrays import Floats, Ints
+from engine.teaching.lesson.ensemble import Cloud, Threshold, in_order
+from engine.teaching.lesson.texts import TAGS
 
 from .style import SHADES, colour, figure, plain
 

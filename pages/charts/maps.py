@@ -6,26 +6,26 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.arrays import Ints
+from engine.analysis.columns import MAX_VALUES, category_codes
+from engine.analysis.maps import Map
+from engine.analysis.palette import GREY, RAMP, value_colours
+from engine.core.arrays import Ints
 from engine.corpus.values import dates, numbers
-from engine.results.columns import MOST_VALUES, category_codes
-from engine.results.maps import Map
-from engine.results.palette import GREY, RAMP, value_colours
-from engine.results.result import Result
+from engine.project.result import Result
 
 from .style import bare, colour, figure, hover, plain
 
-MOST_AS_SHAPES = 1000  # more points than this are drawn by WebGL, as in Plotly Express
-MOST_WITH_LONG_TIPS = 5000
-MOST_IN_LEGEND = 14
-MOST_NAMES = 25
+MAX_AS_SHAPES = 1000  # more points than this are drawn by WebGL, as in Plotly Express
+MAX_WITH_LONG_TIPS = 5000
+MAX_IN_LEGEND = 14
+MAX_NAMES = 25
 CLUSTER, CONFIDENCE = "Cluster", "Confidence"
 
 
 def map_chart(points: Map, tips: np.ndarray, groups: Ints, names: Sequence[str]) -> go.Figure:
     """A colour for each group. A point's custom data is its document."""
     chart = figure("UMAP 1", "UMAP 2", 420)
-    scatter = go.Scatter if len(points.documents) <= MOST_AS_SHAPES else go.Scattergl
+    scatter = go.Scatter if len(points.documents) <= MAX_AS_SHAPES else go.Scattergl
     shown = groups[points.documents]
     for group in np.unique(shown):
         here = shown == group
@@ -41,13 +41,13 @@ def map_chart(points: Map, tips: np.ndarray, groups: Ints, names: Sequence[str])
                 hovertemplate="%{text}",
             )
         )
-    chart.update_layout(showlegend=len(names) <= MOST_IN_LEGEND, legend_font_size=11, margin_t=60)
+    chart.update_layout(showlegend=len(names) <= MAX_IN_LEGEND, legend_font_size=11, margin_t=60)
     return bare(chart)
 
 
 def hovers(texts: Sequence[str], points: Map) -> np.ndarray:
     """A tooltip for each point. On a crowded map it is one line, which keeps the chart light."""
-    tip = hover if len(points.documents) <= MOST_WITH_LONG_TIPS else lambda text: plain(text, 80)
+    tip = hover if len(points.documents) <= MAX_WITH_LONG_TIPS else lambda text: plain(text, 80)
     return np.array([tip(texts[i]) for i in points.documents], dtype=object)
 
 
@@ -57,7 +57,7 @@ def explore_chart(
     """Coloured by the column if one is given, and else by cluster or by confidence."""
     clustering, count = result.clustering, len(points.documents)
     chart, labels = figure("UMAP 1", "UMAP 2", 500), result.labels[points.documents]
-    scatter = go.Scatter if count <= MOST_AS_SHAPES else go.Scattergl
+    scatter = go.Scatter if count <= MAX_AS_SHAPES else go.Scattergl
     size = 9 if count < 500 else 6 if count < 2000 else 4 if count < 15_000 else 2.5
 
     def add(here: np.ndarray, name: str | None = None, **marker: Any) -> None:
@@ -86,7 +86,7 @@ def explore_chart(
         codes, groups, ordered = category_codes(result.corpus, column)
         for i, fill in enumerate(value_colours(groups, ordered, bool((codes < 0).any()))):
             add(codes[points.documents] % len(groups) == i, groups[i], color=fill)
-    places = points.label_places(result.labels, clustering.in_use[: MOST_NAMES * names])
+    places = points.label_places(result.labels, clustering.in_use[: MAX_NAMES * names])
     look = {"showarrow": False, "bgcolor": "rgba(255,255,255,.85)", "borderpad": 2}
     look |= {"font": {"color": "#22262e", "size": 12}}
     written = [
@@ -103,7 +103,7 @@ def _scale(result: Result, column: str | None) -> tuple[np.ndarray, dict[str, An
     if column is None:
         return np.where(result.labels < 0, np.nan, result.confidence), bar
     cells = result.corpus.column(column)
-    if len(set(cells)) <= MOST_VALUES:
+    if len(set(cells)) <= MAX_VALUES:
         return None
     if (values := numbers(cells)) is not None:
         return values, bar

@@ -7,7 +7,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.results.palette import colour
+from engine.analysis.palette import colour
 
 __all__ = ["SHADES", "bare", "colour", "draw", "figure", "hover", "ink", "plain"]
 

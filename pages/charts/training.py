@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.arrays import Floats
 from engine.attentive.history import Epoch
+from engine.core.arrays import Floats
 
 from .style import colour, figure, plain
 
 HEIGHT = 260
 NEUTRAL = "#888888"  # every hue stands for a cluster
-MOST_BARS = 12
+MAX_BARS = 12
 
 
 def _by_epoch(y_title: str, history: Sequence[Epoch]) -> go.Figure:
@@ -60,7 +60,7 @@ def _bars(title: str, names: Sequence[str], values: Floats, colours: Sequence[st
 
 
 def probability_chart(p: Floats, names: Sequence[str]) -> go.Figure:
-    likeliest = np.argsort(-p, kind="stable")[:MOST_BARS].tolist()
+    likeliest = np.argsort(-p, kind="stable")[:MAX_BARS].tolist()
     colours = [colour(j) for j in likeliest]
     chart = _bars("Probability", [names[j] for j in likeliest], p[likeliest], colours)
     chart.update_traces(

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from engine.analysis import columns
 from engine.corpus.values import assumption
-from engine.results import columns
-from engine.results.result import Result
-from pages.charts.columns import MOST_BARS, MOST_LINES, means_chart, shares_chart, trend_chart
+from engine.project.result import Result
+from pages.charts.columns import MAX_BARS, MAX_LINES, means_chart, shares_chart, trend_chart
 from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import kept
@@ -35,7 +35,7 @@ def show(result: Result) -> None:
                 "Show", kinds, format_func=VIEWS.__getitem__, required=True, **start
             )
         as_share = kind == "date" and st.toggle("As a share of each period", **kept("share", False))
-    most = MOST_LINES if kind == "date" else MOST_BARS
+    most = MAX_LINES if kind == "date" else MAX_BARS
     shown = clustering.in_use[:most]
     more = f" Only the {most} largest clusters are shown." * (len(clustering.in_use) > most)
     if kind == "number":

@@ -4,10 +4,10 @@ from html import escape
 
 import streamlit as st
 
-from engine.ensemble.run import run_ensemble
-from engine.results.clustering import ASIDE
-from engine.results.edits import INHERIT
-from engine.results.result import Result
+from engine.core.clustering import ASIDE
+from engine.project.edits import INHERIT
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.result import Result
 from pages.shared import edits, say
 from pages.shared.controls import bound, ensemble_settings, other_ks
 from pages.shared.documents import ACCURACY_HELP, ARI_HELP, NMI_HELP

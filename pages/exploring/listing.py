@@ -5,18 +5,18 @@ from html import escape
 
 import streamlit as st
 
-from engine.arrays import Ints
-from engine.results import corrections
-from engine.results.drawing import short
-from engine.results.result import Result
-from engine.results.search import Vote, neighbours, votes
-from engine.storage.memo import fingerprint
-from pages.shared.documents import COLUMNS, MOST_LISTED, document_table
+from engine.analysis.search import Vote, neighbours, votes
+from engine.core.arrays import Ints
+from engine.core.digests import fingerprint
+from engine.export.drawing import short
+from engine.project import corrections
+from engine.project.result import Result
+from pages.shared.documents import COLUMNS, MAX_LISTED, document_table
 from pages.shared.edits import correct
 
-from .look import describer, named, quote, section, side_by_side
+from .html import describer, named, quote, section, side_by_side
 
-MOST_CELLS = 12
+MAX_CELLS = 12
 
 
 def show(result: Result, documents: Ints, place: str) -> None:
@@ -32,7 +32,7 @@ def show(result: Result, documents: Ints, place: str) -> None:
     ).selection
     ticked = documents[list(chosen.rows)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        more = f", the first {MOST_LISTED} listed" * (len(documents) > MOST_LISTED)
+        more = f", the first {MAX_LISTED} listed" * (len(documents) > MAX_LISTED)
         st.caption(
             f"{len(documents):,} document{'s' * (len(documents) != 1)}{more}. Click one to read "
             "it, or tick some to move only those."
@@ -68,9 +68,7 @@ def _reader(result: Result, document: int) -> None:
     others = [
         (name, cell) for name, cell in cells.items() if cell and name not in corpus.text_columns
     ]
-    facts = " · ".join(
-        f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MOST_CELLS]
-    )
+    facts = " · ".join(f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MAX_CELLS])
     sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
     st.html(
         f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(clustering, cluster)}{sure}'

@@ -4,18 +4,18 @@ from html import escape
 
 import streamlit as st
 
-from engine.results.clustering import ASIDE, ASIDE_NAME
-from engine.results.drawing import short
-from engine.results.palette import colour
-from engine.results.profiles import Profile, profiles
-from engine.results.result import Result
+from engine.analysis.palette import colour
+from engine.analysis.profiles import Profile, profiles
+from engine.core.clustering import ASIDE, ASIDE_NAME
+from engine.export.drawing import short
+from engine.project.result import Result
 from engine.text.terms import count_terms
 from pages.shared.work import recall
 from pages.shared.workspace import workspace
 
-from .look import VIEW, go, own
+from .html import VIEW, go, own
 
-MOST_CARDS = 40
+MAX_CARDS = 40
 
 
 def profiles_of(result: Result) -> list[Profile]:
@@ -32,8 +32,8 @@ def show(result: Result) -> None:
     found, made = profiles_of(result), workspace().choices
     chosen = made.get(own(result, "cluster"))
     chosen = chosen if chosen in choices(result) else found[0].cluster
-    reading = chosen if made.get(VIEW) == "Read" else None
-    for p in found[:MOST_CARDS]:
+    opened = chosen if made.get(VIEW) == "Read" else None
+    for p in found[:MAX_CARDS]:
         words = " · ".join(word for word in p.keywords if word not in p.name.split(", "))
         lines = (
             f'<div class="ts-line ts-quiet" dir="auto">{escape(words)}</div><div class="ts-row">'
@@ -41,11 +41,11 @@ def show(result: Result) -> None:
             f'<span class="ts-quiet ts-fixed" style="width:7.2em;text-align:right">'
             f"{p.share:.0%} · {p.firmness}</span></div>"
         )
-        _card(result, p.cluster, p.name, p.size, lines, p.cluster == reading)
+        _card(result, p.cluster, p.name, p.size, lines, p.cluster == opened)
     if aside := int((result.labels == ASIDE).sum()):
-        _card(result, ASIDE, ASIDE_NAME, aside, "", reading == ASIDE)
-    if len(found) > MOST_CARDS:
-        st.caption(f"{len(found) - MOST_CARDS:,} smaller clusters are listed under Read.")
+        _card(result, ASIDE, ASIDE_NAME, aside, "", opened == ASIDE)
+    if len(found) > MAX_CARDS:
+        st.caption(f"{len(found) - MAX_CARDS:,} smaller clusters are listed under Read.")
 
 
 def _card(result: Result, cluster: int, name: str, size: int, lines: str, chosen: bool) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.ensemble.consensus import Evidence
-from engine.ensemble.settings import LARGEST_SEED, METHODS, PAPER_RANGE, Method
+from engine.ensemble.settings import MAX_SEED, METHODS, PAPER_RANGE, Method
 
 from .workspace import workspace
 
@@ -62,7 +62,7 @@ def ensemble_settings(method: Method | None = None, switch: bool = False) -> Del
             _range(*settings.k_range)
         with st.popover("More settings"):
             set_seed = bound("seed", settings.seed, lambda seed: space.change(seed=seed, tau=None))
-            st.number_input("Random seed", 0, LARGEST_SEED, step=1, **set_seed)
+            st.number_input("Random seed", 0, MAX_SEED, step=1, **set_seed)
             if (method or settings.method) == "paper":
                 _dimensions(settings.dimensions)
     return row

@@ -6,15 +6,15 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from engine.arrays import Ints
+from engine.analysis.scores import Scores
+from engine.core.arrays import Ints
+from engine.core.clustering import Clustering
 from engine.corpus.corpus import Corpus
-from engine.results.clustering import Clustering
-from engine.results.export import csv_bytes, result_frame
-from engine.results.scores import Scores
+from engine.export.tables import csv_bytes, result_frame
 
 from .workspace import workspace
 
-MOST_LISTED = 500
+MAX_LISTED = 500
 NMI_HELP = (
     "Normalised mutual information: how much one grouping tells of the other. "
     "0 is nothing and 1 is all."
@@ -31,7 +31,7 @@ COLUMNS = {
 
 def document_table(corpus: Corpus, clustering: Clustering, documents: Ints) -> pd.DataFrame:
     """The first of the documents, with their clusters."""
-    shown = documents[:MOST_LISTED]
+    shown = documents[:MAX_LISTED]
     table = pd.DataFrame(
         {
             "Row": corpus.rows[shown] + 1,
@@ -51,7 +51,7 @@ def document_list(
     """A table of documents with their clusters."""
     table = document_table(corpus, clustering, documents)
     st.dataframe(table, hide_index=True, height=height, column_config=COLUMNS)
-    more = f", of which the first {MOST_LISTED} are listed" if len(documents) > len(table) else ""
+    more = f", of which the first {MAX_LISTED} are listed" if len(documents) > len(table) else ""
     st.caption(f"{len(documents):,} documents{more}. Double-click a text to read it.")
 
 

@@ -7,20 +7,19 @@ from typing import Any
 import streamlit as st
 
 from engine import TextstrataError
+from engine.analysis.maps import document_map
 from engine.attentive.library import guided_result
-from engine.attentive.run import run_guided
-from engine.corpus.corpus import Texts
+from engine.core.clustering import Clustering
+from engine.core.digests import digest, fingerprint
+from engine.core.texts import Texts
+from engine.embedding.space import document_space
 from engine.ensemble.library import ensemble_result
-from engine.ensemble.run import run_ensemble
 from engine.ensemble.settings import Settings
-from engine.ensemble.space import document_space
-from engine.results import corrections
-from engine.results.clustering import Clustering
-from engine.results.edits import INHERIT, with_typed_names
-from engine.results.maps import document_map
-from engine.results.result import Result
-from engine.storage.files import digest
-from engine.storage.memo import fingerprint
+from engine.project import corrections
+from engine.project.edits import INHERIT, with_typed_names
+from engine.project.pipeline.attentive import run_guided
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.result import Result
 from engine.text.terms import count_terms
 
 from .ensemble import need_consensus
@@ -51,7 +50,7 @@ def need_result() -> Result:
     space = workspace()
     texts, guide = space.corpus.texts, space.guide if space.showing == "guided" else None
     run = need("guided", run_guided, texts, guide) if guide else need_consensus()
-    vectors = need("space", document_space, texts, (guide or space.settings).reading)
+    vectors = need("space", document_space, texts, (guide or space.settings).encoder)
     need("terms", count_terms, texts)
     result = _joined(bool(guide), run, vectors)
     if space.parent in space.drafts and draft_key(result) not in space.drafts:
@@ -77,7 +76,7 @@ def other_result(shown: Result) -> Result | None:
     run = (
         ready(run_ensemble, texts, settings) if shown.guided else ready(run_guided, texts, settings)
     )
-    vectors = run and ready(document_space, texts, settings.reading)
+    vectors = run and ready(document_space, texts, settings.encoder)
     return _joined(not shown.guided, run, vectors) if vectors else None
 
 
@@ -158,7 +157,7 @@ def turn_to(results: list[Result], sample: str | None = None, parent: str | None
     space, first = workspace(), results[0]
     texts, same = first.corpus.texts, first.corpus is space.corpus
     settings, guide = (
-        (space.settings, space.guide) if same else (Settings(reading=first.reading), None)
+        (space.settings, space.guide) if same else (Settings(encoder=first.encoder), None)
     )
     pinned = dict(space.pinned) if same else {}
     withdraw(list(space.jobs))
@@ -173,7 +172,7 @@ def turn_to(results: list[Result], sample: str | None = None, parent: str | None
             space.settings = result.ensemble[0]
             pinned[run_ensemble.key(texts, space.settings)] = result.ensemble[1]
         assert result.space
-        pinned[document_space.key(texts, result.reading)] = result.space
+        pinned[document_space.key(texts, result.encoder)] = result.space
         if result.points:
             pinned[document_map.key(result.space.vectors)] = result.points
         _make_room(result)

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from engine.ensemble.consensus import Consensus, Evidence
-from engine.ensemble.evidence import weigh_evidence
-from engine.ensemble.preview import preview, preview_size
-from engine.ensemble.run import run_ensemble
+from engine.ensemble.evidence import select_k
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.pipeline.preview import preview, preview_size
 
 from . import say
 from .documents import document_list
@@ -44,4 +44,4 @@ def known_evidence(consensus: Consensus) -> Evidence | None:
     settings = space.settings
     if consensus.evidence or settings.method != "refined":
         return consensus.evidence
-    return ready(weigh_evidence, space.corpus.texts, settings.reading, settings.seed, None)
+    return ready(select_k, space.corpus.texts, settings.encoder, settings.seed, None)

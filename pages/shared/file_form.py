@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from engine.corpus.decode import ENCODINGS
-from engine.corpus.form import DELIMITERS, Form
+from engine.corpus.options import DELIMITERS, ReadOptions
 from engine.corpus.table import Table
 
 from .controls import kept
@@ -25,15 +25,15 @@ def without_flags(message: str) -> str:
     return re.sub(r" \(--[a-z]+( [\w/.-]+)?\)", "", message)
 
 
-def chosen_form(key: str) -> Form:
+def chosen_form(key: str) -> ReadOptions:
     """The overrides for the file with this key."""
     choices = workspace().choices
-    return Form(**{name: choices.get(f"{name} {key}") for name in vars(Form())})
+    return ReadOptions(**{name: choices.get(f"{name} {key}") for name in vars(ReadOptions())})
 
 
 def form_panel(key: str, table: Table | None) -> None:
     """A control for each guess that applies. With no table, since reading failed, all do."""
-    found, said = table.form if table else Form(), chosen_form(key)
+    found, said = table.form if table else ReadOptions(), chosen_form(key)
 
     def applies(name: str) -> bool:
         return table is None or (getattr(found, name), getattr(said, name)) != (None, None)
@@ -79,5 +79,5 @@ def form_panel(key: str, table: Table | None) -> None:
             count("header", "Header line", "The line with the column names. 0 if there is none.")
         if applies("skip"):
             count("skip", "Rows to skip", "Rows under the header, such as question texts.")
-    if table and found == said == Form():
+    if table and found == said == ReadOptions():
         st.caption("This format leaves nothing to guess.")

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from engine import TextstrataError
-from engine.embedding.catalog import title
+from engine.core.catalog import title
 
 from . import links, say
 from .workspace import workspace
@@ -28,7 +28,7 @@ def show(page: StreamlitPage) -> None:
         name = f"The {space.sample} sample (model-written)" if space.sample else None
         say.small(
             f"In use\n{name or space.corpus.table.name}\n{len(space.corpus):,} documents\n"
-            f"Model: {title(space.settings.reading.model)}"
+            f"Model: {title(space.settings.encoder.model)}"
         )
     if not free:
         return

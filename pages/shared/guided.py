@@ -7,9 +7,9 @@ import streamlit as st
 
 from engine.attentive.guided import Guided
 from engine.attentive.history import Epoch, so_far
-from engine.attentive.run import run_guided
 from engine.attentive.settings import GuideSettings, sample_settings
 from engine.corpus.samples import SAMPLES
+from engine.project.pipeline.attentive import run_guided
 from pages.charts.style import draw
 from pages.charts.training import loss_chart, moved_chart, sizes_chart
 
@@ -22,7 +22,7 @@ def guide_in_use() -> GuideSettings | None:
     space = workspace()
     if space.guide is None and space.sample:
         own = sample_settings(SAMPLES[space.sample])
-        space.guide = replace(own, reading=space.settings.reading)
+        space.guide = replace(own, encoder=space.settings.encoder)
     return space.guide
 
 

@@ -7,13 +7,13 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import TextstrataError
 from engine.attentive.settings import GuideSettings
+from engine.core.catalog import DEFAULT_MODEL, offer
 from engine.corpus.samples import SAMPLES
-from engine.embedding.catalog import DEFAULT_MODEL, offer
 from engine.embedding.checkpoint import local
 from engine.ensemble.settings import Settings
-from engine.lesson import address
-from engine.lesson.address import View
-from engine.lesson.choices import Choices
+from engine.teaching import address
+from engine.teaching.address import View
+from engine.teaching.lesson.choices import Choices
 
 from . import say
 from .guided import guide_in_use
@@ -82,7 +82,7 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
         given.setdefault("keywords", "sample")
     lesson = address.read_lesson(given) if page == LESSON else None
     named = given.keys() & address.SAMPLE
-    view = address.read_view(given, space.settings.reading.model) if named else None
+    view = address.read_view(given, space.settings.encoder.model) if named else None
     if lesson:
         space.choices["lesson"] = lesson
     if view is None:
@@ -102,7 +102,7 @@ def _after(space: Workspace, view: View) -> tuple[Settings, GuideSettings | None
     if isinstance(view.settings, Settings):
         return view.settings, space.guide if same else None
     settings = space.settings if same else Settings(k=view.sample.k)
-    return replace(settings, reading=view.settings.reading), view.settings
+    return replace(settings, encoder=view.settings.encoder), view.settings
 
 
 def _work_in_the_way(space: Workspace, view: View) -> list[str]:
@@ -140,7 +140,7 @@ def _work_in_the_way(space: Workspace, view: View) -> list[str]:
 
 
 def _download(view: View) -> list[str]:
-    model = offer(view.settings.reading.model)
+    model = offer(view.settings.encoder.model)
     if not model or model.name == DEFAULT_MODEL or local(model.name):
         return []
     return [f"It needs {model.title}, a download of {model.download_mb:,} MB."]
@@ -168,10 +168,10 @@ def _open(view: View, page: str) -> None:
     elif page not in GUIDED:
         space.showing = "ensemble"
     # The Corpus page remembers its own controls.
-    this, reading = sample.corpus().table.digest, settings.reading
+    this, encoder = sample.corpus().table.digest, settings.encoder
     for name in ("text", "label", "rows"):
         space.choices.pop(f"{name} {this}", None)
     space.choices |= {"source": f"sample {sample.name}", f"k {this}": settings.k}
-    space.choices |= {"model": reading.model, "whole": reading.whole, "exact": reading.exact}
+    space.choices |= {"model": encoder.model, "whole": encoder.whole, "exact": encoder.exact}
     notice = (say.note, " ".join(view.notes)) if view.notes else None
     st.session_state.update({WAITING: None, NOTICE: notice})

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from engine import policy
-from engine.corpus.corpus import Texts
-from engine.embedding.catalog import MULTILINGUAL_MODEL, OFFERS, offer
-from engine.embedding.layers import Reading
-from engine.results.cautions import language_caution, length_caution, reads_only_english
+from engine.core.catalog import MODELS, MULTILINGUAL_MODEL, offer
+from engine.core.texts import Texts
+from engine.embedding.layers import EncoderConfig
+from engine.project.cautions import language_caution, length_caution, reads_only_english
+from engine.runtime import limits
 from engine.text.language import languages
 
 from . import say
@@ -25,11 +25,11 @@ def describe(name: str) -> str:
     return f"{known.title} · {known.download_mb:,} MB download · {cost}"
 
 
-def choose_reading() -> Reading:
+def choose_encoder() -> EncoderConfig:
     """The model for the next run, and how it reads."""
-    current = workspace().settings.reading
+    current = workspace().settings.encoder
     known = offer(current.model)
-    names = policy.allowed_models() or (*(model.name for model in OFFERS), OTHER)
+    names = limits.allowed_models() or (*(model.name for model in MODELS), OTHER)
     present = next(
         n for n in (known.name if known else current.model, OTHER, names[0]) if n in names
     )
@@ -38,7 +38,7 @@ def choose_reading() -> Reading:
     if name == OTHER:
         other = kept("other model", "" if known else current.model)
         name = st.text_input("Hugging Face name, or a folder", width=300, **other).strip()
-    policy.check_model(name or current.model)
+    limits.check_model(name or current.model)
     with st.popover("Options"):
         whole = st.checkbox(
             "Read long texts whole",
@@ -50,16 +50,16 @@ def choose_reading() -> Reading:
             help="Run the model in 32-bit numbers, as the papers do. It can be slower.",
             **kept("exact", current.exact),
         )
-    return Reading(name or current.model, whole=whole, exact=exact)
+    return EncoderConfig(name or current.model, whole=whole, exact=exact)
 
 
-def suggest_reading(texts: Texts, reading: Reading) -> None:
+def suggest_encoder(texts: Texts, encoder: EncoderConfig) -> None:
     """Say when the texts are too long for the model or in another language, with the remedy."""
-    if caution := recall("length", (texts.digest, reading), lambda: length_caution(texts, reading)):
+    if caution := recall("length", (texts.digest, encoder), lambda: length_caution(texts, encoder)):
         _offer(caution, "Read them whole", whole=True)
-    found = request("language", languages, texts) if reads_only_english(reading) else None
+    found = request("language", languages, texts) if reads_only_english(encoder) else None
     if found and (caution := language_caution(found)):
-        if policy.may_use(MULTILINGUAL_MODEL):
+        if limits.may_use(MULTILINGUAL_MODEL):
             _offer(caution, "Use the multilingual model", model=MULTILINGUAL_MODEL)
         else:
             say.warning(f"{caution} Ask whoever runs this server to offer the multilingual one.")

@@ -2,8 +2,9 @@
 
 import io
 
-from engine import TextstrataError, policy
-from engine.project.store import MOST_UNPACKED_BYTES, read_project
+from engine import TextstrataError
+from engine.project.store import MAX_UNPACKED_BYTES, read_project
+from engine.runtime import limits
 
 from .edits import turn_to
 from .workspace import workspace
@@ -13,13 +14,13 @@ UNPACKED_PER_BYTE = 20  # on a shared server, of the largest upload
 
 def open_upload(name: str, data: bytes) -> None:
     """A project that is refused leaves the workspace as it was."""
-    most = policy.most_upload_bytes()
-    budget = min(MOST_UNPACKED_BYTES, UNPACKED_PER_BYTE * most) if most else MOST_UNPACKED_BYTES
+    most = limits.max_upload_bytes()
+    budget = min(MAX_UNPACKED_BYTES, UNPACKED_PER_BYTE * most) if most else MAX_UNPACKED_BYTES
     results = read_project(name, io.BytesIO(data), budget)
     for result in results:
-        policy.check_size(len(result.corpus) + len(result.left_out))
-        policy.check_model(result.reading.model)
-        if policy.is_shared() and result.guided and result.guided[0].vectors:
+        limits.check_size(len(result.corpus) + len(result.left_out))
+        limits.check_model(result.encoder.model)
+        if limits.is_shared() and result.guided and result.guided[0].vectors:
             raise TextstrataError(
                 f"{name} was made with a file of word vectors, and this shared server reads no "
                 "files of its own for visitors. Open the project on your own machine."

@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from engine.results.clustering import Clustering
-from engine.results.palette import colour
+from engine.analysis.palette import colour
+from engine.core.clustering import Clustering
 
 BOX = "padding:.6rem 1rem;border-radius:.5rem;white-space:pre-wrap;overflow-wrap:anywhere"
 

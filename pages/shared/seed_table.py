@@ -11,10 +11,10 @@ from engine import TextstrataError
 from engine.attentive.browse import seeds_from
 from engine.attentive.library import guide_settings
 from engine.attentive.seeds import Seed, make_seeds, parse_seeds, seeds_json
-from engine.attentive.settings import LARGEST_SEED, MOST_CLUSTERS, PRESETS, GuideSettings
-from engine.ensemble.run import run_ensemble
-from engine.policy import is_shared
-from engine.storage.memo import fingerprint
+from engine.attentive.settings import MAX_CLUSTERS, MAX_SEED, PRESETS, GuideSettings
+from engine.core.digests import fingerprint
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.runtime.limits import is_shared
 from engine.text.terms import count_terms
 
 from . import say
@@ -137,8 +137,8 @@ def wanted_settings(sheet: Sheet, guide: GuideSettings | None) -> GuideSettings:
         start = st.selectbox("Start from", STARTS, **kept(f"start {mark}", STARTS[bool(now.k)]))
         k = None
         if start != STARTS[0]:
-            first = kept(f"guided k {mark}", now.k or min(max(2, len(sheet.seeds)), MOST_CLUSTERS))
-            k = st.number_input("Number of clusters", 2, MOST_CLUSTERS, **first)
+            first = kept(f"guided k {mark}", now.k or min(max(2, len(sheet.seeds)), MAX_CLUSTERS))
+            k = st.number_input("Number of clusters", 2, MAX_CLUSTERS, **first)
         preset = st.selectbox(
             "Method",
             list(PRESETS),
@@ -152,7 +152,7 @@ def wanted_settings(sheet: Sheet, guide: GuideSettings | None) -> GuideSettings:
             format_func=UPDATES.__getitem__,
             **kept(f"update {mark}", now.recipe.update),
         )
-        seed = st.number_input("Random seed", 0, LARGEST_SEED, **kept(f"seed {mark}", now.seed))
+        seed = st.number_input("Random seed", 0, MAX_SEED, **kept(f"seed {mark}", now.seed))
         vectors = ""
         if not is_shared():
             vectors = st.text_input(
@@ -161,8 +161,8 @@ def wanted_settings(sheet: Sheet, guide: GuideSettings | None) -> GuideSettings:
                 **kept(f"vectors {mark}", now.vectors or ""),
             ).strip()
     recipe = replace(now.recipe if preset == used else PRESETS[preset], update=update)  # type: ignore[arg-type]
-    reading = guide.reading if guide else space.settings.reading
-    settings = guide_settings(None, k, vectors or None, seed, reading, recipe)
+    encoder = guide.encoder if guide else space.settings.encoder
+    settings = guide_settings(None, k, vectors or None, seed, encoder, recipe)
     return settings if k else replace(settings, seeds=sheet.seeds)
 
 

@@ -8,13 +8,14 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from engine import TextstrataError, policy
-from engine.corpus.form import Form
-from engine.corpus.intake import LIMITS, Intake, Limits
+from engine import TextstrataError
+from engine.corpus.context import LIMITS, Limits, ReadContext
+from engine.corpus.options import ReadOptions
 from engine.corpus.public import PUBLIC, Public
 from engine.corpus.read import parse_table, parse_tables, read_table
 from engine.corpus.samples import SAMPLES, Sample, local_files
 from engine.corpus.table import Table
+from engine.runtime import limits
 
 from . import say
 from .controls import kept
@@ -46,7 +47,7 @@ class Upload:
 
     files: list[tuple[str, bytes]]
     key: str = field(default_factory=lambda: secrets.token_hex(8))
-    form: Form | None = None
+    form: ReadOptions | None = None
     """How they were last read."""
     refusal: str | None = None
 
@@ -65,7 +66,7 @@ class Upload:
 
 
 def upload_limits() -> Limits:
-    return LIMITS.within(policy.most_upload_bytes())
+    return LIMITS.within(limits.max_upload_bytes())
 
 
 def read_upload(file: UploadedFile) -> Table:
@@ -140,7 +141,7 @@ def _admit_arrival() -> None:
     if len(arrival.files) == 1 and name.lower().endswith(".strata"):
         del choices["arrival"]
         try:
-            Intake(name, Form(), upload_limits()).check(bytes=len(data))
+            ReadContext(name, ReadOptions(), upload_limits()).check(bytes=len(data))
             open_upload(name, data)
         except TextstrataError as error:
             return say.error(str(error))
@@ -167,7 +168,7 @@ def _uploaded(table: Table) -> Chosen:
 
 def _refuse(message: str, key: str) -> None:
     say.error(message)
-    with st.expander("Read it in another way", expanded=chosen_form(key) != Form()):
+    with st.expander("Read it in another way", expanded=chosen_form(key) != ReadOptions()):
         form_panel(key, None)
 
 
@@ -184,5 +185,5 @@ def _public(corpus: Public) -> Chosen:
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the file")
-def _read_local(name: str, changed: int, form: Form) -> Table:
+def _read_local(name: str, changed: int, form: ReadOptions) -> Table:
     return read_table(local_files()[name], form)

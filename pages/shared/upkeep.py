@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from engine import policy
-from engine.storage import cache, memo
+from engine.runtime import cache, limits, memo
 
 
 def cache_panel() -> None:
     """Visitors of a shared server neither see the cache nor clear it."""
-    if policy.is_shared():
+    if limits.is_shared():
         return
     panel = st.expander("Cache", key="cache panel", on_change="rerun")
     if not panel.open:

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from engine.embedding.estimate import in_words
-from engine.jobs import Job
-from engine.storage.memo import Cached
+from engine.runtime.jobs import Job
+from engine.runtime.memo import Cached
 
 from . import say
 from .workspace import runner, workspace

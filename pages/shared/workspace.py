@@ -8,23 +8,23 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import streamlit as st
 
-from engine.arrays import Ints
+from engine.core.arrays import Ints
 from engine.corpus.corpus import Corpus
 from engine.corpus.samples import SAMPLES
 from engine.corpus.table import Table
 from engine.ensemble.settings import Settings
-from engine.jobs import Job, Runner
-from engine.results.edits import no_rows
-from engine.results.result import Result
-from engine.storage.sizes import bytes_held
+from engine.project.edits import no_rows
+from engine.project.result import Result
+from engine.runtime.jobs import Job, Runner
+from engine.runtime.sizes import bytes_held
 
 from .visitors import visitor
 
 if TYPE_CHECKING:
     from engine.attentive.settings import GuideSettings
 
-MOST_WORKSPACES = 200
-MOST_BYTES = 2_000_000_000
+MAX_WORKSPACES = 200
+MAX_BYTES = 2_000_000_000
 IDLE_SECONDS = (3600, 24 * 3600, 7 * 24 * 3600)  # by `Workspace.worth`
 WEIGH_EVERY_SECONDS = 20
 
@@ -120,7 +120,7 @@ def surplus(spaces: list[Workspace], present: Workspace) -> list[Workspace]:
     gone = [s for s in others if present.seen - s.seen > IDLE_SECONDS[s.worth]]
     others = [s for s in others if s not in gone]
     held = sum(s.weighed[1] for s in (present, *others))
-    while others and (len(others) >= MOST_WORKSPACES or held > MOST_BYTES):
+    while others and (len(others) >= MAX_WORKSPACES or held > MAX_BYTES):
         gone.append(others.pop(0))
         held -= gone[-1].weighed[1]
     return gone

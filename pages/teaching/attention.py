@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
-from engine.arrays import Floats
-from engine.lesson.attention import Attended, exponentials
-from engine.lesson.choices import SHARPNESSES, Choices
-from engine.lesson.run import Lesson
-from engine.lesson.texts import KEYWORDS
+from engine.core.arrays import Floats
+from engine.teaching.lesson.attention import Attended, exponentials
+from engine.teaching.lesson.choices import SHARPNESSES, Choices
+from engine.teaching.lesson.lesson import Lesson
+from engine.teaching.lesson.texts import KEYWORDS
 from pages.charts import lesson as charts
 from pages.charts.style import draw
 

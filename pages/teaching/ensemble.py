@@ -5,11 +5,11 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from engine.ensemble.settings import LARGEST_SEED
-from engine.lesson import ensemble
-from engine.lesson.choices import LARGEST_K, Choices
-from engine.lesson.run import Lesson
-from engine.lesson.texts import TAGS, TEXTS
+from engine.ensemble.settings import MAX_SEED
+from engine.teaching.lesson import ensemble
+from engine.teaching.lesson.choices import MAX_K, Choices
+from engine.teaching.lesson.lesson import Lesson
+from engine.teaching.lesson.texts import TAGS, TEXTS
 from pages.charts import lesson as charts
 from pages.charts.style import draw
 from pages.shared import say
@@ -76,8 +76,8 @@ def whitening(lesson: Lesson, choices: Choices) -> None:
 
 
 def partitions(lesson: Lesson, choices: Choices) -> None:
-    st.slider("k, the groups that each layer makes", 2, LARGEST_K, **control("k", tau=None))
-    p = ensemble.partitions(lesson.reading, choices)
+    st.slider("k, the groups that each layer makes", 2, MAX_K, **control("k", tau=None))
+    p = ensemble.partitions(lesson.encoder, choices)
     draw(
         charts.partitions_chart(p),
         f"A column is one layer's grouping, with d′ = {choices.dimensions}. Texts with the same "
@@ -94,7 +94,7 @@ def partitions(lesson: Lesson, choices: Choices) -> None:
 def adding_up(lesson: Lesson, choices: Choices) -> None:
     b = len(lesson.layers)
     added = layer_slider("Layers added so far", "added", lesson.layer_or_last(choices.added), b)
-    so_far = ensemble.adding_up(ensemble.partitions(lesson.reading, choices), added)
+    so_far = ensemble.adding_up(ensemble.partitions(lesson.encoder, choices), added)
     captions = (
         f"**H** before layer {added} …",
         f"… **plus** 1 for each pair that layer {added} puts together …",
@@ -111,7 +111,7 @@ def adding_up(lesson: Lesson, choices: Choices) -> None:
 
 
 def threshold(lesson: Lesson, choices: Choices) -> None:
-    p = ensemble.partitions(lesson.reading, choices)
+    p = ensemble.partitions(lesson.encoder, choices)
     cut, b = ensemble.threshold(p, choices.tau), len(p)
     with st.container(horizontal=True, vertical_alignment="center"):
         tau = control("tau", round(float(cut.tau), 2))
@@ -135,8 +135,8 @@ def threshold(lesson: Lesson, choices: Choices) -> None:
 
 def communities(lesson: Lesson, choices: Choices) -> None:
     seed = control("seed", width=170, tau=None)
-    st.number_input("Random seed", 0, LARGEST_SEED, step=1, **seed)
-    p = ensemble.partitions(lesson.reading, choices)
+    st.number_input("Random seed", 0, MAX_SEED, step=1, **seed)
+    p = ensemble.partitions(lesson.encoder, choices)
     cut = ensemble.threshold(p, choices.tau)
     p_star, confidence = ensemble.consensus(p, cut.tau, choices.seed)
     left, right = panels(2)

@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from engine.lesson.choices import Choices
-from engine.lesson.texts import TAGS, TEXTS
+from engine.teaching.lesson.choices import Choices
+from engine.teaching.lesson.texts import TAGS, TEXTS
 from pages.shared.controls import bound
 from pages.shared.workspace import workspace
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.embedding.layers import Reading, embed
-from engine.storage import memo
+from engine.embedding.layers import EncoderConfig, embed
+from engine.runtime import memo
 from tests.support import ROOT, topic_rows, write_csv
 
 KILLED_AT_A_WRITE = """
@@ -55,9 +55,9 @@ def test_a_process_killed_while_embedding_or_saving(cli, command, cache, tiny, m
     assert project.read_bytes() == saved
 
     texts = [text for text, _ in topic_rows()]
-    resumed = embed(texts, Reading(tiny)).layer(3)
+    resumed = embed(texts, EncoderConfig(tiny)).layer(3)
     monkeypatch.setenv("TEXTSTRATA_CACHE", str(cache.parent / "fresh"))
-    np.testing.assert_allclose(resumed, embed(texts, Reading(tiny)).layer(3), atol=1e-4)
+    np.testing.assert_allclose(resumed, embed(texts, EncoderConfig(tiny)).layer(3), atol=1e-4)
 
 
 @pytest.mark.parametrize(

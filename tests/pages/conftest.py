@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from engine import load
-from engine.embedding.layers import Reading
+from engine.embedding.layers import EncoderConfig
 from engine.ensemble.settings import Settings
 from pages.shared import work, workspace
 from tests.support import ROOT
@@ -53,7 +53,7 @@ def open_page(tiny, topics_csv, tmp_path):
     shutil.copytree(ROOT / "pages", tmp_path / "pages")
 
     def opened(page, corpus=None, **settings):
-        chosen = Settings(reading=Reading(tiny), **settings)
+        chosen = Settings(encoder=EncoderConfig(tiny), **settings)
         return Visit(entry, page, corpus or load(topics_csv), chosen)
 
     yield opened

@@ -5,9 +5,10 @@ import time
 
 from streamlit.testing.v1 import AppTest
 
-from engine import jobs, load
-from engine.ensemble.run import run_ensemble
+from engine import load
 from engine.ensemble.settings import Settings
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.runtime import jobs
 from pages.shared import workspace
 
 
@@ -31,7 +32,7 @@ def test_a_class_queues_visibly_and_equal_jobs_are_done_once(
     apps = []
     try:
         for n in range(10):  # pairs of pupils ask for the same thing
-            settings = Settings(k=3, seed=1 + n // 2, reading=first.space.settings.reading)
+            settings = Settings(k=3, seed=1 + n // 2, encoder=first.space.settings.encoder)
             space = workspace.Workspace(f"pupil {n}", load(topics_csv), settings, None)
             workspace._registry()[0][space.owner] = space
             apps.append(AppTest.from_file(tmp_path / "entry.py", default_timeout=120))

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import cluster
-from engine.embedding.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from engine.core.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from pages.shared.sources import Upload
 from tests.engine.corpus.writers import HEADER, ROWS, delimited, xlsx
 from tests.support import topic_rows
@@ -30,7 +30,7 @@ def test_a_sheet_and_a_header_can_be_chosen_and_a_run_uses_them(visit):
     assert "8 rows" in visit.settle().text and "--" not in visit.text.split("</style>")[-1]
     visit.widget("checkbox", "Exact").check()
     visit.settle().widget("button", "Find the groups").click().run()
-    assert len(visit.space.corpus) == 8 and visit.space.settings.reading.exact
+    assert len(visit.space.corpus) == 8 and visit.space.settings.encoder.exact
 
 
 def test_a_refused_upload_keeps_the_earlier_one_and_can_be_read_another_way(visit):

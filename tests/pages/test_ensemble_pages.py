@@ -3,8 +3,8 @@ import threading
 
 from engine import load
 from engine.ensemble import paper
-from engine.ensemble.curves import layer_trials
-from engine.ensemble.run import run_ensemble
+from engine.project.pipeline.ensemble import run_ensemble
+from engine.teaching.curves import layer_trials
 from pages.shared import ensemble
 
 

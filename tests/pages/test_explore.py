@@ -3,14 +3,14 @@ import pandas as pd
 import pytest
 
 from engine import TextstrataError, load
+from engine.analysis import maps
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
 from engine.embedding import layers
-from engine.ensemble.run import run_ensemble
+from engine.project.pipeline.ensemble import run_ensemble
 from engine.project.store import project_bytes
-from engine.results import maps
-from engine.storage import cache, memo
-from pages.exploring.look import VIEW
+from engine.runtime import cache, memo
+from pages.exploring.html import VIEW
 from pages.shared import projects, workspace
 from tests.support import TOPICS, topic_rows
 
@@ -105,7 +105,7 @@ def test_a_project_of_both_methods_opens_with_no_model_and_overwrites_nothing(
     page = rename(open_page("explore", k=3), "Saved name")
     results = [shown(page)]
     seeds = read_seeds({topic: words.split()[:3] for topic, words in TOPICS.items()})
-    page.space.guide = GuideSettings(seeds, reading=page.space.settings.reading)
+    page.space.guide = GuideSettings(seeds, encoder=page.space.settings.encoder)
     page.space.showing = "guided"
     results.append(shown(page.settle()))
     assert set(results[1].names) == set(TOPICS)
@@ -145,5 +145,5 @@ def test_workspaces_go_by_idleness_then_worth(monkeypatch):
     ]
     order = ["stale", "sample", "upload", "edited"]
     for most, count in ((100, 1), (15, 2), (10, 3), (1, 4)):
-        monkeypatch.setattr(workspace, "MOST_BYTES", most)
+        monkeypatch.setattr(workspace, "MAX_BYTES", most)
         assert [gone.owner for gone in workspace.surplus(spaces, me)] == order[:count]

@@ -5,7 +5,7 @@ import pytest
 from engine import load
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
-from engine.embedding.layers import Reading
+from engine.embedding.layers import EncoderConfig
 from tests.support import TOPICS
 
 MARKUP = "<img src=x>"
@@ -16,7 +16,7 @@ def trained(open_page, topics_csv, tiny):
     visit = open_page("attention", load(topics_csv), k=3)
     assert "no groups to look for" in visit.text
     keywords = {topic.replace("space", MARKUP): own.split()[:2] for topic, own in TOPICS.items()}
-    visit.space.guide = GuideSettings(read_seeds(keywords), reading=Reading(tiny))
+    visit.space.guide = GuideSettings(read_seeds(keywords), encoder=EncoderConfig(tiny))
     return visit.settle()
 
 

@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
-from engine.lesson.choices import STEPS, Choices
-from engine.lesson.texts import TEXTS
+from engine.teaching.lesson.choices import STEPS, Choices
+from engine.teaching.lesson.texts import TEXTS
 
 
 def press(visit, label):

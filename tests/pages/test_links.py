@@ -10,11 +10,11 @@ from streamlit.testing.v1 import AppTest
 from engine import load
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
+from engine.core.clustering import Clustering
 from engine.corpus.samples import SAMPLES
 from engine.ensemble.settings import Settings
-from engine.lesson.choices import Choices
-from engine.results.clustering import Clustering
-from engine.results.result import Result
+from engine.project.result import Result
+from engine.teaching.lesson.choices import Choices
 from pages.shared import links, workspace
 
 NEWS = SAMPLES["news"]

@@ -14,7 +14,7 @@ import pytest
 
 from engine import assign, open_project
 from engine.project.formats import version1
-from engine.storage import codec
+from engine.runtime import codec
 from tests.support import read_csv, topic_rows
 
 HERE = Path(__file__).parent

@@ -133,7 +133,7 @@ def test_pages_keep_their_addresses():
 
 
 def test_links_keep_their_fields():
-    from engine.lesson import address
+    from engine.teaching import address
 
     for link in LINKS:
         assert address.write_view(address.read_view(fields(link))) == fields(link)

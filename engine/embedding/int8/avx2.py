@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats
+from ...core.arrays import Floats
 
 SPAN = 64  # inputs between widenings. Their pairs go in turn to two 16-bit sums, of 32 each
 LONGEST_RUN = 178.0  # rounding adds at most √32 / 2, which leaves it under 181

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...arrays import Floats
+from ...core.arrays import Floats
 from ..checkpoint import Checkpoint
 from ..encoder import batches
 from ..machine import cores

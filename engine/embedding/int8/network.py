@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...core.arrays import Floats, Ints
 from . import wire
 from .weights import Inputs, Pair, Weights
 from .wire import FUSED

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...core.arrays import Floats, Ints
 
 Pair = tuple[Floats, Floats]  # a weight and a bias
 

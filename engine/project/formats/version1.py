@@ -6,7 +6,7 @@ docs/format.md describes the fields. Later formats reuse the records that still 
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...arrays import Floats, Ints
+from ...core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

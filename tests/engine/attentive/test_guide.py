@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from engine import TextstrataError, load
-from engine.attentive import run
 from engine.attentive.history import so_far
 from engine.attentive.library import guide
-from engine.attentive.run import check_guided, classify, run_guided
 from engine.attentive.settings import UPDATES, Recipe
-from engine.storage import cache, codec, memo
+from engine.project.pipeline import attentive as run
+from engine.project.pipeline.attentive import check_guided, classify, run_guided
+from engine.runtime import cache, codec, memo
 from tests.support import FILLERS, TOPICS, read_csv, topic_rows, write_csv
 
 KEYWORDS = {"sport": ["goal"], "food": ["soup", "bread"], "space": ["moon"]}
@@ -98,7 +98,7 @@ def test_a_run_depends_on_its_seed_and_survives_being_cancelled(glove):
 
 
 def test_a_large_corpus_trains_on_a_sample_and_reads_the_rest_alike(glove, monkeypatch):
-    monkeypatch.setattr(run, "MOST_TRAINED", 30)
+    monkeypatch.setattr(run, "MAX_TRAINED", 30)
     monkeypatch.setattr(run, "BLOCK", 7)
     result = guide([*TEXTS, TEXTS[0]], KEYWORDS, vectors=glove)
     settings, guided = result.guided

@@ -10,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import TextstrataError
-from engine.attentive import contextual
-from engine.attentive.contextual import Contextual
-from engine.attentive.glove import Glove
 from engine.attentive.inputs import centre_of
 from engine.attentive.seeds import make_seeds, parse_seeds, seeds_json
-from engine.attentive.segment import LONGEST_SENTENCE, sentence_starts, word_spans
-from engine.embedding.layers import Reading
-from engine.progress import silent
+from engine.core.progress import silent
+from engine.embedding import word_vectors as contextual
+from engine.embedding.glove import Glove
+from engine.embedding.layers import EncoderConfig
+from engine.embedding.word_vectors import Contextual
+from engine.text.segment import MAX_SENTENCE_WORDS, sentence_starts, word_spans
 
 VECTORS = "soup 1 2 3\nCafé 4 5 6\n. . 7 8 9\n".encode()
 
@@ -38,7 +38,10 @@ def test_sentences_and_words_in_spaced_and_unspaced_scripts():
         ["我们", "喜欢", "足球"],
         ["他们", "喜欢", "音乐"],
     ]
-    assert [len(s) for s in sentences("word " * 150)] == [LONGEST_SENTENCE, 150 - LONGEST_SENTENCE]
+    assert [len(s) for s in sentences("word " * 150)] == [
+        MAX_SENTENCE_WORDS,
+        150 - MAX_SENTENCE_WORDS,
+    ]
 
 
 @given(
@@ -60,7 +63,7 @@ def test_a_word_is_the_mean_of_its_pieces_and_is_kept(tiny, monkeypatch):
     with torch.no_grad():
         tokens = AutoTokenizer.from_pretrained(tiny)(text, return_tensors="pt")
         states = AutoModel.from_pretrained(tiny)(**tokens).last_hidden_state[0].numpy()
-    source = Contextual(Reading(tiny))
+    source = Contextual(EncoderConfig(tiny))
     found = next(source.vectors([text, "a longer text in the same batch"], silent))
     np.testing.assert_allclose(found, [states[1], states[3:6].mean(0), 0 * states[0]], atol=1e-5)
     monkeypatch.setattr(contextual, "load", None)
@@ -69,7 +72,7 @@ def test_a_word_is_the_mean_of_its_pieces_and_is_kept(tiny, monkeypatch):
 
 @pytest.mark.parametrize(("whole", "words"), [(False, 14), (True, 100)])
 def test_a_long_text_is_read_to_the_limit_or_whole(tiny, whole, words):
-    found = next(Contextual(Reading(tiny, 16, whole)).vectors(["soup " * 100], silent))
+    found = next(Contextual(EncoderConfig(tiny, 16, whole)).vectors(["soup " * 100], silent))
     assert len(found) == words and found.any(axis=1).all()
 
 

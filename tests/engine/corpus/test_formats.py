@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import TextstrataError, load
-from engine.corpus.form import Form
+from engine.corpus.options import ReadOptions
 from engine.corpus.read import parse_table, parse_tables
-from engine.results.export import csv_bytes
+from engine.export.tables import csv_bytes
 from tests.engine.corpus.writers import FORMATS, HEADER, ROWS, cells, delimited, xlsx, zipped
 
 CLEAN = [HEADER, *ROWS]
@@ -123,9 +123,9 @@ def test_a_workbook_s_sheets_and_typed_cells():
     table = parse_table("a.xlsx", data)
     assert cells(table) == CLEAN and table.sheets == ("About", "Data", "Old")
     assert "only 'Data'" in table.warnings[0]
-    assert parse_table("a.xlsx", data, Form(sheet="old")).column("n") == ["3", "0.3"]
+    assert parse_table("a.xlsx", data, ReadOptions(sheet="old")).column("n") == ["3", "0.3"]
     with pytest.raises(TextstrataError, match="Choose from: About, Data, Old"):
-        parse_table("a.xlsx", data, Form(sheet="New"))
+        parse_table("a.xlsx", data, ReadOptions(sheet="New"))
 
 
 def test_typed_values_become_what_a_person_would_type(tmp_path):
@@ -174,7 +174,7 @@ def test_tables_with_the_same_columns_are_stacked():
     table = parse_tables([*files, ("codes.csv", b"code,name\n1,one\n")])
     assert table.frame[HEADER].to_numpy().tolist() == ROWS and "codes.csv" in table.warnings[0]
     assert table.column("file") == ["1.csv"] * 4 + ["2.xlsx"] * 3
-    assert cells(parse_tables(files, Form(sheet="1.csv"))) == CLEAN[:5]
+    assert cells(parse_tables(files, ReadOptions(sheet="1.csv"))) == CLEAN[:5]
 
 
 @pytest.mark.parametrize(

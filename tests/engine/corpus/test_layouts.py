@@ -3,7 +3,7 @@
 import pytest
 
 from engine import TextstrataError, load
-from engine.corpus.form import Form
+from engine.corpus.options import ReadOptions
 from engine.corpus.read import parse_table
 from tests.engine.corpus.writers import GRIDS, HEADER, ROWS, cells, delimited
 
@@ -96,12 +96,12 @@ def test_each_guess_yields_to_a_flag_and_to_an_argument(cli, tmp_path):
 @pytest.mark.parametrize(
     ("form", "cause"),
     [
-        (Form(encoding="klingon"), "no encoding"),
-        (Form(encoding="base64"), "no encoding"),
-        (Form(delimiter="ab"), "one character"),
-        (Form(header=99), "past the end"),
-        (Form(skip=99), "empty below"),
-        (Form(format="json"), "JSON"),
+        (ReadOptions(encoding="klingon"), "no encoding"),
+        (ReadOptions(encoding="base64"), "no encoding"),
+        (ReadOptions(delimiter="ab"), "one character"),
+        (ReadOptions(header=99), "past the end"),
+        (ReadOptions(skip=99), "empty below"),
+        (ReadOptions(format="json"), "JSON"),
     ],
 )
 def test_an_impossible_override_is_explained(form, cause):

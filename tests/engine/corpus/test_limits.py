@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from engine import TextstrataError
-from engine.corpus.intake import LIMITS, Limits
+from engine.corpus.context import LIMITS, Limits
 from engine.corpus.read import parse_table
 from tests.engine.corpus.writers import FORMATS, HEADER, ROWS, zipped
 from tests.support import ROOT

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from engine.cli.model_options import ModelOptions
+from engine.core.progress import silent
 from engine.embedding import estimate, layers, rate
 from engine.embedding.estimate import estimate_seconds, in_words
-from engine.embedding.layers import Reading, embed
-from engine.progress import silent
+from engine.embedding.layers import EncoderConfig, embed
 from tests.support import topic_rows
 
 TEXTS = [text for text, _ in topic_rows(100)]
@@ -33,16 +33,16 @@ def test_one_run_predicts_the_next_without_the_time_it_gave_to_other_jobs(wide, 
     def others_turn(*_):
         clock.seconds += 1000
 
-    embed(TEXTS, Reading(wide), others_turn)
-    assert estimate_seconds(OTHERS, Reading(wide)) == pytest.approx(900, rel=0.02)
-    assert estimate_seconds(OTHERS * 2 + TEXTS, Reading(wide)) == pytest.approx(900, rel=0.15)
-    assert estimate_seconds(TEXTS, Reading(wide)) == 0
+    embed(TEXTS, EncoderConfig(wide), others_turn)
+    assert estimate_seconds(OTHERS, EncoderConfig(wide)) == pytest.approx(900, rel=0.02)
+    assert estimate_seconds(OTHERS * 2 + TEXTS, EncoderConfig(wide)) == pytest.approx(900, rel=0.15)
+    assert estimate_seconds(TEXTS, EncoderConfig(wide)) == 0
 
 
 def test_only_the_tokens_that_are_read_count(wide):
     long = [" ".join(TEXTS[i : i + 40]) for i in range(20)]
     cut, longer, whole = (
-        estimate_seconds(long, Reading(wide, *how)) for how in ([20], [40], [20, True])
+        estimate_seconds(long, EncoderConfig(wide, *how)) for how in ([20], [40], [20, True])
     )
     assert longer / cut == pytest.approx(2, rel=0.1)
     assert whole / cut == pytest.approx(18 * 40 / 20, rel=0.1)
@@ -50,10 +50,12 @@ def test_only_the_tokens_that_are_read_count(wide):
 
 def test_a_model_still_to_be_downloaded_is_judged_by_the_catalog(monkeypatch):
     monkeypatch.setattr(estimate, "local", lambda name: None)
-    small, large = (estimate_seconds(TEXTS, Reading(m)) for m in (Reading.model, "roberta-base"))
+    small, large = (
+        estimate_seconds(TEXTS, EncoderConfig(m)) for m in (EncoderConfig.model, "roberta-base")
+    )
     assert large / small == pytest.approx(8, rel=0.05)
-    assert estimate_seconds(TEXTS, Reading("someone/else")) is None
-    assert estimate_seconds([], Reading()) == 0
+    assert estimate_seconds(TEXTS, EncoderConfig("someone/else")) is None
+    assert estimate_seconds([], EncoderConfig()) == 0
 
 
 def test_a_command_announces_only_a_long_wait(wide, capsys, monkeypatch):
@@ -72,4 +74,4 @@ def test_words_stay_near_the_time():
 
 @pytest.mark.parametrize("name", ["", " ", "x" * 999, "~nobody-at-all/model", "a/\0", "../.."])
 def test_a_name_that_is_no_model_has_no_estimate(name):
-    assert estimate_seconds(TEXTS, Reading(name)) is None
+    assert estimate_seconds(TEXTS, EncoderConfig(name)) is None

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from engine import TextstrataError
-from engine.corpus.corpus import Texts
+from engine.core.texts import Texts
 from engine.embedding import layers
-from engine.embedding.layers import Reading, embed
-from engine.storage import cache as cache_folder
+from engine.embedding.layers import EncoderConfig, embed
+from engine.runtime import cache as cache_folder
 from tests.support import ROOT, build_tiny_model, topic_rows
 
 TEXTS = ["bread and cheese", "the rocket", "goal " * 100, "a", "the rocket"]
@@ -36,7 +36,7 @@ def test_each_layer_is_the_mean_of_its_tokens_read_alone(tiny):
     from transformers import AutoModel, AutoTokenizer
 
     model, tokenizer = AutoModel.from_pretrained(tiny).eval(), AutoTokenizer.from_pretrained(tiny)
-    x = embed(TEXTS, Reading(tiny))
+    x = embed(TEXTS, EncoderConfig(tiny))
     for i, text in enumerate(TEXTS):
         tokens = tokenizer(text, return_tensors="pt", truncation=True, max_length=64)
         states = model(**tokens, output_hidden_states=True).hidden_states[1:]
@@ -46,17 +46,17 @@ def test_each_layer_is_the_mean_of_its_tokens_read_alone(tiny):
 
 
 def test_equal_texts_and_known_texts_are_not_embedded_again(tiny, embedded):
-    embed(TEXTS, Reading(tiny))
-    embed([*TEXTS, "comet"], Reading(tiny))
+    embed(TEXTS, EncoderConfig(tiny))
+    embed([*TEXTS, "comet"], EncoderConfig(tiny))
     assert embedded == [*TEXTS[:4], "comet"]
 
 
 def test_other_settings_or_other_weights_do_not_share_vectors(tmp_path):
     folder = build_tiny_model(tmp_path / "model")
-    first = stacked(embed(TEXTS, Reading(folder)))
-    assert not np.allclose(first, stacked(embed(TEXTS, Reading(folder, max_tokens=4))))
+    first = stacked(embed(TEXTS, EncoderConfig(folder)))
+    assert not np.allclose(first, stacked(embed(TEXTS, EncoderConfig(folder, max_tokens=4))))
     build_tiny_model(folder, seed=1)
-    assert not np.allclose(first, stacked(embed(TEXTS, Reading(folder))))
+    assert not np.allclose(first, stacked(embed(TEXTS, EncoderConfig(folder))))
 
 
 def test_an_interrupted_run_resumes(tiny, embedded):
@@ -67,25 +67,25 @@ def test_an_interrupted_run_resumes(tiny, embedded):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        embed(texts, Reading(tiny), interrupt)
+        embed(texts, EncoderConfig(tiny), interrupt)
     embedded.clear()
-    assert len(embed(texts, Reading(tiny))) == 300
+    assert len(embed(texts, EncoderConfig(tiny))) == 300
     assert 0 < len(embedded) < 150
 
 
 @pytest.mark.parametrize("suffix", ["npy", "json"])
 @pytest.mark.parametrize("damage", [lambda b: b[:-9], lambda b: b[:-9] + b"7" + b[-8:]])
 def test_a_damaged_entry_is_computed_again(tiny, cache, suffix, damage):
-    before = stacked(embed(TEXTS, Reading(tiny)))
+    before = stacked(embed(TEXTS, EncoderConfig(tiny)))
     (file,) = (cache / cache_folder.VECTORS).rglob(f"*.{suffix}")
     file.write_bytes(damage(file.read_bytes()))
-    np.testing.assert_array_equal(stacked(embed(TEXTS, Reading(tiny))), before)
+    np.testing.assert_array_equal(stacked(embed(TEXTS, EncoderConfig(tiny))), before)
 
 
 def test_the_cap_removes_the_oldest_and_clearing_spares_other_files(tiny, cache, monkeypatch):
-    old = embed(["bread"], Reading(tiny))
+    old = embed(["bread"], EncoderConfig(tiny))
     monkeypatch.setenv("TEXTSTRATA_CACHE_GB", "0.0000001")
-    new = embed(["comet"], Reading(tiny))
+    new = embed(["comet"], EncoderConfig(tiny))
     assert not old.shards[0].exists() and new.shards[0].exists()
     (cache / "thesis.txt").write_text("mine")
     assert cache_folder.clear() > 0
@@ -95,11 +95,11 @@ def test_the_cap_removes_the_oldest_and_clearing_spares_other_files(tiny, cache,
 def test_two_processes_fill_one_cache_for_a_third(tiny, embedded):
     script = (
         "import sys; from engine.embedding.layers import *;"
-        "embed([f'goal {i}' for i in range(int(sys.argv[2]), 300)], Reading(sys.argv[1]))"
+        "embed([f'goal {i}' for i in range(int(sys.argv[2]), 300)], EncoderConfig(sys.argv[1]))"
     )
     both = [subprocess.Popen([sys.executable, "-c", script, tiny, n], cwd=ROOT) for n in "09"]
     assert [process.wait() for process in both] == [0, 0]
-    assert len(embed([f"goal {i}" for i in range(300)], Reading(tiny))) == 300
+    assert len(embed([f"goal {i}" for i in range(300)], EncoderConfig(tiny))) == 300
     assert embedded == []
 
 
@@ -107,7 +107,7 @@ def test_pickled_weights_are_refused(tmp_path):
     (tmp_path / "config.json").write_text("{}")
     (tmp_path / "pytorch_model.bin").write_bytes(b"")
     with pytest.raises(TextstrataError, match="safetensors"):
-        embed(TEXTS, Reading(str(tmp_path)))
+        embed(TEXTS, EncoderConfig(str(tmp_path)))
 
 
 def test_a_first_download_without_a_network_says_so(topics_csv, tmp_path):
@@ -120,22 +120,22 @@ def test_a_first_download_without_a_network_says_so(topics_csv, tmp_path):
 
 def test_a_corpus_asked_for_again_is_not_looked_up_unless_its_shards_changed(tiny):
     texts = Texts(TEXTS)
-    first = embed(texts, Reading(tiny))
+    first = embed(texts, EncoderConfig(tiny))
     before = stacked(first)
-    assert embed(texts, Reading(tiny)) is first
+    assert embed(texts, EncoderConfig(tiny)) is first
     first.shards[0].write_bytes(first.shards[0].read_bytes()[:-9])
-    np.testing.assert_array_equal(stacked(embed(texts, Reading(tiny))), before)
+    np.testing.assert_array_equal(stacked(embed(texts, EncoderConfig(tiny))), before)
     cache_folder.clear()
-    np.testing.assert_array_equal(stacked(embed(texts, Reading(tiny))), before)
+    np.testing.assert_array_equal(stacked(embed(texts, EncoderConfig(tiny))), before)
 
 
 def test_any_rows_of_a_layer_come_from_many_shards_in_the_order_asked(tiny, monkeypatch):
     monkeypatch.setattr(layers, "SHARD_TEXTS", 1)
     texts = [text for text, _ in topic_rows(100)]
-    x, rows = embed(texts, Reading(tiny)), np.array([299, 0, 150, 0, 7])
+    x, rows = embed(texts, EncoderConfig(tiny)), np.array([299, 0, 150, 0, 7])
     assert len(x.shards) > 3
     cache_rows = x.layer(2, rows)
     assert x.layer(2, rows[:0]).shape == (0, x.width)
     cache_folder.clear()
-    alone = [embed([texts[i]], Reading(tiny)).layer(2)[0] for i in rows]
+    alone = [embed([texts[i]], EncoderConfig(tiny)).layer(2)[0] for i in rows]
     np.testing.assert_allclose(cache_rows, alone, atol=1e-5)

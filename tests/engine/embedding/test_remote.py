@@ -9,9 +9,9 @@ import pytest
 from engine import TextstrataError
 from engine.embedding import layers, remote
 from engine.embedding.checkpoint import locate
-from engine.embedding.layers import Reading, embed, resolved
+from engine.embedding.layers import EncoderConfig, embed, resolved
 from engine.embedding.remote import embed_on, pool_block
-from engine.storage import cache as cache_folder
+from engine.runtime import cache as cache_folder
 from tests.support import ROOT, topic_rows
 
 distributed = pytest.importorskip("distributed")
@@ -34,8 +34,8 @@ def stacked(x):
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(wide, cli, topics_csv, monkeypatch):
-    reading = resolved(Reading(wide))
-    local = stacked(embed(TEXTS, reading))
+    encoder = resolved(EncoderConfig(wide))
+    local = stacked(embed(TEXTS, encoder))
     cache_folder.clear()
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setattr(remote, "TASK_TEXTS", 10)
@@ -48,26 +48,26 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(wide, cli, topics_
                 killed.append(next(iter(workers)))
                 os.kill(workers[killed[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
 
-        embed_on(cluster.scheduler_address, TEXTS, reading, kill_midway)
+        embed_on(cluster.scheduler_address, TEXTS, encoder, kill_midway)
         assert len(workers) == 2 and killed[0] not in client.nthreads()
-        np.testing.assert_array_equal(stacked(embed(TEXTS, reading)), local)
+        np.testing.assert_array_equal(stacked(embed(TEXTS, encoder)), local)
         topics_csv.write_text(topics_csv.read_text().replace(".", ""))
         options = ("--model", wide, "--k", 3, "--scheduler", cluster.scheduler_address, "--json")
         assert cli("cluster", topics_csv, *options).json["documents"] == 60
 
 
 def test_a_worker_refuses_to_make_other_vectors_than_the_client_would(wide):
-    reading = resolved(Reading(wide))
+    encoder = resolved(EncoderConfig(wide))
     with pytest.raises(TextstrataError, match="another revision"):
-        pool_block(TEXTS, reading, "older")
+        pool_block(TEXTS, encoder, "older")
     with pytest.raises(TextstrataError, match="--exact"):
-        pool_block(TEXTS, replace(reading, path="float16"), locate(wide).revision)
+        pool_block(TEXTS, replace(encoder, path="float16"), locate(wide).revision)
 
 
 def test_a_cluster_without_workers_is_not_waited_for_forever(wide, monkeypatch):
     monkeypatch.setattr(remote, "WORKERLESS_SECONDS", 0)
     with local_cluster(0) as cluster, pytest.raises(TextstrataError, match="no workers"):
-        embed_on(cluster.scheduler_address, TEXTS, Reading(wide))
+        embed_on(cluster.scheduler_address, TEXTS, EncoderConfig(wide))
 
 
 def test_an_address_where_nothing_answers_is_named(wide, monkeypatch):
@@ -76,4 +76,4 @@ def test_an_address_where_nothing_answers_is_named(wide, monkeypatch):
         unused.bind(("127.0.0.1", 0))
         for address in (f"tcp://127.0.0.1:{unused.getsockname()[1]}", "what://", ""):
             with pytest.raises(TextstrataError, match="No Dask scheduler"):
-                embed_on(address, TEXTS, Reading(wide))
+                embed_on(address, TEXTS, EncoderConfig(wide))

@@ -10,10 +10,10 @@ def inertia(x, labels, centres):
     return ((x - centres[labels]) ** 2).sum(dtype=float)
 
 
-@pytest.mark.parametrize("most_distances", [module.MOST_DISTANCES, 15_000])
+@pytest.mark.parametrize("most_distances", [module.MAX_DISTANCES, 15_000])
 @pytest.mark.parametrize("k", [1, 3, 12])
 def test_it_fits_as_well_as_scikit_learn(k, most_distances, monkeypatch):
-    monkeypatch.setattr(module, "MOST_DISTANCES", most_distances)
+    monkeypatch.setattr(module, "MAX_DISTANCES", most_distances)
     rng = np.random.default_rng(k)
     x = 3 * rng.normal(size=(12, 8))[rng.integers(12, size=400)] + rng.normal(size=(400, 8))
     x = (x + 1000).astype(np.float32)  # as far from the origin as a raw layer can be

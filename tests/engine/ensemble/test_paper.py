@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from engine import cluster, load
+from engine.analysis.heatmap import heatmap
+from engine.core.clustering import Clustering
 from engine.ensemble import louvain
 from engine.ensemble.association import cohesion, null_distribution, null_mean
 from engine.ensemble.consensus import Consensus
 from engine.ensemble.members import Member, default_dimensions, spread, whiten
-from engine.ensemble.views import heatmap
-from engine.results.clustering import Clustering
 
 
 def noisy_partitions(n, k, b, noise, seed):
@@ -70,7 +70,7 @@ def test_modularity_equals_python_louvains_on_the_full_graph(k, b, noise, seed):
 
 def test_signatures_past_the_limit_join_the_right_communities(monkeypatch):
     partitions, truth = noisy_partitions(600, 4, 12, 0.3, 0)
-    monkeypatch.setattr(louvain, "MOST_SIGNATURES", 100)
+    monkeypatch.setattr(louvain, "MAX_SIGNATURES", 100)
     found = louvain.communities(partitions, null_mean(partitions), 0)
     assert adjusted_rand_score(truth, found) > 0.97
 

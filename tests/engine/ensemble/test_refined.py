@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from engine import cluster, load
-from engine.arrays import unit
-from engine.corpus.corpus import Texts
-from engine.embedding.layers import Reading
-from engine.ensemble import space
+from engine.core.arrays import unit
+from engine.core.progress import silent
+from engine.core.texts import Texts
+from engine.embedding import space
+from engine.embedding.layers import EncoderConfig
 from engine.ensemble.consensus import Evidence
 from engine.ensemble.neighbours import links, modularity, nearest_rows
 from engine.ensemble.partitioning import cut_tree, grow_tree
-from engine.progress import silent
 from tests.support import TOPICS, topic_rows
 
 TEXTS, CLASSES = zip(*topic_rows(40), strict=True)
@@ -63,15 +63,15 @@ def test_a_text_between_two_topics_is_the_least_sure(tiny):
 
 
 def test_a_sample_is_extended_to_the_rest(tiny, monkeypatch):
-    monkeypatch.setattr(space, "MOST_FITTED", 60)
+    monkeypatch.setattr(space, "MAX_FITTED", 60)
     result = cluster([*TEXTS, *TEXTS], k=3, model=tiny)
     assert adjusted_rand_score(CLASSES * 2, result.labels) == 1
     assert "fitted on 60" in result.warnings[0]
 
 
 def test_a_text_is_placed_where_it_was_fitted_whatever_its_company(tiny):
-    fitted = space.document_space(Texts(TEXTS), Reading(tiny))
-    placed = space.place(fitted, Texts([TEXTS[7], "???", TEXTS[3]]), Reading(tiny), silent)
+    fitted = space.document_space(Texts(TEXTS), EncoderConfig(tiny))
+    placed = space.place(fitted, Texts([TEXTS[7], "???", TEXTS[3]]), EncoderConfig(tiny), silent)
     np.testing.assert_allclose(placed[[0, 2]], fitted.vectors[[7, 3]], atol=1e-4)
 
 

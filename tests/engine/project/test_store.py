@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import TextstrataError
+from engine.analysis.maps import Map
+from engine.core.digests import fingerprint
+from engine.export.report import report_html
+from engine.project import corrections as fix
 from engine.project.store import open_project, project_bytes, read_project
-from engine.results import corrections as fix
-from engine.results.maps import Map
-from engine.results.report import report_html
-from engine.storage.memo import fingerprint
 from tests.handmade import topic_result
 from tests.support import ROOT
 

@@ -1,0 +1,99 @@
+"""A consensus, reduced to what can be drawn at any size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.progress import Progress
+from ..ensemble.association import association, between_clusters, null_distribution, null_mean
+from ..ensemble.consensus import Consensus
+from ..runtime.memo import Cached
+
+BINS = 48
+DOCUMENTS_PER_BIN = 40  # a fuller bin is represented by this many, evenly spaced
+MAX_COMMUNITIES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Heatmap:
+    """H with its documents ordered by cluster, the surest first, and averaged over bins."""
+
+    order: Ints  # (n,) documents
+    edges: Ints  # (bins + 1,) places in the order
+    before: Floats  # (bins, bins)
+    after: Floats  # the same, with the entries below τ at zero
+    observed: Floats  # (b + 1,) the share of pairs with h = 0, 1, … b
+    null: Floats  # the same for shuffled partitions
+    null_mean: float
+    sampled: bool
+
+    def documents(self, bins: list[int]) -> Ints:
+        return np.concatenate([self.order[self.edges[i] : self.edges[i + 1]] for i in bins])
+
+    def removed(self, tau: float) -> float:
+        """Of the pairs that some member joins, the share that τ sets to zero."""
+        linked = self.observed[1:]
+        return float(linked[np.arange(1, len(self.observed)) < tau].sum() / (linked.sum() or 1))
+
+
+@Cached
+def heatmap(consensus: Consensus, progress: Progress) -> Heatmap:
+    """Bin the co-association. Without a τ of its own, a consensus is cut at the null mean."""
+    clustering, partitions = consensus.clustering, consensus.partitions
+    order = np.lexsort((*partitions, -clustering.confidence, clustering.labels))
+    edges = np.linspace(0, len(order), min(BINS, len(order)) + 1).round().astype(int)
+    sizes = np.minimum(np.diff(edges), DOCUMENTS_PER_BIN)
+    places = [
+        np.linspace(start, end - 1, size).round().astype(int)
+        for start, end, size in zip(edges, edges[1:], sizes, strict=False)
+    ]
+    h = association(partitions[:, order[np.concatenate(places)]])
+    starts, null = np.cumsum(sizes) - sizes, null_mean(partitions)
+
+    def binned(values: Ints) -> Floats:
+        sums = np.add.reduceat(np.add.reduceat(values, starts, dtype=np.int64), starts, axis=1)
+        return sums / np.outer(sizes, sizes)
+
+    pairs = np.bincount(h.ravel(), minlength=len(partitions) + 1)
+    pairs[-1] -= len(h)  # the diagonal
+    return Heatmap(
+        order,
+        edges,
+        before=binned(h),
+        after=binned(h * (h >= (null if consensus.tau is None else consensus.tau))),
+        observed=pairs / max(1, pairs.sum()),
+        null=null_distribution(partitions),
+        null_mean=null,
+        sampled=len(h) < len(order),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class CommunityGraph:
+    """The largest clusters, placed so that those which the members mix up lie close."""
+
+    xy: Floats  # (k, 2)
+    links: tuple[tuple[int, int, float], ...]
+    """Two clusters, and the share of members that join a pair of their documents."""
+
+
+@Cached
+def community_graph(consensus: Consensus, progress: Progress) -> CommunityGraph:
+    """Link each cluster to the three that it is most often mixed with."""
+    import networkx as nx
+
+    k = min(consensus.clustering.k, MAX_COMMUNITIES)
+    mixed = between_clusters(consensus.partitions, consensus.clustering.labels, k)
+    np.fill_diagonal(mixed, 0)
+    graph = nx.empty_graph(k)
+    graph.add_weighted_edges_from(
+        (c, int(d), float(mixed[c, d]))
+        for c in range(k)
+        for d in np.argsort(-mixed[c])[:3]
+        if mixed[c, d] > 0
+    )
+    # Lengths from 1 to 2 keep every name readable, however strong or absent a link is.
+    length = (2 - np.sqrt(mixed / (mixed.max() or 1))) * (1 - np.eye(k))
+    place = nx.kamada_kawai_layout(graph, {c: dict(enumerate(length[c])) for c in range(k)})
+    return CommunityGraph(np.array([place[c] for c in range(k)]), tuple(graph.edges(data="weight")))

@@ -1,0 +1,105 @@
+"""Find documents by their words or their meaning, and see why one lies where it does."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.clustering import ASIDE, Clustering
+from ..core.progress import Progress
+from ..core.texts import Texts
+from ..corpus.corpus import Corpus
+from ..embedding.layers import EncoderConfig
+from ..embedding.space import Space, place
+from ..ensemble.members import Member
+from ..runtime.memo import Cached
+from ..text.words import UNSPACED
+
+ACCENTS = re.compile("[\u0300-\u036f]")
+QUERY_PART = re.compile(r'(-?)(?:["“]([^"”]+)["”]|([^\s"“”]+))')
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    cosines: Floats  # (n,) of each document to a query
+
+
+@dataclass(frozen=True)
+class Vote:
+    """Where one member of the ensemble would put a document."""
+
+    member: str
+    cluster: int | None
+    """The cluster of most of the documents that it grouped this one with. None if it is alone."""
+    share: float
+
+
+def searchable(text: str) -> str:
+    """Without case or accents, and with single spaces."""
+    if not text.isascii():
+        text = ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+    return " ".join(text.casefold().split())
+
+
+def by_words(plain: Sequence[str], query: str, among: Ints) -> Ints:
+    """The documents that have every word or "quoted phrase" of the query, and no -word.
+
+    `plain` has each text made `searchable`. A word also finds longer words that begin with it.
+    """
+    found = among.tolist()
+    for minus, phrase, word in QUERY_PART.findall(searchable(query)):
+        part = phrase or word
+        start = r"(?<!\w)" if part[0].isalnum() and not UNSPACED.match(part) else ""
+        has = re.compile(start + re.escape(part)).search
+        found = [i for i in found if bool(part in plain[i] and has(plain[i])) != bool(minus)]
+    return np.array(found, dtype=np.int64)
+
+
+@Cached
+def by_meaning(space: Space, query: str, encoder: EncoderConfig, progress: Progress) -> Likeness:
+    """Read the query as one more document."""
+    return Likeness(space.vectors @ place(space, Texts([query]), encoder, progress)[0])
+
+
+def filtered(
+    corpus: Corpus,
+    clustering: Clustering,
+    clusters: Sequence[int] = (),
+    confidence: tuple[float, float] = (0, 1),
+    column: str | None = None,
+    values: Sequence[str] = (),
+) -> Ints:
+    """The documents that pass. An empty list of clusters or of values lets all through."""
+    sure = clustering.confidence.astype(float).round(2)
+    passes = (sure >= confidence[0]) & (sure <= confidence[1])
+    if clusters:
+        passes &= np.isin(clustering.labels, clusters)
+    if column is not None and values:
+        passes &= np.array([value in values for value in corpus.categories(column)])
+    return np.flatnonzero(passes)
+
+
+def neighbours(texts: Texts, vectors: Floats, document: int, count: int = 5) -> dict[int, float]:
+    """The nearest documents with other texts, and their cosines."""
+    cosines = vectors @ vectors[document]
+    near = {texts[document]: document}
+    for i in np.argsort(-cosines, kind="stable").tolist():
+        near.setdefault(texts[i], i)
+        if len(near) > count:
+            break
+    return {i: float(cosines[i]) for i in near.values() if i != document}
+
+
+def votes(members: Sequence[Member], clustering: Clustering, document: int) -> list[Vote]:
+    """Each member's groups are its own, so they are read through the final clusters."""
+    found = []
+    for member in members:
+        beside = (member.labels == member.labels[document]) & (clustering.labels != ASIDE)
+        beside[document] = False
+        counts = np.bincount(clustering.labels[beside], minlength=1)
+        best = int(counts.argmax()) if beside.any() else None
+        found.append(Vote(member.name, best, float(counts.max() / max(1, counts.sum()))))
+    return found

@@ -1,0 +1,80 @@
+"""A cluster and a confidence for each unit, with the clusters' names and parents."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .digests import fingerprint
+
+ASIDE = -1
+"""The label of a unit that the user has set aside. No method gives it."""
+ASIDE_NAME = "Set aside"
+
+Author = Literal["keywords", "seed", "person"]
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """What an algorithm returns. Clusters count from 0, and may be empty."""
+
+    labels: Ints  # (n,)
+    confidence: Floats  # (n,) from 0 to 1
+
+    @property
+    def k(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.labels[self.labels != ASIDE], minlength=self.k)
+
+    @cached_property
+    def in_use(self) -> list[int]:
+        """The clusters that have units, the largest first."""
+        return [int(c) for c in np.argsort(-self.sizes, kind="stable") if self.sizes[c]]
+
+    def members(self, cluster: int) -> Ints:
+        return np.flatnonzero(self.labels == cluster)
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering(Partition):
+    """A partition with names. A cluster keeps its number, and so its colour, through every edit."""
+
+    names: tuple[str, ...]  # (k,)
+    authors: dict[int, Author] = field(default_factory=dict)
+    """Who gave each name that is not made of keywords."""
+
+    @property
+    def k(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint((self.labels, self.confidence, self.names))
+
+    def name(self, cluster: int) -> str:
+        return ASIDE_NAME if cluster == ASIDE else self.names[cluster]
+
+    def author(self, cluster: int) -> Author:
+        return self.authors.get(cluster, "keywords")
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nested clusterings of the same units, the coarsest first. Each level numbers its own."""
+
+    levels: tuple[Clustering, ...]
+    default: int = 0
+    """The level that `cluster` means in an export."""
+
+    def parents(self, level: int) -> dict[int, int]:
+        """For each cluster in use, its cluster in the level above. The top level has none."""
+        if level == 0:
+            return {}
+        here, above = self.levels[level].labels, self.levels[level - 1].labels
+        clusters, first = np.unique(here, return_index=True)
+        return {int(c): int(above[i]) for c, i in zip(clusters, first, strict=True) if c != ASIDE}

@@ -1,0 +1,44 @@
+"""Short names for contents, equal on every machine."""
+
+import dataclasses
+import hashlib
+from typing import Any
+
+import numpy as np
+
+
+def digest(*parts: str | bytes) -> str:
+    """32 hex digits that change when any part, or the split into parts, changes."""
+    state = hashlib.blake2b(digest_size=16)
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+        state.update(len(data).to_bytes(8, "little"))
+        state.update(data)
+    return state.hexdigest()
+
+
+def fingerprint(value: Any, revisions: bool = False) -> str:
+    """Equal for equal arguments.
+
+    A value may offer its own `digest`. With `revisions`, one that has a `cache_key()` or else a
+    `revision()`, which says what its name stands for on this machine today, adds that.
+    """
+    if isinstance(own := getattr(value, "digest", None), str):
+        return own
+    if isinstance(value, np.ndarray):
+        return digest(str(value.dtype), str(value.shape), value.tobytes())
+    if dataclasses.is_dataclass(value):
+        parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
+        today = getattr(value, "cache_key", None) or getattr(value, "revision", None)
+        if revisions and callable(today):
+            parts.append(today())
+        return digest(type(value).__name__, fingerprint(parts, revisions))
+    if isinstance(value, dict):
+        return fingerprint(list(value.items()), revisions)
+    if isinstance(value, tuple | list):
+        return digest(*(fingerprint(part, revisions) for part in value))
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int | float):
+        return repr(value)
+    raise TypeError(f"cannot fingerprint {type(value).__name__}")

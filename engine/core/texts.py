@@ -1,0 +1,22 @@
+"""A list of texts that can be a key of the cache."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from .arrays import Ints
+from .digests import digest
+
+
+class Texts(tuple[str, ...]):
+    """All that a clustering method sees of a corpus."""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(*self)
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(set(self))
+
+    def at(self, positions: Sequence[int] | Ints) -> "Texts":
+        return Texts(self[i] for i in positions)

@@ -1,0 +1,135 @@
+"""The user's rows with their clusters, as a file."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Ints
+from ..core.clustering import ASIDE, Clustering
+from ..core.errors import TextstrataError
+from ..corpus.corpus import Corpus
+from ..runtime.files import atomic
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+HARMLESS = re.compile(r"\s*(?:[+-][.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)? ?%?|[+-]+)\s*")
+XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+
+
+def free_name(wanted: str, taken: list[str]) -> str:
+    """Our column takes a suffix when the user has one of the same name."""
+    name, suffix = wanted, 1
+    while name in taken:
+        name, suffix = f"{wanted}_{suffix + 1}", suffix + 1
+    return name
+
+
+def result_frame(
+    corpus: Corpus, clustering: Clustering, left_out: Ints | None = None
+) -> pd.DataFrame:
+    """Every input row and column, then cluster, cluster_name and confidence.
+
+    A row that was set aside, before the run or after it, has cluster -1 and no confidence.
+    """
+    rows = corpus.rows if left_out is None else np.concatenate([corpus.rows, left_out])
+    more = (0, len(rows) - len(corpus))
+    labels = np.pad(clustering.labels.astype(np.int64), more, constant_values=ASIDE)
+    confidence = np.pad(clustering.confidence.astype(float), more).round(4)
+    ours = {
+        "cluster": pd.array(labels, dtype="Int64"),
+        "cluster_name": pd.array([clustering.name(c) for c in labels], dtype="string"),
+        "confidence": pd.arrays.FloatingArray(confidence, mask=labels == ASIDE),
+    }
+    frame = corpus.table.frame.copy()
+    for name, values in ours.items():
+        frame[free_name(name, list(frame.columns))] = pd.Series(values, index=rows)
+    return frame
+
+
+def guarded(cell: object) -> object:
+    """With an apostrophe in front if a spreadsheet would run it. A signed number is left alone."""
+    risky = isinstance(cell, str) and FORMULA.match(cell) and not HARMLESS.fullmatch(cell)
+    return f"'{cell}" if risky else cell
+
+
+def _rows(frame: pd.DataFrame) -> list[list[object]]:
+    """The header, then each row, with "" where a cell is empty."""
+    return [list(frame.columns), *frame.astype(object).where(frame.notna(), "").values.tolist()]
+
+
+def csv_bytes(frame: pd.DataFrame, exact: bool = False, delimiter: str = ",") -> bytes:
+    """CSV with the mark that makes Excel read it as UTF-8. `exact` guards no formula."""
+    text, rows = io.StringIO(newline=""), _rows(frame)
+    writer = csv.writer(text, delimiter=delimiter)
+    writer.writerows(rows if exact else (map(guarded, row) for row in rows))
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def why_not_xlsx(frame: pd.DataFrame) -> str | None:
+    """The reason that a sheet cannot hold these cells whole, if there is one."""
+    if len(frame) > XLSX_ROWS or len(frame.columns) + 3 > XLSX_COLUMNS:
+        return "The table is larger than an Excel sheet. Export it as CSV or Parquet."
+    for name, cells in frame.items():
+        if pd.api.types.is_string_dtype(cells):
+            lengths = cells.str.len().fillna(0).to_numpy()
+            if lengths.max() > XLSX_CHARACTERS:
+                return (
+                    f"Row {lengths.argmax() + 1:,} of '{name}' has {int(lengths.max()):,} "
+                    f"characters, and an Excel cell holds {XLSX_CHARACTERS:,}. "
+                    "Export as CSV or Parquet, which keep it whole."
+                )
+    return None
+
+
+def xlsx_bytes(frame: pd.DataFrame) -> bytes:
+    """A sheet in which each of the user's cells is typed as text, so that none is a formula."""
+    from xlsxwriter import Workbook
+
+    if reason := why_not_xlsx(frame):
+        raise TextstrataError(reason)
+    file = io.BytesIO()
+    with Workbook(file, {"in_memory": True, "use_zip64": True}) as book:
+        sheet, plain = book.add_worksheet("Clusters"), book.add_format()
+        for r, row in enumerate(_rows(frame)):
+            for c, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write_number(r, c, cell)
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # XlsxWriter would copy this into the file as markup of its own.
+                    sheet.write_rich_string(r, c, cell[:1], plain, cell[1:])
+                elif cell:
+                    sheet.write_string(r, c, cell)
+        sheet.set_row(0, None, book.add_format({"bold": True}))
+        sheet.set_column(0, len(frame.columns) - 1, 22)
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, len(frame), len(frame.columns) - 1)
+    return file.getvalue()
+
+
+def check_suffix(path: Path) -> None:
+    """Refuse a name that promises a format which is not written. No suffix means CSV."""
+    if path.suffix.lower() not in ("", ".txt", *SUFFIXES):
+        raise TextstrataError(
+            f"Rows cannot be written as '{path.suffix}'. End the name in {', '.join(SUFFIXES)}."
+        )
+
+
+def frame_bytes(frame: pd.DataFrame, suffix: str, exact: bool = False) -> bytes:
+    """The file that a suffix names."""
+    if suffix == ".xlsx":
+        return xlsx_bytes(frame)
+    if suffix == ".parquet":
+        return frame.to_parquet(index=False)
+    return csv_bytes(frame, exact, "\t" if suffix == ".tsv" else ",")
+
+
+def write_frame(frame: pd.DataFrame, path: Path, exact: bool = False) -> None:
+    """Write the file whole, or leave what was there."""
+    check_suffix(path)
+    data = frame_bytes(frame, path.suffix.lower(), exact)
+    with atomic(path) as file:
+        file.write(data)

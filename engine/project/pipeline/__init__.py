@@ -1,0 +1,1 @@
+"""Calls the stages in order, hands each its input, and caches what they return."""

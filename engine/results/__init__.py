@@ -1,1 +1,0 @@
-"""What follows a clustering, whichever method made it."""

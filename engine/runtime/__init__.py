@@ -1,0 +1,1 @@
+"""The cache, background jobs and a shared server's limits."""

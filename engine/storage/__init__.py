@@ -1,1 +1,0 @@
-"""What textstrata keeps on disk between runs."""

@@ -1,0 +1,1 @@
+"""The papers' figures and tables on any corpus, and the lesson."""

@@ -1,0 +1,51 @@
+"""Where a text's words and sentences lie. Both are spans of characters, so nothing is rewritten."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import numpy as np
+
+from ..core.arrays import Ints
+from .words import pieces
+
+CHARACTERS_PER_WORD = 40  # on average no text needs more, so the splitter need not see more
+MAX_SENTENCE_WORDS = 100  # words; self-attention is quadratic, so a longer one is read in parts
+LINE_BREAK = re.compile(r"\n\s*(?=(\S))")
+
+
+@lru_cache(maxsize=65536)
+def _is_word(piece: str) -> bool:
+    return any(c.isalnum() or unicodedata.category(c) == "So" for c in piece)  # So: emoji
+
+
+def word_spans(text: str, most: int) -> tuple[Ints, bool]:
+    """The first words as (start, end), at least one, and whether the text goes on past them."""
+    seen = text[: most * CHARACTERS_PER_WORD]
+    parts = pieces(seen)
+    ends = np.cumsum([len(part) for part in parts])
+    words = [i for i, part in enumerate(parts) if _is_word(part)]
+    if not words:  # nothing but marks, which are then read as one word
+        return np.array([[0, len(seen)]]), len(seen) < len(text)
+    spans = np.stack([np.append(0, ends)[words], ends[words]], axis=1)
+    return spans[:most], len(words) > most or len(seen) < len(text)
+
+
+def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
+    """For each sentence that has one of these words: its first word, and its first character.
+
+    A line break also ends a sentence, as after a title, unless lower case follows it.
+    """
+    from sentencex import get_sentence_boundaries
+
+    seen = text[: spans[-1, 1]].encode("utf-8", "replace").decode()
+    found = [0, *(b["start_index"] for b in get_sentence_boundaries(language, seen))]
+    found += [line.end() for line in LINE_BREAK.finditer(seen) if not line[1].islower()]
+    # Of two boundaries with no word between them, the later stands.
+    starts = {int(np.searchsorted(spans[:, 0], at)): at for at in sorted(found)} | {0: 0}
+    firsts = sorted(word for word in starts if word < len(spans))
+    for first, end in zip(firsts, [*firsts[1:], len(spans)], strict=True):
+        for word in range(first + MAX_SENTENCE_WORDS, end, MAX_SENTENCE_WORDS):
+            starts[word] = spans[word, 0]
+    firsts = sorted(word for word in starts if word < len(spans))
+    return np.array(firsts), np.array([max(starts[w], spans[w - 1, 1] if w else 0) for w in firsts])

@@ -1,0 +1,93 @@
+"""What the parts of the Explore page share. All of a user's text is escaped here."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+
+import streamlit as st
+
+from engine.analysis.palette import colour
+from engine.core.clustering import Clustering
+from engine.export.drawing import short
+from engine.project.result import Result
+from pages.shared.edits import draft_key
+from pages.shared.workspace import workspace
+
+VIEW = "explore view"
+STYLE = """<style>
+.st-key-heading {padding-top: 1rem}
+.st-key-explore > div:has(> .st-key-overview) {flex: 1 1 290px !important; min-width: 0}
+.st-key-explore > div:has(> .st-key-view) {flex: 3 1 560px !important; min-width: 0}
+.st-key-overview {max-height: 760px; overflow-y: auto; gap: .5rem; padding: 2px}
+.st-key-overview > div {flex-shrink: 0}
+[class*=st-key-card-] {position: relative; gap: 0; border-radius: .5rem}
+[class*=st-key-card-]:hover {background: rgba(128,128,128,.1)}
+[class*=st-key-card-]:has(:focus-visible) {outline: 2px solid}
+[class*=st-key-open-] {position: absolute; inset: 0; opacity: 0; width: 100% !important}
+[class*=st-key-open-] * {width: 100% !important; height: 100% !important}
+.ts-card {border: 1px solid rgba(128,128,128,.25); border-left: .35rem solid var(--c);
+  border-radius: .5rem; padding: .45rem .75rem .55rem}
+.ts-card.ts-chosen {border-color: var(--c);
+  background: color-mix(in srgb, var(--c) 10%, transparent)}
+.ts-row {display: flex; gap: .6rem; justify-content: space-between; align-items: center}
+.ts-line {white-space: nowrap; overflow: hidden; text-overflow: ellipsis; min-width: 0}
+.ts-quiet {font-size: .82rem; opacity: .72}
+.ts-fixed {flex: none; white-space: nowrap; font-variant-numeric: tabular-nums}
+.ts-track {flex: 1; height: .3rem; border-radius: 1rem; background: rgba(128,128,128,.15)}
+.ts-track div {height: 100%; min-width: 2px; border-radius: 1rem; background: var(--c)}
+.ts-dot {display: inline-block; width: .65em; height: .65em; border-radius: 50%;
+  margin: 0 .35em 0 .15em; background: var(--c)}
+.ts-words {display: flex; flex-wrap: wrap; gap: .35rem}
+.ts-words span {padding: .1rem .7rem; border-radius: 1rem; font-size: .92rem;
+  background: color-mix(in srgb, var(--c) 16%, transparent)}
+.ts-quote {background: rgba(128,128,128,.08); border-radius: .5rem; padding: .55rem .8rem;
+  margin-bottom: .5rem; overflow-wrap: anywhere; font-size: .95rem}
+.ts-whole {white-space: pre-wrap; max-height: 22rem; overflow-y: auto; margin: .3rem 0}
+.ts-pair {display: grid; grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
+  gap: .5rem 1.2rem}
+.ts-pair > div {min-width: 0} .ts-head {margin-bottom: .45rem}
+.ts-figures {display: flex; flex-wrap: wrap; gap: .2rem 1.6rem; align-items: baseline}
+.ts-figures b {font-size: 1.45rem; font-weight: 600; margin-right: .15rem}
+@media (max-width: 1180px) {
+  .st-key-overview {max-height: 335px; gap: .25rem}
+  .ts-card {padding: .2rem .75rem} .ts-card > :not(:first-child) {display: none}}
+</style>"""
+
+
+def own(result: Result, name: str) -> str:
+    """The key of a choice that means something only for this run's clusters."""
+    return f"{name} {draft_key(result)}"
+
+
+def go(view: str, choices: dict[str, object]) -> None:
+    """A callback that opens a view with these choices made."""
+    workspace().choices.update({VIEW: view, **choices})
+
+
+def describer(clustering: Clustering) -> Callable[[int], str]:
+    """A cluster as an option of a select box."""
+    aside = len(clustering.labels) - clustering.sizes.sum()
+    return lambda c: f"{clustering.name(c)} ({clustering.sizes[c] if c >= 0 else aside:,})"
+
+
+def named(clustering: Clustering, cluster: int) -> str:
+    dot = f'<i class="ts-dot" style="--c:{colour(cluster)}"></i>'
+    return dot + short(clustering.name(cluster), 120)
+
+
+def quote(result: Result, document: int, remark: str = "", most: int = 260) -> str:
+    """The start of a document. `remark` is HTML."""
+    return (
+        f'<div class="ts-quote"><div dir="auto">{short(result.corpus.texts[document], most)}</div>'
+        f'<div class="ts-quiet ts-line">Row {result.rows[document] + 1:,}{remark}</div></div>'
+    )
+
+
+def section(title: str, explanation: str, parts: Iterable[str]) -> str:
+    """Nothing if there are no parts, which are HTML."""
+    head = f'<b>{escape(title)}</b><div class="ts-quiet">{escape(explanation)}</div>'
+    body = "".join(parts)
+    return f'<div><div class="ts-head">{head}</div>{body}</div>' if body else ""
+
+
+def side_by_side(*sections: str) -> None:
+    st.html(f'<div class="ts-pair">{"".join(sections)}</div>')

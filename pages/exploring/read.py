@@ -1,0 +1,105 @@
+"""One cluster: its words, its telling documents, and what can be done to it."""
+
+from html import escape
+
+import streamlit as st
+
+from engine.analysis.palette import colour
+from engine.analysis.profiles import examples
+from engine.core.clustering import ASIDE
+from engine.project import corrections
+from engine.project.result import Result
+from pages.shared.controls import kept
+from pages.shared.edits import correct
+
+from . import listing
+from . import search as finding
+from .html import describer, go, named, own, quote, section, side_by_side
+from .overview import choices, profiles_of
+
+
+def show(result: Result) -> None:
+    assert result.space
+    clustering, options = result.clustering, choices(result)
+    cluster = st.selectbox(
+        "Cluster",
+        options,
+        format_func=describer(clustering),
+        label_visibility="collapsed",
+        **kept(own(result, "cluster"), options[0], options),
+    )
+    if cluster == ASIDE:
+        st.caption("These are in no cluster, keyword or score. Move them to bring them back.")
+        listing.show(result, clustering.members(ASIDE), "aside")
+        return
+    _actions(result, cluster)
+    profile = next(p for p in profiles_of(result) if p.cluster == cluster)
+    words = "".join(f'<span dir="auto">{escape(word)}</span>' for word in profile.keywords)
+    chips = f'<div class="ts-words" style="--c:{colour(cluster)}">{words}</div>'
+    st.html(
+        section(
+            f"{profile.share:.0%} of the documents · {profile.firmness}, with a mean confidence "
+            f"of {profile.confidence:.2f}",
+            "The words and phrases that are common here and rare elsewhere:" * bool(words),
+            [chips],
+        )
+    )
+    shown = examples(result.corpus.texts, result.space.vectors, clustering, cluster)
+    doubtful = (
+        quote(
+            result,
+            i,
+            f" · confidence {clustering.confidence[i]:.2f} · near {named(clustering, rival)}",
+        )
+        for i, rival in zip(shown.borderline, shown.rivals, strict=True)
+    )
+    side_by_side(
+        section(
+            "Typical", "Nearest the cluster's centre.", (quote(result, i) for i in shown.typical)
+        ),
+        section("Borderline", "Placed here with the least confidence.", doubtful),
+    )
+
+
+def _actions(result: Result, cluster: int) -> None:
+    clustering, state = result.clustering, st.session_state
+    this = f"{cluster} {clustering.digest}"  # so that each form closes and empties once it is used
+
+    def submit(label: str, change: object, field: str) -> None:
+        def run() -> None:
+            correct(result, change, cluster, state[f"{field} {this}"])  # type: ignore[arg-type]
+
+        st.form_submit_button(label, type="primary", on_click=run)
+
+    with st.container(horizontal=True, key=f"actions {this}"):
+        with st.popover("Rename", key=f"rename {this}"), st.form(f"renaming {this}", border=False):
+            st.text_input("New name", clustering.names[cluster], key=f"name {this}", width=320)
+            submit("Save the name", corrections.rename, "name")
+        others = [c for c in clustering.in_use if c != cluster]
+        merge = st.popover("Merge", key=f"merge {this}", disabled=not others)
+        with merge, st.form(f"merging {this}", border=False):
+            st.selectbox(
+                "Merge with",
+                others,
+                format_func=describer(clustering),
+                key=f"other {this}",
+                width=320,
+            )
+            submit("Merge them", lambda r, c, other: corrections.merge(r, c, [other]), "other")
+        with st.popover("Split", key=f"split {this}"), st.form(f"splitting {this}", border=False):
+            st.number_input("Parts", 2, 20, key=f"parts {this}", width=200)
+            submit("Split it", corrections.split, "parts")
+        st.button(
+            "Set aside",
+            help="For answers such as “n/a”. They stay in the exports, marked.",
+            disabled=not others,
+            on_click=correct,
+            args=(result, corrections.set_aside, clustering.members(cluster)),
+        )
+        st.button(
+            "List its documents",
+            type="tertiary",
+            icon=":material/list:",
+            on_click=go,
+            args=("Search", finding.only(result, cluster)),
+        )

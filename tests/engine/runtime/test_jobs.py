@@ -1,0 +1,69 @@
+import threading
+import time
+
+from engine import TextstrataError
+from engine.runtime import jobs
+
+
+def endless(log):
+    def work(progress):
+        while True:
+            log.append(threading.get_ident())
+            time.sleep(0.005)
+            progress("Working", 1, 2)
+
+    return work
+
+
+def test_a_quick_job_passes_a_long_one_which_stops_when_its_last_owner_leaves():
+    runner = jobs.Runner()
+    long = runner.submit("long", "ann", endless([]))
+    assert runner.submit("long", "bo", endless([])) is long
+    runner.cancel(long, "ann")
+    quick = runner.submit("quick", "ann", lambda progress: 42)
+    assert quick.ended.wait(20) and quick.result == 42 and long.state == "running"
+    runner.cancel(long, "bo")
+    assert long.ended.wait(20) and long.state == "cancelled"
+
+
+def test_jobs_never_run_at_the_same_moment():
+    runner, inside, most = jobs.Runner(), [], []
+
+    def work(progress):
+        for step in range(10):
+            inside.append(1)
+            time.sleep(0.002)
+            most.append(len(inside))
+            inside.pop()
+            progress("Working", step, 10)
+
+    started = [runner.submit(str(i), "ann", work) for i in range(6)]
+    assert all(job.ended.wait(20) for job in started)
+    assert most == [1] * 60
+
+
+def test_long_jobs_past_the_limit_queue_and_then_go_on(monkeypatch):
+    monkeypatch.setattr(jobs, "QUICK_SECONDS", 0.01)
+    runner, log = jobs.Runner(), []
+    others = [runner.submit(str(i), "ann", endless([])) for i in range(jobs.LONG_JOBS_AT_ONCE)]
+    last = runner.submit("last", "ann", endless(log))
+    while not runner.ahead_of(last):
+        time.sleep(0.01)
+    steps = len(log)
+    time.sleep(0.1)
+    assert len(log) <= steps + 1
+    runner.cancel(others[0], "ann")
+    assert others[0].ended.wait(20) and runner.ahead_of(last) == 0
+    for job in (*others, last):
+        runner.cancel(job, "ann")
+
+
+def test_a_failure_is_reported_and_can_be_tried_again():
+    def fail(progress):
+        raise TextstrataError("No such model.")
+
+    runner = jobs.Runner()
+    job = runner.submit("key", "ann", fail)
+    assert job.ended.wait(20) and job.error == "No such model."
+    again = runner.submit("key", "ann", lambda progress: "fine")
+    assert again.ended.wait(20) and again.result == "fine"
