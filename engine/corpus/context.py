@@ -1,13 +1,15 @@
 """One reading of a file: the limits that it keeps, and what it has to report."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
 
 from ..core.errors import TextstrataError
+from ..core.notices import Notice, Severity
+from ..core.wording import counted, listed
 from .options import ReadOptions
 from .table import Table
 
@@ -46,13 +48,13 @@ class ReadContext:
     """Passed through the stages of reading, each of which adds what it found."""
 
     name: str
-    form: ReadOptions
+    options: ReadOptions
     """What the user said."""
     limits: Limits
     found: ReadOptions = field(default_factory=ReadOptions)
     """What was used, whether said or guessed."""
     notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     questions: dict[str, str] = field(default_factory=dict)
     unpacked: int = 0
@@ -60,13 +62,18 @@ class ReadContext:
     def used(self, **fields: Any) -> None:
         self.found = replace(self.found, **fields)
 
+    def warn(self, message: str, *options: str, severity: Severity = "warning") -> None:
+        self.warnings.append(Notice(whole_characters(message), severity, options))
+
     def check(self, **amounts: int) -> None:
         """Refuse an amount that is past the limit of the same name."""
         for what, amount in amounts.items():
             if amount > (most := getattr(self.limits, what)):
                 limit = f"{most:,} {what}"
                 if what.endswith("bytes"):
-                    limit = f"{most / 1e6:,g} MB" + " once unpacked" * (what != "bytes")
+                    limit = f"{most / 1e6:,g} MB"
+                if what == "unpacked_bytes":
+                    limit += " once unpacked"
                 raise TextstrataError(
                     f"{self.name} is too large: it is past the limit of {limit}. "
                     "Split it, or keep only the rows and columns that you need."
@@ -103,11 +110,11 @@ class ReadContext:
             whole_characters(self.name),
             pd.DataFrame(cells),
             tuple(map(whole_characters, notes)),
-            tuple(map(whole_characters, warnings)),
+            warnings,
             self.found,
             tuple(map(whole_characters, self.sheets)),
             self.questions,
-            self.form.flags,
+            self.options.flags,
         )
 
     def _strings(self, cells: Sequence[str]) -> pd.Series:
@@ -115,7 +122,7 @@ class ReadContext:
             return pd.Series(cells, dtype="str")
         except UnicodeError:
             count = sum(len(_SURROGATE.findall(cell)) for cell in cells)
-            self.warnings.append(f"{counted(count, 'broken character')} became �.")
+            self.warn(f"{counted(count, 'broken character')} became �.")
             return pd.Series([whole_characters(cell) for cell in cells], dtype="str")
 
 
@@ -138,16 +145,5 @@ def distinct_names(names: Sequence[str]) -> list[str]:
     return list(result)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(items: Iterable[object], most: int = 10) -> str:
-    """The first few, and how many more there are."""
-    every = list(items)
-    more = f" and {len(every) - most:,} more" if len(every) > most else ""
-    return ", ".join(str(item)[:80] for item in every[:most]) + more
-
-
 def on_lines(lines: Sequence[int]) -> str:
-    return f"line{'s' * (len(lines) > 1)} {listed(lines)}"
+    return f"line {lines[0]}" if len(lines) == 1 else f"lines {listed(lines)}"

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from ..core.arrays import Ints, sample_rows
 from ..core.errors import TextstrataError
 from ..core.texts import Texts
+from ..core.unicode import normalise
 from .guess import guess_text_columns
 from .table import Table
 
@@ -70,7 +70,7 @@ class Corpus:
 
 def _plain(cell: str) -> str:
     """Equal for cells that look the same, whichever system wrote their accents and line ends."""
-    return normalize("NFC", cell.strip()).replace("\r\n", "\n").replace("\r", "\n")
+    return normalise("NFC", cell.strip()).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def make_corpus(

@@ -9,7 +9,8 @@ import re
 from functools import cache
 
 from ..core.errors import TextstrataError
-from .context import ReadContext, counted, on_lines
+from ..core.wording import counted
+from .context import ReadContext, on_lines
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -66,15 +67,16 @@ codecs.register_error(
 
 def decode(data: bytes, context: ReadContext) -> str:
     """The text. Bytes that are not valid become �, and are counted."""
-    encoding = context.form.encoding or declared(data) or guess_encoding(data)
+    encoding = context.options.encoding or declared(data) or guess_encoding(data)
     try:
         text = data.decode(encoding, "textstrata").lstrip("\ufeff").rstrip("\x1a\x00")
     except ValueError as error:
         raise context.damaged(f"text in {encoding}", error) from error
-    if not context.form.encoding and is_binary(text):
+    if not context.options.encoding and is_binary(text):
         raise TextstrataError(
             f"{context.name} is not a file of text or a table. Save it as CSV, XLSX or plain text. "
-            "If it is text, name its encoding (--encoding)."
+            "If it is text, name its encoding.",
+            "encoding",
         )
     context.used(encoding=encoding)
     report(text, encoding, context)
@@ -87,20 +89,22 @@ def report(text: str, encoding: str, context: ReadContext, by_line: bool = True)
     context.notes.append(f"The encoding is {title}.")
     if count := text.count(_INVALID):
         where = f", first on {on_lines([_line_at(text, text.index(_INVALID))])}" * by_line
-        context.warnings.append(
+        context.warn(
             f"{counted(count, 'byte')} not valid in {title} became �{where}. "
-            "If much text looks wrong, choose another encoding (--encoding)."
+            "If much text looks wrong, choose another encoding.",
+            "encoding",
         )
-    guessed = not context.form.encoding and not encoding.startswith("utf")
+    guessed = not context.options.encoding and not encoding.startswith("utf")
     if guessed and (found := re.search("[^\x00-\x7f\udfff]", text)):
         example = " ".join(text[max(0, found.start() - 12) : found.end() + 12].split())
         beyond = len(text) - len(text.encode("ascii", "ignore")) - count
-        context.warnings.append(
+        context.warn(
             f"The file is not UTF-8, so {counted(beyond, 'character')} had to be read as {title}. "
-            f"If '{example}' looks wrong, choose another encoding (--encoding)."
+            f"If '{example}' looks wrong, choose another encoding.",
+            "encoding",
         )
     elif len(garbled := _TWICE_ENCODED.findall(text[:1_000_000])) > 2:
-        context.warnings.append(
+        context.warn(
             f"The text holds sequences such as '{garbled[0]}', the sign of UTF-8 that was opened "
             "in another encoding. They are kept as they are. Export the file again if you can."
         )
@@ -184,7 +188,7 @@ def _everyday(encoding: str) -> frozenset[str]:
 
 
 def _everyday_share(sample: bytes, encoding: str) -> float:
-    """Lone characters do not count: an accent and the letter after it often form one."""
+    """Lone characters do not count: an accent and the letter after it often options one."""
     runs, known = _FOREIGN.findall(sample.decode(encoding, "replace")), _everyday(encoding)
     everyday = sum(char in known for run in runs if len(run) > 1 for char in run)
     return everyday / max(1, sum(map(len, runs)))

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
-from .context import ReadContext, counted, on_lines
+from ..core.wording import counted
+from .context import ReadContext, on_lines
 from .header import DEEPEST_HEADER, Row, is_name
 from .options import DELIMITERS
 
@@ -33,7 +34,7 @@ class Dialect:
 
 def choose_dialect(text: str, context: ReadContext, surely_table: bool) -> Dialect | None:
     """How the text is delimited, or None if it is better read as a document on each line."""
-    delimiter, head = context.form.separator, text[:CHARACTERS_LOOKED_AT]
+    delimiter, head = context.options.separator, text[:CHARACTERS_LOOKED_AT]
     if declared := _DECLARATION.match(text):
         delimiter = declared[1] if delimiter is None else delimiter
         head = head[declared.end() :]
@@ -65,12 +66,12 @@ def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
     except csv.Error:
         rows = _collect(_lenient(text, dialect, first, strays), context)
     if strays:
-        context.warnings.append(
+        context.warn(
             f"A cell opens a quote that does not close at its end, on {on_lines(strays)}. "
             "The quote is kept as text."
         )
     if joined := _swallowed(rows, dialect.delimiter):
-        context.warnings.append(
+        context.warn(
             f"{counted(len(joined), 'quoted cell')} may hold whole rows, from {on_lines(joined)}. "
             "Check the file for a stray quote there."
         )

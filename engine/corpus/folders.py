@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from ..core.errors import TextstrataError
-from .context import ReadContext, counted, distinct_names, listed
+from ..core.wording import counted, listed
+from .context import ReadContext, distinct_names
 from .decode import declared, guess_encoding, is_binary, report
 from .packed import Member
 from .table import Table
@@ -24,34 +25,37 @@ def suffix(path: str) -> str:
     return PurePosixPath(path).suffix[1:].lower()
 
 
-def walk(folder: Path, context: ReadContext) -> list[Member]:
-    """The ordinary files under a folder. Links to other folders are not followed."""
+def walk(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each ordinary file under a folder, after its relative path. Linked folders are left out."""
 
     def fail(error: OSError) -> None:
-        raise error
+        raise TextstrataError(f"Cannot read {error.filename}: {error.strerror}. Check the path.")
 
-    members = []
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for path in filter(Path.is_file, (Path(parent, name) for name in names)):
-            inside = path.relative_to(folder).as_posix()
-            members.append(Member(inside, path.stat().st_size, path.read_bytes))
-            context.check(files=len(members))
-    return members
+            yield path.relative_to(folder).as_posix(), path
+
+
+def is_readable(path: str) -> bool:
+    """Whether a file with this path inside a folder or zip may be read."""
+    return not _is_litter(path) and (suffix(path) in TABLES or _is_document(path))
+
+
+def _is_document(path: str) -> bool:
+    return suffix(path) in ("", *DOCUMENTS) or suffix(path).isdigit()
 
 
 def members_table(members: list[Member], context: ReadContext, parse: Parse) -> Table:
     """Read the documents or the tables, whichever are the greater part."""
     members = sorted((m for m in members if not _is_litter(m.path)), key=lambda m: _order(m.path))
     tables = [m for m in members if suffix(m.path) in TABLES]
-    documents = [
-        m for m in members if suffix(m.path) in ("", *DOCUMENTS) or suffix(m.path).isdigit()
-    ]
+    documents = [m for m in members if _is_document(m.path)]
     beside_notes = tables and all(_is_note(m.path) for m in documents)
     by_table = beside_notes or (
         len(documents) <= 2 * len(tables) and _size(tables) > _size(documents)
     )
-    used = tables if by_table or context.form.sheet in [m.path for m in tables] else documents
+    used = tables if by_table or context.options.sheet in [m.path for m in tables] else documents
     if used is documents and any("/" in m.path for m in documents):
         top = min(m.path.count("/") for m in documents)
         if any(m.path.count("/") > top for m in documents):  # a README beside the classes' folders
@@ -64,14 +68,12 @@ def members_table(members: list[Member], context: ReadContext, parse: Parse) -> 
     context.check(unpacked_bytes=_size(used))
     chosen = {id(member) for member in used}
     if unread := [m.path for m in members if id(m) not in chosen]:
-        context.warnings.append(
-            f"Set aside {counted(len(unread), 'other file')}: {listed(unread)}."
-        )
-    if len(used) == 1 and context.form.format != "document":
+        context.warn(f"Set aside {counted(len(unread), 'other file')}: {listed(unread)}.")
+    if len(used) == 1 and context.options.format != "document":
         context.notes.append(f"Read {used[0].path}.")
         outer, context.name = context.name, used[0].path
         return replace(parse(used[0].read(), context), name=outer)
-    if used is tables or context.form.format in ("table", "lines", "json"):
+    if used is tables or context.options.format in ("table", "lines", "json"):
         return _stacked(used, context, parse)
     return _documents(used, context)
 
@@ -102,7 +104,7 @@ def _origin(paths: list[str]) -> dict[str, list[str]]:
 
 def _documents(members: list[Member], context: ReadContext) -> Table:
     contents = [member.read() for member in members]
-    encodings = [context.form.encoding or declared(data) for data in contents]
+    encodings = [context.options.encoding or declared(data) for data in contents]
     unknown = [data for data, known in zip(contents, encodings, strict=True) if not known]
     guess = guess_encoding(b"\n".join(unknown)) if unknown else "utf-8"  # one file shows too little
     texts, paths, binary, by_encoding = [], [], [], dict[str, list[str]]()
@@ -118,21 +120,21 @@ def _documents(members: list[Member], context: ReadContext) -> Table:
     for encoding, group in by_encoding.items():
         report("\n".join(group), encoding, context, by_line=False)
     if binary:
-        context.warnings.append(f"Set aside, since they are not text: {listed(binary)}.")
-    context.used(format="document", encoding=context.form.encoding or guess)
+        context.warn(f"Set aside, since they are not text: {listed(binary)}.")
+    context.used(format="document", encoding=context.options.encoding or guess)
     columns = {"text": texts} | _origin(paths)
     return context.table(list(columns), list(columns.values()))
 
 
 def _stacked(members: list[Member], context: ReadContext, parse: Parse) -> Table:
     """The tables that have the same columns as the largest, one under another."""
-    paths, form = [member.path for member in members], context.form
+    paths, options = [member.path for member in members], context.options
     context.sheets = tuple(paths)
-    if form.sheet in paths:
-        members, form = [members[paths.index(form.sheet)]], replace(form, sheet=None)
+    if options.sheet in paths:
+        members, options = [members[paths.index(options.sheet)]], replace(options, sheet=None)
     tables, rows, cells = [], 0, 0
     for member in members:
-        inner = ReadContext(member.path, form, context.limits, unpacked=context.unpacked)
+        inner = ReadContext(member.path, options, context.limits, unpacked=context.unpacked)
         tables.append(parse(member.read(), inner))
         context.unpacked, rows = inner.unpacked, rows + len(tables[-1])
         cells += tables[-1].frame.size
@@ -140,14 +142,16 @@ def _stacked(members: list[Member], context: ReadContext, parse: Parse) -> Table
     largest = max(tables, key=len)
     alike = [table for table in tables if set(table.columns) == set(largest.columns)]
     if others := [table.name for table in tables if set(table.columns) != set(largest.columns)]:
-        context.warnings.append(
+        context.warn(
             f"Set aside {listed(others)}, whose columns differ from those of {largest.name}. "
-            "One file can be chosen (--sheet)."
+            "One file can be chosen.",
+            "sheet",
         )
-    context.found = replace(largest.form, sheet=largest.name if len(alike) == 1 else None)
+    context.found = replace(largest.options, sheet=largest.name if len(alike) == 1 else None)
     context.questions = largest.questions
     context.notes += [f"Read {listed(table.name for table in alike)}.", *largest.notes]
-    context.warnings += [f"{t.name}: {warning}" for t in alike for warning in t.warnings][:20]
+    named = [replace(w, message=f"{t.name}: {w.message}") for t in alike for w in t.warnings]
+    context.warnings += named[:20]
     origin = _origin([t.name for t in alike for _ in range(len(t))]) if len(alike) > 1 else {}
     columns = [[cell for t in alike for cell in t.column(name)] for name in largest.columns]
     return context.table(distinct_names([*largest.columns, *origin]), [*columns, *origin.values()])

@@ -3,7 +3,8 @@
 from collections import Counter
 
 from ..core.errors import TextstrataError
-from .context import ReadContext, counted, distinct_names, listed, on_lines
+from ..core.wording import counted, listed
+from .context import ReadContext, distinct_names, on_lines
 from .header import Row, Top
 from .table import Table
 
@@ -24,10 +25,11 @@ def grid_table(rows: list[Row], context: ReadContext, delimiter: str = "") -> Ta
     if not body:
         raise TextstrataError(
             f"{context.name} is empty below its header. Choose a file with rows of text or, "
-            "if that line is itself a text, say that there is no header (--header 0)."
+            "if that line is itself a text, say that there is no header.",
+            "header 0",
         )
     if len(last := body[-1].cells) > 1 and last[0].strip(" :").lower() in TOTALS:
-        context.warnings.append(
+        context.warn(
             f"Line {body[-1].line} looks like a row of totals. It is kept as a row: "
             "if it is no document, delete it from the file."
         )
@@ -46,7 +48,7 @@ def _blank_line(row: Row) -> bool:
 
 def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], list[str], list[Row]]:
     """The names, the questions that a survey puts under them, and the rows of data."""
-    said = context.form.header
+    said = context.options.header
     if said is None:
         at, sure = Top(rows).header()
     else:
@@ -57,38 +59,46 @@ def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], lis
                 "cannot be the header. Give another line, or 0 for no header."
             )
     if at is None:
-        context.used(header=0, skip=context.form.skip or 0)
+        context.used(header=0, skip=context.options.skip or 0)
         context.notes.append("There is no header, so the columns are numbered.")
         if not sure:
-            context.warnings.append(
+            context.warn(
                 f"Line {rows[0].line} looks like data, so it is read as a row. If it holds the "
-                f"column names, make it the header (--header {rows[0].line})."
+                f"column names, make it the header.",
+                f"header {rows[0].line}",
             )
-        return [], [], rows[context.form.skip or 0 :]
+        return [], [], rows[context.options.skip or 0 :]
     header = rows[at]
-    skip = Top(rows[at:]).extra_rows(0) if context.form.skip is None else context.form.skip
+    skip = Top(rows[at:]).extra_rows(0) if context.options.skip is None else context.options.skip
     extra, body = rows[at + 1 : at + 1 + skip], rows[at + 1 + skip :]
     context.used(header=header.line, skip=skip)
     context.notes.append(f"The header is on line {header.line}.")
     if not sure:
-        context.warnings.append(
+        context.warn(
             f"Line {header.line} ({listed(header.cells, 3)}) is read as the column names. "
-            "If it is data, say that there is no header (--header 0)."
+            "If it is data, say that there is no header.",
+            "header 0",
         )
     if at:
-        (context.warnings if said is None else context.notes).append(
-            f"Set aside above the header: {on_lines([row.line for row in rows[:at]])} "
-            f"('{' '.join(rows[0].cells).strip()[:60]}'). Another can be the header (--header)."
-        )
+        lines, first = on_lines([row.line for row in rows[:at]]), " ".join(rows[0].cells).strip()
+        message = f"Set aside above the header: {lines} ('{first[:60]}')."
+        if said is None:
+            context.warn(f"{message} Another can be the header.", "header", severity="note")
+        else:
+            context.notes.append(message)
     if extra:
-        (context.warnings if context.form.skip is None else context.notes).append(
-            f"Set aside under the header, as question texts or import ids: "
-            f"{on_lines([row.line for row in extra])}. To keep them, skip no rows (--skip 0)."
-        )
+        lines = on_lines([row.line for row in extra])
+        message = f"Set aside under the header, as question texts or import ids: {lines}."
+        if context.options.skip is None:
+            context.warn(f"{message} To keep them, skip no rows.", "skip 0", severity="note")
+        else:
+            context.notes.append(message)
     if len(header.cells) > 1:
         repeats = [row.cells for row in (header, *extra)]
         if again := [row.line for row in body if _unmarked(row) in repeats]:
-            context.warnings.append(f"Set aside as a repeat of the header: {on_lines(again)}.")
+            context.warn(
+                f"Set aside as a repeat of the header: {on_lines(again)}.", severity="note"
+            )
             body = [row for row in body if _unmarked(row) not in repeats]
     questions = extra[0].cells if extra and "ImportId" not in extra[0].cells[0] else []
     return header.cells, questions, body
@@ -131,7 +141,7 @@ def _columns(
         (list(extras), "many", f"The surplus is in the column {EXTRA}; check those rows."),
     ):
         if lines:
-            context.warnings.append(
+            context.warn(
                 f"Kept {counted(len(lines), 'row')} with too {fault} fields, "
                 f"on {on_lines(lines)}. {remedy}"
             )
@@ -149,7 +159,7 @@ def _widened(
         return names
     numbered = all(row.cells[0] == str(n) for n, row in enumerate(body, 1))
     in_front = surplus == 1 and numbered and "id" not in names[0].lower()  # as R writes a table
-    context.warnings.append(
+    context.warn(
         f"The header has {counted(len(names), 'name')} for {len(names) + surplus} fields, from "
         f"line {body[0].line} on. The {'first' if in_front else 'last'} are taken to have no name."
     )

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from ..core.notices import Notice, note, warning
+from ..core.wording import listed
 from . import names
-from .context import listed
 from .table import Table
 from .values import is_number_or_date
 
@@ -61,18 +62,20 @@ def prose_columns(table: Table) -> list[str]:
     return [name for name in profiles if profiles[name].is_prose and not _is_other(name)]
 
 
-def doubt_about(table: Table, guess: tuple[str, ...]) -> str | None:
+def doubt_about(table: Table, guess: tuple[str, ...]) -> Notice | None:
     """What a user should know before trusting the guess of the text."""
     prose = prose_columns(table)
     if others := [name for name in prose if name not in guess]:
-        return (
+        return note(
             f"The text is taken from {listed(guess)}. There is also prose in {listed(others)}: "
-            "each can be clustered on its own (--text)."
+            "each can be clustered on its own.",
+            "text",
         )
     if guess and not prose and len(table.columns) > 1 and not _is_body(guess[-1]):
-        return (
+        return warning(
             f"No column reads like prose, so the text is taken from {listed(guess)}, the nearest. "
-            "Another column can be chosen (--text)."
+            "Another column can be chosen.",
+            "text",
         )
     return None
 

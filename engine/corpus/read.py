@@ -1,16 +1,18 @@
 """Read a file into a Table. The bytes say what a file is; its name only breaks ties."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 from ..core.errors import TextstrataError
+from ..core.wording import counted
 from . import names
-from .context import LIMITS, Limits, ReadContext, counted
+from .context import LIMITS, Limits, ReadContext
 from .decode import decode
 from .delimited import LINE, choose_dialect, fewest_rows, split
-from .folders import DOCUMENTS, JSON, TABLES, members_table, suffix, walk
+from .folders import DOCUMENTS, JSON, TABLES, is_readable, members_table, suffix, walk
 from .grid import grid_table
 from .options import ReadOptions
 from .packed import Member, gunzip, unzip
@@ -37,19 +39,19 @@ _MARKUP = re.compile(r"\s*<(\?xml|!doctype html|html|table)[\s>]", re.IGNORECASE
 _JSON = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*"|"[^"\n]*"\s*,))')
 
 
-def read_table(path: str | Path, form: ReadOptions = GUESS, limits: Limits = LIMITS) -> Table:
+def read_table(path: str | Path, options: ReadOptions = GUESS, limits: Limits = LIMITS) -> Table:
     """Read a file or a folder on this machine."""
-    return read_tables([path], form, limits)
+    return read_tables([path], options, limits)
 
 
 def read_tables(
-    paths: Sequence[str | Path], form: ReadOptions = GUESS, limits: Limits = LIMITS
+    paths: Sequence[str | Path], options: ReadOptions = GUESS, limits: Limits = LIMITS
 ) -> Table:
     """Read one or several files and folders on this machine as one table."""
-    form.check()
+    options.check()
     found = [Path(path).expanduser() for path in paths]
     name = found[0].absolute().name if len(found) == 1 else counted(len(found), "file")
-    context = ReadContext(name, form, limits)
+    context = ReadContext(name, options, limits)
     try:
         if len(found) == 1 and not found[0].is_dir():
             return _parse(_bytes(found[0], context), context)
@@ -60,7 +62,9 @@ def read_tables(
                 members.append(Member(path.as_posix(), path.stat().st_size, read))
                 continue
             prefix = f"{path.resolve().name}/" * (len(found) > 1)
-            members += [Member(prefix + m.path, m.size, m.read) for m in walk(path, context)]
+            for inside, file in walk(path):
+                members.append(Member(prefix + inside, file.stat().st_size, file.read_bytes))
+                context.check(files=len(members))
         return members_table(members, context, _parse)
     except OSError as error:
         raise TextstrataError(
@@ -68,20 +72,37 @@ def read_tables(
         ) from error
 
 
+def is_input(path: str | Path, sources: Iterable[str | Path]) -> bool:
+    """Whether reading the sources would take in this file, now or once it has been written."""
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    for source in (Path(source).expanduser() for source in sources):
+        if not source.is_dir():
+            files = [source]
+        elif target.is_relative_to(folder := source.resolve()) and is_readable(
+            target.relative_to(folder).as_posix()
+        ):
+            return True
+        else:
+            files = [file for name, file in walk(source) if is_readable(name)]
+        if target.exists() and any(file.exists() and file.samefile(target) for file in files):
+            return True
+    return False
+
+
 def parse_table(
-    name: str, data: bytes, form: ReadOptions = GUESS, limits: Limits = LIMITS
+    name: str, data: bytes, options: ReadOptions = GUESS, limits: Limits = LIMITS
 ) -> Table:
     """Read a file's bytes, as an upload gives them."""
-    return parse_tables([(name, data)], form, limits)
+    return parse_tables([(name, data)], options, limits)
 
 
 def parse_tables(
-    files: Sequence[tuple[str, bytes]], form: ReadOptions = GUESS, limits: Limits = LIMITS
+    files: Sequence[tuple[str, bytes]], options: ReadOptions = GUESS, limits: Limits = LIMITS
 ) -> Table:
     """Read one or several uploads, each a name and its bytes, as one table."""
-    form.check()
+    options.check()
     context = ReadContext(
-        files[0][0] if len(files) == 1 else counted(len(files), "file"), form, limits
+        files[0][0] if len(files) == 1 else counted(len(files), "file"), options, limits
     )
     context.check(bytes=sum(len(data) for _, data in files), files=len(files))
     if len(files) == 1:
@@ -136,21 +157,22 @@ def _zipped(data: bytes, context: ReadContext, depth: int) -> Table:
 def _plain(text: str, context: ReadContext) -> Table:
     if not text or text.isspace():
         raise context.empty()
-    kind, form = suffix(context.name.lower().removesuffix(".gz")), context.form
-    if form.format is None and _MARKUP.match(text):
+    kind, options = suffix(context.name.lower().removesuffix(".gz")), context.options
+    if options.format is None and _MARKUP.match(text):
         raise TextstrataError(
             f"{context.name} holds HTML or XML. Open it in a spreadsheet and save it as XLSX or "
-            "CSV, or read it as a document on each line (--format lines)."
+            "CSV, or read it as a document on each line.",
+            "format lines",
         )
     text = _unfenced(text)
-    looks = form.delimiter is None and (kind in JSON or _JSON.match(text))
-    if form.format == "json" or (form.format is None and looks):
+    looks = options.delimiter is None and (kind in JSON or _JSON.match(text))
+    if options.format == "json" or (options.format is None and looks):
         return json_table(text, context)
-    if form.format == "document":
+    if options.format == "document":
         context.used(format="document")
         return context.table(["text"], [[text.strip()]])
-    surely = form.format == "table" or (kind in TABLES and kind != "gz") or bool(form.header)
-    if form.format != "lines" and (dialect := choose_dialect(text, context, surely)):
+    surely = options.format == "table" or (kind in TABLES and kind != "gz") or bool(options.header)
+    if options.format != "lines" and (dialect := choose_dialect(text, context, surely)):
         return grid_table(split(text, dialect, context), context, dialect.delimiter)
     return _lines(text, context)
 
@@ -166,7 +188,7 @@ def _unfenced(text: str) -> str:
 def _lines(text: str, context: ReadContext) -> Table:
     """A document on each line, quotes and commas included."""
     context.check(rows=fewest_rows(text))
-    lines, header = [], context.form.header
+    lines, header = [], context.options.header
     for number, match in enumerate(LINE.finditer(text), 1):
         if not match[0].isspace():
             lines.append((number, match[0].rstrip("\r\n")))
@@ -182,4 +204,4 @@ def _lines(text: str, context: ReadContext) -> Table:
         context.notes.append(f"The header is on line {header}.")
     name = next((line for number, line in lines if number == header), "text")
     kept = [line for number, line in lines if number > header]
-    return context.table([name], [kept[context.form.skip or 0 :]])
+    return context.table([name], [kept[context.options.skip or 0 :]])

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.errors import TextstrataError
-from .context import ReadContext, counted, distinct_names, listed, on_lines
+from ..core.wording import counted, listed
+from .context import ReadContext, distinct_names, on_lines
 from .delimited import LINE
 from .grid import grid_table
 from .header import Row
@@ -123,7 +124,7 @@ def _values(text: str, context: ReadContext) -> list[Any]:
         if whole < len(broken) or text.lstrip().startswith("["):
             raise context.damaged("JSON", f"{error.msg} on line {error.lineno}") from None
         if broken:
-            context.warnings.append(
+            context.warn(
                 f"Set aside {counted(len(broken), 'line')} of broken JSON: {on_lines(broken)}."
             )
     context.notes.append("Read as JSON Lines." if len(values) > 1 else "Read as JSON.")
@@ -162,7 +163,7 @@ def _records(values: list[Any], context: ReadContext) -> list[Any]:
         return [{"key": key} | part for key, part in top.items()]
     if not (tables := tables or (lists if len(lists) == 1 else {})):
         return values
-    chosen = context.form.sheet or max(tables, key=lambda key: len(tables[key]))
+    chosen = context.options.sheet or max(tables, key=lambda key: len(tables[key]))
     if chosen not in tables:
         raise TextstrataError(
             f"{context.name} has no list '{chosen}'. Choose from: {listed(tables)}."
@@ -170,9 +171,9 @@ def _records(values: list[Any], context: ReadContext) -> list[Any]:
     context.sheets = tuple(tables)
     context.used(sheet=chosen)
     context.notes.append(f"The rows are the list '{chosen}'.")
-    if len(tables) > 1 and not context.form.sheet:
-        context.warnings.append(
-            f"Of the lists {listed(tables)}, only '{chosen}' is read. Another can be (--sheet)."
+    if len(tables) > 1 and not context.options.sheet:
+        context.warn(
+            f"Of the lists {listed(tables)}, only '{chosen}' is read. Another can be.", "sheet"
         )
     return tables[chosen]
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..core.digests import digest
 from ..core.errors import TextstrataError
+from ..core.notices import Notice
 from .options import ReadOptions
 
 
@@ -18,12 +19,12 @@ class Table:
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
     """How the file was read."""
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
     """What was odd, or set aside."""
-    form: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = field(default_factory=ReadOptions)
     """What the reader was told or guessed. A field is None where it does not apply."""
     sheets: tuple[str, ...] = ()
-    """The choices for `form.sheet`."""
+    """The choices for `options.sheet`."""
     questions: dict[str, str] = field(default_factory=dict)
     """A survey's question texts, by column."""
     flags: tuple[str, ...] = ()

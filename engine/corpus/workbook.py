@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 
 from ..core.errors import TextstrataError
-from .context import ReadContext, listed
+from ..core.wording import listed
+from .context import ReadContext
 from .grid import grid_table
 from .header import Row
 from .table import Table
@@ -22,7 +23,7 @@ def workbook_table(data: bytes, context: ReadContext) -> Table:
     it cannot, so a stray cell in a far corner, or a damaged byte, could end the server.
     """
     limits = context.limits
-    wanted = {"sheet": context.form.sheet, **vars(limits)}
+    wanted = {"sheet": context.options.sheet, **vars(limits)}
     try:
         worker = subprocess.run(
             [sys.executable, "-P", str(WORKER), json.dumps(wanted)],
@@ -44,9 +45,9 @@ def workbook_table(data: bytes, context: ReadContext) -> Table:
     if "error" in answer:
         raise context.damaged("a workbook", answer["error"])
     context.sheets, chosen = tuple(answer["sheets"]), answer["chosen"]
-    if chosen is None and context.form.sheet:
+    if chosen is None and context.options.sheet:
         raise TextstrataError(
-            f"{context.name} has no sheet '{context.form.sheet}' with anything in it. "
+            f"{context.name} has no sheet '{context.options.sheet}' with anything in it. "
             f"Choose from: {listed(context.sheets, 30)}."
         )
     if chosen is None:
@@ -55,9 +56,10 @@ def workbook_table(data: bytes, context: ReadContext) -> Table:
     context.check(unpacked_bytes=answer["characters"])
     context.used(sheet=chosen)
     context.notes.append(f"Read the sheet '{chosen}'.")
-    if len(context.sheets) > 1 and not context.form.sheet:
-        context.warnings.append(
+    if len(context.sheets) > 1 and not context.options.sheet:
+        context.warn(
             f"Of the sheets {listed(context.sheets)}, only '{chosen}' is read. "
-            "Another can be chosen (--sheet)."
+            "Another can be chosen.",
+            "sheet",
         )
     return grid_table([Row(line, cells) for line, cells in answer["rows"]], context)

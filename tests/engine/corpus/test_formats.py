@@ -75,7 +75,7 @@ def test_older_encodings(encoding, texts):
 def test_invalid_bytes_are_counted_and_spoil_nothing_else(word):
     table = parse_table("a.csv", f"text\n{word} one\n".encode() + b"a \x81b\x8d two\n")
     assert table.column("text") == [f"{word} one", "a �b� two"]
-    assert "2 bytes" in table.warnings[0] and "line 3" in table.warnings[0]
+    assert "2 bytes" in table.warnings[0].message and "line 3" in table.warnings[0].message
 
 
 def test_a_sep_line_a_megabyte_cell_and_our_own_export():
@@ -106,9 +106,12 @@ def test_a_stray_quote_swallows_no_rows():
     texts = ['"Never again', "It was fine.", '"Superb" she said', 'A 6" pot.']
     content = "text\tn\n" + "".join(f"{text}\t1\n" for text in texts[:3])
     table = parse_table("a.tsv", content.encode())
-    assert table.column("text") == texts[:3] and "lines 2, 4" in table.warnings[0]
+    assert table.column("text") == texts[:3] and "lines 2, 4" in table.warnings[0].message
     content = "text\tn\n" + "".join(f"{text}\t1\n" for text in [*texts[:2], 'A pot of 6"'])
-    assert "may hold whole rows, from line 2" in parse_table("a.tsv", content.encode()).warnings[0]
+    assert (
+        "may hold whole rows, from line 2"
+        in parse_table("a.tsv", content.encode()).warnings[0].message
+    )
 
 
 def test_lines_of_prose_are_not_cut_at_their_commas():
@@ -122,7 +125,7 @@ def test_a_workbook_s_sheets_and_typed_cells():
     data = xlsx(About=[["Read me first"]], Empty=[], Data=CLEAN, Old=[["n"], [3.0], [0.1 + 0.2]])
     table = parse_table("a.xlsx", data)
     assert cells(table) == CLEAN and table.sheets == ("About", "Data", "Old")
-    assert "only 'Data'" in table.warnings[0]
+    assert "only 'Data'" in table.warnings[0].message
     assert parse_table("a.xlsx", data, ReadOptions(sheet="old")).column("n") == ["3", "0.3"]
     with pytest.raises(TextstrataError, match="Choose from: About, Data, Old"):
         parse_table("a.xlsx", data, ReadOptions(sheet="New"))
@@ -142,7 +145,9 @@ def test_shapes_of_json():
     line = '{"text": "a \\ud83d", "user": {"id": 1.50, "tags": ["x", "y"]}}\n'
     table = parse_table("a.jsonl", (line + '{"text": "cut\n' + '{"text": null}\n').encode())
     assert cells(table) == [["text", "user.id", "user.tags"], ["a �", "1.50", "x; y"], [""] * 3]
-    assert "line 2" in table.warnings[0] and "1 broken character" in table.warnings[1]
+    assert (
+        "line 2" in table.warnings[0].message and "1 broken character" in table.warnings[1].message
+    )
     frame = pd.DataFrame(ROWS, columns=HEADER)
     shapes = [frame.to_json(orient=orient) for orient in ("columns", "split", "table")]
     for text in (*shapes, json.dumps(frame.to_dict("list")), json.dumps(CLEAN)):
@@ -166,13 +171,17 @@ def test_a_folder_a_zip_and_several_files_agree(tmp_path):
         corpus = load(source)
         assert corpus.texts == ("Crème brûlée\nand soup.", "Bread.", "Très late.")
         assert corpus.labels == ("food", "food", "post")
-    assert "2 other files: README.md, post/a.pdf" in load(tmp_path / "all").table.warnings[0]
+    assert (
+        "2 other files: README.md, post/a.pdf" in load(tmp_path / "all").table.warnings[0].message
+    )
 
 
 def test_tables_with_the_same_columns_are_stacked():
     files = [("1.csv", delimited(CLEAN[:5])), ("2.xlsx", xlsx([HEADER, *ROWS[4:]]))]
     table = parse_tables([*files, ("codes.csv", b"code,name\n1,one\n")])
-    assert table.frame[HEADER].to_numpy().tolist() == ROWS and "codes.csv" in table.warnings[0]
+    assert (
+        table.frame[HEADER].to_numpy().tolist() == ROWS and "codes.csv" in table.warnings[0].message
+    )
     assert table.column("file") == ["1.csv"] * 4 + ["2.xlsx"] * 3
     assert cells(parse_tables(files, ReadOptions(sheet="1.csv"))) == CLEAN[:5]
 

@@ -30,14 +30,14 @@ def test_what_is_not_data_is_set_aside_and_named(name, layout):
     rows, warning = LAYOUTS[layout]
     table = parse_table(name, GRIDS[name](rows))
     assert cells(table) == CLEAN
-    assert warning in table.warnings[0] if warning else not table.warnings
+    assert warning in table.warnings[0].message if warning else not table.warnings
 
 
 @each_grid
 def test_no_header_and_blank_or_repeated_names(name):
     table = parse_table(name, GRIDS[name](ROWS))
     assert cells(table)[1:] == ROWS and load(table).text_columns == ("column_2",)
-    assert "looks like data" in table.warnings[0]
+    assert "looks like data" in table.warnings[0].message
     table = parse_table(name, GRIDS[name]([["", "text", "text", "text_2"], *ROWS]))
     assert cells(table) == [["column_1", "text", "text_3", "text_2"], *ROWS]
 
@@ -73,7 +73,10 @@ def test_ragged_rows_are_kept_and_their_lines_named():
     table = parse_table("a.csv", delimited([*CLEAN, ["014", "Too short."], [*ROWS[0], "x", "y"]]))
     assert cells(table)[-2:] == [["014", "Too short.", "", "", ""], [*ROWS[0], "x,y"]]
     few, many = table.warnings  # one earlier cell spans two lines
-    assert "too few fields, on line 10" in few and "too many fields, on line 11" in many
+    assert (
+        "too few fields, on line 10" in few.message
+        and "too many fields, on line 11" in many.message
+    )
 
 
 def test_row_names_that_the_header_lacks_shift_nothing():
@@ -94,7 +97,7 @@ def test_each_guess_yields_to_a_flag_and_to_an_argument(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("form", "cause"),
+    ("options", "cause"),
     [
         (ReadOptions(encoding="klingon"), "no encoding"),
         (ReadOptions(encoding="base64"), "no encoding"),
@@ -104,6 +107,6 @@ def test_each_guess_yields_to_a_flag_and_to_an_argument(cli, tmp_path):
         (ReadOptions(format="json"), "JSON"),
     ],
 )
-def test_an_impossible_override_is_explained(form, cause):
+def test_an_impossible_override_is_explained(options, cause):
     with pytest.raises(TextstrataError, match=cause):
-        parse_table("a.csv", delimited(CLEAN), form)
+        parse_table("a.csv", delimited(CLEAN), options)
