@@ -37,7 +37,7 @@ def given_k(data: Corpus, settings: Settings, method: Any, arguments: tuple) -> 
 def estimated_k(data: Corpus, settings: Settings) -> dict[str, float]:
     """Table 3: the range is centred on the true k."""
     k, classes = len(data.class_sizes), data.labels or ()
-    found = run_ensemble(data.texts, replace(settings, k=None, k_range=(k - 5, k + 5))).clustering
+    found = run_ensemble(data.texts, replace(settings, k=None, k_range=(k - 5, k + 5))).partition
     return {
         "Estimated k: NMI": nmi(classes, found.labels),
         "Estimated k: ARI": ari(classes, found.labels),

@@ -42,9 +42,9 @@ def measure(data: Corpus, encoder: EncoderConfig, part: str, seed: int) -> dict[
         return {name: nmi(classes, labels) for name, labels in found.items()}
     if part == "paper":
         theirs = run_ensemble(data.texts, Settings("paper", k, seed=seed, encoder=encoder))
-        return {"paper, k given": nmi(classes, theirs.clustering.labels)}
+        return {"paper, k given": nmi(classes, theirs.partition.labels)}
     given, unknown = (
-        run_ensemble(data.texts, Settings("refined", k, seed=seed, encoder=encoder)).clustering
+        run_ensemble(data.texts, Settings("refined", k, seed=seed, encoder=encoder)).partition
         for k in (k, None)
     )
     right = is_right(classes, given.labels)

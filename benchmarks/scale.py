@@ -13,10 +13,11 @@ from engine.core.catalog import DEFAULT_MODEL
 from engine.embedding import space
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble import paper
-from engine.ensemble.association import null_mean
-from engine.ensemble.louvain import communities
+from engine.ensemble.association import CoAssociation, null_mean
+from engine.ensemble.louvain import louvain
 from engine.ensemble.settings import Settings
 from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.pipeline.paper import paper_members
 from engine.runtime import memo
 
 from .common import corpus, hardware, table
@@ -29,16 +30,17 @@ def main(folder: Path, name: str = "dbpedia-12000", model: str = DEFAULT_MODEL) 
     members = [
         member.labels
         for seed in (0, 1)
-        for member in paper.layer_partitions(
+        for member in paper_members(
             data.texts, Settings("paper", k, seed=seed, encoder=encoder), True
-        ).members
+        )[0]
     ]
     partitions = np.stack(members[:12])
+    H = CoAssociation(partitions).thresholded(null_mean(partitions))
     start = time.process_time()
-    communities(partitions, null_mean(partitions), 0)
+    louvain(H, 0)
     seconds = time.process_time() - start
     tracemalloc.start()
-    communities(partitions, null_mean(partitions), 0)
+    louvain(H, 0)
     megabytes = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     print(
@@ -57,7 +59,7 @@ def main(folder: Path, name: str = "dbpedia-12000", model: str = DEFAULT_MODEL) 
         ):
             ours = run_ensemble(data.texts, Settings("refined", k, encoder=encoder))
             theirs = run_ensemble(data.texts, Settings("paper", k, encoder=encoder))
-        rows.append([f"{fitted:,}", *(nmi(classes, c.clustering.labels) for c in (ours, theirs))])
+        rows.append([f"{fitted:,}", *(nmi(classes, c.partition.labels) for c in (ours, theirs))])
     print(table(rows))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.clustering import Clustering
+from ..core.wording import counted
 from ..corpus.corpus import Corpus
 from ..corpus.values import dates, numbers
 
@@ -85,7 +86,8 @@ def category_codes(corpus: Corpus, column: str) -> tuple[Ints, tuple[str, ...], 
     code = {value: i for i, value in enumerate(values)}
     codes = np.array([code.get(cell, -1) for cell in cells])
     if rare:
-        values.append(f"({rare:,} other values{' or blank' * ('' in cells)})")
+        others = counted(rare, "other value")
+        values.append(f"({others} or blank)" if "" in cells else f"({others})")
     elif "" in cells:
         values.append("(blank)")
     return codes, tuple(values), as_numbers is not None

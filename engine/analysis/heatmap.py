@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.progress import Progress
 from ..ensemble.association import association, between_clusters, null_distribution, null_mean
 from ..ensemble.consensus import Consensus
-from ..runtime.memo import Cached
 
 BINS = 48
 DOCUMENTS_PER_BIN = 40  # a fuller bin is represented by this many, evenly spaced
@@ -37,11 +35,10 @@ class Heatmap:
         return float(linked[np.arange(1, len(self.observed)) < tau].sum() / (linked.sum() or 1))
 
 
-@Cached
-def heatmap(consensus: Consensus, progress: Progress) -> Heatmap:
+def bin_association(consensus: Consensus) -> Heatmap:
     """Bin the co-association. Without a τ of its own, a consensus is cut at the null mean."""
-    clustering, partitions = consensus.clustering, consensus.partitions
-    order = np.lexsort((*partitions, -clustering.confidence, clustering.labels))
+    final, partitions = consensus.partition, consensus.partitions
+    order = np.lexsort((*partitions, -final.confidence, final.labels))
     edges = np.linspace(0, len(order), min(BINS, len(order)) + 1).round().astype(int)
     sizes = np.minimum(np.diff(edges), DOCUMENTS_PER_BIN)
     places = [
@@ -78,13 +75,12 @@ class CommunityGraph:
     """Two clusters, and the share of members that join a pair of their documents."""
 
 
-@Cached
-def community_graph(consensus: Consensus, progress: Progress) -> CommunityGraph:
+def link_communities(consensus: Consensus) -> CommunityGraph:
     """Link each cluster to the three that it is most often mixed with."""
     import networkx as nx
 
-    k = min(consensus.clustering.k, MAX_COMMUNITIES)
-    mixed = between_clusters(consensus.partitions, consensus.clustering.labels, k)
+    k = min(consensus.partition.k, MAX_COMMUNITIES)
+    mixed = between_clusters(consensus.partitions, consensus.partition.labels, k)
     np.fill_diagonal(mixed, 0)
     graph = nx.empty_graph(k)
     graph.add_weighted_edges_from(

@@ -1,13 +1,12 @@
 """The words and phrases that set each cluster apart, and names made of them."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.progress import Progress, silent
-from ..core.texts import Texts
-from ..text.terms import Terms, count_terms, shown
+from ..text.terms import Terms, shown
 
 WORDS_IN_A_NAME = 3
 PHRASE_BONUS = 1.5  # a phrase is never commoner than its words, yet says more
@@ -59,13 +58,8 @@ def _same_word(a: str, b: str) -> bool:
     return a == b or (len(short) >= 4 and len(long) - len(short) <= 3 and long.startswith(short))
 
 
-def name_clusters(texts: Texts, labels: Ints, progress: Progress = silent) -> tuple[str, ...]:
+def name_clusters(terms: Terms, texts: Sequence[str], labels: Ints, k: int = 0) -> tuple[str, ...]:
     """A different name for each cluster: its best terms or, with none, its commonest text."""
-    return names_from(count_terms(texts, progress=progress), texts, labels)
-
-
-def names_from(terms: Terms, texts: Texts, labels: Ints, k: int = 0) -> tuple[str, ...]:
-    """As `name_clusters`, from terms that are already counted."""
     names: dict[str, None] = {}
     for c, best in enumerate(distinctive_terms(terms, labels, WORDS_IN_A_NAME, k)):
         own = Counter(texts[i] for i in np.flatnonzero(labels == c)) if not best else Counter()

@@ -30,4 +30,4 @@ def value_colours(values: Sequence[str], ordered: bool, has_rest: bool) -> list[
         fills = ["#" + bytes(rgb).hex() for rgb in mixed.round().astype(int).tolist()]
     else:  # from the other end, so that values are not taken for clusters
         fills = [PALETTE[(10 - i) % len(PALETTE)] for i in range(count)]
-    return fills + [GREY] * has_rest
+    return [*fills, GREY] if has_rest else fills

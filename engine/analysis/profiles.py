@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, cluster_means, unit
 from ..core.clustering import Clustering
 from ..text.terms import Terms
 from .keywords import distinctive_terms
-from .neighbours import centres
 
 KEYWORDS = 12
 FIRMNESS = ((0.8, "firm"), (0.6, "fairly firm"), (0.0, "loose"))
 REPEAT_COSINE = 0.95  # texts this alike say the same thing
-CANDIDATES = 2000
+MAX_CANDIDATES = 2000
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,8 @@ def examples(
     texts: Sequence[str], vectors: Floats, clustering: Clustering, cluster: int, count: int = 4
 ) -> Examples:
     """Typical documents are sure and near the centre. Borderline ones are the least sure."""
-    members, middle = clustering.members(cluster), centres(vectors, clustering.labels, clustering.k)
+    members = clustering.members(cluster)
+    middle = unit(cluster_means(vectors, clustering.labels, clustering.k))
     others = np.array([c for c in clustering.in_use if c != cluster], dtype=int)
     own, sure = vectors[members] @ middle[cluster], clustering.confidence[members]
     most = min(count, (len(members) + 1) // 2) if len(others) else count
@@ -77,7 +77,7 @@ def without_repeats(
     """The first documents that repeat neither one another nor those already shown."""
     chosen, seen = list(shown), {texts[i] for i in shown}
     for i in ranked.tolist():
-        if len(chosen) == len(shown) + count or len(seen) > CANDIDATES:
+        if len(chosen) == len(shown) + count or len(seen) > MAX_CANDIDATES:
             break
         if texts[i] not in seen and not (vectors[chosen] @ vectors[i] > REPEAT_COSINE).any():
             chosen.append(i)

@@ -1,17 +1,13 @@
-"""Scores of one partition against another, all from their table of counts.
-
-They are written out because importing scikit-learn takes longer than a cached run does.
-The tests hold them to its values.
-"""
+"""Scores of one partition against another."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Ints
 
-Partition = Ints | Sequence[str]
+Labels = Ints | Sequence[str]
 MAX_CLASSES = 2000  # above this on both sides, a table of counts is neither small nor useful
 
 
@@ -34,31 +30,23 @@ class Confusion:
     counts: Ints
 
 
-def _codes(partition: Partition) -> Ints:
-    values = partition if isinstance(partition, np.ndarray) else np.array(partition, dtype=object)
+def _codes(labels: Labels) -> Ints:
+    values = labels if isinstance(labels, np.ndarray) else np.array(labels, dtype=object)
     return np.unique(values, return_inverse=True)[1]
 
 
-def _counts(a: Partition, b: Partition) -> tuple[Floats, Floats, Floats]:
-    """The sizes of the groups of a, of b, and of their non-empty intersections."""
-    x, y = _codes(a), _codes(b)
-    both = np.unique(x * (y.max() + 1) + y, return_counts=True)[1]
-    return np.bincount(x).astype(float), np.bincount(y).astype(float), both.astype(float)
-
-
-def nmi(a: Partition, b: Partition) -> float:
+def nmi(a: Labels, b: Labels) -> float:
     """Normalised mutual information, over the arithmetic mean of the entropies."""
-    h_a, h_b, h_both = (-(c / len(a)) @ np.log(c / len(a)) for c in _counts(a, b))
-    return float(np.clip(2 * (h_a + h_b - h_both) / (h_a + h_b), 0, 1)) if h_a + h_b else 1.0
+    from sklearn.metrics import normalized_mutual_info_score
+
+    return min(1.0, float(normalized_mutual_info_score(_codes(a), _codes(b))))
 
 
-def ari(a: Partition, b: Partition) -> float:
+def ari(a: Labels, b: Labels) -> float:
     """Adjusted Rand index."""
-    in_a, in_b, in_both = (c @ (c - 1) / 2 for c in _counts(a, b))
-    if in_a == in_b == in_both:
-        return 1.0
-    chance = in_a * in_b / (len(a) * (len(a) - 1) / 2)
-    return float((in_both - chance) / ((in_a + in_b) / 2 - chance))
+    from sklearn.metrics import adjusted_rand_score
+
+    return float(adjusted_rand_score(_codes(a), _codes(b)))
 
 
 def known(classes: Sequence[str]) -> Ints:

@@ -1,7 +1,6 @@
-"""Find documents by their words or their meaning, and see why one lies where it does."""
+"""Find documents by their words, and see why one lies where it does."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,22 +8,14 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Clustering
-from ..core.progress import Progress
 from ..core.texts import Texts
+from ..core.unicode import normalise
 from ..corpus.corpus import Corpus
-from ..embedding.layers import EncoderConfig
-from ..embedding.space import Space, place
 from ..ensemble.members import Member
-from ..runtime.memo import Cached
 from ..text.words import UNSPACED
 
 ACCENTS = re.compile("[\u0300-\u036f]")
 QUERY_PART = re.compile(r'(-?)(?:["“]([^"”]+)["”]|([^\s"“”]+))')
-
-
-@dataclass(frozen=True, eq=False)
-class Likeness:
-    cosines: Floats  # (n,) of each document to a query
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,7 @@ class Vote:
 def searchable(text: str) -> str:
     """Without case or accents, and with single spaces."""
     if not text.isascii():
-        text = ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+        text = ACCENTS.sub("", normalise("NFKD", text)).replace("’", "'")
     return " ".join(text.casefold().split())
 
 
@@ -56,12 +47,6 @@ def by_words(plain: Sequence[str], query: str, among: Ints) -> Ints:
         has = re.compile(start + re.escape(part)).search
         found = [i for i in found if bool(part in plain[i] and has(plain[i])) != bool(minus)]
     return np.array(found, dtype=np.int64)
-
-
-@Cached
-def by_meaning(space: Space, query: str, encoder: EncoderConfig, progress: Progress) -> Likeness:
-    """Read the query as one more document."""
-    return Likeness(space.vectors @ place(space, Texts([query]), encoder, progress)[0])
 
 
 def filtered(

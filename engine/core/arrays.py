@@ -1,13 +1,61 @@
 """Array types, and the few array operations that every stage shares."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
+
+
+class Layers(Protocol):
+    """X⁽¹⁾ to X⁽ᵇ⁾ for n rows, read one layer at a time."""
+
+    @property
+    def n_layers(self) -> int: ...
+
+    def __len__(self) -> int: ...
+
+    def layer(self, number: int, rows: Ints | None = None) -> Floats:
+        """Layer 1 to b, for all rows or the given ones: (rows, width)."""
+
+
+@dataclass(frozen=True, eq=False)
+class ArrayLayers:
+    """Layers that are in memory."""
+
+    array: Floats  # (b, n, width)
+
+    @property
+    def n_layers(self) -> int:
+        return len(self.array)
+
+    def __len__(self) -> int:
+        return self.array.shape[1]
+
+    def layer(self, number: int, rows: Ints | None = None) -> Floats:
+        return self.array[number - 1, slice(None) if rows is None else rows].astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class SelectedRows:
+    """Some rows of other layers, without a copy."""
+
+    source: Layers
+    rows: Ints
+
+    @property
+    def n_layers(self) -> int:
+        return self.source.n_layers
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def layer(self, number: int, rows: Ints | None = None) -> Floats:
+        return self.source.layer(number, self.rows if rows is None else self.rows[rows])
 
 
 def unit(x: Floats) -> Floats:
@@ -37,19 +85,18 @@ def sample_rows(n: int, size: int, seed: int) -> Ints:
     return np.sort(np.random.default_rng(seed).choice(n, size, replace=False))
 
 
-def leading_svd(x: Any, rank: int, rounds: int = 7, spare: int = 10) -> tuple[Floats, ...]:
-    """U, S and Vᵀ of a dense or sparse matrix, cut at a rank (Halko, Martinsson and Tropp 2011).
+def one_hot(labels: Ints, k: int) -> Any:
+    """Sparse: (n, k). A row with a negative label is empty."""
+    from scipy.sparse import csr_array
 
-    Importing scikit-learn's would take longer than running it does.
-    """
-    from scipy.linalg import lu, qr, svd
+    kept = labels >= 0
+    columns, starts = labels[kept].astype(np.int32), np.r_[0, kept.cumsum()].astype(np.int32)
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(labels), k))
 
-    if x.shape[0] < x.shape[1]:
-        v, singular, u = leading_svd(x.T, rank, rounds, spare)
-        return u.T, singular, v.T
-    q = np.random.RandomState(0).normal(size=(x.shape[1], rank + spare)).astype(x.dtype)
-    for side in (x, x.T) * rounds:
-        q = lu(side @ q, permute_l=True, check_finite=False)[0]
-    q = qr(x @ q, mode="economic", check_finite=False)[0]
-    u, singular, v = svd(q.T @ x, full_matrices=False)
-    return q @ u[:, :rank], singular[:rank], v[:rank]
+
+def cluster_means(x: Any, labels: Ints, k: int) -> Floats:
+    """The mean of each cluster of dense or sparse rows, zero for an empty one: (k, d)."""
+    sums = one_hot(labels, k).T @ x
+    sums = sums if isinstance(sums, np.ndarray) else sums.toarray()
+    sizes = np.bincount(labels[labels >= 0], minlength=k)
+    return sums / np.maximum(1, sizes)[:, None].astype(np.float32)

@@ -3,6 +3,8 @@
 `partitions` is always (b, n): the label that each of b members gives each of n documents.
 """
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from ..core.arrays import Floats, Ints
@@ -15,6 +17,23 @@ def association(partitions: Ints, others: Ints | None = None) -> Ints:
     for mine, theirs in zip(partitions, others, strict=True):
         h += mine[:, None] == theirs
     return h
+
+
+@dataclass(frozen=True, eq=False)
+class CoAssociation:
+    """H, held as its partitions and computed a block at a time."""
+
+    partitions: Ints
+    tau: float = 0
+
+    def thresholded(self, tau: float) -> "CoAssociation":
+        """H with every hᵢⱼ < τ set to 0."""
+        return replace(self, tau=tau)
+
+    def block(self, rows: Ints, columns: Ints) -> Ints:
+        h = association(self.partitions.take(rows, axis=1), self.partitions.take(columns, axis=1))
+        h[h < self.tau] = 0
+        return h
 
 
 def _chance_together(partitions: Ints) -> Floats:

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Ints
-from ..core.clustering import Clustering
+from ..core.clustering import Partition
 from ..core.digests import fingerprint
+from ..core.notices import Notice
 from .members import Member
 
-APART = 1.3
+MIN_RATIO = 1.3  # between two values of k that are both worth offering
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,16 @@ class Evidence:
         chosen = [self.best]
         for k in (self.ks[i] for i in np.argsort(self.support)[::-1]):
             on_this_side = sum((other - self.best) * (k - self.best) > 0 for other in chosen)
-            if on_this_side < 2 and all(max(k, c) >= APART * min(k, c) for c in chosen):
+            if on_this_side < 2 and all(max(k, c) >= MIN_RATIO * min(k, c) for c in chosen):
                 chosen.append(k)
         return sorted(chosen[1:])
 
 
 @dataclass(frozen=True, eq=False)
 class Consensus:
-    """A clustering, with the member partitions that it was drawn from."""
+    """A partition, with the member partitions that it was drawn from."""
 
-    clustering: Clustering
+    partition: Partition
     members: tuple[Member, ...]
     n_layers: int
     token_limit: int
@@ -48,8 +49,9 @@ class Consensus:
     dimensions: int | None = None
     evidence: Evidence | None = None
     """Why `refined` chose its k, if it chose."""
-    path: str = "float32"
+    backend: str = "float32"
     """How the encoder computed."""
+    notices: tuple[Notice, ...] = ()
 
     @cached_property
     def partitions(self) -> Ints:
@@ -58,4 +60,6 @@ class Consensus:
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint((self.clustering, self.members, self.tau))
+        return fingerprint(
+            (self.partition.labels, self.partition.confidence, self.members, self.tau)
+        )

@@ -1,43 +1,46 @@
-"""Louvain on the thresholded H (lines 8 to 13), without a graph of all pairs.
+"""Louvain on H (line 13), without a graph of all pairs.
 
 Documents with the same label in every partition are interchangeable, so each such signature is
-one weighted node. Louvain's first level runs over that matrix, and python-louvain takes the small
-graph of communities that is left.
+one weighted node. python-louvain takes a small graph whole. In a large one the first level runs
+here, over the matrix, and python-louvain takes the graph of communities that is left.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, by_size
 from ..core.progress import Progress, silent
-from .association import association
+from .association import CoAssociation
 
+MAX_SMALL_GRAPH = 200
 MAX_SIGNATURES = 12_000  # their matrix takes a byte for each pair; rarer ones join afterwards
 BLOCK = 256
 STAGE = "Finding the communities"
 
 
-def communities(partitions: Ints, tau: float, seed: int, progress: Progress = silent) -> Ints:
-    """p*, numbered by size, for partitions (b, n)."""
+def louvain(H: CoAssociation, seed: int, progress: Progress = silent) -> Ints:
+    """Each document's community, numbered by size."""
     rng = np.random.default_rng(seed)
-    unique, inverse, counts = np.unique(partitions, axis=1, return_inverse=True, return_counts=True)
+    unique, inverse, counts = np.unique(
+        H.partitions, axis=1, return_inverse=True, return_counts=True
+    )
+    signatures = replace(H, partitions=unique.astype(np.min_scalar_type(unique.max())))
     # Commonest first, and equally common ones in random order.
     order = np.lexsort((rng.random(len(counts)), -counts))
     fitted, rest = order[:MAX_SIGNATURES], order[MAX_SIGNATURES:]
-    signatures = np.ascontiguousarray(unique[:, fitted], dtype=np.min_scalar_type(unique.max()))
     weight = counts[fitted].astype(np.float64)
-    h = np.concatenate(
-        [
-            _thresholded(signatures[:, start : start + BLOCK], signatures, tau)
-            for start in range(0, len(fitted), BLOCK)
-        ]
-    )
+    blocks = np.array_split(fitted, len(fitted) // BLOCK + 1)
+    h = np.concatenate([signatures.block(block, fitted) for block in blocks])
     # A signature's documents link to each other, but none links to itself.
     inner = h.diagonal() * weight * (weight - 1)
     np.fill_diagonal(h, 0)
     degree = weight * np.array([row @ weight for row in h]) + inner
 
     found: Ints = np.arange(len(fitted))
-    if degree.any():
+    if degree.any() and len(fitted) <= MAX_SMALL_GRAPH:
+        found = _merge(h, weight, inner, found, seed)
+    elif degree.any():
         found = _move(h, weight, degree, found, rng, progress)
         found = _merge(h, weight, inner, found, seed)
         found = _move(h, weight, degree, found, rng, progress)
@@ -48,17 +51,10 @@ def communities(partitions: Ints, tau: float, seed: int, progress: Progress = si
     for start in range(0, len(rest), BLOCK):
         progress("Placing the remaining documents", start, len(rest))
         block = rest[start : start + BLOCK]
-        rows = _thresholded(unique[:, block].astype(signatures.dtype), signatures, tau)
-        for signature, row in zip(block, rows, strict=True):
+        for signature, row in zip(block, signatures.block(block, fitted), strict=True):
             links = np.bincount(found, row * weight)
             labels[signature] = np.argmax(links - links.sum() * share)
     return by_size(labels[inverse.ravel()])
-
-
-def _thresholded(some: Ints, signatures: Ints, tau: float) -> Ints:
-    h = association(some, signatures)
-    h[h < tau] = 0
-    return h
 
 
 def _move(
@@ -91,7 +87,7 @@ def _move(
 
 
 def _merge(h: Ints, weight: Floats, inner: Floats, found: Ints, seed: int) -> Ints:
-    """Louvain's further levels, on the graph whose nodes are the communities."""
+    """python-louvain, on the graph whose nodes are the communities."""
     import community
     import networkx as nx
 

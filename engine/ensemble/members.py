@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, leading_svd
+from ..core.arrays import Floats, Ints
+from ..core.decomposition import truncated_svd
 
-MAX_EXACT = 2000  # a larger eigenproblem, as of concatenated layers, is solved by sampling
 PAPER_DIMENSIONS = 100
 DOCUMENTS_PER_DIMENSION = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    """One opinion in an ensemble."""
+    """One partition of an ensemble."""
 
     name: str
     layer: int | None
@@ -27,19 +27,9 @@ def default_dimensions(n: int, largest_k: int) -> int:
 
 def whitening(x: Floats, dimensions: int) -> Floats:
     """The columns wⱼ / √σⱼ for the leading eigenpairs of XᵀX, uncentred: (d, at most d′)."""
-    from scipy.linalg import eigh
-
-    if min(x.shape) > MAX_EXACT:
-        _, singular, rows = leading_svd(x, dimensions, spare=50)
-        kept = singular > singular[0] * 1e-6
-        return rows[kept].T / singular[kept]
-    x = x.astype(np.float64)
-    wide = x.shape[1] > len(x)  # then XXᵀ is the smaller matrix with the same eigenvalues
-    gram = x @ x.T if wide else x.T @ x
-    sigma, w = eigh(gram, subset_by_index=(max(0, len(gram) - dimensions), len(gram) - 1))
-    kept = np.flatnonzero(sigma > sigma[-1] * 1e-12)[::-1]  # the rank; the rest is rounding
-    sigma, w = sigma[kept], w[:, kept]
-    return (x.T @ w / sigma if wide else w / np.sqrt(sigma)).astype(np.float32)
+    _, singular, rows = truncated_svd(x, dimensions, spare=50)
+    kept = singular > singular[0] * 1e-6  # the rank; the rest is rounding
+    return rows[kept].T / singular[kept]
 
 
 def whiten(x: Floats, dimensions: int) -> Floats:

@@ -1,97 +1,81 @@
 """Algorithm 1 of Ait-Saada, Role and Nadif (2021), with the range of k of their section 3."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.keywords import name_clusters
-from ..core.arrays import Ints, distinct, sample_rows
-from ..core.clustering import Clustering
-from ..core.progress import Progress, within
-from ..core.texts import Texts
-from ..embedding.layers import LayerEmbeddings, embed
-from ..runtime.memo import Cached
-from .association import cohesion, null_mean
-from .consensus import Consensus
-from .kmeans import kmeans, nearest
-from .louvain import communities
-from .members import Member, default_dimensions, member_seed, spread, whitening
-from .settings import PAPER_RANGE, Settings
+from ..core.arrays import Ints, Layers, sample_rows
+from ..core.clustering import Partition
+from ..core.progress import Progress, silent, within
+from .association import CoAssociation, cohesion, null_mean
+from .kmeans import kmeans
+from .louvain import louvain
+from .members import member_seed, spread, whitening
 
 MAX_FITTED = 20_000  # above this, each layer is fitted on a sample and labels the rest
+STAGE = "Clustering each layer"
+
+
+@dataclass(frozen=True)
+class MemberSpec:
+    """How one member is made."""
+
+    layer: int
+    k: int
+    dimensions: int | None
+    """d′, or None to cluster the layer raw."""
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
-class LayerPartitions:
-    """p⁽¹⁾ to p⁽ᵇ⁾."""
+class LayerPartition:
+    """p⁽ˡ⁾."""
 
-    members: tuple[Member, ...]
+    labels: Ints  # (n,)
     dimensions: int | None
+    """The d′ that the layer's rank allowed."""
 
 
-def algorithm_1(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
-    """The paper's clustering ensemble."""
-    x = embed(texts, settings.encoder, progress)  # line 2
-    p = layer_partitions(texts, replace(settings, tau=None), True, progress=progress)  # line 3
-    partitions = np.stack([member.labels for member in p.members])  # H follows from these: line 5
-    tau = null_mean(partitions) if settings.tau is None else settings.tau  # lines 6 and 7
-    p_star = communities(partitions, tau, settings.seed, progress)  # lines 8 to 13
-    names = name_clusters(texts, p_star, progress=progress)
-    return Consensus(
-        Clustering(p_star, cohesion(partitions, p_star), names, _notes(p_star, settings.k)),
-        p.members,
-        n_layers=x.n_layers,
-        token_limit=x.token_limit,
-        n_cut=int(x.cut.sum()),
-        tau=tau,
-        dimensions=p.dimensions,
-        path=x.path,
-    )
+def member_specs(
+    b: int, low: int, high: int, dimensions: int | None, seed: int
+) -> list[MemberSpec]:
+    """A member for each of b layers, or for each k from low to high if those are more."""
+    return [
+        MemberSpec(layer, k, dimensions, member_seed(seed, i))
+        for i, (layer, k) in enumerate(spread(low, high, b, seed))
+    ]
 
 
-@Cached
-def layer_partitions(
-    texts: Texts, settings: Settings, whitened: bool, progress: Progress
-) -> LayerPartitions:
-    """k-means on each layer, raw or after whitened PCA."""
-    x = embed(texts, settings.encoder, progress)
-    low, high = (settings.k,) * 2 if settings.k else settings.k_range or PAPER_RANGE
-    high = min(high, texts.n_distinct)
-    low = low if settings.k else min(max(2, low), high)
-    dimensions = (settings.dimensions or default_dimensions(len(x), high)) if whitened else None
-    first, inverse = distinct(texts)
-    members, used = [], None
-    plan = spread(low, high, x.n_layers, settings.seed)
-    for i, (layer, k) in enumerate(plan):
-        part = within(progress, "Clustering each layer", i, len(plan))
-        labels, used = _partition(x, layer, k, dimensions, member_seed(settings.seed, i), part)
-        name = f"Layer {layer}" if low == high else f"Layer {layer}, k = {k}"
-        members.append(Member(name, layer, labels[first][inverse]))
-    return LayerPartitions(tuple(members), used if whitened else None)
+def cluster_layer(X: Layers, spec: MemberSpec, progress: Progress = silent) -> LayerPartition:
+    """The paper's C₁: whitened PCA, then k-means."""
+    fitted = X.layer(spec.layer, sample_rows(len(X), MAX_FITTED, spec.seed))
+    w = whitening(fitted, spec.dimensions) if spec.dimensions else None
+    fit = kmeans(fitted if w is None else fitted @ w, spec.k, spec.seed, progress)
+    labels = fit.labels_
+    if len(fitted) < len(X):
+        rows = np.array_split(np.arange(len(X)), len(X) // MAX_FITTED + 1)
+        blocks = (X.layer(spec.layer, block) for block in rows)
+        labels = np.concatenate([fit.predict(x if w is None else x @ w) for x in blocks])
+    return LayerPartition(labels, None if w is None else w.shape[1])
 
 
-def _partition(
-    x: LayerEmbeddings, layer: int, k: int, dimensions: int | None, seed: int, progress: Progress
-) -> tuple[Ints, int]:
-    fitted = x.layer(layer, sample_rows(len(x), MAX_FITTED, seed))
-    w = whitening(fitted, dimensions) if dimensions else np.eye(x.width, dtype=np.float32)
-    labels, centres = kmeans(fitted @ w if dimensions else fitted, k, seed, progress)
-    if len(fitted) < len(x):
-        blocks = np.array_split(np.arange(len(x)), len(x) // MAX_FITTED + 1)
-        labels = np.concatenate([nearest(x.layer(layer, rows) @ w, centres) for rows in blocks])
-    return labels, w.shape[1]
-
-
-def _notes(p_star: Ints, k: int | None) -> tuple[str, ...]:
-    notes = []
-    if k and (found := p_star.max() + 1) != k:
-        notes.append(
-            f"Each layer was split into {k} clusters, and Louvain found {found} communities in "
-            "their votes. The paper's method reports that as it is."
-        )
-    if len(p_star) > MAX_FITTED:
-        notes.append(
-            f"Each layer was fitted on {MAX_FITTED:,} random documents, and the rest joined the "
-            "nearest centre."
-        )
-    return tuple(notes)
+def algorithm_1(
+    X: Layers,
+    specs: Sequence[MemberSpec],
+    tau: float | None = None,
+    seed: int = 0,
+    C1: Callable[[Layers, MemberSpec, Progress], LayerPartition] = cluster_layer,
+    progress: Progress = silent,
+) -> tuple[Partition, list[LayerPartition], float]:
+    """The clustering ensemble: p*, the partitions p⁽ˡ⁾, and τ. Comments give the paper's lines."""
+    p = []
+    for i, spec in enumerate(specs):  # 1
+        p.append(C1(X, spec, within(progress, STAGE, i, len(specs))))  # 2 and 3
+    partitions = np.stack([p_l.labels for p_l in p])
+    H = CoAssociation(partitions)  # 5
+    if tau is None:
+        tau = null_mean(partitions)  # 6 and 7: the average of Hʳ
+    H = H.thresholded(tau)  # 8 to 12
+    p_star = louvain(H, seed, progress)  # 13: C₂
+    return Partition(p_star, cohesion(partitions, p_star)), p, tau  # 14

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from ..core.errors import TextstrataError
+from ..core.wording import counted
 from ..embedding.layers import EncoderConfig
+from .partitioning import MAX_K
 
 Method = Literal["refined", "paper"]
 METHODS: tuple[Method, ...] = get_args(Method)
@@ -46,9 +48,11 @@ class Settings:
         least = self.k or (self.k_range[0] if self.k_range else 1)
         if least > n_distinct:
             raise TextstrataError(
-                f"k is {least}, but the corpus has only {n_distinct:,} distinct "
-                f"text{'s' * (n_distinct > 1)}. Ask for {n_distinct:,} or fewer, or leave k out."
+                f"k is {least}, but the corpus has only {counted(n_distinct, 'distinct text')}. "
+                f"Ask for {n_distinct:,} or fewer, or leave k out."
             )
+        if self.method == "refined" and least > MAX_K:
+            raise TextstrataError(f"refined finds at most {MAX_K:,} clusters. Ask for fewer.")
         if self.dimensions is not None and self.dimensions < 1:
             raise TextstrataError(f"d′ is {self.dimensions}. Ask for 1 dimension or more.")
         if self.tau is not None and not self.tau >= 0:

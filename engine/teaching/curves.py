@@ -7,14 +7,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..analysis.scores import Partition, ari, nmi
+from ..analysis.scores import Labels, ari, nmi
 from ..core.arrays import Floats, Ints, sample_rows
 from ..core.progress import Progress, within
 from ..core.texts import Texts
 from ..ensemble.members import Member
-from ..ensemble.paper import layer_partitions
-from ..ensemble.refined import layer_members
 from ..ensemble.settings import Settings
+from ..project.pipeline.paper import paper_members
+from ..project.pipeline.refined import refined_members
 from ..runtime.memo import Cached
 
 FORMS = ("raw", "whitened", "refined")
@@ -57,10 +57,10 @@ def layer_trials(texts: Texts, settings: Settings, seeds: int, progress: Progres
         part = within(progress, "Clustering each layer on its own", i, len(plan))
         one = replace(settings, seed=seed)
         if form == "refined":
-            members = layer_members(texts, one, part)
+            members = refined_members(texts, one, part)
         else:
-            found = layer_partitions(texts, one, form == "whitened", progress=part)
-            members, dimensions = found.members, dimensions or found.dimensions
+            members, used = paper_members(texts, one, form == "whitened", part)
+            dimensions = dimensions or used
         trials.append(Trial(form, seed, members))
     return LayerTrials(documents, tuple(trials), dimensions)
 
@@ -78,7 +78,7 @@ def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame
     return scores.groupby(["form", "layer"]).agg(["mean", "min", "max"])
 
 
-def agreement(partitions: Sequence[Partition]) -> Floats:
+def agreement(partitions: Sequence[Labels]) -> Floats:
     """NMI between each two partitions."""
     matrix = np.ones((len(partitions), len(partitions)))
     for i, j in combinations(range(len(partitions)), 2):

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, leading_svd, unit
-from .terms import Terms, find_terms
+from ..core.arrays import Floats, Ints, unit
+from ..core.decomposition import truncated_svd
+from .terms import Terms, count_matrix, find_terms
 
 DIMENSIONS = 100
 MAX_WORDS = 20_000
@@ -29,39 +30,47 @@ class Lexicon:
 
     def count(self, texts: Sequence[str]) -> Any:
         """The counts of new texts: (texts, words)."""
-        from scipy.sparse import csr_array
-
         ids = {word: i for i, word in enumerate(self.words)}
         rows = [[ids[t] for t in found if t in ids] for found in find_terms(texts, frozenset())]
-        columns = np.array([i for row in rows for i in row], dtype=np.int32)
-        starts = np.cumsum([0, *map(len, rows)])
-        counts = csr_array((np.ones_like(columns), columns, starts), shape=(len(rows), len(ids)))
-        counts.sum_duplicates()
-        return counts
+        return count_matrix(rows, len(ids))
 
 
-def shared_words(terms: Terms, rows: Ints) -> tuple[Ints, Floats]:
-    """The commonest single words that occur in two or more of these rows, and their IDF."""
+NO_WORDS = Lexicon(
+    (), np.zeros(0, np.float32), np.zeros((0, 1), np.float16), np.zeros(1, np.float32)
+)
+
+
+def shared_words(terms: Terms, rows: Ints) -> Ints:
+    """The commonest single words that occur in two or more of these rows."""
     texts_with = np.bincount(terms.counts[rows].indices, minlength=len(terms.vocabulary))
     words = np.flatnonzero((texts_with > 1) & ~terms.is_phrase)
-    words = np.sort(words[np.argsort(-texts_with[words], kind="stable")[:MAX_WORDS]])
-    return words, (1 + np.log((1 + len(rows)) / (1 + texts_with[words]))).astype(np.float32)
+    return np.sort(words[np.argsort(-texts_with[words], kind="stable")[:MAX_WORDS]])
+
+
+def fit_idf(counts: Any) -> Floats:
+    """The smoothed inverse document frequency of each column."""
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    return TfidfTransformer().fit(counts).idf_.astype(np.float32)
 
 
 def tf_idf(counts: Any, idf: Floats) -> Any:
     """(1 + log count) · IDF, in sparse rows of length 1."""
-    x = counts.astype(np.float32)
-    x.data = (1 + np.log(x.data)) * idf[x.indices]
-    x.data /= np.repeat(np.sqrt((x * x).sum(axis=1)), np.diff(x.indptr))
-    return x
+    from sklearn.feature_extraction.text import TfidfTransformer
+
+    weighting, x = TfidfTransformer(sublinear_tf=True), counts.astype(np.float32)
+    weighting.idf_ = idf
+    return weighting.transform(x) if len(idf) else x
 
 
-def fit_lexicon(terms: Terms, rows: Ints) -> tuple[Lexicon, Ints]:
-    """The lexicon of these rows of the counts, and the columns that it reads."""
-    words, idf = shared_words(terms, rows)
-    x = tf_idf(terms.counts[rows][:, words], idf)
-    basis = np.zeros((len(words), 1), dtype=np.float16)
-    if len(words):
-        basis = leading_svd(x, min(DIMENSIONS, *x.shape), rounds=4)[2].T.astype(np.float16)
+def fit_lexicon(terms: Terms, rows: Ints) -> Lexicon:
+    """The lexicon of these rows of the counts."""
+    words = shared_words(terms, rows)
+    if not len(words):
+        return NO_WORDS
+    counts = terms.counts[rows][:, words]
+    idf = fit_idf(counts)
+    x = tf_idf(counts, idf)
+    basis = truncated_svd(x, DIMENSIONS, rounds=4)[2].T.astype(np.float16)
     mean = unit(x @ basis.astype(np.float32)).mean(axis=0)
-    return Lexicon(tuple(terms.vocabulary[i] for i in words), idf, basis, mean), words
+    return Lexicon(tuple(terms.vocabulary[i] for i in words), idf, basis, mean)

@@ -1,6 +1,6 @@
 """How often each word and two-word phrase occurs in each document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -8,13 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Ints, distinct
-from ..core.progress import Progress
-from ..core.texts import Texts
-from ..runtime.memo import Cached
-from .language import languages, stop_words
+from ..core.progress import Progress, silent
 from .words import UNSPACED, fold, is_topical, pieces
 
-CHARACTERS_COUNTED = 20_000  # of each document, so that one huge text costs no more than this
+MAX_CHARACTERS = 20_000  # of each document, so that one huge text costs no more than this
 MAX_TERMS = 100_000
 
 
@@ -39,6 +36,11 @@ class Terms:
     def is_phrase(self) -> np.ndarray:
         return np.array([" " in term for term in self.vocabulary], dtype=bool)
 
+    def counts_of(self, terms: Sequence[str]) -> Any:
+        """The columns of these terms, in their order."""
+        column = {term: i for i, term in enumerate(self.vocabulary)}
+        return self.counts[:, [column[term] for term in terms]]
+
 
 def shown(term: str) -> str:
     """A term as it is written: with no space in a script that has none."""
@@ -55,7 +57,7 @@ def find_terms(texts: Iterable[str], stop: frozenset[str]) -> Iterator[list[str]
 
     for text in texts:
         found, before = [], ""
-        for piece in pieces(text[:CHARACTERS_COUNTED]):
+        for piece in pieces(text[:MAX_CHARACTERS]):
             if piece != " ":
                 if word := topical(piece):
                     found += [word, f"{before} {word}"] if before else [word]
@@ -63,22 +65,27 @@ def find_terms(texts: Iterable[str], stop: frozenset[str]) -> Iterator[list[str]
         yield found
 
 
-@Cached
-def count_terms(texts: Texts, progress: Progress) -> Terms:
-    """Count the terms of a corpus, without the stop words of its languages."""
+def count_matrix(rows: Sequence[Sequence[int] | Ints], width: int) -> Any:
+    """Sparse counts, from the term numbers of each text: (texts, width)."""
     from scipy.sparse import csr_array
 
-    stop = stop_words(languages(texts, progress=progress).shares)
+    columns = np.concatenate([np.asarray(row, dtype=np.int32) for row in rows])
+    starts = np.cumsum([0, *map(len, rows)])
+    counts = csr_array((np.ones_like(columns), columns, starts), shape=(len(rows), width))
+    counts.sum_duplicates()
+    return counts
+
+
+def term_counts(texts: Sequence[str], stop: frozenset[str], progress: Progress = silent) -> Terms:
+    """Count the terms of a corpus, without these stop words."""
     first, text_of = distinct(texts)
     ids: dict[str, int] = {}
     rows = []
-    for i, found in enumerate(find_terms(texts.at(first), stop)):
+    for i, found in enumerate(find_terms((texts[i] for i in first), stop)):
         if i % 500 == 0:
             progress("Counting the words", i, len(first))
         rows.append(np.array([ids.setdefault(term, len(ids)) for term in found], dtype=np.int32))
-    indices, indptr = np.concatenate(rows), np.cumsum([0, *map(len, rows)])
-    counts = csr_array((np.ones_like(indices), indices, indptr), shape=(len(rows), len(ids)))
-    counts.sum_duplicates()
+    counts = count_matrix(rows, len(ids))
     # A phrase must recur. A word need not: in a small corpus it may be all that names a cluster.
     texts_with = np.bincount(counts.indices, minlength=len(ids))
     kept = np.flatnonzero(texts_with > np.array([" " in term for term in ids]))

@@ -1,14 +1,13 @@
 """Split text into words by Unicode's rules, with ICU's dictionaries for unspaced scripts."""
 
 import re
-import unicodedata
 
 from icu4py.breakers import WordBreaker
 
+from ..core.unicode import normalise
+
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-GRAMMAR_KANA = re.compile(
-    "[\u3040-\u309f]{1,3}"
-)  # short runs of hiragana are endings and particles
+GRAMMAR_KANA = re.compile("[\u3040-\u309f]{1,3}")  # short runs are endings and particles
 CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'|'(?:s|d|m|re|ve|ll)$")
 
 
@@ -19,7 +18,7 @@ def pieces(text: str) -> list[str]:
 
 def fold(piece: str) -> str:
     """The form under which a word is counted: lower case, accents kept, l' and 's dropped."""
-    word = unicodedata.normalize("NFKC", piece).lower().replace("’", "'")
+    word = normalise("NFKC", piece).lower().replace("’", "'")
     return CLITIC.sub("", word) if "'" in word else word
 
 

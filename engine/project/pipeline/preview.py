@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...analysis.keywords import name_clusters
 from ...core.arrays import Ints, distinct
 from ...core.clustering import Clustering
 from ...core.progress import Progress
@@ -12,11 +13,12 @@ from ...embedding.estimate import estimate_seconds
 from ...ensemble.settings import Settings
 from ...runtime.memo import Cached
 from .ensemble import run_ensemble
+from .text import count_terms
 
 LONG_SECONDS = 15  # a run that embeds for less than this needs no preview
 LARGE = 10_000  # nor one of fewer documents, if they are embedded already
 SECONDS = 5  # of embedding for the preview; the full run reuses those vectors
-FEWEST, MOST = 60, 1000
+MIN_SIZE, MAX_SIZE = 60, 1000
 PER_CLUSTER = 8
 
 
@@ -31,8 +33,8 @@ def preview_size(texts: Texts, settings: Settings) -> int | None:
     seconds = estimate_seconds(texts, settings.encoder)
     if seconds is not None and seconds < LONG_SECONDS and texts.n_distinct <= LARGE:
         return None
-    size = FEWEST if seconds is None else texts.n_distinct * SECONDS / max(seconds, 1)
-    size = int(np.clip(size, FEWEST, MOST))
+    size = MIN_SIZE if seconds is None else texts.n_distinct * SECONDS / max(seconds, 1)
+    size = int(np.clip(size, MIN_SIZE, MAX_SIZE))
     return size if 3 * size <= texts.n_distinct else None
 
 
@@ -42,6 +44,7 @@ def preview(texts: Texts, settings: Settings, size: int, progress: Progress) -> 
     documents = np.sort(np.random.default_rng(settings.seed).permutation(distinct(texts)[0])[:size])
     k = settings.k and min(settings.k, len(documents) // PER_CLUSTER)
     small = replace(settings, method="refined", k=k, k_range=None, tau=None)
-    return Preview(
-        documents, run_ensemble(texts.at(documents), small, progress=progress).clustering
-    )
+    sample = texts.at(documents)
+    found = run_ensemble(sample, small, progress=progress).partition
+    names = name_clusters(count_terms(sample, progress=progress), sample, found.labels)
+    return Preview(documents, Clustering(found.labels, found.confidence, names))

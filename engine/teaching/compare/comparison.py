@@ -54,7 +54,7 @@ def run_comparison(texts: Texts, settings: Settings, seeds: int, progress: Progr
     settings.check(texts.n_distinct)
     embed(texts, settings.encoder, progress)
     estimating = replace(settings, method="refined", dimensions=None, tau=None)
-    k = settings.k or run_ensemble(texts, estimating, progress=progress).clustering.k
+    k = settings.k or run_ensemble(texts, estimating, progress=progress).partition.k
     plan, entries = list(product(settings.seeds(seeds), table_2())), list[Entry]()
     for i, (seed, (method, arguments)) in enumerate(plan):
         one = Settings("paper", k, None, settings.dimensions, None, seed, settings.encoder)

@@ -7,20 +7,21 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ...core.arrays import Ints, distinct, leading_svd, unit
+from ...core.arrays import Ints, cluster_means, unit
+from ...core.decomposition import truncated_svd
 from ...core.progress import Progress, steps
 from ...core.texts import Texts
 from ...embedding.layers import embed
-from ...ensemble.association import null_mean
+from ...ensemble.association import CoAssociation, null_mean
 from ...ensemble.kmeans import N_INIT, kmeans
-from ...ensemble.louvain import communities
+from ...ensemble.louvain import louvain
 from ...ensemble.members import default_dimensions, whiten
-from ...ensemble.paper import layer_partitions
 from ...ensemble.settings import Settings
 from ...project.pipeline.ensemble import run_ensemble
+from ...project.pipeline.paper import paper_members
+from ...project.pipeline.text import count_terms
 from ...runtime.memo import Cached, afresh
-from ...text.lexicon import shared_words, tf_idf
-from ...text.terms import count_terms
+from ...text.lexicon import fit_idf, shared_words, tf_idf
 
 T = TypeVar("T")
 
@@ -65,10 +66,10 @@ def _timed(work: Callable[[Progress], T], progress: Progress) -> tuple[T, float]
 @Cached
 def by_layer(texts: Texts, settings: Settings, whitened: bool, progress: Progress) -> Entries:
     """Each layer alone, the second-to-last, and ENS over the last four and over all."""
-    found, seconds = _timed(
-        lambda report: layer_partitions(texts, settings, whitened, progress=report), progress
+    (members, _), seconds = _timed(
+        lambda report: paper_members(texts, settings, whitened, report), progress
     )
-    layers = tuple(member.labels for member in found.members)
+    layers = tuple(member.labels for member in members)
     each, kind = seconds / len(layers), form(whitened)
     entries = [
         Entry(f"{EACH_LAYER}, {kind}", layers, each),
@@ -78,7 +79,7 @@ def by_layer(texts: Texts, settings: Settings, whitened: bool, progress: Progres
         p = np.stack(layers[span])
 
         def consensus(report: Progress, p: Ints = p) -> Ints:
-            return communities(p, null_mean(p), settings.seed, report)
+            return louvain(CoAssociation(p).thresholded(null_mean(p)), settings.seed, report)
 
         labels, seconds = _timed(consensus, progress)
         entries.append(Entry(f"ENS, {name}, {kind}", (labels,), seconds + each * len(p)))
@@ -98,7 +99,7 @@ def joined(
         del layers
         if whitened:
             y = whiten(y, settings.dimensions or default_dimensions(len(y), k))
-        return kmeans(y, k, settings.seed, report)[0]
+        return kmeans(y, k, settings.seed, report).labels_
 
     labels, seconds = _timed(work, progress)
     return Entries((Entry(f"{how}, {span}, {form(whitened)}", (labels,), seconds),))
@@ -110,8 +111,10 @@ def bag_of_words(texts: Texts, settings: Settings, progress: Progress) -> Entrie
 
     def work(report: Progress) -> Ints:
         terms = count_terms(texts, progress=report)
-        words, idf = shared_words(terms, np.arange(texts.n_distinct))
-        x = tf_idf(terms.counts[:, words], idf)[distinct(texts)[1]]
+        counts = terms.counts[:, shared_words(terms, np.arange(texts.n_distinct))]
+        if not counts.shape[1]:  # no two texts share a word
+            return np.zeros(len(texts), dtype=np.int64)
+        x = tf_idf(counts, fit_idf(counts))[terms.text_of]
         return spherical_kmeans(x, settings.k or 1, settings.seed, report)
 
     labels, seconds = _timed(work, progress)
@@ -121,16 +124,15 @@ def bag_of_words(texts: Texts, settings: Settings, progress: Progress) -> Entrie
 def spherical_kmeans(x: Any, k: int, seed: int, progress: Progress) -> Ints:
     """k-means by cosine, with centres of length 1, on sparse unit rows: the best of ten starts.
 
+    scikit-learn has no such k-means, and Table 2 names it.
     One start comes from the leading singular vectors: with few texts, random ones barely move.
     """
     rng, runs = np.random.default_rng(seed), []
     starts: list[Ints] = [rng.permutation(x.shape[0]) % k for _ in range(N_INIT)]
-    if x.shape[1]:
-        leading = leading_svd(x, min(k, *x.shape))[0]
-        starts[0] = kmeans(unit(leading), k, seed, progress)[0]
+    starts[0] = kmeans(unit(truncated_svd(x, k)[0]), k, seed, progress).labels_
     for labels in steps(starts, "Clustering the words", progress):
         for _ in range(100):
-            cosines = x @ unit((x.T @ np.eye(k, dtype=np.float32)[labels]).T).T
+            cosines = x @ unit(cluster_means(x, labels, k)).T
             labels, before = cosines.argmax(axis=1), labels
             if (labels == before).all():
                 break
@@ -143,4 +145,4 @@ def refined(texts: Texts, settings: Settings, progress: Progress) -> Entries:
     """The default method."""
     ours = replace(settings, method="refined", dimensions=None)
     found, seconds = _timed(lambda report: run_ensemble(texts, ours, progress=report), progress)
-    return Entries((Entry(REFINED, (found.clustering.labels,), seconds),))
+    return Entries((Entry(REFINED, (found.partition.labels,), seconds),))

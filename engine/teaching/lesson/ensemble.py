@@ -6,11 +6,17 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints, distinct, unit
 from ...embedding.layers import EncoderConfig
-from ...ensemble.association import association, cohesion, null_distribution, null_mean
-from ...ensemble.louvain import communities
+from ...ensemble.association import (
+    CoAssociation,
+    association,
+    cohesion,
+    null_distribution,
+    null_mean,
+)
+from ...ensemble.louvain import louvain
 from ...ensemble.members import whitening
-from ...ensemble.paper import layer_partitions
 from ...ensemble.settings import Settings
+from ...project.pipeline.paper import paper_members
 from .choices import Choices
 from .texts import TEXTS
 
@@ -57,7 +63,7 @@ def partitions(encoder: EncoderConfig, choices: Choices) -> Ints:
     settings = Settings(
         "paper", choices.k, dimensions=choices.dimensions, seed=choices.seed, encoder=encoder
     )
-    members = layer_partitions(TEXTS, settings, True).members
+    members, _ = paper_members(TEXTS, settings, whitened=True)
     return np.stack([member.labels for member in members])
 
 
@@ -85,7 +91,7 @@ def threshold(p: Ints, tau: float | None) -> Threshold:
 
 def consensus(p: Ints, tau: float, seed: int) -> tuple[Ints, Floats]:
     """p*, and each text's confidence."""
-    p_star = communities(p, tau, seed)
+    p_star = louvain(CoAssociation(p).thresholded(tau), seed)
     return in_order(p_star), cohesion(p, p_star)
 
 

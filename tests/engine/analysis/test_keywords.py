@@ -4,6 +4,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from engine.analysis.keywords import name_clusters
 from engine.core.texts import Texts
+from engine.project.pipeline.text import count_terms
 from engine.text.language import ENGLISH_TOPICAL, stop_words
 
 CORPORA = {
@@ -28,14 +29,18 @@ CORPORA = {
 }
 
 
+def named(texts, labels):
+    return name_clusters(count_terms(Texts(texts)), texts, np.array(labels))
+
+
 @pytest.mark.parametrize(("words", "texts"), CORPORA.items())
 def test_names_start_with_the_whole_word_that_a_cluster_shares(words, texts):
-    names = name_clusters(Texts(texts), np.array([0, 0, 1, 1]))
+    names = named(texts, [0, 0, 1, 1])
     assert tuple(name.split(", ")[0] for name in names) == words
 
 
 def test_clusters_without_words_still_get_different_names():
-    assert name_clusters(Texts(["😀", "😀", "12"]), np.array([0, 1, 2])) == ("😀", "😀 (1)", "12")
+    assert named(["😀", "😀", "12"], [0, 1, 2]) == ("😀", "😀 (1)", "12")
 
 
 def test_english_stop_words_are_scikit_learns_without_those_that_name_topics():

@@ -1,31 +1,26 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from sklearn.cluster import KMeans
 
-from engine.ensemble import kmeans as module
-from engine.ensemble.kmeans import kmeans
+from engine.ensemble.kmeans import kmeans, kmeans_from
+
+REPEATED = np.repeat(np.eye(3, dtype=np.float32), 4, axis=0)
 
 
-def inertia(x, labels, centres):
-    return ((x - centres[labels]) ** 2).sum(dtype=float)
-
-
-@pytest.mark.parametrize("most_distances", [module.MAX_DISTANCES, 15_000])
-@pytest.mark.parametrize("k", [1, 3, 12])
-def test_it_fits_as_well_as_scikit_learn(k, most_distances, monkeypatch):
-    monkeypatch.setattr(module, "MAX_DISTANCES", most_distances)
-    rng = np.random.default_rng(k)
-    x = 3 * rng.normal(size=(12, 8))[rng.integers(12, size=400)] + rng.normal(size=(400, 8))
-    x = (x + 1000).astype(np.float32)  # as far from the origin as a raw layer can be
-    labels, centres = kmeans(x, k, 0)
-    assert (
-        inertia(x, labels, centres) <= 1.005 * KMeans(k, n_init=10, random_state=0).fit(x).inertia_
-    )
-    assert np.allclose(centres, [x[labels == c].mean(axis=0) for c in range(k)], atol=1e-2)
-    assert (labels == np.linalg.norm(x[:, None] - centres, axis=2).argmin(axis=1)).all()
+def test_starts_taken_singly_end_where_ten_at_once_do():
+    x = np.random.default_rng(0).normal(size=(400, 8))
+    expected = KMeans(12, n_init=10, random_state=5).fit(x)
+    assert np.array_equal(kmeans(x, 12, 5).labels_, expected.labels_)
 
 
 def test_more_clusters_than_distinct_rows_part_only_what_differs():
-    x = np.repeat(np.eye(3, dtype=np.float32), 4, axis=0)
-    labels, centres = kmeans(x, 5, 0)
-    assert len(set(labels)) == 3 and np.allclose(centres[labels], x, atol=1e-6)
+    fit = kmeans(REPEATED, 5, 0)
+    assert len(set(fit.labels_)) == 3
+    assert np.allclose(fit.cluster_centers_[fit.labels_], REPEATED, atol=1e-6)
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_from_given_centres_no_cluster_stays_empty(form):
+    labels, _ = kmeans_from(form(REPEATED), np.zeros((5, 3), dtype=np.float32))
+    assert set(labels) == set(range(5))

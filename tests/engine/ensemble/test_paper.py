@@ -6,19 +6,30 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from engine import cluster, load
-from engine.analysis.heatmap import heatmap
-from engine.core.clustering import Clustering
-from engine.ensemble import louvain
-from engine.ensemble.association import cohesion, null_distribution, null_mean
+from engine.analysis.heatmap import bin_association
+from engine.analysis.scores import nmi
+from engine.core.arrays import ArrayLayers
+from engine.core.clustering import Partition
+from engine.core.texts import Texts
+from engine.corpus.load import load
+from engine.embedding.layers import EncoderConfig
+from engine.ensemble import louvain, paper
+from engine.ensemble.association import CoAssociation, cohesion, null_distribution, null_mean
 from engine.ensemble.consensus import Consensus
 from engine.ensemble.members import Member, default_dimensions, spread, whiten
+from engine.ensemble.settings import Settings
+from engine.project.pipeline.ensemble import run_ensemble
+from tests.support import topic_rows
 
 
 def noisy_partitions(n, k, b, noise, seed):
     rng = np.random.default_rng(seed)
     truth = rng.integers(k, size=n)
     return np.where(rng.random((b, n)) < noise, rng.integers(k, size=(b, n)), truth), truth
+
+
+def communities(partitions, tau, seed):
+    return louvain.louvain(CoAssociation(partitions).thresholded(tau), seed)
 
 
 def full_h(partitions):
@@ -53,25 +64,26 @@ def test_the_null_model_matches_real_permutations():
     np.testing.assert_allclose(null_distribution(partitions), shares, atol=0.01)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "small"), [(0, 0), (1, 0), (0, 200)])
 @pytest.mark.parametrize(
     ("k", "b", "noise"), [(3, 6, 0.1), (5, 12, 0.5), (12, 6, 0.4), (4, 3, 0.3)]
 )
-def test_modularity_equals_python_louvains_on_the_full_graph(k, b, noise, seed):
+def test_modularity_equals_python_louvains_on_the_full_graph(k, b, noise, seed, small, monkeypatch):
+    monkeypatch.setattr(louvain, "MAX_SMALL_GRAPH", small)
     partitions, _ = noisy_partitions(150, k, b, noise, seed)
     tau, h = null_mean(partitions), full_h(partitions)
     np.fill_diagonal(h, 0)
     graph = nx.from_numpy_array(h * (h >= tau))
     runs = [community.best_partition(graph, random_state=run) for run in range(4)]
     theirs = [community.modularity(found, graph) for found in runs]  # it varies by run
-    ours = community.modularity(dict(enumerate(louvain.communities(partitions, tau, seed))), graph)
+    ours = community.modularity(dict(enumerate(communities(partitions, tau, seed))), graph)
     assert 0.99 * np.mean(theirs) <= ours <= 1.01 * max(theirs)
 
 
 def test_signatures_past_the_limit_join_the_right_communities(monkeypatch):
     partitions, truth = noisy_partitions(600, 4, 12, 0.3, 0)
     monkeypatch.setattr(louvain, "MAX_SIGNATURES", 100)
-    found = louvain.communities(partitions, null_mean(partitions), 0)
+    found = communities(partitions, null_mean(partitions), 0)
     assert adjusted_rand_score(truth, found) > 0.97
 
 
@@ -85,14 +97,35 @@ def test_confidence_is_the_mean_vote_within_the_cluster():
 def test_the_heatmap_holds_block_means_of_h():
     partitions, truth = noisy_partitions(200, 3, 6, 0.4, 0)
     members = tuple(Member(str(i), None, labels) for i, labels in enumerate(partitions))
-    clustering = Clustering(truth, cohesion(partitions, truth), ("a", "b", "c"))
-    binned = heatmap(Consensus(clustering, members, 6, 64, 0, tau=3))
+    partition = Partition(truth, cohesion(partitions, truth))
+    binned = bin_association(Consensus(partition, members, 6, 64, 0, tau=3))
     block = full_h(partitions)[np.ix_(binned.documents([2]), binned.documents([30]))]
     assert binned.before[2, 30] == pytest.approx(block.mean())
     assert binned.after[2, 30] == pytest.approx((block * (block >= 3)).mean())
     assert (np.diff(truth[binned.order]) >= 0).all()
 
 
+@pytest.mark.parametrize("most", [20_000, 100])
+def test_algorithm_1_on_arrays_outvotes_a_layer_of_noise(most, monkeypatch):
+    monkeypatch.setattr(paper, "MAX_FITTED", most)
+    rng = np.random.default_rng(0)
+    truth = rng.integers(3, size=300)
+    x = 4 * rng.normal(size=(5, 3, 16))[:, truth] + rng.normal(size=(5, 300, 16))
+    x[2] = rng.normal(size=(300, 16))
+    p_star, p, tau = paper.algorithm_1(ArrayLayers(x), paper.member_specs(5, 3, 3, 3, 0))
+    assert adjusted_rand_score(truth, p_star.labels) == 1
+    assert adjusted_rand_score(truth, p[2].labels) < 0.1
+    assert tau == pytest.approx(5 / 3, abs=0.1)
+
+
+def test_a_new_tau_clusters_no_layer_again(tiny, monkeypatch):
+    texts, encoder = Texts(text for text, _ in topic_rows()), EncoderConfig(tiny)
+    first = run_ensemble(texts, Settings("paper", 3, encoder=encoder))
+    monkeypatch.setattr(paper, "kmeans", lambda *_: pytest.fail("it clustered"))
+    second = run_ensemble(texts, Settings("paper", 3, tau=2.5, encoder=encoder))
+    assert second.tau == 2.5 and np.array_equal(first.partitions, second.partitions)
+
+
 def test_the_real_model_finds_the_topics_of_the_news_sample():
-    result = cluster(load("sample_data/news.csv"), k=6, method="paper")
-    assert result.scores.nmi > 0.4
+    news = load("sample_data/news.csv")
+    assert nmi(news.labels, run_ensemble(news.texts, Settings("paper", 6)).partition.labels) > 0.4

@@ -50,8 +50,8 @@ def test_the_steps_end_where_the_papers_method_does(lesson):
         p_star, confidence = ensemble.consensus(p, cut.tau, choices.seed)
         assert np.array_equal(p, real.partitions)
         assert cut.tau == real.tau
-        assert together(p_star) == together(real.clustering.labels)
-        assert confidence == pytest.approx(real.clustering.confidence)
+        assert together(p_star) == together(real.partition.labels)
+        assert confidence == pytest.approx(real.partition.confidence)
 
 
 def test_whitening_evens_the_directions_and_with_all_of_them_the_distances():
@@ -105,7 +105,7 @@ def test_the_attention_is_the_models_and_follows_from_the_cosines_shown(lesson):
 
 def test_once_prepared_no_change_needs_the_model(tiny, monkeypatch):
     encoder = lesson_encoder(tiny)
-    monkeypatch.setattr(run, "lesson_reading", lambda: encoder)
+    monkeypatch.setattr(run, "lesson_encoder", lambda: encoder)
     prepare_lesson(silent)
     fresh = run_lesson(encoder)
     memo.forget()

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats, Ints, unit
-from ..core.progress import Progress, silent, steps
+from ..core.neighbours import nearest
+from ..core.progress import Progress, silent
 
 MAX_NEIGHBOURS = 15
 SMOOTHING_ROUNDS = 3
-BLOCK = 1000
 
 
 def neighbour_count(n: int) -> int:
@@ -17,16 +17,11 @@ def neighbour_count(n: int) -> int:
     return max(1, min(MAX_NEIGHBOURS, round(n**0.5 / 2)))
 
 
-def nearest_rows(x: Floats, among: Floats | None = None, progress: Progress = silent) -> Ints:
-    """For each unit row, the closest rows of `among`, or the closest other rows of x."""
-    others = x if among is None else among
-    count, found = neighbour_count(len(others)), []
-    for start in steps(range(0, len(x), BLOCK), "Finding neighbours", progress):
-        cosines = x[start : start + BLOCK] @ others.T
-        if among is None:
-            np.fill_diagonal(cosines[:, start:], -np.inf)
-        found.append(np.argpartition(cosines, -count, axis=1)[:, -count:].astype(np.int32))
-    return np.concatenate(found)
+def neighbour_graph(x: Floats, progress: Progress = silent) -> Ints:
+    """For each of two or more unit rows, the closest other rows: (n, count)."""
+    found = nearest(x, x, neighbour_count(len(x)) + 1, progress)[0]
+    itself_last = np.argsort(found == np.arange(len(x))[:, None], axis=1, kind="stable")
+    return np.take_along_axis(found, itself_last[:, :-1], axis=1).astype(np.int32)
 
 
 def links(neighbours: Ints, n_columns: int) -> Any:

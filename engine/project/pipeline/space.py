@@ -1,0 +1,37 @@
+"""The document space of a corpus, and the place of new texts in it."""
+
+from dataclasses import replace
+
+from ...core.arrays import Floats, SelectedRows, distinct
+from ...core.errors import TextstrataError
+from ...core.progress import Progress, silent
+from ...core.texts import Texts
+from ...embedding.layers import EncoderConfig, embed
+from ...embedding.space import Space, fit_space, fitted_rows, transform
+from ...runtime.memo import Cached
+from ...text.lexicon import fit_lexicon
+from .text import count_terms
+
+
+@Cached
+def document_space(texts: Texts, encoder: EncoderConfig, progress: Progress) -> Space:
+    """Fitted on the distinct texts, with a vector for every document."""
+    first, inverse = distinct(texts)
+    x = SelectedRows(embed(texts, encoder, progress), first)
+    terms = count_terms(texts, progress=progress)
+    lexicon = fit_lexicon(terms, fitted_rows(len(first)))
+    space = fit_space(x, lexicon.vectors(terms.counts_of(lexicon.words)), progress)
+    return replace(space, vectors=space.vectors[inverse], lexicon=lexicon)
+
+
+def place(
+    space: Space, texts: Texts, encoder: EncoderConfig, progress: Progress = silent
+) -> Floats:
+    """The vectors of new texts: (m, d). Each depends on its own text alone."""
+    x = embed(texts, encoder, progress)
+    if (x.n_layers, x.width) != space.layer_means.shape:
+        raise TextstrataError(
+            f"The model '{encoder.model}' is not the one that made these clusters: its layers "
+            "have another shape. Use the model that the clusters were made with."
+        )
+    return transform(space, x, space.lexicon.vectors(space.lexicon.count(texts)), progress)

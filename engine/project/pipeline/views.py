@@ -1,0 +1,47 @@
+"""What the pages draw of a run: maps, the heatmap and the results of a search."""
+
+from dataclasses import dataclass
+
+from ...analysis.heatmap import CommunityGraph, Heatmap, bin_association, link_communities
+from ...analysis.maps import Map, map_documents, map_layer
+from ...core.arrays import Floats
+from ...core.progress import Progress
+from ...core.texts import Texts
+from ...embedding.layers import EncoderConfig, embed
+from ...embedding.space import Space
+from ...ensemble.consensus import Consensus
+from ...runtime.memo import Cached
+from .space import place
+
+
+@dataclass(frozen=True, eq=False)
+class Similarities:
+    cosines: Floats  # (n,) of each document to a query
+
+
+@Cached
+def document_map(vectors: Floats, progress: Progress) -> Map:
+    return map_documents(vectors, progress)
+
+
+@Cached
+def layer_map(texts: Texts, encoder: EncoderConfig, layer: int, progress: Progress) -> Map:
+    return map_layer(embed(texts, encoder, progress), layer, progress)
+
+
+@Cached
+def heatmap(consensus: Consensus, progress: Progress) -> Heatmap:
+    return bin_association(consensus)
+
+
+@Cached
+def community_graph(consensus: Consensus, progress: Progress) -> CommunityGraph:
+    return link_communities(consensus)
+
+
+@Cached
+def by_meaning(
+    space: Space, query: str, encoder: EncoderConfig, progress: Progress
+) -> Similarities:
+    """Read the query as one more document."""
+    return Similarities(space.vectors @ place(space, Texts([query]), encoder, progress)[0])
