@@ -25,7 +25,7 @@ def rows(plan: Plan) -> list[Row]:
     run = timed("-m", __name__, plan.model, file, plan.repeats)
     return [
         Row(
-            f"Encoder ({m['path']}), all layers, against sentence-transformers' last layer "
+            f"Encoder ({m['backend']}), all layers, against sentence-transformers' last layer "
             f"({len(extracts[name]):,} of {name})",
             "1.4×",
             "2×",
@@ -56,7 +56,7 @@ def compare(model: str, file: str, repeats: str) -> None:
                 theirs.append(time.perf_counter() - between)
                 cosines = np.sum(unit(x.layer(x.n_layers)) * unit(last), axis=1)
         times = {"ours": median(ours), "theirs": median(theirs)}
-        found[name] = times | {"path": x.path, "cosine": float(cosines.min())}
+        found[name] = times | {"backend": x.backend, "cosine": float(cosines.min())}
     print(json.dumps(found))
 
 

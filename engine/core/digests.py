@@ -20,8 +20,8 @@ def digest(*parts: str | bytes) -> str:
 def fingerprint(value: Any, revisions: bool = False) -> str:
     """Equal for equal arguments.
 
-    A value may offer its own `digest`. With `revisions`, one that has a `cache_key()` or else a
-    `revision()`, which says what its name stands for on this machine today, adds that.
+    A value may offer its own `digest`. One that names a user's files adds their `contents()`.
+    With `revisions`, it adds its `cache_key()`: what it stands for on this machine today.
     """
     if isinstance(own := getattr(value, "digest", None), str):
         return own
@@ -29,9 +29,9 @@ def fingerprint(value: Any, revisions: bool = False) -> str:
         return digest(str(value.dtype), str(value.shape), value.tobytes())
     if dataclasses.is_dataclass(value):
         parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
-        today = getattr(value, "cache_key", None) or getattr(value, "revision", None)
-        if revisions and callable(today):
-            parts.append(today())
+        for name in ("contents", "cache_key") if revisions else ("contents",):
+            if callable(method := getattr(value, name, None)):
+                parts.append(method())
         return digest(type(value).__name__, fingerprint(parts, revisions))
     if isinstance(value, dict):
         return fingerprint(list(value.items()), revisions)

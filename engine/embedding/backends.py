@@ -11,31 +11,32 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from . import machine
 from .checkpoint import Checkpoint
-from .encoder import Encoder, best_device, load
+from .encoder import Encoder
 from .int8.avx2 import SPAN
 from .int8.encoder import LightEncoder
 from .int8.weights import is_known
 from .probes import CHECKS
-from .tokens import Pooler, chunks
+from .tokens import chunks
+from .torch_encoder import TorchEncoder, best_device, load
 
 EXACT, HALF, AVX2, ONNX = "float32", "float16", "int8-avx2", "int8-onnx"
 BACKENDS = (EXACT, HALF, AVX2, ONNX)
-VERSION = "1"  # raise it when a fast path's arithmetic or calibration changes
+VERSION = "1"  # raise it when a fast backend's arithmetic or calibration changes
 MIN_AGREEMENT = 0.98
 MIN_WIDTH = 128  # a narrower model is quick anyway, and has few terms to average out rounding
 _loading = threading.Lock()
 
 
 def candidates(checkpoint: Checkpoint) -> list[str]:
-    """The fast paths that suit this model and machine, best first. Nothing is loaded."""
+    """The fast backends that suit this model and machine, best first. Nothing is loaded."""
     if checkpoint.shape.width < MIN_WIDTH:
         return []
     if machine.may_have_gpu() and machine.recall("gpu") != {"usable": False}:
         return [HALF]
-    return _integer_paths(checkpoint)
+    return _integer_backends(checkpoint)
 
 
-def _integer_paths(checkpoint: Checkpoint) -> list[str]:
+def _integer_backends(checkpoint: Checkpoint) -> list[str]:
     readable = (checkpoint.folder / "tokenizer.json").is_file()
     if not (readable and is_known(checkpoint.settings("config.json"))):
         return []
@@ -48,62 +49,67 @@ def _integer_paths(checkpoint: Checkpoint) -> list[str]:
 def _in_order(checkpoint: Checkpoint, wanted: str | None) -> list[str]:
     if wanted == EXACT:
         return []
-    first = [wanted] if wanted and wanted in _integer_paths(checkpoint) else []
-    return first + [path for path in candidates(checkpoint) if path not in first]
+    first = [wanted] if wanted and wanted in _integer_backends(checkpoint) else []
+    return first + [backend for backend in candidates(checkpoint) if backend not in first]
 
 
-def verdict(checkpoint: Checkpoint, path: str) -> dict[str, Any] | None:
-    """The kept outcome of a path's check: its `agreement`, and a `fault` unless it passed."""
-    return machine.recall(*_subject(checkpoint, path))
+def verdict(checkpoint: Checkpoint, backend: str) -> dict[str, Any] | None:
+    """The kept outcome of a backend's check: its `agreement`, and a `fault` unless it passed."""
+    return machine.recall(*_subject(checkpoint, backend))
 
 
-def _subject(checkpoint: Checkpoint, path: str) -> list[str]:
+def _subject(checkpoint: Checkpoint, backend: str) -> list[str]:
     # A download that was damaged and has been fetched again keeps its revision, but not its dates.
     dates = sorted(str(file.stat().st_mtime_ns) for file in checkpoint.folder.glob("*.safetensors"))
-    return ["verdict", VERSION, checkpoint.revision, path, *dates]
+    return ["verdict", VERSION, checkpoint.revision, backend, *dates]
 
 
 def expected(checkpoint: Checkpoint, wanted: str | None = None) -> str:
     """What `choose` will say, unless a check that is still to be made fails. Nothing is loaded."""
-    for path in _in_order(checkpoint, wanted):
-        if not (verdict(checkpoint, path) or {}).get("fault"):
-            return path
+    for backend in _in_order(checkpoint, wanted):
+        if not (verdict(checkpoint, backend) or {}).get("fault"):
+            return backend
     return EXACT
 
 
 def choose(checkpoint: Checkpoint, wanted: str | None = None, progress: Progress = silent) -> str:
-    """The wanted path if it runs here, or else the best. Each is checked once for each model."""
-    while (path := expected(checkpoint, wanted)) != EXACT and not verdict(checkpoint, path):
+    """The wanted backend if it runs here, or else the best. Each is checked once for each model."""
+    while (backend := expected(checkpoint, wanted)) != EXACT and not verdict(checkpoint, backend):
         progress("Checking the fast encoder against float32 (once)", 0, 1)
-        if path == HALF and not machine.keep({"usable": best_device() != "cpu"}, "gpu")["usable"]:
+        if (
+            backend == HALF
+            and not machine.keep({"usable": best_device() != "cpu"}, "gpu")["usable"]
+        ):
             continue
-        machine.keep(_check(checkpoint, path), *_subject(checkpoint, path))
-    return path
+        machine.keep(_check(checkpoint, backend), *_subject(checkpoint, backend))
+    return backend
 
 
 def faults(checkpoint: Checkpoint) -> list[str]:
-    """Why each fast path that failed its check did so."""
-    found = {path: verdict(checkpoint, path) or {} for path in candidates(checkpoint)}
-    return [f"{path} {note['fault']}" for path, note in found.items() if note.get("fault")]
+    """Why each fast backend that failed its check did so."""
+    found = {backend: verdict(checkpoint, backend) or {} for backend in candidates(checkpoint)}
+    return [f"{backend} {note['fault']}" for backend, note in found.items() if note.get("fault")]
 
 
-def encoder(checkpoint: Checkpoint, path: str) -> Pooler:
-    """The model, loaded for a path."""
+def encoder(checkpoint: Checkpoint, backend: str) -> Encoder:
+    """The model, loaded for a backend."""
     with _loading:
-        return load(checkpoint) if path == EXACT else _load_fast(checkpoint, path)
+        return load(checkpoint) if backend == EXACT else _load_fast(checkpoint, backend)
 
 
 @lru_cache(maxsize=2)
-def _load_fast(checkpoint: Checkpoint, path: str) -> Pooler:
+def _load_fast(checkpoint: Checkpoint, backend: str) -> Encoder:
     try:
-        if path == HALF:
-            return Encoder(checkpoint, half=True)
-        return LightEncoder(checkpoint, "avx2" if path == AVX2 else "onnx")
+        if backend == HALF:
+            return TorchEncoder(checkpoint, half=True)
+        return LightEncoder(checkpoint, "avx2" if backend == AVX2 else "onnx")
     except (MemoryError, TextstrataError):
         raise
     except Exception as error:  # each library fails in its own way
         raise TextstrataError(
-            f"The model '{checkpoint.name}' cannot be loaded in {path} ({error!r}). Use --exact."
+            f"The model '{checkpoint.name}' cannot be loaded in {backend} ({error!r}). "
+            "Use exact arithmetic.",
+            "exact",
         ) from error
 
 
@@ -116,17 +122,19 @@ def agreement(fast: Floats, exact: Floats) -> float:
     return float(np.nan_to_num((unit(fast - centre) * unit(exact - centre)).sum(axis=-1)).min())
 
 
-def _check(checkpoint: Checkpoint, path: str) -> dict[str, Any]:
-    def means(model: Pooler) -> Floats:
+def _check(checkpoint: Checkpoint, backend: str) -> dict[str, Any]:
+    def means(model: Encoder) -> Floats:
         read = chunks(model, CHECKS, checkpoint.token_limit, whole=False)
         order, pooled = zip(*model.pool_all([text.sequences[0] for text in read]), strict=True)
         return np.concatenate(pooled, axis=1)[:, np.argsort(np.concatenate(order))]
 
     try:
-        exact = means(Encoder(checkpoint) if path == HALF else LightEncoder(checkpoint, "float"))
-        least = agreement(means(encoder(checkpoint, path)), exact)
+        exact = means(
+            TorchEncoder(checkpoint) if backend == HALF else LightEncoder(checkpoint, "float")
+        )
+        least = agreement(means(encoder(checkpoint, backend)), exact)
     except MemoryError:
-        raise  # it says nothing about the path
+        raise  # it says nothing about the backend
     except Exception as error:
         return {"agreement": None, "fault": f"failed: {error.__cause__ or error!r}"}
     drift = f"drifts: a cosine of {least:.3f} with float32, where {MIN_AGREEMENT} is needed"

@@ -68,7 +68,7 @@ class Checkpoint:
 
 def locate(name: str, progress: Progress = silent) -> Checkpoint:
     """Resolve a folder or a Hugging Face name. The network is used only for a first download."""
-    if _is_folder(name):
+    if is_folder(name):
         folder = Path(name).expanduser().resolve()
         _check(name, folder)
         files = sorted({path for pattern in FILES for path in folder.glob(pattern)})
@@ -90,7 +90,7 @@ def local_revision(name: str) -> str | None:
 def local(name: str) -> Checkpoint | None:
     """The model if it is on this machine. This never uses the network."""
     known = offer(name)
-    if not (_is_folder(name) or _downloaded(known.name if known else name)):
+    if not (is_folder(name) or _downloaded(known.name if known else name)):
         return None
     try:
         return locate(name)
@@ -98,7 +98,8 @@ def local(name: str) -> Checkpoint | None:
         return None
 
 
-def _is_folder(name: str) -> bool:
+def is_folder(name: str) -> bool:
+    """Whether a model is given by its folder, and not by a name on Hugging Face."""
     return os.path.isdir(os.path.expanduser(name))  # unlike Path's, these accept any string
 
 

@@ -30,24 +30,24 @@ def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | No
     share = len(sample) / max(1, len(unique))
     if checkpoint := local(encoder.model):
         shape, limit = checkpoint.shape, encoder.limit(checkpoint)
-        path = backends.expected(checkpoint, encoder.wanted)
-        known = ShardStore(encoder.space(checkpoint)).listed(map(digest, sample))
+        backend = backends.expected(checkpoint, encoder.wanted)
+        known = ShardStore(encoder.store_key(checkpoint)).listed(map(digest, sample))
         sample = [text for text in sample if digest(text) not in known]
     elif offered := offer(encoder.model):
         shape = Shape(offered.layers, offered.width, 4 * offered.width)
         limit = min(encoder.max_tokens or offered.token_limit, offered.token_limit)
-        path = encoder.wanted or backends.EXACT
+        backend = encoder.wanted or backends.EXACT
     else:
         return None
     if not sample:
         return 0.0
-    speed = rate.last_rate(path)
+    speed = rate.last_rate(backend)
     on_gpu = machine.may_have_gpu() and machine.recall("gpu") != {"usable": False}
     if not shape.layers * shape.width or (speed is None and on_gpu):
         return None
     lengths = [n if encoder.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
     work = sum(rate.operations(shape, length, limit) for length in lengths) / share
-    in_int8 = path in (backends.AVX2, backends.ONNX) if checkpoint else not encoder.exact
+    in_int8 = backend in (backends.AVX2, backends.ONNX) if checkpoint else not encoder.exact
     return work / (speed or rate.product_rate() * (INT8_GAIN if in_int8 else 1))
 
 

@@ -41,7 +41,8 @@ class Glove:
 
     path: str
 
-    def revision(self) -> str | None:
+    def contents(self) -> str | None:
+        """The file's checksum, or None if it cannot be read."""
         try:
             return str(checksum(Path(self.path))) if Path(self.path).is_file() else None
         except (OSError, ValueError):

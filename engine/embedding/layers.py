@@ -11,16 +11,12 @@ from ..core.arrays import Floats, Ints, distinct
 from ..core.catalog import DEFAULT_MODEL
 from ..core.digests import digest
 from ..core.progress import Progress, silent
-from ..runtime import cache
-from ..runtime.memo import exclusive
-from ..runtime.shards import Entry, ShardStore, open_shard, stamps
+from ..runtime.shards import Embedded, Shard, ShardStore, open_shard, stamps
 from . import backends, rate
-from .checkpoint import Checkpoint, local, local_revision, locate
+from .checkpoint import Checkpoint, is_folder, local, local_revision, locate
 from .pooling import Pooled, pool_texts
 
 FORMAT = "layer means 1"
-SHARD_SECONDS = 10  # the most work that a killed process loses
-SHARD_TEXTS = 4096
 
 
 @dataclass(frozen=True)
@@ -33,28 +29,32 @@ class EncoderConfig:
     whole: bool = False
     """Read past the limit, in chunks, and average over all tokens."""
     exact: bool = False
-    """Compute in float32, whatever faster path the machine has."""
-    path: str | None = None
-    """One of `paths.PATHS`, as `resolved` found it. It is used wherever it can run."""
+    """Compute in float32, whatever faster backend the machine has."""
+    backend: str | None = None
+    """One of `backends.BACKENDS`, as `resolved` found it. It is used wherever it can run."""
 
     @property
     def wanted(self) -> str | None:
-        return backends.EXACT if self.exact else self.path
+        return backends.EXACT if self.exact else self.backend
 
     def revision(self) -> str | None:
         return local_revision(self.model)
 
+    def contents(self) -> str | None:
+        """Changes with the files of a model that is given as a folder."""
+        return self.revision() if is_folder(self.model) else None
+
     def cache_key(self) -> str | None:
-        """What this reading stands for on this machine today, if the model is here."""
-        return self.space(checkpoint) if (checkpoint := local(self.model)) else None
+        """What this configuration stands for on this machine today, if the model is here."""
+        return self.store_key(checkpoint) if (checkpoint := local(self.model)) else None
 
     def limit(self, checkpoint: Checkpoint) -> int:
         return min(self.max_tokens or checkpoint.token_limit, checkpoint.token_limit)
 
-    def space(self, checkpoint: Checkpoint) -> str:
-        """Equal for two readings exactly when their vectors are interchangeable."""
-        path = backends.expected(checkpoint, self.wanted)
-        fast = () if path == backends.EXACT else (path, backends.VERSION)
+    def store_key(self, checkpoint: Checkpoint) -> str:
+        """Equal for two configurations exactly when their vectors are interchangeable."""
+        backend = backends.expected(checkpoint, self.wanted)
+        fast = () if backend == backends.EXACT else (backend, backends.VERSION)
         limit = str(self.limit(checkpoint))
         return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast)
 
@@ -64,9 +64,9 @@ Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]
 
 
 def resolved(encoder: EncoderConfig, progress: Progress = silent) -> EncoderConfig:
-    """The reading with the path that it takes here. The first call for a model checks the path."""
+    """With the backend that it takes here, which the first call for a model checks."""
     checkpoint = locate(encoder.model, progress)
-    return replace(encoder, path=backends.choose(checkpoint, encoder.wanted, progress))
+    return replace(encoder, backend=backends.choose(checkpoint, encoder.wanted, progress))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,10 +77,10 @@ class LayerEmbeddings:
     width: int
     token_limit: int
     cut: np.ndarray  # (n,) whether the document went on past what was read
-    shards: tuple[Path, ...]
+    shards: tuple[Shard, ...]
     shard_of: Ints  # (n,)
     row_of: Ints  # (n,)
-    path: str = backends.EXACT
+    backend: str = backends.EXACT
     """The arithmetic that made the vectors."""
 
     def __len__(self) -> int:
@@ -112,85 +112,72 @@ def embed(
     texts: Sequence[str],
     encoder: EncoderConfig,
     progress: Progress = silent,
+    *,
+    keep: bool = True,
     pool: Pool | None = None,
 ) -> LayerEmbeddings:
-    """Embed the texts that the cache lacks. With none lacking, no model is loaded."""
+    """Embed the texts that the cache lacks. With none lacking, no model is loaded.
+
+    Without `keep` the cache gains no vectors, which suits a query or a pasted text.
+    """
     checkpoint = locate(encoder.model, progress)
-    path = backends.choose(checkpoint, encoder.wanted, progress)
-    encoder = replace(encoder, path=path)
-    store = ShardStore(encoder.space(checkpoint))
+    backend = backends.choose(checkpoint, encoder.wanted, progress)
+    encoder = replace(encoder, backend=backend)
+    store = ShardStore(encoder.store_key(checkpoint))
     name = store.folder, getattr(texts, "digest", None)
     if (last := _last.get(name)) and last[1] == stamps(last[0].shards):
         return last[0]
-    first, inverse = distinct(texts)
-    unique = {digest(texts[i]): texts[i] for i in first}
-    with exclusive(digest(store.space, "".join(unique)), progress):
-        entries = store.find(unique)
-        if missing := [text for key, text in unique.items() if key not in entries]:
-            entries |= fill(store, missing, checkpoint, encoder, progress, pool)
-            cache.trim(keep={entry.shard for entry in entries.values()})
-    ordered = [entries[key] for key in unique]
-    shard_first, shard_of = distinct(entry.shard for entry in ordered)
-    n_layers, _, width = open_shard(ordered[0].shard).shape
+    found = store.fetch(
+        texts,
+        lambda missing: _compute(missing, checkpoint, encoder, progress, pool),
+        progress,
+        keep,
+    )
+    entries = [found[text] for text in texts]
+    first, shard_of = distinct(entry.shard for entry in entries)
+    n_layers, _, width = open_shard(entries[0].shard).shape
     x = LayerEmbeddings(
         n_layers=n_layers,
         width=width,
         token_limit=encoder.limit(checkpoint),
-        cut=np.array([entry.cut for entry in ordered])[inverse],
-        shards=tuple(ordered[i].shard for i in shard_first),
-        shard_of=shard_of[inverse],
-        row_of=np.array([entry.start for entry in ordered])[inverse],
-        path=path,
+        cut=np.array([entry.cut for entry in entries]),
+        shards=tuple(entries[i].shard for i in first),
+        shard_of=shard_of,
+        row_of=np.array([entry.start for entry in entries]),
+        backend=backend,
     )
-    if name[1]:
+    if keep and name[1]:
         _last.clear()
         _last[name] = x, stamps(x.shards)
     return x
 
 
-def fill(
-    store: ShardStore,
+def _compute(
     texts: Sequence[str],
     checkpoint: Checkpoint,
     encoder: EncoderConfig,
     progress: Progress,
-    pool: Pool | None = None,
-) -> dict[str, Entry]:
-    """Embed distinct texts into the store, a shard at a time, keeping what is done if stopped."""
-    limit, path = encoder.limit(checkpoint), backends.expected(checkpoint, encoder.wanted)
+    pool: Pool | None,
+) -> Iterator[Embedded]:
+    """Each text's layer means, as it is finished. The rate is noted for later estimates."""
+    limit, backend = encoder.limit(checkpoint), backends.expected(checkpoint, encoder.wanted)
     if pool:
         batches = pool(texts, encoder)
     else:
         progress("Loading the model", 0, 1)
-        batches = pool_texts(backends.encoder(checkpoint, path), texts, limit, encoder.whole)
+        batches = pool_texts(backends.encoder(checkpoint, backend), texts, limit, encoder.whole)
     # Progress counts characters read, which follow the time taken better than documents do.
     work = [len(text) if encoder.whole else min(len(text), 5 * limit) for text in texts]
     total, done = sum(work), 0
-    entries: dict[str, Entry] = {}
-    pending: list[Pooled] = []
-    flushed = resumed = time.monotonic()
-    operations = seconds = 0.0
-
-    def flush() -> None:
-        if pending:
-            numbers, means, cut, _ = zip(*pending, strict=True)
-            pending.clear()
-            keys = [digest(texts[i]) for i in numbers]
-            entries.update(store.add(keys, np.stack(means, axis=1), cut))
-
+    resumed, operations, seconds = time.monotonic(), 0.0, 0.0
     try:
         for finished in batches:
-            pending.extend(finished)
-            done += sum(work[text.number] for text in finished)
+            yield from (Embedded(texts[t.number], t.means[:, None], t.cut) for t in finished)
+            done += sum(work[t.number] for t in finished)
             operations += sum(rate.operations(checkpoint.shape, t.tokens, limit) for t in finished)
-            if len(pending) >= SHARD_TEXTS or time.monotonic() - flushed > SHARD_SECONDS:
-                flush()
-                flushed = time.monotonic()
             seconds += time.monotonic() - resumed
             progress("Reading the texts", done, total)  # other jobs take their turns in here
             resumed = time.monotonic()
     finally:
-        flush()
         if not pool:
-            rate.note_rate(path, operations, seconds)
-    return entries
+            rate.note_rate(backend, operations, seconds)

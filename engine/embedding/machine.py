@@ -12,7 +12,6 @@ from typing import Any
 from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..runtime import cache
-from ..runtime.files import atomic
 from .int8 import avx2
 
 _unwritten: dict[Path, dict[str, Any]] = {}
@@ -76,8 +75,7 @@ def keep(body: dict[str, Any], *subject: str) -> dict[str, Any]:
     """Make a note, in memory if the cache is read-only."""
     path = _note(subject)
     try:
-        cache.make(path.parent)
-        with atomic(path) as file:
+        with cache.writing(path) as file:
             file.write(json.dumps({"body": body, "digest": digest(json.dumps(body))}).encode())
     except TextstrataError:
         _unwritten[path] = body

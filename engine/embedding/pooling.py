@@ -1,4 +1,4 @@
-"""From texts to the mean of each layer, by any path."""
+"""From texts to the mean of each layer, by any backend."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.errors import TextstrataError
-from .tokens import Pooler, chunks
+from .encoder import Encoder
+from .tokens import chunks
 
 BLOCK_TEXTS, BLOCK_CHARACTERS = 4096, 1_000_000  # tokenized at once, in about a second
 
@@ -32,7 +33,7 @@ def blocks(texts: Sequence[str], most_texts: int, most_characters: int) -> Itera
 
 
 def pool_texts(
-    encoder: Pooler, texts: Sequence[str], limit: int, whole: bool
+    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool
 ) -> Iterator[list[Pooled]]:
     """After each batch, the texts that it finished."""
     for block in blocks(texts, BLOCK_TEXTS, BLOCK_CHARACTERS):
@@ -44,7 +45,8 @@ def pool_texts(
         for batch, pooled in encoder.pool_all([ids for _, ids in parts]):
             if not np.isfinite(pooled).all():
                 raise TextstrataError(
-                    "The model returned invalid numbers. Use --exact, or choose another model."
+                    "The model returned invalid numbers. Choose another, or exact arithmetic.",
+                    "exact",
                 )
             finished = []
             for position, part in enumerate(batch):

@@ -1,4 +1,4 @@
-"""Model-written texts on which a faster path is calibrated, and others on which it is checked."""
+"""Model-written texts on which a fast backend is calibrated, and others that check it."""
 
 CALIBRATION = (
     "The Harlow Viaduct (built 1887-91) carries two tracks over the river. Why was it closed? "

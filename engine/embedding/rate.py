@@ -17,15 +17,15 @@ def operations(shape: Shape, tokens: int, limit: int) -> float:
     return 2.0 * shape.layers * tokens * shape.width * (dense + 2 * min(tokens, limit))
 
 
-def note_rate(path: str, done: float, seconds: float) -> None:
+def note_rate(backend: str, done: float, seconds: float) -> None:
     """Keep the rate of a run."""
     if done and seconds >= TELLING_SECONDS:
-        machine.keep({"rate": done / seconds}, "rate", path, str(machine.cores()))
+        machine.keep({"rate": done / seconds}, "rate", backend, str(machine.cores()))
 
 
-def last_rate(path: str) -> float | None:
-    """The rate of the last run by this path."""
-    return (machine.recall("rate", path, str(machine.cores())) or {}).get("rate")
+def last_rate(backend: str) -> float | None:
+    """The rate of the last run by this backend."""
+    return (machine.recall("rate", backend, str(machine.cores())) or {}).get("rate")
 
 
 @cache

@@ -27,7 +27,7 @@ def embed_on(
         with _connect(scheduler) as client:
             yield from _gather(client, missing, pinned)
 
-    return embed(texts, encoder, progress, pool)
+    return embed(texts, encoder, progress, pool=pool)
 
 
 def pool_block(texts: list[str], encoder: EncoderConfig, revision: str) -> list[Pooled]:
@@ -37,10 +37,12 @@ def pool_block(texts: list[str], encoder: EncoderConfig, revision: str) -> list[
         raise TextstrataError(
             f"A worker has another revision of '{encoder.model}'. Give all machines the same one."
         )
-    if (path := backends.choose(checkpoint, encoder.wanted)) != encoder.path:
-        raise TextstrataError(f"A worker cannot compute in {encoder.path}. Use --exact.")
+    if (backend := backends.choose(checkpoint, encoder.wanted)) != encoder.backend:
+        raise TextstrataError(
+            f"A worker cannot compute in {encoder.backend}. Use exact arithmetic.", "exact"
+        )
     done = pool_texts(
-        backends.encoder(checkpoint, path), texts, encoder.limit(checkpoint), encoder.whole
+        backends.encoder(checkpoint, backend), texts, encoder.limit(checkpoint), encoder.whole
     )
     return [text for batch in done for text in batch]
 
@@ -51,7 +53,7 @@ def _connect(scheduler: str) -> Any:
         from distributed.comm import parse_address, parse_host_port
     except ImportError as error:
         raise TextstrataError(
-            "--scheduler needs Dask. Install it with: pip install 'textstrata[dask]'"
+            "A scheduler needs Dask. Install it with: pip install 'textstrata[dask]'"
         ) from error
     try:
         parse_host_port(parse_address(scheduler)[1])  # else an empty one would start a cluster

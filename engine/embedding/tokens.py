@@ -1,24 +1,14 @@
 """From texts to token ids."""
 
 import threading
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from ..core.arrays import Floats
 from .checkpoint import Checkpoint
+from .encoder import Encoder
 
 CHARACTERS_PER_TOKEN = 100  # no token is longer, so the tokenizer need not see more
 _in_use = threading.Lock()  # the limit is the tokenizer's state, which threads would share
-
-
-class Pooler(Protocol):
-    """What every path's encoder offers."""
-
-    tokenizer: Any
-    pad_id: int
-
-    def pool_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Floats]]:
-        """Batch by batch, the sequences' indices and their means: (layers, batch, width)."""
 
 
 class Chunks(NamedTuple):
@@ -28,7 +18,7 @@ class Chunks(NamedTuple):
     cut: bool
 
 
-def chunks(encoder: Pooler, texts: Sequence[str], limit: int, whole: bool) -> list[Chunks]:
+def chunks(encoder: Encoder, texts: Sequence[str], limit: int, whole: bool) -> list[Chunks]:
     """What the encoder reads of each text."""
     seen = texts if whole else [text[: limit * CHARACTERS_PER_TOKEN] for text in texts]
     found = []

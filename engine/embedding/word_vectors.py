@@ -1,6 +1,5 @@
 """Word vectors from the frozen Transformer: its last layer, with pieces joined into words."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,18 +9,15 @@ from ..core.arrays import Floats
 from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
-from ..runtime import cache
-from ..runtime.memo import exclusive
-from ..runtime.shards import Entry, ShardStore, open_shard
+from ..runtime.shards import Embedded, ShardStore, open_shard
 from ..text.segment import word_spans
 from .checkpoint import locate
-from .encoder import Encoder, batches, load
+from .encoder import batches
 from .layers import EncoderConfig
+from .torch_encoder import TorchEncoder, load
 
 FORMAT = "word vectors 1"
 MAX_WORDS = 2000  # of a document that is read whole
-SHARD_SECONDS = 10  # the most work that a killed process loses
-SHARD_WORDS = 50_000
 TEXTS_AT_ONCE = 1024
 UNKNOWN = ("[UNK]", "<unk>")
 
@@ -31,6 +27,8 @@ class Contextual:
     """A word's vector depends on the text around it. One that the model cannot spell has zeros."""
 
     encoder: EncoderConfig
+    keep: bool = True
+    """Whether new vectors go into the cache."""
 
     def limit(self, progress: Progress) -> tuple[int, str]:
         """How much of a document is read, and in what unit."""
@@ -45,63 +43,29 @@ class Contextual:
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
         """For each text (words, width), for as many of its first words as the model reads.
 
-        They are kept in the cache. With none lacking there, no model is loaded.
+        With none lacking in the cache, no model is loaded.
         """
         from icu4py import icu_version
 
         checkpoint = locate(self.encoder.model, progress)
         limit, whole = self.encoder.limit(checkpoint), self.encoder.whole
         store = ShardStore(digest(FORMAT, checkpoint.revision, str(limit), str(whole), icu_version))
-        keys = [digest(text) for text in texts]
-        unique = dict(zip(keys, texts, strict=True))
-        with exclusive(digest(store.space, *unique), progress):
-            entries = store.find(unique)
-            if missing := [text for key, text in unique.items() if key not in entries]:
-                progress("Loading the model", 0, 1)
-                entries |= _fill(store, missing, load(checkpoint), limit, whole, progress)
-                cache.trim(keep={entry.shard for entry in entries.values()})
-        for entry in map(entries.__getitem__, keys):
+
+        def compute(missing: list[str]) -> Iterator[Embedded]:
+            progress("Loading the model", 0, 1)
+            work = [min(len(text), 6 * (MAX_WORDS if whole else limit)) for text in missing]
+            total, done = sum(work), 0
+            for i, vectors in _embed(load(checkpoint), missing, limit, whole):
+                yield Embedded(missing[i], vectors[None])
+                progress("Reading the words", done := done + work[i], total)
+
+        entries = store.fetch(texts, compute, progress, self.keep)
+        for entry in map(entries.__getitem__, texts):
             yield np.array(open_shard(entry.shard)[0, entry.start : entry.start + entry.rows])
 
 
-def _fill(
-    store: ShardStore,
-    texts: Sequence[str],
-    encoder: Encoder,
-    limit: int,
-    whole: bool,
-    progress: Progress,
-) -> dict[str, Entry]:
-    """Embed distinct texts into the store, a shard at a time, keeping what is done if stopped."""
-    work = [min(len(text), 6 * (MAX_WORDS if whole else limit)) for text in texts]
-    total, done = sum(work), 0
-    entries: dict[str, Entry] = {}
-    pending: dict[str, Floats] = {}
-    flushed = time.monotonic()
-
-    def flush() -> None:
-        if pending:
-            keys, parts = zip(*pending.items(), strict=True)
-            pending.clear()
-            rows = [len(part) for part in parts]
-            entries.update(store.add(keys, np.concatenate(parts)[None], [False] * len(keys), rows))
-
-    try:
-        for i, vectors in _embed(encoder, texts, limit, whole):
-            pending[digest(texts[i])] = vectors
-            done += work[i]
-            full = sum(map(len, pending.values())) > SHARD_WORDS
-            if full or time.monotonic() - flushed > SHARD_SECONDS:
-                flush()
-                flushed = time.monotonic()
-            progress("Reading the words", done, total)
-    finally:
-        flush()
-    return entries
-
-
 def _embed(
-    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool
+    encoder: TorchEncoder, texts: Sequence[str], limit: int, whole: bool
 ) -> Iterator[tuple[int, Floats]]:
     """Each text's index and word vectors, as it is finished."""
     by_length = sorted(range(len(texts)), key=lambda i: -len(texts[i]))
@@ -126,7 +90,7 @@ def _embed(
 class _Tokens:
     """The tokens of a text that are read, in chunks, and the words that they cover."""
 
-    def __init__(self, encoder: Encoder, text: str, limit: int, whole: bool) -> None:
+    def __init__(self, encoder: TorchEncoder, text: str, limit: int, whole: bool) -> None:
         spans, more = word_spans(text, MAX_WORDS if whole else limit)
         seen = text[: spans[-1, 1]] if more else text
         encoder.tokenizer.no_padding()

@@ -1,17 +1,19 @@
 """The cache folder: where it is, how large it may grow, and how it is emptied."""
 
+import errno
 import os
 import shutil
 import time
 from collections import defaultdict
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from platformdirs import user_cache_path
 
 from ..core.errors import TextstrataError
-from .files import write_fault
+from .files import atomic, cause
 
 REMEDY = "Earlier work is intact. Free some space, or set TEXTSTRATA_CACHE to another folder."
 DEFAULT_CAP_GB = 10.0
@@ -28,15 +30,22 @@ def root() -> Path:
     return Path(chosen).expanduser() if chosen else user_cache_path("textstrata", appauthor=False)
 
 
-def make(folder: Path) -> Path:
-    """Create a folder of the cache."""
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file of the cache. It may hold words of a user's texts, so it is private."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        root().mkdir(0o700, parents=True, exist_ok=True)
+        section = root() / path.relative_to(root()).parts[0]
+        for folder in (section, path.parent):
+            folder.mkdir(0o700, exist_ok=True)
     except OSError as error:
         raise TextstrataError(
-            f"Cannot write to the cache in {root()}: {write_fault(error)}. {REMEDY}"
+            f"Cannot write to the cache in {root()}: {cause(error)}. {REMEDY}"
         ) from error
-    return folder
+    with suppress(OSError):  # an earlier release left it open to all
+        section.chmod(0o700)
+    with atomic(path, REMEDY, 0o600) as file:
+        yield file
 
 
 def cap() -> int:
@@ -104,7 +113,12 @@ def trim_now_and_then() -> None:
 
 def clear() -> int:
     """Empty the cache and return the bytes freed. Downloaded models are not part of it."""
-    before = size()
+    before, failures = size(), []
     for section in SECTIONS:
-        shutil.rmtree(root() / section, ignore_errors=True)
-    return before - size()
+        shutil.rmtree(root() / section, onerror=lambda _, __, raised: failures.append(raised[1]))
+    for error in failures:  # a folder that is gone, or that a run has just written to, is no fault
+        if isinstance(error, OSError) and error.errno not in (errno.ENOENT, errno.ENOTEMPTY):
+            raise TextstrataError(
+                f"Cannot empty the cache in {root()}: {cause(error)}. Check who may write to it."
+            ) from error
+    return max(0, before - size())

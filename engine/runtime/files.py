@@ -2,6 +2,7 @@
 
 import errno
 import os
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,9 +11,11 @@ from typing import BinaryIO
 
 from ..core.errors import TextstrataError
 
+REMEDY = "Free some space or choose another place."
 
-def write_fault(error: OSError) -> str:
-    """Why a write failed, in a user's words."""
+
+def cause(error: OSError) -> str:
+    """Why the use of a file failed, in a user's words."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is full"
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
@@ -23,19 +26,67 @@ def write_fault(error: OSError) -> str:
 
 
 @contextmanager
-def atomic(
-    path: Path, remedy: str = "Free some space or choose another place."
-) -> Iterator[BinaryIO]:
-    """Write beside `path`, then rename, so that a crash leaves the earlier file as it was."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+def atomic(path: Path, remedy: str = REMEDY, mode: int | None = None) -> Iterator[BinaryIO]:
+    """Write beside `path`, then rename, so that a crash leaves the earlier file as it was.
+
+    A file that is replaced keeps its mode, and a link stays a link. A new file gets `mode`.
+    """
+    with _explained(path, remedy):
+        earlier = _replaceable(path, remedy)
+        if earlier and not stat.S_ISREG(earlier.st_mode):  # a pipe or a device is not replaced
+            with path.open("wb") as file:
+                yield file
+            return
+        target = Path(os.path.realpath(path))
+        with _beside(target, stat.S_IMODE(earlier.st_mode) if earlier else mode) as partial:
+            with partial.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now, before the work is done, a file that `atomic` could not write."""
+    remedy = "Choose another place."
+    with _explained(path, remedy):
+        earlier = _replaceable(path, remedy)
+        if earlier is None or stat.S_ISREG(earlier.st_mode):
+            with _beside(Path(os.path.realpath(path)), 0o600):
+                pass
+
+
+def _replaceable(path: Path, remedy: str) -> os.stat_result | None:
+    """What is at the path now, if anything. A folder or a read-only file is refused."""
     try:
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        raise TextstrataError(f"Cannot write {path}: {write_fault(error)}. {remedy}") from error
+        earlier = path.stat()
+    except FileNotFoundError:
+        return None
+    if stat.S_ISDIR(earlier.st_mode):
+        raise TextstrataError(f"Cannot write {path}: it is a folder. Give the name of a file.")
+    if not (earlier.st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise TextstrataError(f"Cannot write {path}: the file is read-only. {remedy}")
+    return earlier
+
+
+@contextmanager
+def _beside(target: Path, mode: int | None) -> Iterator[Path]:
+    """An empty file in the target's folder, never more open than `mode`, and gone afterwards."""
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.touch(0o666 if mode is None else mode, exist_ok=False)
+        if mode is not None:
+            with suppress(OSError):  # the umask may have taken bits; some disks have no modes
+                partial.chmod(mode)
+        yield partial
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def _explained(path: Path, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise TextstrataError(f"Cannot write {path}: {cause(error)}. {remedy}") from error

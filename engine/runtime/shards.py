@@ -6,43 +6,72 @@ written last and no file is ever changed, so processes share a folder without lo
 """
 
 import json
+import time
 import uuid
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.arrays import Floats
 from ..core.digests import digest
 from ..core.errors import TextstrataError
+from ..core.progress import Progress
 from . import cache
-from .files import atomic
+from .files import cause
+from .memo import exclusive
+
+SHARD_SECONDS = 10  # the most work that a killed process loses
+SHARD_VECTORS = 32_768
+
+
+@dataclass(frozen=True, eq=False)
+class Unsaved:
+    """A shard that lives only in memory."""
+
+    vectors: Floats
+
+
+Shard = Path | Unsaved
+
+
+class Embedded(NamedTuple):
+    """One text's vectors, on their way into a shard."""
+
+    text: str
+    vectors: Floats  # (planes, rows, width)
+    cut: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """Where one text's vectors lie."""
 
-    shard: Path
+    shard: Shard
     start: int
     rows: int
     cut: bool
     """Whether the text went on past what was read."""
 
 
-def open_shard(shard: Path) -> Floats:
+def open_shard(shard: Shard) -> Floats:
     """Map a shard: (planes, rows, width)."""
+    if isinstance(shard, Unsaved):
+        return shard.vectors
     try:
         return np.load(shard, mmap_mode="r", allow_pickle=False)
-    except (OSError, ValueError, EOFError) as error:
+    except (FileNotFoundError, ValueError, EOFError) as error:
         raise TextstrataError(
             "The cache was cleared or trimmed while this run was reading it. Run again; "
             "if it recurs, raise TEXTSTRATA_CACHE_GB."
         ) from error
+    except OSError as error:
+        raise TextstrataError(f"Cannot read the cache: {cause(error)}. Run again.") from error
 
 
 @lru_cache(maxsize=65536)
@@ -60,10 +89,15 @@ def checksum(path: Path) -> int:
     return _checksum(path, stat.st_size, stat.st_ctime_ns)
 
 
-def stamps(shards: Iterable[Path]) -> list[object]:
+def on_disk(shards: Iterable[Shard]) -> list[Path]:
+    """The files among the shards, each once."""
+    return [shard for shard in dict.fromkeys(shards) if isinstance(shard, Path)]
+
+
+def stamps(shards: Iterable[Shard]) -> list[object]:
     """A list that stays equal while the shards stay as they are. They count as used."""
     found: list[object] = []
-    for shard in shards:
+    for shard in on_disk(shards):
         try:
             found.append(checksum(shard))
             cache.touch(shard.with_suffix(".json"))
@@ -76,11 +110,28 @@ def stamps(shards: Iterable[Path]) -> list[object]:
 class ShardStore:
     """All vectors of one kind: one model, one revision, one set of settings."""
 
-    space: str
+    key: str
 
     @property
     def folder(self) -> Path:
-        return cache.root() / cache.VECTORS / self.space
+        return cache.root() / cache.VECTORS / self.key
+
+    def fetch(
+        self,
+        texts: Iterable[str],
+        compute: Callable[[list[str]], Iterable[Embedded]],
+        progress: Progress,
+        keep: bool = True,
+    ) -> dict[str, Entry]:
+        """Each text's entry. What the store lacks is computed and, with `keep`, stored."""
+        keys = {text: digest(text) for text in texts}
+        with exclusive(digest(self.key, *keys.values()), progress):
+            entries = self.find(keys.values())
+            if missing := [text for text, key in keys.items() if key not in entries]:
+                entries |= self._fill(compute(missing), keep)
+                if keep:
+                    cache.trim(keep=on_disk(entry.shard for entry in entries.values()))
+        return {text: entries[key] for text, key in keys.items()}
 
     def find(self, keys: Iterable[str]) -> dict[str, Entry]:
         """The entries that exist and are sound. A damaged shard is removed and counts as absent."""
@@ -91,10 +142,12 @@ class ShardStore:
                 break
             try:
                 entries = _read_index(index, wanted)
-            except (OSError, ValueError, KeyError, TypeError):
+            except (FileNotFoundError, ValueError, KeyError, TypeError):
                 for path in (index, index.with_suffix(".npy")):
                     with suppress(OSError):
                         path.unlink()
+                continue
+            except OSError:  # too many open files, a network disk that stalls: it may pass
                 continue
             found |= entries
             wanted -= entries.keys()
@@ -110,23 +163,40 @@ class ShardStore:
                 break
         return found
 
-    def add(
-        self, keys: Sequence[str], vectors: Floats, cut: Sequence[bool], rows: Sequence[int] = ()
-    ) -> dict[str, Entry]:
-        """Store (planes, rows, width). Each key owns one row, or as many as `rows` says."""
-        shard = cache.make(self.folder) / f"{uuid.uuid4().hex}.npy"
-        with atomic(shard, cache.REMEDY) as file:
-            np.save(file, np.ascontiguousarray(vectors, dtype=np.float32))
-        body = {
-            "keys": list(keys),
-            "rows": [int(count) for count in rows] or [1] * len(keys),
-            "cut": [bool(flag) for flag in cut],
-            "crc32": checksum(shard),
+    def _fill(self, finished: Iterable[Embedded], keep: bool) -> dict[str, Entry]:
+        """Make a shard now and then, so that work which is stopped is not lost."""
+        entries: dict[str, Entry] = {}
+        pending: list[Embedded] = []
+        size, due = 0, time.monotonic() + SHARD_SECONDS
+        try:
+            for item in finished:
+                pending.append(item)
+                size += item.vectors.shape[0] * item.vectors.shape[1]
+                if size >= SHARD_VECTORS or time.monotonic() > due:
+                    full, pending = pending, []
+                    entries |= self._add(full, keep)
+                    size, due = 0, time.monotonic() + SHARD_SECONDS
+        finally:
+            if pending:
+                entries |= self._add(pending, keep)
+        return entries
+
+    def _add(self, items: Sequence[Embedded], keep: bool) -> dict[str, Entry]:
+        vectors = np.concatenate([item.vectors for item in items], axis=1, dtype=np.float32)
+        body: dict[str, Any] = {
+            "keys": [digest(item.text) for item in items],
+            "rows": [item.vectors.shape[1] for item in items],
+            "cut": [bool(item.cut) for item in items],
         }
-        index = shard.with_suffix(".json")
-        with atomic(index, cache.REMEDY) as file:
+        if not keep:
+            return _entries(Unsaved(vectors), body)
+        shard = self.folder / f"{uuid.uuid4().hex}.npy"
+        with cache.writing(shard) as file:
+            np.save(file, np.ascontiguousarray(vectors))
+        body["crc32"] = checksum(shard)
+        with cache.writing(shard.with_suffix(".json")) as file:
             file.write(json.dumps({"body": body, "digest": digest(json.dumps(body))}).encode())
-        return _read_index(index, set(keys))
+        return _entries(shard, body)
 
 
 def _read_index(index: Path, wanted: set[str]) -> dict[str, Entry]:
@@ -137,9 +207,12 @@ def _read_index(index: Path, wanted: set[str]) -> dict[str, Entry]:
     if stored["digest"] != digest(json.dumps(body)) or body["crc32"] != checksum(shard):
         raise ValueError("damaged shard")
     cache.touch(index)
+    return {key: entry for key, entry in _entries(shard, body).items() if key in wanted}
+
+
+def _entries(shard: Shard, body: dict[str, Any]) -> dict[str, Entry]:
     ends = np.cumsum(body["rows"]).tolist()
     return {
         key: Entry(shard, end - rows, rows, cut)
         for key, rows, end, cut in zip(body["keys"], body["rows"], ends, body["cut"], strict=True)
-        if key in wanted
     }

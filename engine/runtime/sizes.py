@@ -4,7 +4,6 @@ import dataclasses
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 OBJECT_BYTES = 56
 
@@ -20,8 +19,8 @@ def bytes_held(value: Any) -> int:
         total += OBJECT_BYTES
         if isinstance(part, np.ndarray):
             total += part.nbytes
-        elif isinstance(part, pd.DataFrame):
-            total += int(part.memory_usage(deep=True).sum())
+        elif hasattr(part, "memory_usage"):  # a data frame; pandas takes a while to import
+            total += int(np.sum(part.memory_usage(deep=True)))
         elif isinstance(part, str | bytes):
             total += len(part)
         elif isinstance(part, dict):

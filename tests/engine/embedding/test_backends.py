@@ -10,7 +10,7 @@ import pytest
 from engine.core.digests import fingerprint
 from engine.embedding import backends, machine
 from engine.embedding.checkpoint import locate
-from engine.embedding.encoder import Encoder
+from engine.embedding.encoder import TorchEncoder
 from engine.embedding.int8 import avx2
 from engine.embedding.int8.encoder import LightEncoder
 from engine.embedding.int8.weights import FAMILIES
@@ -56,9 +56,9 @@ def test_each_family_is_the_network_that_transformers_runs(build_model, family):
     checkpoint, expected = locate(folder), by_transformers(folder, TEXTS)
     unrounded = by_encoder(LightEncoder(checkpoint, "float"), TEXTS, checkpoint.token_limit)
     np.testing.assert_allclose(unrounded, expected, atol=2e-5)
-    for path in INT8:
-        encoder = EncoderConfig(folder, path=path)
-        assert embed(TEXTS, encoder).path == path
+    for backend in INT8:
+        encoder = EncoderConfig(folder, backend=backend)
+        assert embed(TEXTS, encoder).backend == backend
         assert backends.agreement(vectors(TEXTS, encoder), expected) > 0.995
 
 
@@ -67,7 +67,7 @@ def test_each_family_is_the_network_that_transformers_runs(build_model, family):
 )
 def test_other_networks_run_in_float32(build_model, family, settings):
     folder = build_model(family, **settings)
-    assert resolved(EncoderConfig(folder)).path == "float32"
+    assert resolved(EncoderConfig(folder)).backend == "float32"
     np.testing.assert_allclose(
         vectors(TEXTS, EncoderConfig(folder)), by_transformers(folder, TEXTS), rtol=1e-3, atol=1e-3
     )
@@ -97,10 +97,10 @@ def test_the_tokenizers_settings_overrule_its_file(wide, tmp_path):
 
 
 @pytest.mark.parametrize("whole", [False, True])
-@pytest.mark.parametrize("path", INT8)
-def test_a_vector_depends_on_neither_batch_nor_threads(wide, path, whole, monkeypatch):
+@pytest.mark.parametrize("backend", INT8)
+def test_a_vector_depends_on_neither_batch_nor_threads(wide, backend, whole, monkeypatch):
     texts = [*TEXTS, *(text[: 10 + i] for i, (text, _) in enumerate(topic_rows()))]
-    encoder = EncoderConfig(wide, max_tokens=40, whole=whole, path=path)
+    encoder = EncoderConfig(wide, max_tokens=40, whole=whole, backend=backend)
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
     together = vectors(texts, encoder)
     shutil.rmtree(cache_folder.root() / cache_folder.VECTORS)
@@ -109,20 +109,25 @@ def test_a_vector_depends_on_neither_batch_nor_threads(wide, path, whole, monkey
         np.testing.assert_array_equal(vectors([texts[i]], encoder)[:, 0], together[:, i])
 
 
-def test_paths_share_neither_vectors_nor_results(wide, tiny):
-    readings = [EncoderConfig(wide, exact=True), *(EncoderConfig(wide, path=path) for path in INT8)]
+def test_backends_share_neither_vectors_nor_results(wide, tiny):
+    readings = [
+        EncoderConfig(wide, exact=True),
+        *(EncoderConfig(wide, backend=backend) for backend in INT8),
+    ]
     assert len({embed(TEXTS, encoder).shards[0].parent for encoder in readings}) == len(readings)
-    assert embed(TEXTS, EncoderConfig(wide)).path in INT8
-    assert resolved(EncoderConfig(wide, exact=True, path=backends.ONNX)).path == "float32"
-    assert resolved(EncoderConfig(tiny)).path == "float32"
+    assert embed(TEXTS, EncoderConfig(wide)).backend in INT8
+    assert resolved(EncoderConfig(wide, exact=True, backend=backends.ONNX)).backend == "float32"
+    assert resolved(EncoderConfig(tiny)).backend == "float32"
 
 
-@pytest.mark.parametrize("path", ["float16", "of a later version"])
-def test_another_machines_path_gives_way_to_one_that_runs_here(wide, path):
-    assert resolved(EncoderConfig(wide, path=path)) == resolved(EncoderConfig(wide))
+@pytest.mark.parametrize("backend", ["float16", "of a later version"])
+def test_another_machines_backend_gives_way_to_one_that_runs_here(wide, backend):
+    assert resolved(EncoderConfig(wide, backend=backend)) == resolved(EncoderConfig(wide))
 
 
-def test_a_path_that_drifts_gives_way_to_float32_and_is_not_tried_again(build_model, monkeypatch):
+def test_a_backend_that_drifts_gives_way_to_float32_and_is_not_tried_again(
+    build_model, monkeypatch
+):
     folder, pooled, calls = build_model("bert", num_hidden_layers=1), LightEncoder.pooled, []
 
     def noisy(self, sequences):
@@ -136,37 +141,37 @@ def test_a_path_that_drifts_gives_way_to_float32_and_is_not_tried_again(build_mo
     assert fingerprint(EncoderConfig(folder), revisions=True) != hoped
     assert all("drifts" in fault for fault in backends.faults(locate(folder)))
     calls.clear()
-    assert embed(["comet"], EncoderConfig(folder)).path == "float32" and not calls
+    assert embed(["comet"], EncoderConfig(folder)).backend == "float32" and not calls
 
 
 @pytest.mark.skipif(not HAS_AVX2, reason="needs AVX2")
-def test_a_path_that_fails_gives_way_to_the_next(build_model, monkeypatch):
+def test_a_backend_that_fails_gives_way_to_the_next(build_model, monkeypatch):
     monkeypatch.setattr(avx2, "_compiled", lambda: 1 / 0)
     folder = build_model("bert", num_hidden_layers=3)
-    assert embed(TEXTS, EncoderConfig(folder, path=backends.AVX2)).path == backends.ONNX
+    assert embed(TEXTS, EncoderConfig(folder, backend=backends.AVX2)).backend == backends.ONNX
     assert "ZeroDivisionError" in backends.faults(locate(folder))[0]
 
 
 def test_a_driver_without_a_usable_gpu_leaves_int8(wide, monkeypatch):
     monkeypatch.setattr(machine, "may_have_gpu", lambda: True)
     monkeypatch.setattr(backends, "best_device", lambda: "cpu")
-    assert resolved(EncoderConfig(wide)).path in INT8
+    assert resolved(EncoderConfig(wide)).backend in INT8
 
 
 def test_half_precision_agrees_and_batches_shrink_to_fit(wide, monkeypatch):
     import torch
 
-    pooled = Encoder.pooled
+    pooled = TorchEncoder.pooled
 
     def cramped(self, sequences):
         if len(sequences) > 2:
             raise torch.OutOfMemoryError
         return pooled(self, sequences)
 
-    monkeypatch.setattr(Encoder, "pooled", cramped)
+    monkeypatch.setattr(TorchEncoder, "pooled", cramped)
     monkeypatch.setattr(machine, "may_have_gpu", lambda: True)
     monkeypatch.setattr(backends, "best_device", lambda: "cuda")  # the encoder itself is not misled
-    assert embed(TEXTS, EncoderConfig(wide)).path == "float16"
+    assert embed(TEXTS, EncoderConfig(wide)).backend == "float16"
     assert (
         backends.agreement(vectors(TEXTS, EncoderConfig(wide)), by_transformers(wide, TEXTS))
         > 0.999
@@ -174,10 +179,10 @@ def test_half_precision_agrees_and_batches_shrink_to_fit(wide, monkeypatch):
 
 
 def test_a_damaged_verdict_is_made_again(wide, cache):
-    path = resolved(EncoderConfig(wide)).path
+    backend = resolved(EncoderConfig(wide)).backend
     (note,) = (cache / cache_folder.ENCODERS).iterdir()
     note.write_text(note.read_text().replace('"fault": ""', '"fault": "x"'))
-    assert resolved(EncoderConfig(wide)).path == path
+    assert resolved(EncoderConfig(wide)).backend == backend
 
 
 def test_int8_needs_no_torch_and_a_cached_run_no_model(wide):

@@ -61,7 +61,7 @@ def test_a_worker_refuses_to_make_other_vectors_than_the_client_would(wide):
     with pytest.raises(TextstrataError, match="another revision"):
         pool_block(TEXTS, encoder, "older")
     with pytest.raises(TextstrataError, match="--exact"):
-        pool_block(TEXTS, replace(encoder, path="float16"), locate(wide).revision)
+        pool_block(TEXTS, replace(encoder, backend="float16"), locate(wide).revision)
 
 
 def test_a_cluster_without_workers_is_not_waited_for_forever(wide, monkeypatch):
