@@ -1,22 +1,13 @@
 """A text with the attention that each cluster paid to its words and sentences."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.errors import TextstrataError
-from ..core.progress import Progress, silent
-from ..project.pipeline.attentive import Read, read_texts
-from ..project.result import Result
-from ..runtime.files import atomic
-from ..runtime.memo import Cached
-from .guided import Trained
-from .settings import GuideSettings
+from .reading import Read
 
 MARKS = " \t\r\n.,;:!?…。！？\"'”’»)]"  # after a text's last word, which count as read
 
@@ -43,7 +34,7 @@ class Explanation:
             yield slice(*self.bounds[i : i + 2].tolist()), range(end - self.T[i], end)
 
     def weights(self, text: str, j: int) -> list[dict[str, Any]]:
-        """The sentences and words with their weights for cluster j, as `--explain` writes them."""
+        """The sentences and words with their weights for cluster j, as plain data."""
         return [
             {
                 "text": text[characters].strip(),
@@ -57,7 +48,8 @@ class Explanation:
         ]
 
 
-def _explanation(text: str, read: Read) -> Explanation:
+def explanation(text: str, read: Read) -> Explanation:
+    """The attention alone, without the text's word vectors."""
     doc = read.document
     stop = len(text)
     if doc.cut:
@@ -66,33 +58,3 @@ def _explanation(text: str, read: Read) -> Explanation:
     bounds = np.append(doc.starts, stop)
     values = read.cos_it, read.score_it, read.alpha_it, read.alpha_i, read.p, read.confidence
     return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut))
-
-
-@Cached
-def explain(model: Trained, settings: GuideSettings, text: str, progress: Progress) -> Explanation:
-    """Read one text, of the corpus or not."""
-    if not text.strip():
-        raise TextstrataError("The text is blank. Give a few words at least.")
-    return _explanation(text, next(read_texts(model, [text], settings, progress)))
-
-
-def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:
-    """For each document of a guided result, the attention of the cluster that the model gave it."""
-    if not result.guided:
-        raise TextstrataError("Only a result of `guide` has attention. Run `guide` first.")
-    (settings, guided), texts = result.guided, result.corpus.texts
-    for read in read_texts(guided.model, texts, settings, progress):
-        j, text = int(guided.clustering.labels[read.index]), texts[read.index]
-        yield {
-            "row": int(result.rows[read.index]),
-            "cluster_name": guided.clustering.names[j],
-            "truncated": bool(read.document.cut),
-            "sentences": _explanation(text, read).weights(text, j),
-        }
-
-
-def write_explanations(result: Result, path: Path, progress: Progress = silent) -> None:
-    """A line of JSON for each document."""
-    with atomic(path) as file:
-        for line in explanations(result, progress):
-            file.write(json.dumps(line).encode() + b"\n")

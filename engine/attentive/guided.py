@@ -6,16 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.clustering import Clustering
+from ..core.arrays import Floats, Ints
+from ..core.clustering import Partition
 from ..core.digests import fingerprint
 from ..core.errors import TextstrataError
+from ..core.notices import Notice
 from .history import Epoch
-from .inputs import Document, Language, WordSpace
+from .inputs import Document, Language, Projection, document_means
 from .settings import GuideSettings
-from .start import document_means
 
 Ranked = tuple[tuple[str, float], ...]
+COLLAPSED_SHARE = 0.97
+TYPICAL_QUANTILE = 0.75  # high, so that it holds where much of a cluster suits no seed
+MIN_TYPICAL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,7 @@ class Trained:
     """All that reading a new text needs, beside the settings."""
 
     weights: dict[str, Floats]
-    space: WordSpace
+    projection: Projection
     language: Language
     anchors: Floats  # (N, d_model) the centroids before training
     typical: Floats  # (N,) the cosine to its anchor of a good member
@@ -32,7 +35,9 @@ class Trained:
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint((self.weights, self.space, self.language, self.anchors, self.typical))
+        return fingerprint(
+            (self.weights, self.projection, self.language, self.anchors, self.typical)
+        )
 
     def confidence(self, documents: Sequence[Document], p: Floats) -> Floats:
         """The highest p_kj, lowered for a document that lies far from that cluster's keywords.
@@ -47,7 +52,9 @@ class Trained:
 
 @dataclass(frozen=True, eq=False)
 class Guided:
-    clustering: Clustering
+    """A training's outcome. Cluster j is seed j, and the last ones may be empty."""
+
+    partition: Partition
     model: Trained
     history: tuple[Epoch, ...]
     drifted: tuple[tuple[str, ...], ...]
@@ -55,36 +62,53 @@ class Guided:
     attended: tuple[Ranked, ...]
     """For each cluster, the words that drew most attention beyond an even share, per document."""
     collapsed: bool
+    """Whether nearly every text is in one cluster."""
     n_trained: int
     n_cut: int
     limit: str
     """How much of a document is read, such as "256 tokens"."""
+    notices: tuple[Notice, ...] = ()
+
+
+def has_collapsed(sizes: Ints) -> bool:
+    """From the number of distinct texts in each cluster."""
+    return bool(sizes.sum() > 1 and sizes.max() >= COLLAPSED_SHARE * sizes.sum())
+
+
+def typical_cosines(x: Floats, labels: Ints, anchors: Floats) -> Floats:
+    """For each cluster, the cosine of a good member's direction, a row of x, to its anchor."""
+    cosines = (x * anchors[labels]).sum(axis=1)
+    typical = np.ones(len(anchors), dtype=np.float32)
+    for j in np.unique(labels):
+        typical[j] = max(MIN_TYPICAL, np.quantile(cosines[labels == j], TYPICAL_QUANTILE))
+    return typical
 
 
 def check_guided(guided: Guided, settings: GuideSettings) -> None:
     """Raise ValueError unless the parts of a run from an untrusted file fit together."""
     model, N = guided.model, settings.n_clusters
     try:
-        settings.check(len(guided.clustering.labels))
+        settings.check(len(guided.partition.labels))
     except TextstrataError as error:
         raise ValueError(str(error)) from error
-    width, d = model.space.basis.shape
+    width, d = model.projection.basis.shape
+    shapes = _shapes(N, d, settings.recipe.ffn_ratio * d)
     arrays = [
-        (model.space.basis, (width, d)),
-        (model.space.mean, (width,)),
+        (model.projection.basis, (width, d)),
+        (model.projection.mean, (width,)),
         (model.anchors, (N, d)),
         (model.typical, (N,)),
-        *((model.weights.get(name), shape) for name, shape in _shapes(N, d).items()),
+        *((model.weights.get(name), shape) for name, shape in shapes.items()),
     ]
     sound = (
         0 < d <= settings.recipe.d_model
-        and model.weights.keys() == _shapes(N, d).keys()
+        and model.weights.keys() == shapes.keys()
         and all(a is not None and a.dtype == np.float32 and a.shape == s for a, s in arrays)
         and all(a is not None and (abs(a) < 1e6).all() for a, _ in arrays)
         and model.weights["in_use"].any()
         and (model.typical > 0).all()
         and model.language.code.isalpha()
-        and guided.clustering.k == len(guided.drifted) == len(guided.attended) == N
+        and guided.partition.k <= len(guided.drifted) == len(guided.attended) == N
         and guided.history
         and all(len(epoch.sizes) == N for epoch in guided.history)
     )
@@ -92,7 +116,7 @@ def check_guided(guided: Guided, settings: GuideSettings) -> None:
         raise ValueError("the attentive model's arrays do not fit together")
 
 
-def _shapes(N: int, d: int) -> dict[str, tuple[int, ...]]:
+def _shapes(N: int, d: int, inner: int) -> dict[str, tuple[int, ...]]:
     """Of each weight of `AttentiveModel`."""
     heads = d + d % 2
     shapes: dict[str, tuple[int, ...]] = {"cc": (N, d), "in_use": (N,)}
@@ -101,7 +125,7 @@ def _shapes(N: int, d: int) -> dict[str, tuple[int, ...]]:
     for encoder in ("encoder_word", "encoder_sent"):
         shapes |= {f"{encoder}.W_{name}.weight": (heads, d) for name in "QKV"}
         shapes[f"{encoder}.W_O.weight"] = (d, heads)
-        for i in (1, 2):
-            shapes |= {f"{encoder}.conv_{i}.weight": (d, d), f"{encoder}.conv_{i}.bias": (d,)}
+        for i, shape in ((1, (inner, d)), (2, (d, inner))):
+            shapes |= {f"{encoder}.conv_{i}.weight": shape, f"{encoder}.conv_{i}.bias": shape[:1]}
             shapes |= {f"{encoder}.norm_{i}.weight": (d,), f"{encoder}.norm_{i}.bias": (d,)}
     return shapes

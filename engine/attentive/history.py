@@ -1,7 +1,5 @@
-"""The course of a training, which a page may watch while it runs."""
+"""The course of a training."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 
@@ -13,20 +11,3 @@ class Epoch:
     sizes: tuple[int, ...]
     moved: float | None
     """The share of documents that changed cluster."""
-
-
-_running: dict[str, list[Epoch]] = {}
-
-
-@contextmanager
-def recording(key: str) -> Iterator[list[Epoch]]:
-    """A list for the epochs of the run with this key, which `so_far` shows until the run ends."""
-    _running[key] = []
-    try:
-        yield _running[key]
-    finally:
-        _running.pop(key, None)
-
-
-def so_far(key: str) -> tuple[Epoch, ...]:
-    return tuple(_running.get(key, ()))

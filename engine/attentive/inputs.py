@@ -1,22 +1,16 @@
 """From texts to what the model reads: sentences of word vectors, fitted to the corpus."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, unit
 from ..core.errors import TextstrataError
-from ..core.progress import Progress
-from ..core.texts import Texts
-from ..embedding.glove import Glove
-from ..embedding.word_vectors import Contextual
-from ..runtime.limits import check_model, is_shared
-from ..text.language import languages, stop_words
 from ..text.segment import sentence_starts, word_spans
-from .settings import GuideSettings, Recipe
+from .settings import Recipe
 
-Source = Contextual | Glove
 DOMINANT_SHARE = 0.45
 FEW = 5  # documents
 WORDS_PER_DOCUMENT = 8  # that speak for it in the covariance of words
@@ -37,8 +31,8 @@ class Document:
 
 
 @dataclass(frozen=True, eq=False)
-class WordSpace:
-    """The map from a source's vectors to the model's."""
+class Projection:
+    """The map from word vectors as they come to the model's."""
 
     mean: Floats  # (width,)
     basis: Floats  # (width, d_model)
@@ -56,21 +50,9 @@ class Language:
     """Whose abbreviations the sentence splitter knows."""
     stop_words: tuple[str, ...]
 
-
-def language_of(texts: Texts, progress: Progress) -> Language:
-    """The corpus's main language, with the stop words of all its languages."""
-    shares = languages(texts, progress=progress).shares
-    return Language(next(iter(shares), "en"), tuple(sorted(stop_words(shares))))
-
-
-def source_of(settings: GuideSettings) -> Source:
-    """Where the word vectors come from."""
-    if settings.vectors is None:
-        check_model(settings.encoder.model)
-        return Contextual(settings.encoder)
-    if is_shared():
-        raise TextstrataError("This shared server reads no vectors file. Use its model instead.")
-    return Glove(settings.vectors)
+    @cached_property
+    def stop(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
 
 
 def centre_of(means: Floats, seeds: Floats | None) -> Floats:
@@ -86,9 +68,9 @@ def centre_of(means: Floats, seeds: Floats | None) -> Floats:
     return means.mean(axis=0) * min(1, len(means) / (2 * FEW))
 
 
-def fit_space(
+def fit_projection(
     documents: Iterable[Floats], recipe: Recipe, seeds: Floats | None = None
-) -> WordSpace:
+) -> Projection:
     """Centre on the corpus, and keep the directions in which its documents differ most."""
     means, words = [], []
     for vectors in documents:
@@ -100,34 +82,45 @@ def fit_space(
             "The word vectors know no word of these texts. Choose a model, or a vectors file, "
             "for their language."
         )
-    mean = centre_of(np.array(means), seeds)
+    mean = centre_of(np.array(means), seeds if recipe.centre_by_seed else None)
     width, d_model = len(mean), min(len(mean), recipe.d_model)
     if not recipe.centre and d_model == width:
-        return WordSpace(np.zeros_like(mean), np.eye(width, dtype=np.float32), scaled=False)
+        return Projection(np.zeros_like(mean), np.eye(width, dtype=np.float32), scaled=False)
     x, w = np.array(means) - mean, np.concatenate(words) - mean
-    axes = np.linalg.eigh(x.T @ x / len(x) + WORD_SHARE * w.T @ w / len(w))[1][:, ::-1][:, :d_model]
-    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(d_model)])
+    axes = _axes(np.concatenate([x, w * (WORD_SHARE * len(x) / len(w)) ** 0.5]), d_model)
     if not recipe.centre:
-        return WordSpace(np.zeros_like(mean), axes, scaled=False)
+        return Projection(np.zeros_like(mean), axes, scaled=False)
     # Layer normalisation removes the direction (1, ..., 1). Turn the least axis into that one.
     v = unit(np.eye(d_model)[-1] + d_model**-0.5)
-    return WordSpace(mean, (axes - 2 * np.outer(axes @ v, v)).astype(np.float32), scaled=True)
+    return Projection(mean, (axes - 2 * np.outer(axes @ v, v)).astype(np.float32), scaled=True)
 
 
-def read_documents(
-    texts: Sequence[str], source: Source, space: WordSpace, language: Language, progress: Progress
-) -> Iterator[Document]:
-    """Each text as the model reads it."""
-    most, stop = source.limit(progress)[0], frozenset(language.stop_words)
-    for text, vectors in zip(texts, source.vectors(texts, progress), strict=True):
-        if vectors.shape[1] != len(space.mean):
-            raise TextstrataError(
-                "These word vectors are not those that the model was trained with. Use the same "
-                "model or vectors file, or train again."
-            )
-        spans, more = word_spans(text, most)
-        cut, spans = more or len(vectors) < len(spans), spans[: len(vectors)]
-        first_words, starts = sentence_starts(text, spans, language.code)
-        T = np.diff(first_words, append=len(spans))
-        is_stop = np.array([text[start:end].lower() in stop for start, end in spans.tolist()])
-        yield Document(space.place(vectors), is_stop, T, spans, starts, cut)
+def _axes(x: Floats, count: int) -> Floats:
+    """Principal axes through the origin, (width, count), however few the rows are."""
+    from sklearn.decomposition import PCA
+
+    rows = np.concatenate([x, -x, np.zeros((count, x.shape[1]), x.dtype)])  # their mean is 0
+    with np.errstate(invalid="ignore"):  # equal rows have no variance to share out
+        return PCA(count, svd_solver="covariance_eigh").fit(rows).components_.T.copy()
+
+
+def make_document(
+    text: str, vectors: Floats, most_words: int, projection: Projection, language: Language
+) -> Document:
+    """A text as the model reads it, from the vectors of its first words: (words, width)."""
+    if vectors.shape[1] != len(projection.mean):
+        raise TextstrataError(
+            "These word vectors are not those that the model was trained with. Use the same "
+            "model or vectors file, or train again."
+        )
+    spans, more = word_spans(text, most_words)
+    cut, spans = more or len(vectors) < len(spans), spans[: len(vectors)]
+    first_words, starts = sentence_starts(text, spans, language.code)
+    T = np.diff(first_words, append=len(spans))
+    is_stop = np.array([text[start:end].lower() in language.stop for start, end in spans.tolist()])
+    return Document(projection.place(vectors), is_stop, T, spans, starts, cut)
+
+
+def document_means(documents: Sequence[Document]) -> Floats:
+    """The direction of each document's mean word: (n, d_model)."""
+    return unit(np.array([document.emb.mean(axis=0) for document in documents]))

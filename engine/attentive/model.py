@@ -44,11 +44,10 @@ class AttentiveModel(nn.Module):
     def __init__(self, N: int, d_model: int, recipe: Recipe) -> None:
         super().__init__()
         self.recipe = recipe
-        self.encoder_word, self.encoder_sent = EncoderLayer(d_model), EncoderLayer(d_model)
-        self.W_w, self.W_s = (
-            nn.Linear(d_model, d_model),
-            nn.Linear(d_model, d_model),
-        )  # b_w, b_s too
+        self.encoder_word = EncoderLayer(d_model, recipe.ffn_ratio * d_model)
+        self.encoder_sent = EncoderLayer(d_model, recipe.ffn_ratio * d_model)
+        self.W_w = nn.Linear(d_model, d_model)  # and b_w
+        self.W_s = nn.Linear(d_model, d_model)  # and b_s
         self.cc = nn.Parameter(torch.zeros(N, d_model))
         self.register_buffer("in_use", torch.ones(N))  # 0 for a seed that attracts nothing
 
@@ -91,12 +90,12 @@ class AttentiveModel(nn.Module):
 class EncoderLayer(nn.Module):
     """Section 2.1: one layer of BERT. Its convolutions have width 1, so they are linear maps."""
 
-    def __init__(self, d_model: int) -> None:
+    def __init__(self, d_model: int, d_ff: int) -> None:
         super().__init__()
         width = HEADS * -(-d_model // HEADS)  # n · d_k
         self.W_Q, self.W_K, self.W_V = (nn.Linear(d_model, width, bias=False) for _ in "QKV")
         self.W_O = nn.Linear(width, d_model, bias=False)
-        self.conv_1, self.conv_2 = nn.Linear(d_model, d_model), nn.Linear(d_model, d_model)
+        self.conv_1, self.conv_2 = nn.Linear(d_model, d_ff), nn.Linear(d_ff, d_model)
         self.norm_1, self.norm_2 = nn.LayerNorm(d_model), nn.LayerNorm(d_model)
 
     def forward(self, x: Tensor, groups: Tensor) -> Tensor:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, get_args
 
 from ..core.errors import TextstrataError
-from ..corpus.samples import Sample
+from ..core.wording import counted
 from ..embedding.glove import Glove
 from ..embedding.layers import EncoderConfig
-from .seeds import Seed, check_seeds, read_seeds
+from .seeds import Seed, check_seeds
 
 Update = Literal["gradient", "words", "documents"]
 Preset = Literal["stable", "literal"]
@@ -50,6 +50,15 @@ class Recipe:
     L: int = 16
     W: int = 8
     G: int = 10
+    ffn_ratio: int = 1
+    """The width of an encoder's feed-forward step, in multiples of d_model. BERT's is 4."""
+    sorted_batches: bool = True
+    """A batch holds documents with sentences of like length, which saves padding."""
+    centre_by_seed: bool = True
+    """Where most documents lie nearest to one seed, each seed counts alike in the centre."""
+    momentum: float = 0.9
+    max_gradient: float = 1.0
+    """The norm at which the gradient is clipped. With 0 it is not."""
 
     def check(self) -> None:
         if self.update not in UPDATES:
@@ -91,6 +100,9 @@ RANGES: dict[str, tuple[float, float]] = {
     "B": (1, 256),
     "W": (1, 256),
     "G": (1, 256),
+    "ffn_ratio": (1, 4),
+    "momentum": (0, 0.99),
+    "max_gradient": (0, 100),
 }
 PRESETS: dict[Preset, Recipe] = {
     "stable": Recipe(),
@@ -104,7 +116,13 @@ PRESETS: dict[Preset, Recipe] = {
         cluster_sharpness=1.0,
         balanced=False,
         keyword_vote=False,
+        neighbours=0,
         word_dropout=0.0,
+        ffn_ratio=4,
+        sorted_batches=False,
+        centre_by_seed=False,
+        momentum=0.0,
+        max_gradient=0.0,
     ),
 }
 
@@ -116,7 +134,7 @@ class GuideSettings:
     seeds: tuple[Seed, ...] = ()
     k: int | None = None
     vectors: str | None = None
-    """The path of a GloVe file. Without one, `reading` supplies the word vectors."""
+    """The path of a GloVe file. Without one, `encoder` supplies the word vectors."""
     seed: int = 0
     encoder: EncoderConfig = field(default_factory=EncoderConfig)
     recipe: Recipe = field(default_factory=Recipe)
@@ -125,9 +143,14 @@ class GuideSettings:
     def n_clusters(self) -> int:
         return len(self.seeds) or self.k or 0
 
-    def revision(self) -> str | None:
+    @property
+    def keywords(self) -> list[str]:
+        """Of all seeds, in order."""
+        return [keyword for seed in self.seeds for keyword in seed.keywords]
+
+    def contents(self) -> str | None:
         """Changes with the contents of the GloVe file."""
-        return None if self.vectors is None else Glove(self.vectors).revision()
+        return None if self.vectors is None else Glove(self.vectors).contents()
 
     def check(self, n_distinct: int) -> None:
         """Refuse settings that no training on this many distinct texts can meet."""
@@ -135,26 +158,23 @@ class GuideSettings:
             raise TextstrataError("Both keywords and k were given. Give one of them.")
         if not self.seeds and self.k is None:
             raise TextstrataError(
-                "Neither keywords nor k was given. Give keywords for each group (--keywords), "
-                "or the number of groups (--k)."
+                "Neither keywords nor k was given. Give keywords for each group, or the number "
+                "of groups.",
+                "keywords",
+                "k",
             )
         if self.seeds:
             check_seeds(self.seeds)
         if not 2 <= self.n_clusters <= MAX_CLUSTERS:
             raise TextstrataError(
-                f"The attentive model cannot make {self.n_clusters:,} "
-                f"cluster{'s' * (self.n_clusters != 1)}. Ask for 2 to {MAX_CLUSTERS}."
+                f"The attentive model cannot make {counted(self.n_clusters, 'cluster')}. "
+                f"Ask for 2 to {MAX_CLUSTERS}."
             )
         if self.k and self.k > n_distinct:
             raise TextstrataError(
-                f"k is {self.k}, but the corpus has only {n_distinct:,} distinct "
-                f"text{'s' * (n_distinct > 1)}. Ask for fewer, or give keywords."
+                f"k is {self.k}, but the corpus has only {counted(n_distinct, 'distinct text')}. "
+                "Ask for fewer, or give keywords."
             )
         if not 0 <= self.seed <= MAX_SEED:
             raise TextstrataError(f"The seed is {self.seed}. Give one from 0 to {MAX_SEED}.")
         self.recipe.check()
-
-
-def sample_settings(sample: Sample) -> GuideSettings:
-    """What the pages show for a sample before the user has chosen anything."""
-    return GuideSettings(read_seeds(sample.keywords))

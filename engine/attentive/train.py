@@ -12,10 +12,10 @@ from ..core.progress import Progress, within
 from .history import Epoch
 from .inputs import Document
 from .model import AttentiveModel, Trace
+from .settings import Recipe
 
 FIRST_SHARE, SHARE_GROWTH, LAST_SHARE = 0.6, 0.1, 0.9  # of each cluster, that an epoch learns from
 SETTLED = 0.015  # training ends once a smaller share of the documents moves
-MOMENTUM = 0.9
 MIN_STEPS = 20  # a small corpus is gone through several times an epoch
 BATCH_WORDS = 4096  # when reading; a word counts once, and a sentence once for each cluster
 STAGE = "Training"
@@ -30,7 +30,7 @@ def train(
 ) -> Iterator[tuple[Epoch, Floats]]:
     """Change the model in place. Yields a record and p_kj, before training and after each epoch."""
     recipe, N = model.recipe, len(model.cc)
-    velocity = [torch.zeros_like(theta) for theta in model.parameters()]
+    sgd = torch.optim.SGD(model.parameters(), recipe.learning_rate, recipe.momentum)
     parts = 2 * recipe.epochs + 1
 
     first = None if votes is None else votes.argmax(axis=1)
@@ -48,13 +48,13 @@ def train(
                 move_halfway(model, j, torch.from_numpy(d[chosen[t_hat[chosen] == j]]))
 
         losses, report = [], within(progress, STAGE, 2 * epoch + 1, parts)
-        batches = training_batches(documents, chosen, recipe.B, rng)
+        batches = training_batches(documents, chosen, recipe, rng)
         held = recipe.balanced or votes is not None  # or else each batch names its own targets
         for done, batch in enumerate(batches):
             report(STAGE, done, len(batches))
             seen = [drop_words(documents[k], recipe.word_dropout, rng) for k in batch]
             fixed = torch.from_numpy(t_hat[batch]) if held else None
-            losses.append(step(model, seen, fixed, velocity))
+            losses.append(step(model, seen, fixed, sgd))
 
         before = p.argmax(axis=1)
         p, d = read(model, documents, None, within(progress, STAGE, 2 * epoch + 2, parts))
@@ -69,7 +69,7 @@ def step(
     model: AttentiveModel,
     batch: Sequence[Document],
     t_hat: torch.Tensor | None,
-    velocity: list[torch.Tensor],
+    sgd: torch.optim.SGD,
 ) -> float:
     """One step of SGD on the NLL. Without given targets, the batch supplies its own."""
     recipe, trace = model.recipe, model(batch)
@@ -79,14 +79,13 @@ def step(
     surest = p_k.gather(1, t_hat[:, None])[:, 0].topk(L).indices
     NLL = nll_loss(p_k[surest].clamp_min(1e-30).log(), t_hat[surest])
 
-    model.zero_grad()
+    sgd.zero_grad()
     NLL.backward()
     if recipe.update == "words":
         model.cc.grad.zero_()
-    torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-    with torch.no_grad():  # torch.optim would take seconds to import
-        for theta, v in zip(model.parameters(), velocity, strict=True):
-            theta -= recipe.learning_rate * v.mul_(MOMENTUM).add_(theta.grad)
+    if recipe.max_gradient:
+        torch.nn.utils.clip_grad_norm_(model.parameters(), recipe.max_gradient)
+    sgd.step()
     if recipe.update == "words":
         move_to_words(model, batch, trace, t_hat.numpy())
     return NLL.item()
@@ -122,14 +121,15 @@ def most_confident(p: Floats, share: float) -> Ints:
 
 
 def training_batches(
-    documents: Sequence[Document], chosen: Ints, B: int, rng: np.random.Generator
+    documents: Sequence[Document], chosen: Ints, recipe: Recipe, rng: np.random.Generator
 ) -> list[Ints]:
-    """Random batches. Each comes from a few that were sorted by shape, which saves padding."""
+    """Random batches. To save padding, each may come from a few that were sorted by shape."""
     batches: list[Ints] = []
     while len(batches) < MIN_STEPS:
-        for pool in np.array_split(rng.permutation(chosen), -(-len(chosen) // (4 * B))):
-            pool = pool[np.argsort([documents[k].T.max() for k in pool], kind="stable")]
-            batches += np.array_split(pool, -(-len(pool) // B))
+        for pool in np.array_split(rng.permutation(chosen), -(-len(chosen) // (4 * recipe.B))):
+            if recipe.sorted_batches:
+                pool = pool[np.argsort([documents[k].T.max() for k in pool], kind="stable")]
+            batches += np.array_split(pool, -(-len(pool) // recipe.B))
     return [batches[i] for i in rng.permutation(len(batches))]
 
 

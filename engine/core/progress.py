@@ -1,6 +1,6 @@
 """How long work reports on itself."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,6 +22,14 @@ def steps(items: Sequence[T], stage: str, progress: Progress) -> Iterator[T]:
         progress(stage, done, len(items))
         yield item
     progress(stage, len(items), max(1, len(items)))
+
+
+def counting(items: Iterable[T], total: int, stage: str, progress: Progress) -> Iterator[T]:
+    """Yield many small items, reporting at every fiftieth."""
+    for done, item in enumerate(items):
+        if done % 50 == 0:
+            progress(stage, done, total)
+        yield item
 
 
 def within(progress: Progress, stage: str, part: int, parts: int) -> Progress:

@@ -1,194 +1,165 @@
 """Train the attentive model on a corpus, and read texts with it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-from typing import TYPE_CHECKING
+from itertools import chain
 
 import numpy as np
 
-from ...analysis.keywords import name_clusters
-from ...attentive.guided import Guided, Trained, check_guided
-from ...attentive.history import recording
-from ...attentive.inputs import Document, fit_space, language_of, read_documents, source_of
+from ...attentive.explain import Explanation, explanation
+from ...attentive.guided import Guided, Trained, check_guided, has_collapsed, typical_cosines
+from ...attentive.history import Epoch
+from ...attentive.inputs import (
+    Document,
+    Language,
+    Projection,
+    document_means,
+    fit_projection,
+    make_document,
+)
+from ...attentive.keywords import KeywordVectors, keyword_vectors, occurrences
 from ...attentive.lexicon import Lexicon
-from ...attentive.settings import GuideSettings, sample_settings
-from ...attentive.start import Start, document_means, from_keywords, from_kmeans, seed_directions
+from ...attentive.reading import Read, read_with
+from ...attentive.settings import GuideSettings
+from ...attentive.start import Start, from_keywords, from_kmeans
 from ...core.arrays import Floats, Ints, distinct
-from ...core.clustering import Clustering
+from ...core.clustering import Partition
 from ...core.errors import TextstrataError
-from ...core.progress import Progress, silent, steps
+from ...core.progress import Progress, counting, silent
 from ...core.texts import Texts
-from ...runtime.limits import check_size
-from ...runtime.memo import Cached
+from ...embedding.glove import Glove
+from ...embedding.word_vectors import Contextual
+from ...runtime.memo import Cached, CachedInMemory
+from ...text.language import stop_words
+from .attentive_notices import cluster_notices, keyword_notices, no_keyword_known
+from .text import languages
 
-if TYPE_CHECKING:
-    from ...attentive.model import AttentiveModel
+__all__ = ["Guided", "check_guided", "classify", "explain", "explain_all", "run_guided"]
 
-__all__ = ["Guided", "check_guided", "classify", "run_guided", "sample_settings"]
-
+Source = Contextual | Glove
 MAX_TRAINED = 5000  # documents; a larger corpus trains on a sample and reads the rest
 MAX_TRAINED_WORDS = 600_000
-BLOCK = 500  # documents that are in memory at once, beside those trained on
-COLLAPSED_SHARE = 0.97
-TYPICAL_QUANTILE = 0.75  # high, so that it holds where much of a cluster suits no seed
-MIN_TYPICAL = 0.05
-
-
-@dataclass(frozen=True, eq=False)
-class Read:
-    """What the model made of one text."""
-
-    index: int
-    document: Document
-    p: Floats  # (N,)
-    confidence: float
-    cos_it: Floats  # (words, N)
-    score_it: Floats  # (words, N)
-    alpha_it: Floats  # (words, N)
-    alpha_i: Floats  # (sentences, N)
-
-    @property
-    def cluster(self) -> int:
-        return int(self.p.argmax())
-
-    @property
-    def attention(self) -> Floats:
-        """α_i · α_it, each word's share of the whole document: (words, N)."""
-        return self.alpha_it * np.repeat(self.alpha_i, self.document.T, axis=0)
+READING = "Reading with the trained model"
+_training: dict[str, list[Epoch]] = {}
 
 
 @Cached
 def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Guided:
     """Cluster the texts. Cluster j is seed j."""
     settings.check(texts.n_distinct)
-    check_size(len(texts))
-    source, N = source_of(settings), settings.n_clusters
-    most, unit = source.limit(progress)
+    source, recipe, N = source_of(settings), settings.recipe, settings.n_clusters
+    revision, (most, unit) = settings.contents(), source.limit(progress)
+
+    # Each distinct text is read once, and the first of them are the sample that trains.
     first, inverse = distinct(texts)
-    order, n_trained = _training_first(texts.at(first), most, settings.seed)
-    unique = texts.at(first[order])
+    order, n_trained = _sample_first(texts.at(first), most, settings.seed)
+    unique, back = texts.at(first[order]), np.argsort(order)[inverse]
     sample, rest = unique[:n_trained], unique[n_trained:]
 
-    directions = seed_directions(settings.seeds, source, progress)
-    space = fit_space(source.vectors(sample, progress), settings.recipe, directions)
-    language = language_of(texts, progress)
-    reader = read_documents(sample, source, space, language, progress)
-    documents = [next(reader) for _ in steps(sample, "Finding the sentences", progress)]
-    if settings.seeds:
-        start = from_keywords(
-            settings.seeds, sample, documents, source, space, settings.recipe, progress
-        )
+    # Texts to sentences of word vectors
+    keywords = _keywords(settings, source, progress)
+    directions = keywords.directions if keywords and source.has_origin() else None
+    projection = fit_projection(source.vectors(sample, progress), recipe, directions)
+    language = _language(texts, progress)
+    made = _documents(sample, source, projection, language, progress)
+    documents = list(counting(made, n_trained, "Finding the sentences", progress))
+
+    # The first centroids, then self-training
+    x, doubts = document_means(documents), []
+    if keywords:
+        holds = occurrences(settings.keywords, sample, documents)
+        start = from_keywords(x, projection.place(keywords.vectors), keywords.owner, holds, recipe)
+        doubts += keyword_notices(settings.keywords, keywords.known, holds.any(axis=0))
     else:
-        start = from_kmeans(documents, N, settings.recipe, settings.seed)
+        start = from_kmeans(x, N, recipe, settings.seed)
+    weights, history, p = _train(documents, start, texts, settings, progress)
+    typical = typical_cosines(x, p.argmax(axis=1), start.cc)
+    model = Trained(weights, projection, language, start.cc, typical, revision)
 
-    from ...attentive.model import new_model, weights_of
-    from ...attentive.train import train
-
-    rng = np.random.default_rng(settings.seed)
-    network = new_model(start.cc, start.in_use, settings.recipe, rng)
-    with recording(run_guided.key(texts, settings)) as history:
-        for epoch, p in train(network, documents, start.votes, rng, progress):
-            history.append(epoch)
-            found = p.argmax(axis=1)
-    typical = _typical(documents, found, start)
-    model = Trained(weights_of(network), space, language, start.cc, typical, settings.revision())
-
-    labels, confidence = np.empty(len(unique), dtype=np.int64), np.empty(len(unique))
-    cut, blank = np.zeros((2, len(unique)), dtype=bool)
-    lexicon = Lexicon(N, frozenset(language.stop_words))
-    others = read_documents(rest, source, space, language, progress) if rest else ()
-    for done, read in enumerate(_read(network, model, chain(documents, others))):
-        if done % 50 == 0:
-            progress("Reading with the trained model", done, len(unique))
-        at, document = order[read.index], read.document
-        labels[at], confidence[at] = read.cluster, read.confidence
-        cut[at], blank[at] = document.cut, not document.emb.any()
-        lexicon.add(unique[read.index], document.spans, read.cluster, read.attention, read.cos_it)
-
+    # Every text through the trained model
+    every = chain(documents, _documents(rest, source, projection, language, progress))
+    lexicon, found = Lexicon(N, language.stop), []
+    reads = counting(read_with(model, recipe, every), len(unique), READING, progress)
+    for text, read in zip(unique, reads, strict=True):
+        lexicon.add(text, read.document.spans, read.cluster, read.attention, read.cos_it)
+        found.append(
+            (read.cluster, read.confidence, read.document.cut, not read.document.emb.any())
+        )
+    labels, confidence, cut, blank = map(np.array, zip(*found, strict=True))
     sizes = np.bincount(labels, minlength=N)
-    collapsed = bool(len(unique) > 1 and sizes.max() >= COLLAPSED_SHARE * len(unique))
-    collapsed |= not settings.recipe.balanced and not sizes.all()  # a cluster was crowded out
-    names = _names(texts, labels[inverse], settings, progress)
-    notes = (*_notes(sizes, names, collapsed, int(blank[inverse].sum()), settings), *start.notes)
     return Guided(
-        Clustering(labels[inverse], confidence[inverse], names, notes),
-        model,
-        tuple(history),
-        lexicon.nearest(),
-        lexicon.attended(),
-        collapsed,
-        n_trained,
-        int(cut[inverse].sum()),
-        f"{most:,} {unit}",
+        partition=Partition(labels[back], confidence[back]),
+        model=model,
+        history=history,
+        drifted=lexicon.nearest(),
+        attended=lexicon.attended(),
+        collapsed=has_collapsed(sizes),
+        n_trained=n_trained,
+        n_cut=int(cut[back].sum()),
+        limit=f"{most:,} {unit}",
+        notices=(*cluster_notices(sizes, int(blank[back].sum()), settings), *doubts),
     )
+
+
+def training_so_far(texts: Texts, settings: GuideSettings) -> tuple[Epoch, ...]:
+    """The epochs of this run while it trains, and otherwise none."""
+    return tuple(_training.get(run_guided.key(texts, settings), ()))
 
 
 def classify(
     guided: Guided, texts: Sequence[str], settings: GuideSettings, progress: Progress = silent
-) -> Clustering:
+) -> Partition:
     """Put any texts into the clusters of a trained model."""
     labels, confidence = np.empty(len(texts), dtype=np.int64), np.empty(len(texts))
-    for read in read_texts(guided.model, texts, settings, progress):
-        labels[read.index], confidence[read.index] = read.cluster, read.confidence
-    return Clustering(labels, confidence, guided.clustering.names)
+    for i, read in enumerate(read_texts(guided.model, settings, texts, progress)):
+        labels[i], confidence[i] = read.cluster, read.confidence
+    return Partition(labels, confidence)
+
+
+@Cached
+def explain(model: Trained, settings: GuideSettings, text: str, progress: Progress) -> Explanation:
+    """The attention on one text, of the corpus or not. Its word vectors are not stored."""
+    if not text.strip():
+        raise TextstrataError("The text is blank. Give a few words at least.")
+    return explanation(text, next(read_texts(model, settings, [text], progress, keep=False)))
+
+
+explain_pasted = CachedInMemory(explain.function)
+"""As `explain`, and nothing at all reaches the disk."""
+
+
+def explain_all(
+    model: Trained, settings: GuideSettings, texts: Sequence[str], progress: Progress = silent
+) -> Iterator[Explanation]:
+    """The attention on each text, in order."""
+    return map(explanation, texts, read_texts(model, settings, texts, progress))
 
 
 def read_texts(
-    model: Trained, texts: Sequence[str], settings: GuideSettings, progress: Progress = silent
+    model: Trained,
+    settings: GuideSettings,
+    texts: Sequence[str],
+    progress: Progress = silent,
+    keep: bool = True,
 ) -> Iterator[Read]:
     """What a trained model makes of each text, in order."""
-    documents = documents_for(model, texts, settings, progress)
-
-    from ...attentive.model import model_from
-
-    for read in _read(model_from(model.weights, settings.recipe), model, documents):
-        if read.index % 50 == 0:
-            progress("Reading with the trained model", read.index, len(texts))
-        yield read
-
-
-def documents_for(
-    model: Trained, texts: Sequence[str], settings: GuideSettings, progress: Progress = silent
-) -> Iterator[Document]:
-    """Texts as a trained model takes them. `model_from` gives the network itself."""
-    source = source_of(settings)
-    if settings.revision() != model.vectors_revision:
+    if settings.contents() != model.vectors_revision:
         raise TextstrataError(
             f"The vectors file {settings.vectors} is gone, or has changed since training. "
             "Put it back, or train again."
         )
-    return read_documents(texts, source, model.space, model.language, progress)
+    source = source_of(settings, keep)
+    documents = _documents(texts, source, model.projection, model.language, progress)
+    return counting(read_with(model, settings.recipe, documents), len(texts), READING, progress)
 
 
-def _read(
-    network: "AttentiveModel", model: Trained, documents: Iterator[Document]
-) -> Iterator[Read]:
-    from ...attentive.train import traces
-
-    offset = 0
-    while block := list(islice(documents, BLOCK)):
-        reads = {}
-        for batch, trace in traces(network, block):
-            these, p = [block[k] for k in batch], trace.p_kj.numpy()
-            words = np.cumsum([len(document.emb) for document in these])[:-1]
-            sentences = np.cumsum([len(document.T) for document in these])[:-1]
-            for k, *values in zip(
-                batch.tolist(),
-                p,
-                model.confidence(these, p).tolist(),
-                np.split(trace.cos_it.numpy(), words),
-                np.split(trace.score_it.numpy(), words),
-                np.split(trace.alpha_it.numpy(), words),
-                np.split(trace.alpha_i.numpy(), sentences),
-                strict=True,
-            ):
-                reads[k] = Read(offset + k, block[k], *values)
-        yield from (reads[k] for k in range(len(block)))
-        offset += len(block)
+def source_of(settings: GuideSettings, keep: bool = True) -> Source:
+    """Where the word vectors come from."""
+    return (
+        Contextual(settings.encoder, keep) if settings.vectors is None else Glove(settings.vectors)
+    )
 
 
-def _training_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[Ints, int]:
+def _sample_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[Ints, int]:
     """An order of the texts, and how many of the first make a random sample of bounded size."""
     order = np.random.default_rng(seed).permutation(len(texts))
     words = np.cumsum(
@@ -198,40 +169,53 @@ def _training_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[I
     return np.concatenate([np.sort(order[:count]), np.sort(order[count:])]), count
 
 
-def _typical(documents: Sequence[Document], labels: Ints, start: Start) -> Floats:
-    cosines = (document_means(documents) * start.cc[labels]).sum(axis=1)
-    typical = np.ones(len(start.cc), dtype=np.float32)
-    for j in np.unique(labels):
-        typical[j] = max(MIN_TYPICAL, np.quantile(cosines[labels == j], TYPICAL_QUANTILE))
-    return typical
+def _keywords(settings: GuideSettings, source: Source, progress: Progress) -> KeywordVectors | None:
+    if not settings.seeds:
+        return None
+    keywords = keyword_vectors(settings.seeds, source.vectors(settings.keywords, progress))
+    if not keywords.known.any():
+        raise no_keyword_known(settings.keywords)
+    return keywords
 
 
-def _names(
-    texts: Texts, labels: Ints, settings: GuideSettings, progress: Progress
-) -> tuple[str, ...]:
-    if settings.seeds:
-        return tuple(seed.name for seed in settings.seeds)
-    names = name_clusters(texts, labels, progress)
-    return (*names, *(f"Cluster {j}" for j in range(len(names), settings.n_clusters)))
+def _language(texts: Texts, progress: Progress) -> Language:
+    """The corpus's main language, with the stop words of all its languages."""
+    shares = languages(texts, progress=progress).shares
+    return Language(next(iter(shares), "en"), tuple(sorted(stop_words(shares))))
 
 
-def _notes(
-    sizes: Ints, names: Sequence[str], collapsed: bool, n_blank: int, settings: GuideSettings
-) -> Iterator[str]:
-    if collapsed:
-        advice = (
-            "Either the texts are all of that kind, or the other keywords do not describe them."
-            if settings.recipe.balanced and settings.recipe.identity_start
-            else "The literal method does this. Use the stable preset for a result."
-        )
-        yield (
-            f"The clustering collapsed: {sizes.max() / sizes.sum():.0%} of the texts are in "
-            f"'{names[int(sizes.argmax())]}'. {advice}"
-        )
-    if empty := [f"'{names[j]}'" for j in np.flatnonzero(sizes == 0).tolist()]:
-        remedy = " Try other keywords, or remove the seed." if settings.seeds else " Lower k."
-        remedy *= not collapsed
-        stays = "stays" if len(empty) == 1 else "stay"
-        yield f"{', '.join(empty)} attracted no text and {stays} empty.{remedy}"
-    if n_blank:
-        yield f"{n_blank:,} texts have no word that the vectors know. Their confidence is 0."
+def _documents(
+    texts: Sequence[str],
+    source: Source,
+    projection: Projection,
+    language: Language,
+    progress: Progress,
+) -> Iterator[Document]:
+    if not texts:
+        return
+    most = source.limit(progress)[0]
+    for text, vectors in zip(texts, source.vectors(texts, progress), strict=True):
+        yield make_document(text, vectors, most, projection, language)
+
+
+def _train(
+    documents: Sequence[Document],
+    start: Start,
+    texts: Texts,
+    settings: GuideSettings,
+    progress: Progress,
+) -> tuple[dict[str, Floats], tuple[Epoch, ...], Floats]:
+    """The weights, the epochs and the last p_kj. `training_so_far` sees each epoch as it ends."""
+    from ...attentive.model import new_model, weights_of
+    from ...attentive.train import train
+
+    rng, key = np.random.default_rng(settings.seed), run_guided.key(texts, settings)
+    network = new_model(start.cc, start.in_use, settings.recipe, rng)
+    history = _training[key] = []
+    try:
+        for epoch, p_kj in train(network, documents, start.votes, rng, progress):
+            history.append(epoch)
+            last = p_kj
+    finally:
+        _training.pop(key, None)
+    return weights_of(network), tuple(history), last

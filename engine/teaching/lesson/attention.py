@@ -11,7 +11,7 @@ from ...attentive.settings import GuideSettings, Recipe
 from ...core.arrays import Floats
 from ...core.progress import Progress, steps
 from ...embedding.layers import EncoderConfig
-from ...project.pipeline.attentive import documents_for, run_guided
+from ...project.pipeline.attentive import read_texts, run_guided
 from .choices import SHARPNESSES
 from .texts import KEYWORDS, TEXTS
 
@@ -59,7 +59,7 @@ def attend(encoder: EncoderConfig, progress: Progress) -> Attention:
     recipe = settings.recipe
     untrained = replace(settings, recipe=replace(recipe, epochs=0))
     before, after = (run_guided(TEXTS, s, progress=progress) for s in (untrained, settings))
-    documents = list(documents_for(after.model, TEXTS, settings, progress))
+    documents = [read.document for read in read_texts(after.model, settings, TEXTS, progress)]
 
     from ...attentive.model import model_from
 

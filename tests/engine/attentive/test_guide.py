@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from engine.attentive.library import guide
 
 from engine import TextstrataError, load
 from engine.attentive.history import so_far
-from engine.attentive.library import guide
 from engine.attentive.settings import UPDATES, Recipe
 from engine.project.pipeline import attentive as run
 from engine.project.pipeline.attentive import check_guided, classify, run_guided

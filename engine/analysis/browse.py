@@ -4,17 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..analysis.keywords import distinctive_terms
-from ..analysis.seed_scores import disagreements
+from ..attentive.seeds import Seed
+from ..attentive.settings import MAX_CLUSTERS
 from ..core.arrays import Ints
 from ..core.clustering import Clustering
-from ..core.progress import Progress
-from ..corpus.samples import Sample
-from ..project.pipeline.attentive import run_guided
 from ..text.terms import Terms
-from .explain import explain
-from .seeds import Seed
-from .settings import MAX_CLUSTERS, sample_settings
+from .keywords import distinctive_terms
+from .seed_scores import disagreements
 
 KEYWORDS_OFFERED = 5
 MOST_SURE, LEAST_SURE, DISAGREEING, FILE_ORDER = ORDERS = (
@@ -42,11 +38,3 @@ def seeds_from(terms: Terms, clustering: Clustering) -> tuple[Seed, ...]:
     words = distinctive_terms(terms, clustering.labels, KEYWORDS_OFFERED)
     seeds = (Seed(name, own) for name, own in zip(clustering.names, words, strict=False) if own)
     return tuple(seeds)[:MAX_CLUSTERS]
-
-
-def prepare_sample(sample: Sample, progress: Progress) -> None:
-    """Compute what the two pages first show for a sample."""
-    texts, settings = sample.corpus().texts, sample_settings(sample)
-    guided = run_guided(texts, settings, progress=progress)
-    for document in ordered(guided.clustering, None, MOST_SURE)[:5]:
-        explain(guided.model, settings, texts[document], progress=progress)
