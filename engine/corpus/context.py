@@ -1,7 +1,7 @@
-"""One reading of a file: the limits that it keeps, and what it has to report."""
+"""The state of reading one file: its options, its limits and the notices so far."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ import pandas as pd
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, Severity
 from ..core.wording import counted, listed
+from .header import Row
 from .options import ReadOptions
 from .table import Table
 
@@ -27,16 +28,16 @@ class Limits:
     cells: int = 50_000_000
     files: int = 200_000
 
-    def within(self, most_bytes: int | None) -> "Limits":
+    def within(self, max_bytes: int | None) -> "Limits":
         """The limits of a server that takes only files of this size."""
-        if most_bytes is None:
+        if max_bytes is None:
             return self
         return replace(
             self,
-            bytes=min(self.bytes, most_bytes),
-            unpacked_bytes=min(self.unpacked_bytes, 5 * most_bytes),
-            rows=min(self.rows, most_bytes // 100),
-            cells=min(self.cells, most_bytes // 4),
+            bytes=min(self.bytes, max_bytes),
+            unpacked_bytes=min(self.unpacked_bytes, 5 * max_bytes),
+            rows=min(self.rows, max_bytes // 100),
+            cells=min(self.cells, max_bytes // 4),
         )
 
 
@@ -60,18 +61,19 @@ class ReadContext:
     unpacked: int = 0
 
     def used(self, **fields: Any) -> None:
+        """Record the options that the file is being read with."""
         self.found = replace(self.found, **fields)
 
     def warn(self, message: str, *options: str, severity: Severity = "warning") -> None:
-        self.warnings.append(Notice(whole_characters(message), severity, options))
+        self.warnings.append(Notice(replace_surrogates(message), severity, options))
 
     def check(self, **amounts: int) -> None:
         """Refuse an amount that is past the limit of the same name."""
         for what, amount in amounts.items():
-            if amount > (most := getattr(self.limits, what)):
-                limit = f"{most:,} {what}"
+            if amount > (maximum := getattr(self.limits, what)):
+                limit = f"{maximum:,} {what}"
                 if what.endswith("bytes"):
-                    limit = f"{most / 1e6:,g} MB"
+                    limit = f"{maximum / 1e6:,g} MB"
                 if what == "unpacked_bytes":
                     limit += " once unpacked"
                 raise TextstrataError(
@@ -81,6 +83,17 @@ class ReadContext:
 
     def check_shape(self, rows: int, columns: int) -> None:
         self.check(rows=rows, columns=columns, cells=rows * columns)
+
+    def limited(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """The rows that have cells, until there are too many. One is allowed for a header."""
+        kept, limits = 0, self.limits
+        for seen, row in enumerate(rows):
+            if row.cells:
+                kept += 1
+                yield row
+            # An empty line counts as a third of a row, so that a flood of them ends too.
+            if kept > limits.rows + 1 or seen > 3 * limits.rows or len(row.cells) > limits.columns:
+                self.check(columns=len(row.cells), rows=seen)
 
     def unpack(self, n_bytes: int) -> None:
         """Count bytes that come out of a packed file."""
@@ -97,7 +110,7 @@ class ReadContext:
         )
 
     def table(self, names: Sequence[str], columns: Sequence[Sequence[str]]) -> Table:
-        """The end of every reading. Blank and repeated names are mended here."""
+        """Build the Table, with blank and repeated column names made distinct."""
         if not columns or not len(columns[0]):
             raise self.empty()
         self.check_shape(len(columns[0]), len(columns))
@@ -107,12 +120,12 @@ class ReadContext:
         cells = {name: self._strings(c) for name, c in zip(distinct, columns, strict=True)}
         notes, warnings = tuple(dict.fromkeys(self.notes)), tuple(dict.fromkeys(self.warnings))
         return Table(
-            whole_characters(self.name),
+            replace_surrogates(self.name),
             pd.DataFrame(cells),
-            tuple(map(whole_characters, notes)),
+            tuple(map(replace_surrogates, notes)),
             warnings,
             self.found,
-            tuple(map(whole_characters, self.sheets)),
+            tuple(map(replace_surrogates, self.sheets)),
             self.questions,
             self.options.flags,
         )
@@ -123,24 +136,27 @@ class ReadContext:
         except UnicodeError:
             count = sum(len(_SURROGATE.findall(cell)) for cell in cells)
             self.warn(f"{counted(count, 'broken character')} became �.")
-            return pd.Series([whole_characters(cell) for cell in cells], dtype="str")
+            return pd.Series([replace_surrogates(cell) for cell in cells], dtype="str")
 
 
-def whole_characters(text: str) -> str:
+def replace_surrogates(text: str) -> str:
     """Without the halves of surrogate pairs, which no file can hold."""
     return _SURROGATE.sub("�", text)
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
     """Blank names become column_3 and repeats name_2, never taking another column's name."""
-    given = [whole_characters(name).strip() for name in names]
+    given = [replace_surrogates(name).strip() for name in names]
     taken, result = set(given), dict[str, None]()
+    last: dict[str, int] = {}  # each stem's search resumes here, so many repeats stay cheap
     for position, name in enumerate(given, 1):
         if not name or name in result:
-            stem, number = (name, 2) if name else ("column", position)
-            while (name := f"{stem}_{number}") in taken:
+            stem = name
+            number = max(last.get(stem, 0), 2 if stem else position)
+            while (name := f"{stem or 'column'}_{number}") in taken:
                 number += 1
             taken.add(name)
+            last[stem] = number
         result[name] = None
     return list(result)
 

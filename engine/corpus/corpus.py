@@ -43,7 +43,7 @@ class Corpus:
     def categories(self, name: str) -> tuple[str, ...]:
         """A column as classes. Cells equal but for case or outer spaces take one spelling."""
         spelling: dict[str, str] = {}
-        cells = (_plain(cell) for cell in self.column(name))
+        cells = (_canonical(cell) for cell in self.column(name))
         return tuple(spelling.setdefault(cell.casefold(), cell) for cell in cells)
 
     @cached_property
@@ -68,7 +68,7 @@ class Corpus:
         return {str(name): int(size) for name, size in known.value_counts().items()}
 
 
-def _plain(cell: str) -> str:
+def _canonical(cell: str) -> str:
     """Equal for cells that look the same, whichever system wrote their accents and line ends."""
     return normalise("NFC", cell.strip()).replace("\r\n", "\n").replace("\r", "\n")
 
@@ -94,7 +94,7 @@ def make_corpus(
     if sample is not None and sample < 1:
         raise TextstrataError(f"A sample of {sample} rows holds nothing. Ask for 1 or more.")
     joined = [
-        "\n".join(filter(None, map(_plain, cells)))
+        "\n".join(filter(None, map(_canonical, cells)))
         for cells in zip(*map(table.column, columns), strict=True)
     ]
     rows = np.flatnonzero([bool(text) for text in joined])

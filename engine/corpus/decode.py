@@ -1,20 +1,19 @@
-"""From bytes to text.
-
-A general detector is asked only about alphabets other than Latin. On a table that is mostly ASCII
-it often takes Windows-1252 for another code page, so the common cases are told apart here.
-"""
+"""Decode bytes as text, and report what had to be guessed or replaced."""
 
 import codecs
 import re
-from functools import cache
+from collections import Counter
+
+import chardet
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted
-from .context import ReadContext, on_lines
+from .context import ReadContext
 
 ENCODINGS = {
     "utf-8": "UTF-8",
-    "utf-16-le": "UTF-16",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16, little-endian",
     "utf-16-be": "UTF-16, big-endian",
     "cp1252": "Windows-1252 (Western)",
     "mac_roman": "Mac Roman",
@@ -35,169 +34,89 @@ ENCODINGS = {
     "cp950": "Big5 (traditional Chinese)",
     "cp949": "EUC-KR (Korean)",
 }
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-LATIN = ("cp1252", "mac_roman", "cp1250", "cp850")
-OTHER_ALPHABETS = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp874"]
-# Each standard puts its punctuation and its everyday characters under these first bytes. Korean
-# comes first, since its range lies inside the Chinese one.
-EVERYDAY = {
-    "cp949": (0xA1, *range(0xB0, 0xC9)),
-    "gb18030": (0xA1, 0xA3, *range(0xB0, 0xD8)),
-    "euc_jp": (0xA1, 0xA3, 0xA4, 0xA5, *range(0xB0, 0xD0)),
-    "cp932": (0x81, 0x82, 0x83, *range(0x88, 0x99)),
-    "cp950": (0xA1, *range(0xA4, 0xC7)),
-}
-SAMPLE_BYTES = 40_000
-_INVALID = "\udfff"  # stands for one invalid byte; no decoder yields it
-_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1e]")
-_FOREIGN = re.compile(r"[^\x00-\x7f]+")
-_TWICE_ENCODED = re.compile("Ã[\xa0-\xbf]|â€[™œ“”˜¦]")
+# Plain ASCII can pass for the first two, and Windows-1252 for the third.
+NEVER_GUESSED = ("hz", "utf-7", "iso8859-15")
+SAMPLE_CHARACTERS = 1_000_000
+INVALID = "\udfff"  # stands for one invalid byte; no decoder yields it
+_NON_ASCII = re.compile("[^\0-\x7f\udfff]{1,12}")
+_MOJIBAKE = re.compile("Ã[\xa0-\xbf]|â€[™œ“”˜¦]")
 
 codecs.register_error(
     "textstrata",
-    lambda error: (_INVALID * (error.end - error.start), error.end),  # type: ignore[attr-defined]
+    lambda error: (INVALID * (error.end - error.start), error.end),  # type: ignore[attr-defined]
 )
 
 
+def detect(data: bytes) -> str | None:
+    """The likeliest encoding, or None for binary data."""
+    encoding = chardet.detect(
+        data,
+        max_bytes=max(1, len(data)),
+        prefer_superset=True,
+        compat_names=False,
+        exclude_encodings=NEVER_GUESSED,
+    )["encoding"]
+    if encoding == "utf-8-sig" or (encoding == "cp1252" and data.isascii()):
+        return "utf-8"  # the same text, under the name that people know
+    return encoding
+
+
 def decode(data: bytes, context: ReadContext) -> str:
-    """The text. Bytes that are not valid become �, and are counted."""
-    encoding = context.options.encoding or declared(data) or guess_encoding(data)
-    try:
-        text = data.decode(encoding, "textstrata").lstrip("\ufeff").rstrip("\x1a\x00")
-    except ValueError as error:
-        raise context.damaged(f"text in {encoding}", error) from error
-    if not context.options.encoding and is_binary(text):
+    """The text of a file, in the given or detected encoding."""
+    encoding = context.options.encoding or detect(data)
+    if encoding is None:
         raise TextstrataError(
             f"{context.name} is not a file of text or a table. Save it as CSV, XLSX or plain text. "
             "If it is text, name its encoding.",
             "encoding",
         )
     context.used(encoding=encoding)
-    report(text, encoding, context)
-    return text.replace(_INVALID, "�")
+    return decode_files({context.name: data}, encoding, context)[context.name]
 
 
-def report(text: str, encoding: str, context: ReadContext, by_line: bool = True) -> None:
-    """Say which encoding was used, and give the means to check a guess."""
+def decode_files(files: dict[str, bytes], encoding: str, context: ReadContext) -> dict[str, str]:
+    """The texts of files that share an encoding. Invalid bytes become �, and are counted."""
     title = ENCODINGS.get(encoding, encoding)
+    try:
+        texts = {
+            name: data.decode(encoding, "textstrata").lstrip("\ufeff").rstrip("\x1a\0")
+            for name, data in files.items()
+        }
+    except ValueError as error:
+        raise context.damaged(f"text in {title}", error) from error
     context.notes.append(f"The encoding is {title}.")
-    if count := text.count(_INVALID):
-        where = f", first on {on_lines([_line_at(text, text.index(_INVALID))])}" * by_line
+    if damaged := [name for name, text in texts.items() if INVALID in text]:
+        before = texts[damaged[0]].partition(INVALID)[0]
+        line = 1 + max(before.count("\n"), before.count("\r"))
+        count = sum(text.count(INVALID) for text in texts.values())
         context.warn(
-            f"{counted(count, 'byte')} not valid in {title} became �{where}. "
-            "If much text looks wrong, choose another encoding.",
+            f"{counted(count, 'byte')} not valid in {title} became �, first on line {line} of "
+            f"{damaged[0]}. If much text looks wrong, choose another encoding.",
             "encoding",
         )
-    guessed = not context.options.encoding and not encoding.startswith("utf")
-    if guessed and (found := re.search("[^\x00-\x7f\udfff]", text)):
-        example = " ".join(text[max(0, found.start() - 12) : found.end() + 12].split())
-        beyond = len(text) - len(text.encode("ascii", "ignore")) - count
+    _warn_if_doubtful("\n".join(texts.values()), encoding, context)
+    return {name: text.replace(INVALID, "�") for name, text in texts.items()}
+
+
+def _warn_if_doubtful(text: str, encoding: str, context: ReadContext) -> None:
+    if not context.options.encoding and not encoding.startswith("utf"):
         context.warn(
-            f"The file is not UTF-8, so {counted(beyond, 'character')} had to be read as {title}. "
-            f"If '{example}' looks wrong, choose another encoding.",
+            f"The text is not valid UTF-8, so it is read as {ENCODINGS.get(encoding, encoding)}, "
+            f"which is a guess. If {_excerpts(text)} looks wrong, choose another encoding: UTF-8, "
+            "if the file only has a few damaged bytes.",
             "encoding",
         )
-    elif len(garbled := _TWICE_ENCODED.findall(text[:1_000_000])) > 2:
+    elif len(garbled := _MOJIBAKE.findall(text, 0, SAMPLE_CHARACTERS)) > 2:
         context.warn(
             f"The text holds sequences such as '{garbled[0]}', the sign of UTF-8 that was opened "
             "in another encoding. They are kept as they are. Export the file again if you can."
         )
 
 
-def _line_at(text: str, position: int) -> int:
-    return 1 + max(text.count("\n", 0, position), text.count("\r", 0, position))
-
-
-def is_binary(text: str) -> bool:
-    head = text[:8192]
-    return len(_CONTROL.findall(head)) > max(16, len(head) / 25)
-
-
-def declared(data: bytes) -> str | None:
-    """The encoding, if the bytes leave no doubt about it."""
-    for mark, encoding in MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[:8192:2].count(0), data[1:8192:2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + 2:  # in UTF-16, half of each ASCII character is 0
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-        if max(even, odd) > len(data[:8192]) / 8 or _line_ends_are_wide(data[:8192], encoding):
-            return encoding
-    if data.isascii():
-        return "iso2022_jp" if b"\x1b$B" in data else "utf-8"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return None
-    return "utf-8"
-
-
-def _line_ends_are_wide(head: bytes, encoding: str) -> bool:
-    return head.decode(encoding, "replace").count("\n") > head.count(b"\n") / 4 > 0
-
-
-def guess_encoding(data: bytes) -> str:
-    """The likeliest encoding of bytes that are not valid UTF-8."""
-    sample = _beyond_ascii(data)
-    as_utf8 = "".join(_FOREIGN.findall(sample.decode("utf-8", "textstrata")))
-    invalid = as_utf8.count(_INVALID)
-    valid = len(as_utf8) - invalid
-    shares = {encoding: _everyday_share(sample, encoding) for encoding in EVERYDAY}
-    best = max(shares, key=shares.__getitem__)
-    if valid >= 2 * invalid:
-        return "utf-8"
-    if shares[best] > 0.7:
-        return best
-    runs = [len(run) for run in re.findall(rb"[\x80-\xff]+", sample)]
-    if sum(length for length in runs if length > 3) > max(20, sum(runs) / 2):
-        from charset_normalizer import from_bytes
-
-        if match := from_bytes(sample, cp_isolation=OTHER_ALPHABETS).best():
-            return match.encoding
-        if shares[best] > 0.3:
-            return best
-    if valid > invalid / 5:  # a code page almost never forms valid UTF-8 by chance
-        return "utf-8"
-    defined = sample.translate(None, b"\x81\x8d\x8f\x90\x9d")
-    oddities = {encoding: _oddities(defined.decode(encoding, "ignore")) for encoding in LATIN}
-    best = min(LATIN, key=oddities.__getitem__)
-    return best if oddities["cp1252"] > 2 * oddities[best] + 1 else "cp1252"
-
-
-def _beyond_ascii(data: bytes) -> bytes:
-    """The first stretches that hold other bytes than ASCII, cut between characters."""
-    sample = bytearray()
-    for match in re.finditer(rb"[\x80-\xff][^\r\n]{0,4000}", data):
-        sample += data[max(0, match.start() - 1) : match.end()] + b"\n"
-        if len(sample) > SAMPLE_BYTES:
-            break
-    return bytes(sample)
-
-
-@cache
-def _everyday(encoding: str) -> frozenset[str]:
-    lowest = 0x40 if encoding in ("cp932", "cp950") else 0xA1
-    pairs = (bytes((a, b)) for a in EVERYDAY[encoding] for b in range(lowest, 0xFF))
-    return frozenset(pair.decode(encoding, "ignore") for pair in pairs)
-
-
-def _everyday_share(sample: bytes, encoding: str) -> float:
-    """Lone characters do not count: an accent and the letter after it often options one."""
-    runs, known = _FOREIGN.findall(sample.decode(encoding, "replace")), _everyday(encoding)
-    everyday = sum(char in known for run in runs if len(run) > 1 for char in run)
-    return everyday / max(1, sum(map(len, runs)))
-
-
-def _oddities(text: str) -> int:
-    """Symbols inside words, and capitals after small letters."""
-    count = 0
-    for match in re.finditer(r"(?<=[a-z])[^\x00-\x7f]", text):
-        char, inside = match[0], text[match.end() : match.end() + 1].isalpha()
-        count += char.isupper() or (inside and not char.isalpha() and char not in "’´–—…·\xa0\xad")
-    return count
+def _excerpts(text: str) -> str:
+    """The commonest characters beyond ASCII, quoted in their context."""
+    start = first.start() if (first := _NON_ASCII.search(text)) else 0
+    runs = Counter(_NON_ASCII.findall(text, start, start + SAMPLE_CHARACTERS))
+    places = [text.index(run) for run, _ in runs.most_common(2)] or [0]
+    excerpts = (" ".join(text[max(0, at - 12) : at + 14].split()) for at in places)
+    return " or ".join(f"'{excerpt}'" for excerpt in excerpts)

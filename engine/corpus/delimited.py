@@ -1,20 +1,23 @@
 """Cut text into rows and fields: CSV, TSV and their kin."""
 
 import csv
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from ..core.wording import counted
 from .context import ReadContext, on_lines
-from .header import DEEPEST_HEADER, Row, is_name
+from .decode import INVALID
+from .header import Row, is_name
 from .options import DELIMITERS
 
 CANDIDATES = "\t;|,"  # of two that fit equally well, the one that is rarer in prose
-ROWS_LOOKED_AT = 200
-CHARACTERS_LOOKED_AT = 3_000_000
+SAMPLE_ROWS = 200
+SAMPLE_COLUMNS = 10_000
+SAMPLE_CHARACTERS = 3_000_000
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
@@ -31,19 +34,29 @@ class Dialect:
     backslash: bool = False
     """Whether a quote inside quotes is written with a backslash, rather than twice."""
 
+    def reader(self, lines: Iterable[str], quoted: bool = True) -> Iterator[list[str]]:
+        return csv.reader(
+            lines,
+            delimiter=self.delimiter or INVALID,  # which no decoded text holds
+            quotechar=self.quote,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=self.padded,
+            strict=True,
+        )
+
 
 def choose_dialect(text: str, context: ReadContext, surely_table: bool) -> Dialect | None:
     """How the text is delimited, or None if it is better read as a document on each line."""
-    delimiter, head = context.options.separator, text[:CHARACTERS_LOOKED_AT]
+    delimiter, head = context.options.separator, text[:SAMPLE_CHARACTERS]
     if declared := _DECLARATION.match(text):
         delimiter = declared[1] if delimiter is None else delimiter
         head = head[declared.end() :]
     if delimiter is None:
-        fits = {d: _fit(head, _refine(head, d), surely_table) for d in CANDIDATES if d in head}
+        fits = {d: _score(head, _dialect(head, d), surely_table) for d in CANDIDATES if d in head}
         delimiter = max(fits, key=fits.__getitem__) if any(fits.values()) else ""
         if not delimiter and not surely_table:
             return None
-    return _refine(head, delimiter)
+    return _dialect(head, delimiter)
 
 
 def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
@@ -54,23 +67,19 @@ def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
     context.notes.append(
         f"The delimiter is: {name}." if dialect.delimiter else "It has one column."
     )
-    context.check(cells=text.count(dialect.delimiter) if dialect.delimiter else 0)
-    if dialect.quote not in text:
-        context.check(rows=fewest_rows(text))
+    if dialect.delimiter:
+        context.check(cells=text.count(dialect.delimiter))
     first = 1
     if declared := _DECLARATION.match(text):
         text, first = text[declared.end() :], 2
     strays: list[int] = []
-    try:
-        rows = _collect(_strict(text, dialect, first), context)
-    except csv.Error:
-        rows = _collect(_lenient(text, dialect, first, strays), context)
+    rows = list(context.limited(_rows(text, dialect, first, strays)))
     if strays:
         context.warn(
             f"A cell opens a quote that does not close at its end, on {on_lines(strays)}. "
-            "The quote is kept as text."
+            "Quotes there are read as text: check those rows."
         )
-    if joined := _swallowed(rows, dialect.delimiter):
+    if joined := _merged_rows(rows, dialect.delimiter):
         context.warn(
             f"{counted(len(joined), 'quoted cell')} may hold whole rows, from {on_lines(joined)}. "
             "Check the file for a stray quote there."
@@ -78,81 +87,59 @@ def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
     return rows
 
 
-def fewest_rows(text: str) -> int:
-    """A quick lower bound on the lines of data, leaving room for titles and a header."""
-    return text.count("\n") - 2 * text.count("\n\n") - 2 * text.count("\n\r\n") - DEEPEST_HEADER
+def _rows(text: str, dialect: Dialect, number: int, strays: list[int]) -> Iterator[Row]:
+    """The rows, numbered by line. The lines that have a stray quote are added to `strays`.
+
+    A record whose quotes do not pair up is read again line by line, so that it swallows no rows.
+    """
+    if dialect.backslash:
+        text = re.sub(r'\\([\\"])', lambda escape: escape[1].replace('"', '""'), text)
+    lines = (match[0] for match in LINE.finditer(text))
+    record: list[str] = []  # the lines that the reader has taken for the current row
+
+    def feed(resumed: list[str]) -> Iterator[str]:
+        for line in chain(resumed, lines):
+            record.append(line)
+            yield line
+
+    resumed: list[str] = []
+    while True:
+        try:
+            for cells in dialect.reader(feed(resumed)):
+                yield Row(number, cells)
+                number += len(record)
+                record.clear()
+            return
+        except csv.Error:
+            resumed = [record.pop()] if len(record) > 1 else []  # it may open a sound record
+        for line in record:
+            try:
+                cells = next(dialect.reader([line]))
+            except csv.Error:
+                cells = _split_ignoring_quotes(line, dialect)
+                strays.append(number)
+            yield Row(number, cells)
+            number += 1
+        record.clear()
 
 
-def _collect(rows: Iterator[Row], context: ReadContext) -> list[Row]:
-    kept, limits = [], context.limits
-    for seen, row in enumerate(rows):
-        if row.cells:
-            kept.append(row)
-        # An empty line counts as a third of a row, so that a flood of them ends too.
-        if len(kept) > limits.rows + 1 or seen > 3 * limits.rows or len(row.cells) > limits.columns:
-            context.check(columns=len(row.cells), rows=seen)
-    return kept
-
-
-def _strict(text: str, dialect: Dialect, line: int) -> Iterator[Row]:
-    """The quick way, for a file that keeps the rules."""
-    if not dialect.delimiter or dialect.backslash:
-        raise csv.Error
-    reader = csv.reader(
-        (match[0] for match in LINE.finditer(text)),
-        delimiter=dialect.delimiter,
-        quotechar=dialect.quote,
-        skipinitialspace=dialect.padded,
-        strict=True,
-    )
-    first = line
-    for cells in reader:
-        yield Row(line, cells)
-        line = first + reader.line_num
-
-
-def _lenient(text: str, dialect: Dialect, line: int, strays: list[int]) -> Iterator[Row]:
-    """A quote counts only if it closes at the end of a cell, so a stray one swallows no rows."""
-    d, q = re.escape(dialect.delimiter), dialect.quote
-    inside = rf"(?:[^{q}\\]++|\\.)*+" if dialect.backslash else f"(?:[^{q}]++|{q}{q})*+"
-    end = rf"({d}|\r\n?|\n|\Z)" if d else r"(\r\n?|\n|\Z)"
-    pad, trail = " *+" * dialect.padded, " *" * (dialect.delimiter != " ")
-    field = re.compile(rf"{pad}(?:{q}({inside}){q}{trail}|([^{d}\r\n]*+)){end}", re.DOTALL)
-    cells: list[str] = []
-    start = line
-    for match in field.finditer(text):
-        quoted, bare, ending = match.groups()
-        if quoted is None:
-            cells.append(bare)
-            if bare.startswith(q) and strays[-1:] != [line]:
-                strays.append(line)
-        else:
-            unescaped = re.sub(rf"\\([\\{q}])", r"\1", quoted) if dialect.backslash else None
-            cells.append(unescaped or quoted.replace(q + q, q))
-            line += quoted.count("\n") + quoted.count("\r") - quoted.count("\r\n")
-        if not ending or ending != dialect.delimiter:
-            yield Row(start, [] if cells == [""] and quoted is None else cells)
-            line += 1
-            cells, start = [], line
+def _split_ignoring_quotes(line: str, dialect: Dialect) -> list[str]:
+    """Cut at every delimiter. Only a pair of quotes around a whole cell is removed."""
+    cells = next(dialect.reader([line], quoted=False))
+    whole = re.compile(f"{dialect.quote}(.*){dialect.quote} *")
+    return [match[1] if (match := whole.fullmatch(cell)) else cell for cell in cells]
 
 
 def _sample(head: str, dialect: Dialect) -> tuple[list[list[str]], int]:
     """The first rows, and how many of them have a stray quote."""
     strays: list[int] = []
-    rows = islice(_lenient(head, dialect, 1, strays), 2 * ROWS_LOOKED_AT)
-    return [row.cells for row in rows if any(row.cells)][:ROWS_LOOKED_AT], len(strays)
+    rows = islice(_rows(head, dialect, 1, strays), 2 * SAMPLE_ROWS)
+    return [row.cells[:SAMPLE_COLUMNS] for row in rows if any(row.cells)][:SAMPLE_ROWS], len(strays)
 
 
-def _abounds(head: str, delimiter: str) -> bool:
-    """A character that makes up a third of a large file needs no slower look."""
-    return head.count(delimiter, 0, 300_000) > 100_000
-
-
-def _refine(head: str, delimiter: str) -> Dialect:
+def _dialect(head: str, delimiter: str) -> Dialect:
     """The plain dialect, unless the file shows the signs of another."""
     dialect = Dialect(delimiter)
-    if delimiter and _abounds(head, delimiter):
-        return dialect
     rows, strays = _sample(head, dialect)
     first = next((cells for cells in rows if len(cells) > 1), [])
     if first and all(cell.startswith(" ") and is_name(cell) for cell in first[1:]):
@@ -163,10 +150,10 @@ def _refine(head: str, delimiter: str) -> Dialect:
     return escaped if strays and '\\"' in head and _sample(head, escaped)[1] < strays else dialect
 
 
-def _fit(head: str, dialect: Dialect, surely_table: bool) -> float:
+def _score(head: str, dialect: Dialect, surely_table: bool) -> float:
     """How well the delimiter explains the rows; 0 if it is only punctuation."""
-    if _abounds(head, dialect.delimiter):
-        return 3
+    if head.count(dialect.delimiter, 0, 300_000) > 100_000:
+        return math.inf  # a third of a large file, which the limits may well refuse
     rows, strays = _sample(head, dialect)
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     if not widths:
@@ -194,7 +181,7 @@ def _fit(head: str, dialect: Dialect, surely_table: bool) -> float:
     return max(0.01, even + tight / 2 + named / 2 + opens / 2 - strays / len(rows)) if fits else 0
 
 
-def _swallowed(rows: list[Row], delimiter: str) -> list[int]:
+def _merged_rows(rows: list[Row], delimiter: str) -> list[int]:
     """Rows with a cell whose inner lines are each delimited as a row is."""
     found = []
     tight = re.compile(re.escape(delimiter) + r"(?! )")

@@ -8,15 +8,15 @@ from pathlib import Path, PurePosixPath
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
+from .archives import Member
 from .context import ReadContext, distinct_names
-from .decode import declared, guess_encoding, is_binary, report
-from .packed import Member
+from .decode import decode_files, detect
 from .table import Table
 
 JSON = ("json", "jsonl", "ndjson")
 TABLES = ("csv", "tsv", "tab", "gz", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", *JSON)
 DOCUMENTS = ("txt", "text", "md")
-LITTER = ("__MACOSX", "Thumbs.db", "desktop.ini")
+SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 Parse = Callable[[bytes, ReadContext], Table]
 
@@ -39,7 +39,7 @@ def walk(folder: Path) -> Iterator[tuple[str, Path]]:
 
 def is_readable(path: str) -> bool:
     """Whether a file with this path inside a folder or zip may be read."""
-    return not _is_litter(path) and (suffix(path) in TABLES or _is_document(path))
+    return not _is_ignored(path) and (suffix(path) in TABLES or _is_document(path))
 
 
 def _is_document(path: str) -> bool:
@@ -48,18 +48,20 @@ def _is_document(path: str) -> bool:
 
 def members_table(members: list[Member], context: ReadContext, parse: Parse) -> Table:
     """Read the documents or the tables, whichever are the greater part."""
-    members = sorted((m for m in members if not _is_litter(m.path)), key=lambda m: _order(m.path))
+    members = sorted(
+        (m for m in members if not _is_ignored(m.path)), key=lambda m: _natural_order(m.path)
+    )
     tables = [m for m in members if suffix(m.path) in TABLES]
     documents = [m for m in members if _is_document(m.path)]
-    beside_notes = tables and all(_is_note(m.path) for m in documents)
-    by_table = beside_notes or (
+    only_readmes = tables and all(_is_readme(m.path) for m in documents)
+    by_table = only_readmes or (
         len(documents) <= 2 * len(tables) and _size(tables) > _size(documents)
     )
     used = tables if by_table or context.options.sheet in [m.path for m in tables] else documents
     if used is documents and any("/" in m.path for m in documents):
         top = min(m.path.count("/") for m in documents)
         if any(m.path.count("/") > top for m in documents):  # a README beside the classes' folders
-            used = [m for m in documents if m.path.count("/") > top or not _is_note(m.path)]
+            used = [m for m in documents if m.path.count("/") > top or not _is_readme(m.path)]
     if not used:
         raise TextstrataError(
             f"{context.name} is empty of text files and tables. It can hold files that end in "
@@ -74,7 +76,7 @@ def members_table(members: list[Member], context: ReadContext, parse: Parse) -> 
         outer, context.name = context.name, used[0].path
         return replace(parse(used[0].read(), context), name=outer)
     if used is tables or context.options.format in ("table", "lines", "json"):
-        return _stacked(used, context, parse)
+        return _concatenated(used, context, parse)
     return _documents(used, context)
 
 
@@ -82,16 +84,16 @@ def _size(members: list[Member]) -> int:
     return sum(member.size for member in members)
 
 
-def _is_litter(path: str) -> bool:
+def _is_ignored(path: str) -> bool:
     parts = [part for part in path.split("/") if part not in (".", "..")]
-    return any(part.startswith((".", "~$")) or part in LITTER for part in parts)
+    return any(part.startswith((".", "~$")) or part in SYSTEM_FILES for part in parts)
 
 
-def _is_note(path: str) -> bool:
+def _is_readme(path: str) -> bool:
     return PurePosixPath(path).stem.lower() in ("readme", "license", "licence")
 
 
-def _order(path: str) -> list[str]:
+def _natural_order(path: str) -> list[str]:
     """2.txt comes before 10.txt."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path).split("/")
 
@@ -103,30 +105,38 @@ def _origin(paths: list[str]) -> dict[str, list[str]]:
 
 
 def _documents(members: list[Member], context: ReadContext) -> Table:
-    contents = [member.read() for member in members]
-    encodings = [context.options.encoding or declared(data) for data in contents]
-    unknown = [data for data, known in zip(contents, encodings, strict=True) if not known]
-    guess = guess_encoding(b"\n".join(unknown)) if unknown else "utf-8"  # one file shows too little
-    texts, paths, binary, by_encoding = [], [], [], dict[str, list[str]]()
-    for member, data, encoding in zip(members, contents, encodings, strict=True):
-        text = data.decode(encoding or guess, "textstrata").lstrip("\ufeff")
-        if is_binary(text):
-            binary.append(member.path)
-            continue
-        by_encoding.setdefault(encoding or guess, []).append(text)
-        texts.append(re.sub(r"\r\n?", "\n", text).replace("\udfff", "�").strip())
-        paths.append(member.path)
-    context.notes.append(f"Read {counted(len(texts), 'file')}, each as one document.")
+    """A row for each file of text."""
+    paths = distinct_names([member.path for member in members])  # two uploads can share a name
+    files = {path: member.read() for path, member in zip(paths, members, strict=True)}
+    by_encoding = _by_encoding(files, context.options.encoding)
+    binary = by_encoding.pop(None, {})
+    paths = [path for path in paths if path not in binary]
+    context.notes.append(f"Read {counted(len(paths), 'file')}, each as one document.")
+    texts: dict[str, str] = {}
     for encoding, group in by_encoding.items():
-        report("\n".join(group), encoding, context, by_line=False)
+        texts |= decode_files(group, str(encoding), context)
     if binary:
-        context.warn(f"Set aside, since they are not text: {listed(binary)}.")
-    context.used(format="document", encoding=context.options.encoding or guess)
-    columns = {"text": texts} | _origin(paths)
+        context.warn(f"Set aside, since they are not text: {listed(binary)}.", "encoding")
+    guesses = (name for name in by_encoding if not str(name).startswith("utf"))
+    context.used(format="document", encoding=context.options.encoding or next(guesses, "utf-8"))
+    documents = [re.sub(r"\r\n?", "\n", texts[path]).strip() for path in paths]
+    columns = {"text": documents} | _origin(paths)
     return context.table(list(columns), list(columns.values()))
 
 
-def _stacked(members: list[Member], context: ReadContext, parse: Parse) -> Table:
+def _by_encoding(files: dict[str, bytes], given: str | None) -> dict[str | None, dict[str, bytes]]:
+    """Group the files. Those not in Unicode are detected together, as one shows too little."""
+    encodings = {path: given or detect(data) for path, data in files.items()}
+    legacy = [path for path, name in encodings.items() if name and not name.startswith("utf")]
+    if len(legacy) > 1 and not given:
+        encodings |= dict.fromkeys(legacy, detect(b"\n".join(files[path] for path in legacy)))
+    groups: dict[str | None, dict[str, bytes]] = {}
+    for path, encoding in encodings.items():
+        groups.setdefault(encoding, {})[path] = files[path]
+    return groups
+
+
+def _concatenated(members: list[Member], context: ReadContext, parse: Parse) -> Table:
     """The tables that have the same columns as the largest, one under another."""
     paths, options = [member.path for member in members], context.options
     context.sheets = tuple(paths)

@@ -5,7 +5,7 @@ from collections import Counter
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
 from .context import ReadContext, distinct_names, on_lines
-from .header import Row, Top
+from .header import HeaderFinder, Row
 from .table import Table
 
 EXTRA = "extra_fields"
@@ -48,14 +48,14 @@ def _blank_line(row: Row) -> bool:
 
 def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], list[str], list[Row]]:
     """The names, the questions that a survey puts under them, and the rows of data."""
-    said = context.options.header
-    if said is None:
-        at, sure = Top(rows).header()
+    given = context.options.header
+    if given is None:
+        at, sure = HeaderFinder(rows).header()
     else:
-        at, sure = next((i for i, row in enumerate(rows) if row.line == said), None), True
-        if said and at is None:
+        at, sure = next((i for i, row in enumerate(rows) if row.line == given), None), True
+        if given and at is None:
             raise TextstrataError(
-                f"Line {said} of {context.name} is empty, inside a cell or past the end, so it "
+                f"Line {given} of {context.name} is empty, inside a cell or past the end, so it "
                 "cannot be the header. Give another line, or 0 for no header."
             )
     if at is None:
@@ -69,7 +69,11 @@ def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], lis
             )
         return [], [], rows[context.options.skip or 0 :]
     header = rows[at]
-    skip = Top(rows[at:]).extra_rows(0) if context.options.skip is None else context.options.skip
+    skip = (
+        HeaderFinder(rows[at:]).extra_rows(0)
+        if context.options.skip is None
+        else context.options.skip
+    )
     extra, body = rows[at + 1 : at + 1 + skip], rows[at + 1 + skip :]
     context.used(header=header.line, skip=skip)
     context.notes.append(f"The header is on line {header.line}.")
@@ -82,7 +86,7 @@ def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], lis
     if at:
         lines, first = on_lines([row.line for row in rows[:at]]), " ".join(rows[0].cells).strip()
         message = f"Set aside above the header: {lines} ('{first[:60]}')."
-        if said is None:
+        if given is None:
             context.warn(f"{message} Another can be the header.", "header", severity="note")
         else:
             context.notes.append(message)
@@ -94,17 +98,17 @@ def _split_header(rows: list[Row], context: ReadContext) -> tuple[list[str], lis
         else:
             context.notes.append(message)
     if len(header.cells) > 1:
-        repeats = [row.cells for row in (header, *extra)]
-        if again := [row.line for row in body if _unmarked(row) in repeats]:
+        repeats = [row.cells for row in (header, *extra[:2])]
+        if again := [row.line for row in body if _without_bom(row) in repeats]:
             context.warn(
                 f"Set aside as a repeat of the header: {on_lines(again)}.", severity="note"
             )
-            body = [row for row in body if _unmarked(row) not in repeats]
+            body = [row for row in body if _without_bom(row) not in repeats]
     questions = extra[0].cells if extra and "ImportId" not in extra[0].cells[0] else []
     return header.cells, questions, body
 
 
-def _unmarked(row: Row) -> list[str]:
+def _without_bom(row: Row) -> list[str]:
     """Files that were joined end to end keep their byte-order marks."""
     first = row.cells[0]
     return [first[1:].strip('"'), *row.cells[1:]] if first.startswith("\ufeff") else row.cells

@@ -10,12 +10,12 @@ from . import names
 from .table import Table
 from .values import is_number_or_date
 
-CELLS_LOOKED_AT = 120
-CHARACTERS_LOOKED_AT = 400
-ENOUGH_WORDS = 40  # length counts up to here, so that no list wins by being long
-NAMED = 3.0
-NAMED_OTHERWISE = 0.05
-NAME_ALONE = 0.3  # a column called "text" beats codes and names, even if it is blank
+SAMPLE_CELLS = 120
+SAMPLE_CHARACTERS = 400
+MAX_WORDS = 40  # length counts up to here, so that no list wins by being long
+BODY_NAME_WEIGHT = 3.0
+OTHER_NAME_WEIGHT = 0.05
+NAME_BONUS = 0.3  # a column called "text" beats codes and names, even if it is blank
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]{1,2}")
 _WORD = re.compile(r"""[(“"'¿¡]*([^\s\d_/@=;|<>{}.,!?:)”"]+)[.,!?:)”"]*""")
 _LIST_PART = re.compile(r".*[\d;|].*|(?:[A-Z]\.-?)+,?")
@@ -113,20 +113,21 @@ def _profile_all(table: Table) -> dict[str, Profile]:
 def _profile(table: Table, name: str) -> Profile:
     column = table.frame[name]
     filled = column[column != ""]
-    step = max(1, len(filled) // CELLS_LOOKED_AT)
-    cells = [cell[:CHARACTERS_LOOKED_AT].strip() for cell in filled.iloc[::step]]
+    step = max(1, len(filled) // SAMPLE_CELLS)
+    cells = [cell[:SAMPLE_CHARACTERS].strip() for cell in filled.iloc[::step]]
     texts = [cell for cell in dict.fromkeys(cells) if cell and not is_number_or_date(cell)]
-    least = NAME_ALONE * (names.key(name) in names.BODY)
+    bonus = NAME_BONUS if names.key(name) in names.BODY else 0
     if not texts:
-        return Profile(0, 0, 0, least)
+        return Profile(0, 0, 0, bonus)
     tokens = [token for text in texts for token in _tokens(text)]
     purity = max(0.05, sum(map(_plainness, tokens)) / len(tokens))
     words, distinct = len(tokens) / len(texts), len(texts) / len(cells)
-    score = (
-        purity**2 * min(words, ENOUGH_WORDS) ** 0.7 * (distinct * len(filled) / len(table)) ** 0.5
-    )
-    score *= NAMED if _is_body(name) else NAMED_OTHERWISE if _is_other(name) else 1
-    return Profile(purity, words, distinct, score + least)
+    score = purity**2 * min(words, MAX_WORDS) ** 0.7 * (distinct * len(filled) / len(table)) ** 0.5
+    if _is_body(name):
+        score *= BODY_NAME_WEIGHT
+    elif _is_other(name):
+        score *= OTHER_NAME_WEIGHT
+    return Profile(purity, words, distinct, score + bonus)
 
 
 def _tokens(text: str) -> list[str]:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from . import names
 from .values import MISSING, is_number_or_date
 
-DEEPEST_HEADER = 30
-ROWS_COMPARED = 60
-COLUMNS_COMPARED = 100
-SURE = 1.0
+MAX_HEADER_ROW = 30
+SAMPLE_ROWS = 60
+SAMPLE_COLUMNS = 100
+SURE = 1.0  # the sum of votes that settles a header
+KNOWN_NAME = 3  # the vote for a common column name, such as "text"
 _QUALTRICS = re.compile(r"q(id)?\d+.*|v\d+|startdate|responseid")
 
 
@@ -29,7 +30,7 @@ def is_name(cell: str) -> bool:
     return short and not text.endswith((".", "!", "。", "！")) and not is_number_or_date(text)
 
 
-class Column:
+class ColumnProfile:
     """What the cells of a column are like."""
 
     def __init__(self, cells: Sequence[str]) -> None:
@@ -46,15 +47,19 @@ class Column:
         return count > share * len(self.cells)
 
     def vote(self, cell: str, counted: bool) -> float:
-        """Positive if the cell reads as this column's name, negative if as one of its cells."""
+        """Positive if the cell reads as this column's name, negative if as one of its cells.
+
+        `counted` says that the cell is itself among those that the column was described from.
+        """
         cell = cell.strip()
         if cell.lower() in MISSING:
             return 0
         known = names.key(cell) in names.COMMON and not cell.endswith((".", "!", "?"))
-        if self.counts[cell.casefold()] > counted and not (known and self.prose):
+        repeated = self.counts[cell.casefold()] > (1 if counted else 0)
+        if repeated and not (known and self.prose):
             return 0 if known else -1.5
         if known:
-            return 3
+            return KNOWN_NAME
         if not self.cells:
             return 0
         if is_number_or_date(cell):
@@ -76,16 +81,17 @@ def _shape(cell: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", cell[:40]))
 
 
-class Top:
-    """The first rows of a table."""
+class HeaderFinder:
+    """Compares each of a table's first rows with the columns below it."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows = rows[: DEEPEST_HEADER + ROWS_COMPARED]
-        self.start = min(DEEPEST_HEADER, max(1, len(self.rows) // 3))
+        self.rows = rows[: MAX_HEADER_ROW + SAMPLE_ROWS]
+        self.start = min(MAX_HEADER_ROW, max(1, len(self.rows) // 3))
         body = self.rows[self.start :]
-        width = min(COLUMNS_COMPARED, max(len(row.cells) for row in self.rows))
+        width = min(SAMPLE_COLUMNS, max(len(row.cells) for row in self.rows))
         self.columns = [
-            Column([row.cells[c] for row in body if c < len(row.cells)]) for c in range(width)
+            ColumnProfile([row.cells[c] for row in body if c < len(row.cells)])
+            for c in range(width)
         ]
 
     def votes(self, i: int) -> list[float]:
@@ -93,23 +99,23 @@ class Top:
         return [column.vote(cell, counted=i >= self.start) for column, cell in cells]
 
     def filled(self, i: int) -> int:
-        return sum(bool(cell.strip()) for cell in self.rows[i].cells[:COLUMNS_COMPARED])
+        return sum(bool(cell.strip()) for cell in self.rows[i].cells[:SAMPLE_COLUMNS])
 
     def header(self) -> tuple[int | None, bool]:
         """Which row holds the names, if any, and whether that is beyond doubt."""
         first = [cell for cell in self.rows[0].cells if cell]
         if first and first == [str(n) for n in range(len(first))] and self.columns[-1].cells:
             return 0, len(first) > 1  # a data frame that had no names
-        for i, row in enumerate(self.rows[:DEEPEST_HEADER]):
+        for i, row in enumerate(self.rows[:MAX_HEADER_ROW]):
             if i and _import_ids(row):
                 return (i - 2 if i > 1 and self.filled(i - 2) > self.filled(i) / 2 else i - 1), True
         best, evidence = 0, sum(self.votes(0))
-        for i in range(1, min(DEEPEST_HEADER, len(self.rows) - 1)):
+        for i in range(1, min(MAX_HEADER_ROW, len(self.rows) - 1)):
             votes = self.votes(i)
             wider = (
                 self.filled(i) > 2 * self.filled(best) or self.filled(i) > self.filled(best) == 1
             )
-            better = sum(votes) > evidence or (wider and evidence < 3 and min(votes) >= 0)
+            better = sum(votes) > evidence or (wider and evidence < KNOWN_NAME and min(votes) >= 0)
             if sum(votes) >= SURE and better and self._only_titles_above(i, votes):
                 best, evidence = i, sum(votes)
         if len(self.rows) == 1 and evidence < SURE and not all(map(is_name, self.rows[0].cells)):
@@ -122,8 +128,10 @@ class Top:
         narrow = all(self.filled(j) < self.filled(i) for j in range(i))
         gaps = [b.line - a.line > 1 for a, b in zip(self.rows[:i], self.rows[1:], strict=False)]
         apart = gaps[-1] and not any("\n" in cell for cell in self.rows[i - 1].cells)
-        named = any(v == 3 and c.prose for v, c in zip(votes, self.columns, strict=False))
-        headed = any(self.filled(j) >= self.filled(i) and 3 in self.votes(j)[1:] for j in range(i))
+        named = any(v == KNOWN_NAME and c.prose for v, c in zip(votes, self.columns, strict=False))
+        headed = any(
+            self.filled(j) >= self.filled(i) and KNOWN_NAME in self.votes(j)[1:] for j in range(i)
+        )
         clean = min(votes) >= 0 and not headed
         if len(self.columns) == 1:  # a short answer such as "Comments" proves little
             remarks = all(row.cells[0].startswith("#") for row in self.rows[:i])

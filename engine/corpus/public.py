@@ -37,7 +37,7 @@ class Public:
 
     def is_fetched(self) -> bool:
         """Whether it is on this machine. This never uses the network."""
-        return all(self._kept(file) for file in self.files)
+        return all(self._cached(file) for file in self.files)
 
     @lru_cache(maxsize=2)  # noqa: B019  (the corpora live as long as the process)
     def table(self) -> Table:
@@ -59,7 +59,7 @@ class Public:
             part, name=self.title, frame=frame.reset_index(drop=True), notes=(self.notice,)
         )
 
-    def _kept(self, file: str) -> Path | None:
+    def _cached(self, file: str) -> Path | None:
         from huggingface_hub import try_to_load_from_cache
 
         path = try_to_load_from_cache(self.repository, file, repo_type="dataset")
@@ -69,7 +69,7 @@ class Public:
         from huggingface_hub import hf_hub_download
 
         try:
-            return self._kept(file) or Path(
+            return self._cached(file) or Path(
                 hf_hub_download(self.repository, file, repo_type="dataset")
             )
         except Exception as error:  # the hub's client raises many kinds for a failed connection

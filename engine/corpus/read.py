@@ -8,23 +8,21 @@ from pathlib import Path
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted
-from . import names
+from .archives import Member, gunzip, unzip
 from .context import LIMITS, Limits, ReadContext
 from .decode import decode
-from .delimited import LINE, choose_dialect, fewest_rows, split
-from .folders import DOCUMENTS, JSON, TABLES, is_readable, members_table, suffix, walk
-from .grid import grid_table
+from .folders import DOCUMENTS, TABLES, is_readable, members_table, suffix, walk
 from .options import ReadOptions
-from .packed import Member, gunzip, unzip
-from .records import json_table, parquet_table
+from .plain import text_table
+from .records import parquet_table
 from .table import Table
 from .workbook import workbook_table
 
 SUFFIXES = (*TABLES, *DOCUMENTS, "zip")
-GUESS = ReadOptions()
-DEEPEST_PACKING = 3
+AUTO = ReadOptions()
+MAX_NESTING = 3
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-NOT_READ = {
+UNSUPPORTED = {
     rb"%PDF-": "a PDF file. Save its text as a plain text file",
     rb"\{\\rtf": "an RTF file. Save it as plain text",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture. Choose a file of texts",
@@ -35,17 +33,15 @@ NOT_READ = {
     rb"SQLite format 3\0": "a database. Export a table of it as CSV",
     rb"version https://git-lfs": "a pointer to a file in Git LFS. Fetch it with git lfs pull",
 }
-_MARKUP = re.compile(r"\s*<(\?xml|!doctype html|html|table)[\s>]", re.IGNORECASE)
-_JSON = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*"|"[^"\n]*"\s*,))')
 
 
-def read_table(path: str | Path, options: ReadOptions = GUESS, limits: Limits = LIMITS) -> Table:
+def read_table(path: str | Path, options: ReadOptions = AUTO, limits: Limits = LIMITS) -> Table:
     """Read a file or a folder on this machine."""
     return read_tables([path], options, limits)
 
 
 def read_tables(
-    paths: Sequence[str | Path], options: ReadOptions = GUESS, limits: Limits = LIMITS
+    paths: Sequence[str | Path], options: ReadOptions = AUTO, limits: Limits = LIMITS
 ) -> Table:
     """Read one or several files and folders on this machine as one table."""
     options.check()
@@ -61,7 +57,7 @@ def read_tables(
                 read = partial(_bytes, path, context)
                 members.append(Member(path.as_posix(), path.stat().st_size, read))
                 continue
-            prefix = f"{path.resolve().name}/" * (len(found) > 1)
+            prefix = f"{path.resolve().name}/" if len(found) > 1 else ""
             for inside, file in walk(path):
                 members.append(Member(prefix + inside, file.stat().st_size, file.read_bytes))
                 context.check(files=len(members))
@@ -90,14 +86,14 @@ def is_input(path: str | Path, sources: Iterable[str | Path]) -> bool:
 
 
 def parse_table(
-    name: str, data: bytes, options: ReadOptions = GUESS, limits: Limits = LIMITS
+    name: str, data: bytes, options: ReadOptions = AUTO, limits: Limits = LIMITS
 ) -> Table:
     """Read a file's bytes, as an upload gives them."""
     return parse_tables([(name, data)], options, limits)
 
 
 def parse_tables(
-    files: Sequence[tuple[str, bytes]], options: ReadOptions = GUESS, limits: Limits = LIMITS
+    files: Sequence[tuple[str, bytes]], options: ReadOptions = AUTO, limits: Limits = LIMITS
 ) -> Table:
     """Read one or several uploads, each a name and its bytes, as one table."""
     options.check()
@@ -122,7 +118,7 @@ def _bytes(path: Path, context: ReadContext) -> bytes:
 
 
 def _parse(data: bytes, context: ReadContext, depth: int = 0) -> Table:
-    if depth > DEEPEST_PACKING:
+    if depth > MAX_NESTING:
         raise TextstrataError(f"{context.name} is packed many times over. Unpack it first.")
     if data.startswith(b"\x1f\x8b"):
         return _parse(gunzip(data, context), context, depth + 1)
@@ -132,10 +128,10 @@ def _parse(data: bytes, context: ReadContext, depth: int = 0) -> Table:
         return workbook_table(data, context)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:4096]):
         return parquet_table(data, context)
-    for start, what in NOT_READ.items():
+    for start, what in UNSUPPORTED.items():
         if re.match(start, data[:300], re.DOTALL):
             raise TextstrataError(f"{context.name} is {what}.")
-    return _plain(decode(data, context), context)
+    return text_table(decode(data, context), context)
 
 
 def _zipped(data: bytes, context: ReadContext, depth: int) -> Table:
@@ -152,56 +148,3 @@ def _zipped(data: bytes, context: ReadContext, depth: int) -> Table:
             f"{context.name} is a saved project. Open it in the app, or give it to assign."
         )
     return members_table(members, context, partial(_parse, depth=depth + 1))
-
-
-def _plain(text: str, context: ReadContext) -> Table:
-    if not text or text.isspace():
-        raise context.empty()
-    kind, options = suffix(context.name.lower().removesuffix(".gz")), context.options
-    if options.format is None and _MARKUP.match(text):
-        raise TextstrataError(
-            f"{context.name} holds HTML or XML. Open it in a spreadsheet and save it as XLSX or "
-            "CSV, or read it as a document on each line.",
-            "format lines",
-        )
-    text = _unfenced(text)
-    looks = options.delimiter is None and (kind in JSON or _JSON.match(text))
-    if options.format == "json" or (options.format is None and looks):
-        return json_table(text, context)
-    if options.format == "document":
-        context.used(format="document")
-        return context.table(["text"], [[text.strip()]])
-    surely = options.format == "table" or (kind in TABLES and kind != "gz") or bool(options.header)
-    if options.format != "lines" and (dialect := choose_dialect(text, context, surely)):
-        return grid_table(split(text, dialect, context), context, dialect.delimiter)
-    return _lines(text, context)
-
-
-def _unfenced(text: str) -> str:
-    """Without the code fence of a table copied from a chat. Lines keep their numbers."""
-    opening = re.match(r"```[a-z]*(?=[\r\n])", text)
-    if opening and text.count("```") == 2 and text.rstrip().endswith("```"):
-        return text.rstrip()[opening.end() : -3]
-    return text
-
-
-def _lines(text: str, context: ReadContext) -> Table:
-    """A document on each line, quotes and commas included."""
-    context.check(rows=fewest_rows(text))
-    lines, header = [], context.options.header
-    for number, match in enumerate(LINE.finditer(text), 1):
-        if not match[0].isspace():
-            lines.append((number, match[0].rstrip("\r\n")))
-        if len(lines) > context.limits.rows or number > 3 * context.limits.rows:
-            context.check(rows=number)
-    if not lines:
-        raise context.empty()
-    if header is None:
-        header = lines[0][0] if lines[0][1].strip().lower() in names.BODY else 0
-    context.used(format="lines", header=header)
-    context.notes.append("Each line is a document.")
-    if header:
-        context.notes.append(f"The header is on line {header}.")
-    name = next((line for number, line in lines if number == header), "text")
-    kept = [line for number, line in lines if number > header]
-    return context.table([name], [kept[context.options.skip or 0 :]])

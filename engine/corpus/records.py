@@ -17,6 +17,7 @@ from .grid import grid_table
 from .header import Row
 from .table import Table
 
+MAX_PREFIX = 200  # of a nested key, since it is repeated in the name of every key below it
 PARQUET_BATCH = 256  # small, since a few bytes of Parquet can stand for many long cells
 
 
@@ -181,7 +182,7 @@ def _records(values: list[Any], context: ReadContext) -> list[Any]:
 def _lists(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
     for key, value in record.items():
         if isinstance(value, dict) and not prefix:
-            yield from _lists(value, f"{key}.")
+            yield from _lists(value, f"{key[:MAX_PREFIX]}.")
         elif isinstance(value, list) and value:
             yield prefix + key, value
 
@@ -190,7 +191,7 @@ def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     pairs: list[tuple[str, str]] = []
     for key, value in record.items():
         if isinstance(value, dict):
-            pairs += _flat(value, f"{prefix}{key}.").items()
+            pairs += _flat(value, f"{prefix}{key}"[:MAX_PREFIX] + ".").items()
         else:
             pairs.append((prefix + key, cell(value)))
     return _object(pairs)

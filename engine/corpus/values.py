@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 
 import numpy as np
+from dateutil import parser
 from numpy.typing import NDArray
 
 from ..core.arrays import Floats
 
+MAX_LENGTH = 49  # characters in a number or a date
 MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "--", "?", "."))
 _UNIT = re.compile(r"^([-+]?)[$€£¥]\s*|\s*[$€£¥%]$")
-_SPACES = str.maketrans("\xa0\u202f’−０１２３４５６７８９．，", "  '-0123456789.,")
+_TO_ASCII = str.maketrans("\xa0\u202f’−０１２３４５６７８９．，", "  '-0123456789.,")
 _NUMBER = {
     mark: re.compile(
         rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d+)?|[{mark}]\d+)"
@@ -21,26 +24,20 @@ _NUMBER = {
     for mark, group in (".,", ",.")
 }
 
-_TIME = (
-    r"(?:,?[ T]+(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
-    r" ?(?P<half>[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?))?)?"
-)
-_WEEKDAY = r"(?:[a-z]+day,? |(?:mon|tue|wed|thu|fri|sat|sun),? )?"
-_DATES = [
-    re.compile(form + _TIME, re.IGNORECASE)
-    for form in (
-        r"(?P<year>\d{4})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日?",
-        r"(?P<year>\d{4})-(?P<month>\d\d)",
-        r"(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?(?P<year>\d{4}|\d\d)",
-        _WEEKDAY + r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- ](?P<name>[a-z]{3,9})\.?,?[- ]"
-        r"(?P<year>\d{4}|\d\d)",
-        _WEEKDAY + r"(?P<name>[a-z]{3,9})\.? (?:(?P<day>\d\d?)(?:st|nd|rd|th)?,? )?(?P<year>\d{4})",
-    )
-]
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
+_DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?![-/.\d])")
+_YEAR_FIRST = re.compile(r"\d{4}(?:[-/.] ?\d\d?[-/.] ?\d|-(?:0[1-9]|1[0-2])$)")
+_CJK_DATE = str.maketrans("年月日", "-- ")
+
+
+class _Calendar(parser.parserinfo):
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        """Two digits mean 1969 to 2068, as in POSIX, whatever the year is now."""
+        if year >= 100 or century_specified:
+            return year
+        return year + (2000 if year < 69 else 1900)
+
+
+_CALENDAR = _Calendar()
 
 
 def numbers(cells: Sequence[str]) -> Floats | None:
@@ -82,7 +79,11 @@ def assumption(cells: Sequence[str]) -> str | None:
 
 
 def is_number_or_date(cell: str) -> bool:
-    return bool(cell) and len(cell) < 50 and not (numbers([cell]) is None and dates([cell]) is None)
+    return (
+        bool(cell)
+        and len(cell) <= MAX_LENGTH
+        and not (numbers([cell]) is None and dates([cell]) is None)
+    )
 
 
 def _numbers(cells: Sequence[str], mark: str) -> Floats | None:
@@ -90,7 +91,9 @@ def _numbers(cells: Sequence[str], mark: str) -> Floats | None:
     for cell in dict.fromkeys(cells):
         if cell.strip().lower() in MISSING:
             continue
-        text = _UNIT.sub(r"\1", cell.translate(_SPACES).strip()) if len(cell) < 50 else ""
+        text = (
+            _UNIT.sub(r"\1", cell.translate(_TO_ASCII).strip()) if len(cell) <= MAX_LENGTH else ""
+        )
         if not _NUMBER[mark].fullmatch(text):
             return None
         read[cell] = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
@@ -102,28 +105,34 @@ def _numbers(cells: Sequence[str], mark: str) -> Floats | None:
 def _dates(cells: Sequence[str], day_first: bool) -> NDArray[np.datetime64] | None:
     read: dict[str, datetime] = {}
     for cell in dict.fromkeys(cells):
-        text = cell.translate(_SPACES).strip()
+        text = cell.translate(_TO_ASCII | _CJK_DATE).strip()
         if text.lower() not in MISSING:
             try:
                 read[cell] = _date(text, day_first)
-            except ValueError:
+            except (ValueError, ArithmeticError):
                 return None
     return np.array([read.get(cell) for cell in cells], dtype="datetime64[s]") if read else None
 
 
 def _date(text: str, day_first: bool) -> datetime:
-    match = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
-    if match is None:
-        raise ValueError(text)
-    part = {name: value.lower() for name, value in match.groupdict().items() if value}
-    if "a" in part:
-        part["day"], part["month"] = (part["a"], part["b"])[:: 1 if day_first else -1]
-    if "name" in part:
-        part["month"] = str([m.startswith(part["name"]) for m in _MONTHS].index(True) + 1)
-    year, hour = int(part["year"]), int(part.get("hour", 0))
-    if len(part["year"]) == 2:
-        year += 2000 if year < 69 else 1900  # as POSIX has it
-    if "half" in part:
-        hour = hour % 12 + 12 * (part["half"] == "pm")
-    minute, second = int(part.get("minute", 0)), int(part.get("second", 0))
-    return datetime(year, int(part["month"]), int(part.get("day", 1)), hour, minute, second)
+    """Raises ValueError unless the text gives a year and a month, in the order asked for."""
+    numeric = _DAY_AND_MONTH.match(text)
+    if len(text) > MAX_LENGTH:
+        raise ValueError("too long for a date")
+    if _YEAR_FIRST.match(text):
+        with suppress(ValueError):  # many times quicker than dateutil
+            return datetime.fromisoformat(text).replace(tzinfo=None)
+    elif not numeric and not any(map(_CALENDAR.month, re.findall("[A-Za-z]+", text))):
+        raise ValueError("no month")  # dateutil would find a date in any number
+    moment = parser.parse(
+        text.replace(". ", ".", 2) if numeric else text,
+        _CALENDAR,
+        dayfirst=day_first and numeric is not None,
+        default=datetime.min,
+        ignoretz=True,
+    )
+    if moment.year == datetime.min.year:
+        raise ValueError("no year")
+    if numeric and moment.day != int(numeric[1] if day_first else numeric[3]):
+        raise ValueError("the day and the month are the other way round")
+    return moment

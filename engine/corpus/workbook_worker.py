@@ -7,12 +7,12 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-BYTES_A_CELL = 40
+BYTES_PER_CELL = 40
 SPARE_BYTES = 500_000_000
-ROWS_WEIGHED = 2000
+SAMPLE_ROWS = 2000
 
 
-def shown(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """A cell as a spreadsheet shows it in its general format."""
     if isinstance(value, bool):
         return str(value).upper()
@@ -32,10 +32,10 @@ def read(data: bytes, wanted: dict[str, Any]) -> dict[str, Any]:
         if about.typ == SheetTypeEnum.WorkSheet:
             sheet = book.get_sheet_by_name(about.name)
             if sheet.start is not None:
-                top = sheet.to_python(nrows=max(1, min(ROWS_WEIGHED, 10**6 // sheet.width)))
+                top = sheet.to_python(nrows=max(1, min(SAMPLE_ROWS, 10**6 // sheet.width)))
                 text = sum(len(cell) for row in top for cell in row if isinstance(cell, str))
                 visible = about.visible == SheetVisibleEnum.Visible
-                weights[about.name] = visible * (1 + text * sheet.height / len(top))
+                weights[about.name] = 1 + text * sheet.height / len(top) if visible else 0
     if wanted["sheet"] is None:
         chosen = next((s for s in weights if weights[s] >= max(weights.values()) / 2), None)
     else:
@@ -50,7 +50,7 @@ def read(data: bytes, wanted: dict[str, Any]) -> dict[str, Any]:
     if sheet.width > wanted["columns"] or (sheet.height - 1) * sheet.width > wanted["cells"]:
         return answer
     for line, row in enumerate(sheet.to_python(), (sheet.start or (0, 0))[0] + 1):
-        if any(cells := [shown(value) for value in row]):
+        if any(cells := [cell_text(value) for value in row]):
             answer["rows"].append((line, cells))
             answer["characters"] += sum(map(len, cells))
     return answer if answer["characters"] <= wanted["unpacked_bytes"] else answer | {"rows": []}
@@ -61,9 +61,9 @@ def main() -> None:
     with suppress(ImportError, ValueError, OSError):  # not every system can cap memory
         import resource
 
-        most = SPARE_BYTES + BYTES_A_CELL * wanted["cells"] + wanted["unpacked_bytes"]
+        max_bytes = SPARE_BYTES + BYTES_PER_CELL * wanted["cells"] + wanted["unpacked_bytes"]
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+        resource.setrlimit(resource.RLIMIT_AS, (max_bytes, max_bytes))
     try:
         answer = read(sys.stdin.buffer.read(), wanted)
     except MemoryError:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine import TextstrataError, load
 from engine.corpus.options import ReadOptions
-from engine.corpus.read import parse_table, parse_tables
+from engine.corpus.read import is_input, parse_table, parse_tables
 from engine.export.tables import csv_bytes
 from tests.engine.corpus.writers import FORMATS, HEADER, ROWS, cells, delimited, xlsx, zipped
 
@@ -71,11 +71,30 @@ def test_older_encodings(encoding, texts):
     assert cells(parse_table("a.csv", delimited(rows, encoding=encoding))) == rows
 
 
-@pytest.mark.parametrize("word", ["café crème brûlée très", "plain"])
-def test_invalid_bytes_are_counted_and_spoil_nothing_else(word):
-    table = parse_table("a.csv", f"text\n{word} one\n".encode() + b"a \x81b\x8d two\n")
-    assert table.column("text") == [f"{word} one", "a �b� two"]
+def test_a_guessed_encoding_is_a_warning_with_an_excerpt_and_its_override():
+    plain = "It came late, as it always does.\n" * 10_000  # past chardet's default window
+    table = parse_table("a.txt", f"{plain}The café was shut.\n".encode("cp1252"))
+    assert table.column("text")[-1] == "The café was shut."
+    (notice,) = table.warnings
+    assert (notice.severity, notice.options) == ("warning", ("encoding",))
+    assert "Windows-1252" in notice.message and "The café was shut." in notice.message
+
+
+def test_damaged_utf8_shows_its_misreading_and_the_override_counts_the_bytes():
+    data = "text\ncafé one\n".encode() + b"a \x81b\x8d two\n"
+    guessed = parse_table("a.csv", data)
+    (notice,) = guessed.warnings
+    assert guessed.column("text")[0] in notice.message and "UTF-8, if" in notice.message
+    table = parse_table("a.csv", data, ReadOptions(encoding="utf-8"))
+    assert table.column("text") == ["café one", "a �b� two"]
     assert "2 bytes" in table.warnings[0].message and "line 3" in table.warnings[0].message
+
+
+@pytest.mark.parametrize("text", ["C++ +AGE- is here", "a ~{ab~} b"])
+def test_ascii_is_read_as_it_stands(text):
+    table = parse_table("a.csv", f"text\n{text}\n".encode())
+    assert table.column("text") == [text] and not table.warnings
+    assert table.options.encoding == "utf-8"
 
 
 def test_a_sep_line_a_megabyte_cell_and_our_own_export():
@@ -112,6 +131,14 @@ def test_a_stray_quote_swallows_no_rows():
         "may hold whole rows, from line 2"
         in parse_table("a.tsv", content.encode()).warnings[0].message
     )
+
+
+def test_sound_rows_after_a_stray_quote_keep_their_cells_and_line_numbers():
+    content = 'id,text\n1,"Never again\n2,Fine.\n3,"Late,\nand wet."\n"4","A 6" pot."\n'
+    table = parse_table("a.csv", content.encode())
+    assert table.column("id") == ["1", "2", "3", "4"]
+    assert table.column("text") == ['"Never again', "Fine.", "Late,\nand wet.", 'A 6" pot.']
+    assert "lines 2, 6" in table.warnings[0].message
 
 
 def test_lines_of_prose_are_not_cut_at_their_commas():
@@ -176,6 +203,26 @@ def test_a_folder_a_zip_and_several_files_agree(tmp_path):
     )
 
 
+def test_uploads_that_share_a_name_are_all_kept():
+    table = parse_tables([("a.txt", b"One text."), ("a.txt", b"Another text.")])
+    assert table.column("text") == ["One text.", "Another text."]
+
+
+def test_an_output_is_an_input_if_reading_again_would_take_it_in(tmp_path):
+    folder = tmp_path / "months"
+    folder.mkdir()
+    (folder / "jan.csv").write_bytes(delimited(CLEAN))
+    (tmp_path / "feb.csv").write_bytes(delimited(CLEAN))
+    (folder / "feb.csv").symlink_to(tmp_path / "feb.csv")
+    (tmp_path / "alias").symlink_to(folder)
+    for name in ("months/jan.csv", "months/new/out.xlsx", "alias/out.csv", "feb.csv"):
+        assert is_input(tmp_path / name, [folder]), name
+    for name in ("out.csv", "months/a.strata", "months/a.html", "months/.hidden/a.csv"):
+        assert not is_input(tmp_path / name, [folder]), name
+    assert is_input(tmp_path / "alias/jan.csv", [folder / "jan.csv"])
+    assert not is_input(folder / "out.csv", [folder / "jan.csv"])
+
+
 def test_tables_with_the_same_columns_are_stacked():
     files = [("1.csv", delimited(CLEAN[:5])), ("2.xlsx", xlsx([HEADER, *ROWS[4:]]))]
     table = parse_tables([*files, ("codes.csv", b"code,name\n1,one\n")])
@@ -215,7 +262,8 @@ def test_any_text_survives_the_round_trip(name):
     @given(st.lists(ANY_TEXT, min_size=30 if workbook else 1, max_size=30))
     def round_trip(texts):
         rows = [["id", "text"], *([f"r{n}", text] for n, text in enumerate(texts))]
-        assert cells(parse_table(name, FORMATS[name](rows))) == rows
+        utf8 = ReadOptions(encoding="utf-8")  # a tiny file of control characters looks binary
+        assert cells(parse_table(name, FORMATS[name](rows), utf8)) == rows
 
     round_trip()
 

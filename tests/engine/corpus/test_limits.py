@@ -75,7 +75,7 @@ def test_files_past_the_real_limits_are_refused_under_a_cap_on_memory_and_time(t
     with (tmp_path / "bytes.csv").open("wb") as file:
         file.truncate(LIMITS.bytes + 1)
     command = [sys.executable, "-c", CAPPED, *(tmp_path / name for name in files)]
-    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
     refusals = list(map(json.loads, run.stdout.splitlines()))
     assert len(refusals) == len(files), run.stderr
     assert all("too large" in refusal for refusal in refusals), refusals

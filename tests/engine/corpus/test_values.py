@@ -23,7 +23,21 @@ def test_numbers_follow_the_column_s_convention(cells, expected):
     assert assumption(cells) is None
 
 
-@pytest.mark.parametrize("cells", [[], ["", "NA"], ["1", "two"], ["1.5", "2,5"], ["1.2.3"]])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [],
+        ["", "NA"],
+        ["1", "two"],
+        ["1.5", "2,5"],
+        ["1.2.3"],
+        ["May"],
+        ["May 5"],
+        ["2024-25"],
+        ["10.0.0.1"],
+        ["13/01/2024", "01/13/2024"],
+    ],
+)
 def test_other_columns_are_neither(cells):
     assert numbers(cells) is None and dates(cells) is None
 
@@ -40,6 +54,13 @@ def test_other_columns_are_neither(cells):
 def test_dates_come_back_as_written(moments, form):
     moments = [m.replace(microsecond=0) for m in [*moments, datetime(2024, 1, 31)]]
     assert dates([*(m.strftime(form) for m in moments), " "]).tolist() == [*moments, None]
+
+
+@pytest.mark.parametrize(
+    "cell", ["2024年2月1日", "2024/2/1", "1. 2. 2024", "01.02.24", "1st Feb 2024", "February 2024"]
+)
+def test_other_spellings_of_a_day(cell):
+    assert dates([cell]).tolist() == [datetime(2024, 2, 1)]
 
 
 def test_what_is_ambiguous_is_said():

@@ -14,7 +14,7 @@ from ..core.errors import TextstrataError
 from .context import ReadContext
 
 BLOCK = 1 << 22
-FAULTS = (
+ARCHIVE_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError),
     *(ValueError, OverflowError, NotImplementedError),
 )
@@ -34,7 +34,7 @@ class Member:
 def _unpacking(context: ReadContext, kind: str) -> Iterator[None]:
     try:
         yield
-    except FAULTS as error:
+    except ARCHIVE_ERRORS as error:
         raise context.damaged(kind, error) from error
 
 
