@@ -70,7 +70,11 @@ class Runner:
             job = self._jobs.get(key)
             if job is None or job.state in ("failed", "cancelled") or not job.owners:
                 job = self._jobs[key] = Job(key, {owner})
-                threading.Thread(target=self._run, args=(job, work), daemon=True).start()
+                try:
+                    threading.Thread(target=self._run, args=(job, work), daemon=True).start()
+                except RuntimeError:  # all others would wait for a job that never takes its turn
+                    job.error = "This machine has too much to do. Try again in a while."
+                    self._end(job, "failed")
             job.owners.add(owner)
             return job
 
@@ -132,13 +136,12 @@ class Runner:
             job.result, state = work(progress), "done"
         except Cancelled:
             state = "cancelled"
-        except TextstrataError as error:
-            job.error = str(error)
-        except MemoryError:
-            job.error = "This machine ran out of memory. Use a sample of rows or a smaller model."
-        except Exception as error:  # a page must say that the job failed, whatever the cause
-            logging.getLogger(__name__).exception("A job failed")
-            job.error = f"textstrata met a fault of its own ({error!r}). The terminal has details."
+        except BaseException as error:  # a panic in a Rust library is no Exception
+            job.error = _explained(error)
+        finally:
+            self._end(job, state)
+
+    def _end(self, job: Job, state: State) -> None:
         with self._changed:
             job.state = state
             self._end_turn(job, ready=False)
@@ -146,3 +149,13 @@ class Runner:
             for key in ended[:-ENDED_JOBS_KEPT]:
                 del self._jobs[key]
         job.ended.set()
+
+
+def _explained(error: BaseException) -> str:
+    """What a page says of a failure."""
+    if isinstance(error, TextstrataError):
+        return error.message
+    if isinstance(error, MemoryError):
+        return "This machine ran out of memory. Use a sample of rows or a smaller model."
+    logging.getLogger(__name__).error("A job failed", exc_info=error)
+    return f"textstrata met a fault of its own ({type(error).__name__}). The terminal has details."

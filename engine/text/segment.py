@@ -10,8 +10,9 @@ from ..core.arrays import Ints
 from .words import pieces
 
 CHARACTERS_PER_WORD = 40  # on average no text needs more, so the splitter need not see more
-MAX_SENTENCE_WORDS = 100  # words; self-attention is quadratic, so a longer one is read in parts
+MAX_SENTENCE_WORDS = 100  # self-attention is quadratic, so a longer one is read in parts
 LINE_BREAK = re.compile(r"\n\s*(?=(\S))")
+WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")  # any space outside ASCII
 
 
 @lru_cache(maxsize=65536)
@@ -36,10 +37,8 @@ def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
 
     A line break also ends a sentence, as after a title, unless lower case follows it.
     """
-    from sentencex import get_sentence_boundaries
-
     seen = text[: spans[-1, 1]].encode("utf-8", "replace").decode()
-    found = [0, *(b["start_index"] for b in get_sentence_boundaries(language, seen))]
+    found = [0, *_boundaries(seen, language)]
     found += [line.end() for line in LINE_BREAK.finditer(seen) if not line[1].islower()]
     # Of two boundaries with no word between them, the later stands.
     starts = {int(np.searchsorted(spans[:, 0], at)): at for at in sorted(found)} | {0: 0}
@@ -49,3 +48,18 @@ def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
             starts[word] = spans[word, 0]
     firsts = sorted(word for word in starts if word < len(spans))
     return np.array(firsts), np.array([max(starts[w], spans[w - 1, 1] if w else 0) for w in firsts])
+
+
+def _boundaries(text: str, language: str) -> list[int]:
+    """Where sentencex begins a sentence. A text that it panics on is left whole."""
+    import sentencex
+
+    plain = WIDE_SPACE.sub(" ", text)  # it panics on a lone capital, such a space and a full stop
+    try:
+        return [
+            found["start_index"] for found in sentencex.get_sentence_boundaries(language, plain)
+        ]
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # which cannot be imported
+            raise
+        return []
