@@ -34,7 +34,7 @@ def run_paper(texts: Texts, settings: Settings, progress: Progress) -> Consensus
         n_cut=int(x.cut.sum()),
         tau=tau,
         dimensions=p[-1].dimensions,
-        backend=x.path,
+        backend=x.backend,
         notices=tuple(_notices(p_star, settings.k)),
     )
 

@@ -45,7 +45,7 @@ def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consens
         token_limit=x.token_limit,
         n_cut=int(x.cut.sum()),
         evidence=evidence,
-        backend=x.path,
+        backend=x.backend,
         notices=tuple(_notices(n, k, has_groups, settings)),
     )
 
