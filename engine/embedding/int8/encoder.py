@@ -15,7 +15,8 @@ from ..machine import cores
 from ..probes import CALIBRATION
 from ..tokens import chunks, read_tokenizer
 from . import avx2
-from .network import Forward, Network, apply, float_dense, graph, measure_spreads, stepwise
+from .network import Forward, Network, float_dense, graph, measure_spreads, stepwise
+from .operators import apply
 from .weights import read_weights
 
 BATCH_TOKENS = 320  # a batch's values then stay in a core's own cache
@@ -31,7 +32,7 @@ class LightEncoder:
         self.pad_id = config.get("pad_token_id") or 0
         self.network: Network
         if products == "float":
-            self.network = stepwise(Forward(weights, apply, float_dense), weights.inputs)
+            self.network = stepwise(Forward(weights, float_dense), weights.inputs)
             return
         (sample,) = chunks(self, [CALIBRATION], checkpoint.token_limit, whole=False)
         spreads = measure_spreads(weights, np.array(sample.sequences))

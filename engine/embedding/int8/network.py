@@ -1,15 +1,14 @@
 """The forward pass, written once and run in two ways: step by step, or as one ONNX graph."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from . import wire
+from .operators import FUSED, apply, node, session
 from .weights import Inputs, Pair, Weights
-from .wire import FUSED
 
 Network = Callable[[Sequence[Ints]], list[list[Floats]]]
 """From groups of token ids, each (batch, tokens), to each group's layers (batch, tokens, width)."""
@@ -106,19 +105,19 @@ def measure_spreads(weights: Weights, ids: Ints) -> list[Floats]:
 
 def graph(weights: Weights, spreads: Sequence[Floats]) -> Network:
     """One graph with ONNX Runtime's int8 products, and a scale for each token."""
-    nodes: dict[tuple[Any, ...], tuple[str, bytes]] = {}
-    constants: list[bytes] = []
+    nodes: dict[tuple[Any, ...], tuple[str, Any]] = {}
+    constants: dict[str, np.ndarray] = {}
 
     def name(value: Any) -> str:
         if not isinstance(value, np.ndarray):
             return value or ""
-        constants.append(wire.tensor(constant := f"constant{len(constants)}", value))
+        constants[constant := f"constant{len(constants)}"] = value
         return constant
 
     def op(kind: str, *inputs: Any, **attributes: Any) -> str:
         names, output = [*map(name, inputs)], f"value{len(nodes)}"
-        node = wire.node(kind, names, output, **attributes)
-        return nodes.setdefault((kind, *names), (output, node))[0]  # q, k and v share their input
+        made = node(kind, names, output, **attributes)
+        return nodes.setdefault((kind, *names), (output, made))[0]  # q, k and v share their input
 
     last, tiny = name(np.array([-1])), name(np.array(1e-30, np.float32))
     step, zero = name(np.array(1 / 127, np.float32)), name(np.array(128, np.uint8))
@@ -139,36 +138,10 @@ def graph(weights: Weights, spreads: Sequence[Floats]) -> Network:
     inputs, forward = weights.inputs, Forward(weights, op, dense, spreads)
     fed = ["x"] if inputs.distances is None else ["x", "bias"]
     outputs = forward("x", partial(forward.attention, bias="bias" if "bias" in fed else None))
-    session = _session(wire.model([node for _, node in nodes.values()], fed, outputs, constants))
+    model = session([made for _, made in nodes.values()], fed, outputs, constants)
 
     def run(ids: Ints) -> list[Floats]:
         values = inputs.vectors(ids), inputs.attention_bias(ids.shape[1])
-        return session.run(None, dict(zip(fed, values, strict=False)))
+        return model.run(None, dict(zip(fed, values, strict=False)))
 
     return lambda groups: [run(ids) for ids in groups]
-
-
-def apply(kind: str, *inputs: Any, **attributes: Any) -> Floats:
-    """Run one operator now."""
-    if kind in ("Add", "Mul"):
-        return inputs[0] + inputs[1] if kind == "Add" else inputs[0] * inputs[1]
-    names = tuple("" if value is None else f"input{i}" for i, value in enumerate(inputs))
-    feed = {name: value for name, value in zip(names, inputs, strict=True) if name}
-    return _operator(kind, names, **attributes).run(["y"], feed)[0]
-
-
-@cache
-def _operator(kind: str, inputs: tuple[str, ...], **attributes: Any) -> Any:
-    node = wire.node(kind, inputs, "y", **attributes)
-    return _session(wire.model([node], [name for name in inputs if name], ["y"], []))
-
-
-def _session(model: bytes) -> Any:
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the cores take a batch each, and so never wait for another
-    options.enable_mem_pattern = False  # it would keep a plan for each length of text
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

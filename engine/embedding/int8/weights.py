@@ -91,7 +91,7 @@ class Weights:
 
 
 def is_known(config: dict[str, Any]) -> bool:
-    """Whether the model is exactly the network that `network.forward` runs."""
+    """Whether the model is exactly the network that `network.Forward` runs."""
     return (
         config.get("model_type") in FAMILIES
         and config.get("hidden_act", config.get("activation", "gelu")) == "gelu"
