@@ -32,7 +32,7 @@ class LightEncoder:
         self.pad_id = config.get("pad_token_id") or 0
         self.network: Network
         if products == "float":
-            self.network = stepwise(Forward(weights, float_dense), weights.inputs)
+            self.network = stepwise(Forward(weights, apply, float_dense), weights.inputs)
             return
         (sample,) = chunks(self, [CALIBRATION], checkpoint.token_limit, whole=False)
         spreads = measure_spreads(weights, np.array(sample.sequences))
