@@ -19,7 +19,7 @@ SAMPLE_ROWS = 200
 SAMPLE_COLUMNS = 10_000
 SAMPLE_CHARACTERS = 3_000_000
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
 csv.field_size_limit(2**31 - 1)
 

@@ -9,11 +9,11 @@ import pandas as pd
 
 from .context import LIMITS, ReadContext
 from .corpus import Corpus, make_corpus
+from .frames import frame_table
 from .guess import doubt_about, guess_label_column, guess_text_columns
 from .options import Format, ReadOptions
 from .public import public
 from .read import read_table, read_tables
-from .records import frame_table
 from .table import Table
 
 Source: TypeAlias = str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Table | Corpus

@@ -9,7 +9,7 @@ from .delimited import LINE, choose_dialect, split
 from .folders import JSON, TABLES, suffix
 from .grid import grid_table
 from .header import Row
-from .records import json_table
+from .json_files import json_table
 from .table import Table
 
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype html|html|table)[\s>]", re.IGNORECASE)

@@ -12,9 +12,9 @@ from .archives import Member, gunzip, unzip
 from .context import LIMITS, Limits, ReadContext
 from .decode import decode
 from .folders import DOCUMENTS, TABLES, is_readable, members_table, suffix, walk
+from .frames import parquet_table
 from .options import ReadOptions
 from .plain import text_table
-from .records import parquet_table
 from .table import Table
 from .workbook import workbook_table
 

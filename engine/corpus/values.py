@@ -1,9 +1,10 @@
 """Numbers and dates from cells of text, for charts. One convention holds for a whole column."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 from dateutil import parser
@@ -87,38 +88,42 @@ def is_number_or_date(cell: str) -> bool:
 
 
 def _numbers(cells: Sequence[str], mark: str) -> Floats | None:
-    read: dict[str, float] = {}
-    for cell in dict.fromkeys(cells):
-        if cell.strip().lower() in MISSING:
-            continue
-        text = (
-            _UNIT.sub(r"\1", cell.translate(_TO_ASCII).strip()) if len(cell) <= MAX_LENGTH else ""
-        )
-        if not _NUMBER[mark].fullmatch(text):
-            return None
-        read[cell] = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
-        if not np.isfinite(read[cell]):
-            return None
-    return np.array([read.get(cell, np.nan) for cell in cells]) if read else None
+    return _column(cells, lambda text: _number(text, mark), "float64")
 
 
 def _dates(cells: Sequence[str], day_first: bool) -> NDArray[np.datetime64] | None:
-    read: dict[str, datetime] = {}
+    return _column(cells, lambda text: _date(text, day_first), "datetime64[s]")
+
+
+def _column(cells: Sequence[str], parse: Callable[[str], Any], dtype: str) -> NDArray[Any] | None:
+    """Parse each distinct cell once. None if any fails, or if all are missing."""
+    parsed = {}
     for cell in dict.fromkeys(cells):
-        text = cell.translate(_TO_ASCII | _CJK_DATE).strip()
+        text = cell.translate(_TO_ASCII).strip()
+        if len(text) > MAX_LENGTH:
+            return None
         if text.lower() not in MISSING:
             try:
-                read[cell] = _date(text, day_first)
+                parsed[cell] = parse(text)
             except (ValueError, ArithmeticError):
                 return None
-    return np.array([read.get(cell) for cell in cells], dtype="datetime64[s]") if read else None
+    return np.array([parsed.get(cell) for cell in cells], dtype=dtype) if parsed else None
+
+
+def _number(text: str, mark: str) -> float:
+    text = _UNIT.sub(r"\1", text)
+    if not _NUMBER[mark].fullmatch(text):
+        raise ValueError("not a number")
+    number = float(re.sub(rf"[^-+\deE{mark}]", "", text).replace(",", "."))
+    if not np.isfinite(number):
+        raise ValueError("too large")
+    return number
 
 
 def _date(text: str, day_first: bool) -> datetime:
     """Raises ValueError unless the text gives a year and a month, in the order asked for."""
+    text = text.translate(_CJK_DATE).strip()
     numeric = _DAY_AND_MONTH.match(text)
-    if len(text) > MAX_LENGTH:
-        raise ValueError("too long for a date")
     if _YEAR_FIRST.match(text):
         with suppress(ValueError):  # many times quicker than dateutil
             return datetime.fromisoformat(text).replace(tzinfo=None)
