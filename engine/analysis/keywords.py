@@ -62,7 +62,11 @@ def name_clusters(terms: Terms, texts: Sequence[str], labels: Ints, k: int = 0) 
     """A different name for each cluster: its best terms or, with none, its commonest text."""
     names: dict[str, None] = {}
     for c, best in enumerate(distinctive_terms(terms, labels, WORDS_IN_A_NAME, k)):
-        own = Counter(texts[i] for i in np.flatnonzero(labels == c)) if not best else Counter()
+        own = (
+            Counter(texts[i] for i in np.flatnonzero(labels == c).tolist())
+            if not best
+            else Counter()
+        )
         commonest = " ".join(own.most_common(1)[0][0][:200].split())[:30] if own else ""
         name = ", ".join(best) or commonest or f"Cluster {c}"
         while name in names:
