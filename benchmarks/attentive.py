@@ -20,13 +20,12 @@ import numpy as np
 from benchmarks.common import corpus, hardware, kept, table
 from engine import Corpus
 from engine.analysis.scores import score
-from engine.attentive.inputs import source_of
 from engine.attentive.seeds import Seed, read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings, Recipe
 from engine.core.arrays import Ints, sample_rows, unit
 from engine.core.progress import silent
 from engine.project.pipeline import attentive as training
-from engine.project.pipeline.attentive import Guided, classify, read_texts, run_guided
+from engine.project.pipeline.attentive import Guided, classify, read_texts, run_guided, source_of
 
 GLOVE = "glove.6B.50d.top60k.txt.gz"
 HEADLINE = ("agnews-4000", "bbc", "dbpedia-4000")
@@ -39,6 +38,8 @@ ABLATIONS = (
     *("update=words", "update=documents", "identity_start=false", "centre=false"),
     *("position_scale=1", "attention_sharpness=1", "cluster_sharpness=1", "balanced=false"),
     *("keyword_vote=false", "neighbours=0", "word_dropout=0", "stop_word_penalty=0"),
+    *("ffn_ratio=4", "sorted_batches=false", "centre_by_seed=false"),
+    *("momentum=0", "max_gradient=0"),
 )
 Rows = list[list[Any]]
 
@@ -62,16 +63,16 @@ def trained(name: str, data: Corpus, settings: GuideSettings) -> dict[str, Any]:
     """One run. Its clock starts with the word vectors ready, and counts processor time."""
 
     def measure() -> dict[str, Any]:
-        words = [*data.texts, *(word for seed in settings.seeds for word in seed.keywords)]
+        words = [*data.texts, *settings.keywords]
         next(source_of(settings).vectors(words, silent))
         began = time.process_time()
         guided: Guided = run_guided.function(data.texts, settings, progress=silent)  # never kept
         return {
             "seconds": time.process_time() - began,
             "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
-            "accuracy": accuracy(data, settings, guided.clustering.labels),
-            "largest": float(guided.clustering.sizes.max() / len(data)),
-            "sizes": guided.clustering.sizes.tolist(),
+            "accuracy": accuracy(data, settings, guided.partition.labels),
+            "largest": float(guided.partition.sizes.max() / len(data)),
+            "sizes": guided.partition.sizes.tolist(),
         }
 
     return kept(f"attentive {name} {settings.seed}", measure)
@@ -94,7 +95,7 @@ def baselines(name: str, data: Corpus, settings: GuideSettings) -> list[float]:
         found = (
             (x @ cc.T).argmax(axis=1),
             KMeans(len(cc), init=cc, n_init=1).fit_predict(x),
-            run_guided(data.texts, untrained).clustering.labels,
+            run_guided(data.texts, untrained).partition.labels,
         )
         return [accuracy(data, settings, labels) for labels in found]
 
@@ -194,7 +195,7 @@ class Benchmark:
                 from sklearn.metrics import roc_auc_score
 
                 seeds = tuple(other for other in settings.seeds if other != left_out)
-                confidence = run_guided(data.texts, GuideSettings(seeds)).clustering.confidence
+                confidence = run_guided(data.texts, GuideSettings(seeds)).partition.confidence
                 return float(roc_auc_score(np.array(data.labels) != left_out.name, confidence))
 
             rows.append([seed.name, kept(f"attentive without {seed.name}", measure)])
@@ -205,7 +206,7 @@ def deletion(data: Corpus, settings: GuideSettings) -> list[float]:
     """The share of documents that change cluster when words are cut from the text itself."""
     guided, rng = run_guided(data.texts, settings), np.random.default_rng(0)
     texts = data.texts.at(sample_rows(len(data), DELETED_FROM, 0))
-    reads = list(read_texts(guided.model, texts, settings))
+    reads = list(read_texts(guided.model, settings, texts))
 
     def moved(rank: Callable[[Any], Any]) -> float:
         shorter = []

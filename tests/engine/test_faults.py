@@ -17,8 +17,8 @@ from tests.support import ROOT, topic_rows, write_csv
 KILLED_AT_A_WRITE = """
 import os, signal, sys
 from engine.cli.main import main
-from engine.embedding import layers, pooling
-layers.SHARD_TEXTS = pooling.BLOCK_TEXTS = 20
+from engine.runtime import shards
+shards.SHARD_VECTORS = 60  # 20 texts in 3 layers
 rename, seen = os.replace, []
 def replace(source, target):
     seen.extend([target] * str(target).endswith(sys.argv[1]))
@@ -32,7 +32,7 @@ main(sys.argv[3:])
 
 def killed(at, nth, *command):
     words = [sys.executable, "-c", KILLED_AT_A_WRITE, at, *map(str, (nth, *command))]
-    assert subprocess.run(words, cwd=ROOT).returncode == -signal.SIGKILL
+    assert subprocess.run(words, cwd=ROOT, timeout=300).returncode == -signal.SIGKILL
 
 
 @pytest.fixture

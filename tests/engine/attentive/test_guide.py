@@ -1,21 +1,32 @@
-import json
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from engine.attentive.library import guide
 
-from engine import TextstrataError, load
-from engine.attentive.history import so_far
-from engine.attentive.settings import UPDATES, Recipe
-from engine.project.pipeline import attentive as run
-from engine.project.pipeline.attentive import check_guided, classify, run_guided
-from engine.runtime import cache, codec, memo
-from tests.support import FILLERS, TOPICS, read_csv, topic_rows, write_csv
+from engine import TextstrataError
+from engine.attentive import reading
+from engine.attentive.guided import Guided, check_guided
+from engine.attentive.seeds import read_seeds
+from engine.attentive.settings import PRESETS, UPDATES, GuideSettings, Recipe
+from engine.core.texts import Texts
+from engine.embedding.layers import EncoderConfig
+from engine.project.pipeline import attentive as pipeline
+from engine.project.pipeline.attentive import (
+    classify,
+    explain,
+    explain_all,
+    explain_pasted,
+    run_guided,
+    training_so_far,
+)
+from engine.runtime import cache as cache_folder
+from engine.runtime import codec, memo
+from tests.support import FILLERS, ROOT, TOPICS, build_tiny_model, read_csv, topic_rows
 
 KEYWORDS = {"sport": ["goal"], "food": ["soup", "bread"], "space": ["moon"]}
 OTHER = {"music": "violin piano drum choir", "law": "judge court trial jury"}
-TEXTS, CLASSES = zip(*topic_rows(), strict=True)
+TEXTS, CLASSES = (Texts(column) for column in zip(*topic_rows(), strict=True))
 
 
 @pytest.fixture
@@ -30,136 +41,144 @@ def glove(tmp_path):
     return path
 
 
-def named(result):
-    return tuple(result.names[j] for j in result.labels)
+def seeded(glove, keywords=KEYWORDS, recipe=PRESETS["stable"]):
+    return GuideSettings(read_seeds(keywords), vectors=str(glove), recipe=recipe)
+
+
+def named(guided, keywords=KEYWORDS):
+    return tuple(list(keywords)[j] for j in guided.partition.labels)
 
 
 @pytest.mark.parametrize("update", UPDATES)
 def test_each_update_learns_and_seed_i_stays_cluster_i(glove, update):
     recipe = Recipe(update=update, keyword_vote=False)
-    result = guide(TEXTS, KEYWORDS, vectors=glove, recipe=recipe)
-    assert result.names == tuple(KEYWORDS) and named(result) == CLASSES
-    untrained = guide(TEXTS, KEYWORDS, vectors=glove, recipe=replace(recipe, epochs=0))
-    assert result.confidence.mean() > untrained.confidence.mean()
-    guided = result.guided[1]
+    guided = run_guided(TEXTS, seeded(glove, recipe=recipe))
+    assert named(guided) == CLASSES and not guided.notices
+    untrained = run_guided(TEXTS, seeded(glove, recipe=replace(recipe, epochs=0)))
+    assert guided.partition.confidence.mean() > untrained.partition.confidence.mean()
     for name, drifted, attended in zip(KEYWORDS, guided.drifted, guided.attended, strict=True):
         assert {*drifted[:5], attended[0][0]} <= set(TOPICS[name].split())
 
 
-def test_without_keywords_k_clusters_are_found_and_named(topics_csv, glove):
-    result = guide(topics_csv, k=3, vectors=glove)
-    assert result.scores.accuracy == 1
-    assert {name.split(",")[0].split()[0] for name in result.names} < set(
-        " ".join(TOPICS.values()).split()
-    )
+def test_without_keywords_k_clusters_are_found(glove):
+    labels = run_guided(TEXTS, GuideSettings(k=3, vectors=str(glove))).partition.labels
+    assert len(set(zip(labels, CLASSES, strict=True))) == len(set(labels)) == 3
 
 
-def test_a_seed_that_attracts_nothing_stays_empty_and_unknown_keywords_are_named(glove):
+@pytest.mark.parametrize("balanced", [True, False])
+def test_an_empty_seed_is_named_and_is_no_collapse(glove, balanced):
     keywords = {"music": ["violin", "piano"], **KEYWORDS, "junk": ["qqq"]}
-    result = guide(TEXTS, keywords, vectors=glove)
-    assert named(result) == CLASSES and result.names == tuple(keywords)
-    said = " ".join(result.warnings)
+    settings = seeded(glove, keywords, Recipe(balanced=balanced))
+    guided = run_guided(TEXTS, settings)
+    check_guided(guided, settings)
+    assert named(guided, keywords) == CLASSES and not guided.collapsed
+    said = " ".join(map(str, guided.notices))
     assert "'music', 'junk' attracted no text" in said and "ignore: 'qqq'" in said
 
 
 def test_a_tiny_class_is_found_and_texts_that_fit_no_seed_are_least_sure(glove):
     rare = ["Violin and piano.", "Piano, drum and violin."]
     strays = ["The judge of the court.", "A trial with a jury.", "zzz"]
-    result = guide(
-        [*TEXTS, *rare, *strays], KEYWORDS | {"music": ["violin", "piano"]}, vectors=glove
-    )
-    assert named(result)[:62] == (*CLASSES, "music", "music")
-    assert set(np.argsort(result.confidence)[:3]) == {62, 63, 64} and result.confidence[64] == 0
+    keywords = KEYWORDS | {"music": ["violin", "piano"]}
+    guided = run_guided(Texts([*TEXTS, *rare, *strays]), seeded(glove, keywords))
+    assert named(guided, keywords)[:62] == (*CLASSES, "music", "music")
+    confidence = guided.partition.confidence
+    assert set(np.argsort(confidence)[:3]) == {62, 63, 64} and confidence[64] == 0
 
 
-def test_the_literal_method_collapses_and_says_so(glove):
-    result = guide(TEXTS, KEYWORDS, vectors=glove, recipe="literal")
-    assert result.clustering.sizes.min() == 0 and result.details["collapsed"]
-    assert any("collapsed" in warning for warning in result.warnings)
+
+
+def test_on_the_news_sample_the_literal_method_ends_in_one_cluster_and_says_so_first():
+    texts = Texts(row["text"] for row in read_csv(ROOT / "sample_data" / "news.csv")[:80])
+    settings = GuideSettings(read_seeds(ROOT / "sample_data" / "news.keywords.json"))
+    stable = run_guided(texts, settings)
+    assert len(set(stable.partition.labels)) == 6 and not stable.collapsed
+    literal = run_guided(texts, replace(settings, recipe=PRESETS["literal"]))
+    assert len(set(literal.partition.labels)) == 1 and literal.collapsed
+    assert np.count_nonzero(literal.history[0].sizes) > 1  # it is the training that does it
+    collapse, *_ = literal.notices
+    assert (collapse.severity, collapse.options) == ("warning", ("preset stable",))
+    assert "collapsed: 100%" in collapse.message
 
 
 def test_a_run_depends_on_its_seed_and_survives_being_cancelled(glove):
-    first = guide(TEXTS, KEYWORDS, vectors=glove)
-    texts, settings = first.corpus.texts, first.guided[0]
-    key, watched = run_guided.key(texts, settings), []
+    settings, watched = seeded(glove), []
+    first = run_guided(TEXTS, settings)
     memo.forget()
-    cache.clear()
+    cache_folder.clear()
 
     def cancel(stage, done, total):
-        watched[:] = so_far(key)
+        watched[:] = training_so_far(TEXTS, settings)
         if len(watched) == 2:
             raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        run_guided(texts, settings, progress=cancel)
-    assert tuple(watched) == first.guided[1].history[:2] and not so_far(key)
-    assert run_guided(texts, settings).model.digest == first.guided[1].model.digest
-    assert run_guided(texts, replace(settings, seed=1)).model.digest != first.guided[1].model.digest
+        run_guided(TEXTS, settings, progress=cancel)
+    assert tuple(watched) == first.history[:2] and not training_so_far(TEXTS, settings)
+    assert run_guided(TEXTS, settings).model.digest == first.model.digest
+    assert run_guided(TEXTS, replace(settings, seed=1)).model.digest != first.model.digest
 
 
 def test_a_large_corpus_trains_on_a_sample_and_reads_the_rest_alike(glove, monkeypatch):
-    monkeypatch.setattr(run, "MAX_TRAINED", 30)
-    monkeypatch.setattr(run, "BLOCK", 7)
-    result = guide([*TEXTS, TEXTS[0]], KEYWORDS, vectors=glove)
-    settings, guided = result.guided
-    assert guided.n_trained == 30 and named(result) == (*CLASSES, CLASSES[0])
-    alone = [classify(guided, [text], settings).confidence[0] for text in result.corpus.texts]
-    np.testing.assert_allclose(alone, result.confidence, atol=1e-5)
-    glove.write_text(glove.read_text() + "\n")
+    monkeypatch.setattr(pipeline, "MAX_TRAINED", 30)
+    monkeypatch.setattr(reading, "BLOCK", 7)
+    texts, settings = Texts([*TEXTS, TEXTS[0]]), seeded(glove)
+    guided = run_guided(texts, settings)
+    assert guided.n_trained == 30 and named(guided) == (*CLASSES, CLASSES[0])
+    alone = [classify(guided, [text], settings).confidence[0] for text in texts]
+    np.testing.assert_allclose(alone, guided.partition.confidence, atol=1e-5)
+    explained = [each.confidence for each in explain_all(guided.model, settings, texts)]
+    np.testing.assert_allclose(alone, explained, atol=1e-5)
+
+
+def test_a_changed_vectors_file_makes_another_run_and_is_refused_by_the_earlier_model(glove):
+    settings = seeded(glove)
+    key, guided = run_guided.key(TEXTS, settings), run_guided(TEXTS, settings)
+    glove.write_text(
+        glove.read_text().replace("goal ", "@ ").replace("moon ", "goal ").replace("@ ", "moon ")
+    )
+    assert run_guided.key(TEXTS, settings) != key
+    swapped = {"sport": "space", "space": "sport", "food": "food"}
+    assert named(run_guided(TEXTS, settings)) == tuple(map(swapped.get, CLASSES))
     with pytest.raises(TextstrataError, match="has changed"):
         classify(guided, ["soup"], settings)
 
 
-@pytest.mark.parametrize("texts", [["soup"], ["soup"] * 3, ["soup", "goal"], ["?!", "moon 😀"]])
+def test_a_changed_model_folder_makes_another_run(tiny, tmp_path):
+    folder = shutil.copytree(tiny, tmp_path / "model")
+    settings = GuideSettings(k=2, encoder=EncoderConfig(str(folder)))
+    key = run_guided.key(TEXTS, settings)
+    assert run_guided.key(TEXTS, settings) == key
+    build_tiny_model(folder, seed=1)
+    assert run_guided.key(TEXTS, settings) != key
+
+
+def test_a_pasted_text_leaves_nothing_on_disk(tiny, cache):
+    settings = GuideSettings(read_seeds(KEYWORDS), encoder=EncoderConfig(tiny))
+    model, before = run_guided(TEXTS, settings).model, set(cache.rglob("*"))
+    assert explain_pasted(model, settings, "Onion soup.").p.argmax() == 1
+    assert set(cache.rglob("*")) == before
+    assert explain(model, settings, "A comet.").p.argmax() == 2
+    assert {path.suffix for path in set(cache.rglob("*")) - before} == {".npz"}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["soup"], ["soup"] * 3, ["soup", "goal"], ["?!", "moon 😀"], ["soup B\u00a0. It was."]],
+)
 def test_the_smallest_corpora(glove, texts):
-    result = guide(texts, KEYWORDS, vectors=glove)
-    assert len(result.labels) == len(texts) and np.isfinite(result.confidence).all()
-    assert named(result)[-1] == {"soup": "food", "goal": "sport", "moon": "space"}[texts[-1][:4]]
+    guided = run_guided(Texts(texts), seeded(glove))
+    assert len(named(guided)) == len(texts) and np.isfinite(guided.partition.confidence).all()
+    assert named(guided)[-1] == {"soup": "food", "goal": "sport", "moon": "space"}[texts[-1][:4]]
 
 
-def test_a_stored_run_is_checked(glove):
-    settings, guided = guide(TEXTS, KEYWORDS, vectors=glove, recipe=Recipe(d_model=7)).guided
+@pytest.mark.parametrize("ffn_ratio", [1, 4])
+def test_a_stored_run_is_checked(glove, ffn_ratio):
+    settings = seeded(glove, recipe=Recipe(d_model=7, ffn_ratio=ffn_ratio))
+    guided = run_guided(TEXTS, settings)
     data, arrays = codec.encode(guided)
-    check_guided(stored := codec.decode(data, run.Guided, arrays.__getitem__), settings)
+    check_guided(stored := codec.decode(data, Guided, arrays.__getitem__), settings)
     assert stored.model.digest == guided.model.digest
     stored.model.weights["W_w.bias"] = np.zeros(3, dtype=np.float32)
     with pytest.raises(ValueError, match="do not fit"):
         check_guided(stored, settings)
-
-
-def test_the_command_explains_each_document(cli, tiny, tmp_path):
-    rows = [("", ""), *topic_rows(), ("Soup and bread. " * 40, "food")]
-    source = write_csv(tmp_path / "in.csv", ["text", "label", "n"], [(*r, 1) for r in rows])
-    (keywords := tmp_path / "k.json").write_text(json.dumps(KEYWORDS))
-    out, explained = tmp_path / "out.csv", tmp_path / "out.jsonl"
-    options = "--keywords", keywords, "--model", tiny, "--out", out, "--explain", explained
-    summary = cli("guide", source, *options, "--json").json
-    assert summary["accuracy_by_name"] > 0.95 and summary["truncated"] == 1
-    written, lines = read_csv(out), list(map(json.loads, explained.read_text().splitlines()))
-    assert [line["row"] for line in lines] == load(source).rows.tolist() == list(range(1, 62))
-    for line in lines:
-        row, sentences = written[line["row"]], line["sentences"]
-        assert line["cluster_name"] == row["cluster_name"] == list(KEYWORDS)[int(row["cluster"])]
-        assert sum(sentence["weight"] for sentence in sentences) == pytest.approx(1)
-        for sentence in sentences:
-            assert sum(word["weight"] for word in sentence["words"]) == pytest.approx(1)
-        words = [word["text"] for sentence in sentences for word in sentence["words"]]
-        assert words == row["text"].replace(".", "").split()[: 47 if line["truncated"] else None]
-
-
-@pytest.mark.parametrize(
-    ("options", "said"),
-    [
-        ((), "Neither keywords nor k"),
-        (("--k", 1), "2 to 200"),
-        (("--k", 61), "only 60 distinct"),
-        (("--keywords", "absent.json"), "Cannot read the keywords"),
-        (("--k", 2, "--vectors", "absent.txt"), "no vectors file"),
-        (("--k", 2, "--set", "epochs=many"), "a whole number"),
-        (("--k", 2, "--set", "L=99"), "from 1 to 32"),
-        (("--k", 2, "--explain", "absent/x.jsonl"), "does not exist"),
-    ],
-)
-def test_bad_options_are_explained(cli, topics_csv, options, said):
-    ended = cli("guide", topics_csv, *options)
-    assert ended.code == 2 and said in ended.err

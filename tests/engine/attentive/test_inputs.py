@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -10,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import TextstrataError
-from engine.attentive.inputs import centre_of
+from engine.attentive.inputs import WORD_SHARE, centre_of, fit_projection
 from engine.attentive.seeds import make_seeds, parse_seeds, seeds_json
+from engine.attentive.settings import Recipe
 from engine.core.progress import silent
 from engine.embedding import word_vectors as contextual
 from engine.embedding.glove import Glove
@@ -44,8 +46,28 @@ def test_sentences_and_words_in_spaced_and_unspaced_scripts():
     ]
 
 
+@pytest.mark.parametrize(
+    "space", [c for c in map(chr, range(128, 0x3001)) if c.isspace()], ids=ascii
+)
+def test_any_space_after_a_lone_capital_splits_as_a_plain_one_does(space):
+    text = "I chose plan B . It was fine. Then it rained."
+    found = sentences(text.replace("B ", f"B{space}"))
+    assert [*map(len, found)] == [*map(len, sentences(text))]
+    assert found[-1] == ["Then", "it", "rained"]
+
+
+def test_a_panic_in_the_splitter_costs_only_the_sentences(monkeypatch):
+    class PanicException(BaseException):
+        pass
+
+    monkeypatch.setattr("sentencex.get_sentence_boundaries", Mock(side_effect=PanicException))
+    assert sentences("Title\nOne. Two.") == [["Title"], ["One", "Two"]]
+
+
 @given(
-    st.text(st.sampled_from([*"aB. \n?“”(中。😀é\u0301\ud800", "\r"]), min_size=1)
+    st.text(
+        st.sampled_from([*"aB. \n?“”(中。😀é\u0301\ud800\xa0\u2028\x85\u3000", "\r"]), min_size=1
+    )
     | st.text(min_size=1)
 )
 def test_every_word_lies_in_one_sentence(text):
@@ -83,6 +105,18 @@ def test_centring_keeps_the_topic_that_most_documents_share():
     skewed = np.repeat(seeds, [90, 10, 0], axis=0)
     assert (skewed - centre_of(skewed, None))[0, 0] < 0.2
     assert (skewed - centre_of(skewed, seeds))[0, 0] > 0.6
+
+
+def test_the_projection_keeps_the_leading_axes_about_the_centre():
+    rng = np.random.default_rng(0)
+    words = (rng.normal(size=(50, 4, 12)) * np.geomspace(1, 9, 12) + 3).astype(np.float32)
+    mean = words.mean(axis=(0, 1))
+    x, w = words.mean(axis=1) - mean, words.reshape(-1, 12) - mean
+    axes = np.linalg.eigh(x.T @ x / len(x) + WORD_SHARE * w.T @ w / len(w))[1][:, -5:]
+    basis = fit_projection(words, Recipe(d_model=5)).basis
+    np.testing.assert_allclose(basis @ basis.T, axes @ axes.T, atol=1e-4)
+    lone = fit_projection(words[:1, :1], Recipe(d_model=5)).basis
+    np.testing.assert_allclose(lone.T @ lone, np.eye(5), atol=1e-4)
 
 
 def zipped(data):

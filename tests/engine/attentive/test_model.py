@@ -1,5 +1,6 @@
 """The network against the paper's equations, written out one document and cluster at a time."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,8 @@ import torch
 from engine.attentive.inputs import Document
 from engine.attentive.model import HEADS, model_from, new_model, weights_of
 from engine.attentive.settings import PRESETS
-from engine.attentive.train import most_confident, move_to_words, step
+from engine.attentive.train import most_confident, move_to_words, step, training_batches
+from tests.support import ROOT
 
 N, D = 3, 8
 LITERAL = PRESETS["literal"]
@@ -83,14 +85,40 @@ def test_a_batch_gives_what_the_equations_give(recipe):
     np.testing.assert_allclose(trace.p_kj, expected, atol=1e-5)
 
 
-def test_the_literal_loss_is_that_of_the_l_surest_of_the_batch():
+def test_a_literal_step_is_plain_descent_on_the_l_surest_of_the_batch():
     rng = np.random.default_rng(1)
-    model, batch = network(rng, replace(LITERAL, B=4, L=2)), documents(rng)
-    surest = np.sort(model(batch).p_kj.detach().numpy().max(axis=1))[-2:]
-    before, velocity = weights_of(model), [torch.zeros_like(t) for t in model.parameters()]
-    assert step(model, batch, None, velocity) == pytest.approx(-np.log(surest).mean(), abs=1e-5)
-    unmoved = [name for name, value in weights_of(model).items() if (value == before[name]).all()]
-    assert unmoved == ["in_use"]
+    recipe = replace(LITERAL, B=4, L=2, learning_rate=0.5)
+    model, batch = network(rng, recipe), documents(rng)
+    loss = -model(batch).p_kj.max(dim=1).values.sort().values[-2:].log().mean()
+    gradients = torch.autograd.grad(loss, list(model.parameters()))
+    expected = [(t - 0.5 * g).detach() for t, g in zip(model.parameters(), gradients, strict=True)]
+    sgd = torch.optim.SGD(model.parameters(), recipe.learning_rate)
+    assert step(model, batch, None, sgd) == pytest.approx(loss.item(), abs=1e-5)
+    for theta, wanted, gradient in zip(model.parameters(), expected, gradients, strict=True):
+        assert gradient.any()
+        np.testing.assert_allclose(theta.detach(), wanted, atol=1e-5)
+
+
+def test_literal_batches_are_random_and_sorted_ones_save_padding():
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(1, 101, size=1280)
+    corpus = documents(rng, [(n,) for n in lengths])
+
+    def longest(recipe):
+        batches = training_batches(corpus, np.arange(1280), recipe, rng)
+        assert sorted(np.concatenate(batches)) == list(range(1280))
+        return np.mean([lengths[batch].max() for batch in batches])
+
+    assert longest(LITERAL) == pytest.approx(100 * 32 / 33, abs=2)
+    assert longest(PRESETS["stable"]) < 70
+
+
+def test_the_manual_lists_every_setting_in_which_the_presets_differ():
+    manual = (ROOT / "docs" / "attentive.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| ([\w.]+) \| ([\w.]+) \|", manual, re.MULTILINE)
+    stable = PRESETS["stable"]
+    assert LITERAL.changed(f"{name}={default}" for name, default, _ in rows) == stable
+    assert stable.changed(f"{name}={literal}" for name, _, literal in rows) == LITERAL
 
 
 def test_a_centroid_moves_halfway_to_the_most_attended_word_of_its_surest_document():

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,13 +11,13 @@ import pytest
 from engine.core.digests import fingerprint
 from engine.embedding import backends, machine
 from engine.embedding.checkpoint import locate
-from engine.embedding.encoder import TorchEncoder
 from engine.embedding.int8 import avx2
 from engine.embedding.int8.encoder import LightEncoder
 from engine.embedding.int8.weights import FAMILIES
 from engine.embedding.layers import EncoderConfig, embed, resolved
 from engine.embedding.pooling import pool_texts
 from engine.embedding.tokens import read_tokenizer
+from engine.embedding.torch_encoder import TorchEncoder
 from engine.runtime import cache as cache_folder
 from tests.support import ROOT, topic_rows
 
@@ -110,11 +111,11 @@ def test_a_vector_depends_on_neither_batch_nor_threads(wide, backend, whole, mon
 
 
 def test_backends_share_neither_vectors_nor_results(wide, tiny):
-    readings = [
+    encoders = [
         EncoderConfig(wide, exact=True),
         *(EncoderConfig(wide, backend=backend) for backend in INT8),
     ]
-    assert len({embed(TEXTS, encoder).shards[0].parent for encoder in readings}) == len(readings)
+    assert len({embed(TEXTS, encoder).shards[0].parent for encoder in encoders}) == len(encoders)
     assert embed(TEXTS, EncoderConfig(wide)).backend in INT8
     assert resolved(EncoderConfig(wide, exact=True, backend=backends.ONNX)).backend == "float32"
     assert resolved(EncoderConfig(tiny)).backend == "float32"
@@ -185,6 +186,18 @@ def test_a_damaged_verdict_is_made_again(wide, cache):
     assert resolved(EncoderConfig(wide)).backend == backend
 
 
+def test_onnx_runtime_writes_nothing_to_the_users_home(tmp_path):
+    script = (
+        "import numpy; from engine.embedding.int8.operators import apply;"
+        "print(apply('Abs', -numpy.ones(1, 'float32'))[0])"
+    )
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_", "CI"))}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=ROOT, env=kept | {"HOME": str(tmp_path)}, timeout=120
+    )
+    assert float(printed) == 1 and not list(tmp_path.iterdir())
+
+
 def test_int8_needs_no_torch_and_a_cached_run_no_model(wide):
     script = (
         "import sys; from engine.embedding import layers, machine;"
@@ -193,7 +206,9 @@ def test_int8_needs_no_torch_and_a_cached_run_no_model(wide):
         "print(*sorted({'torch', 'transformers', 'onnxruntime', 'tokenizers'} & set(sys.modules)))"
     )
     command = [sys.executable, "-c", script, wide]
-    first, second = (subprocess.check_output(command, cwd=ROOT, text=True).split() for _ in "12")
+    first, second = (
+        subprocess.check_output(command, cwd=ROOT, text=True, timeout=120).split() for _ in "12"
+    )
     assert (first, second) == (["onnxruntime", "tokenizers"], [])
 
 

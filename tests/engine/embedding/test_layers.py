@@ -1,6 +1,8 @@
+import errno
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from engine.core.texts import Texts
 from engine.embedding import layers
 from engine.embedding.layers import EncoderConfig, embed
 from engine.runtime import cache as cache_folder
+from engine.runtime import shards
 from tests.support import ROOT, build_tiny_model, topic_rows
 
 TEXTS = ["bread and cheese", "the rocket", "goal " * 100, "a", "the rocket"]
@@ -22,13 +25,13 @@ def stacked(x):
 @pytest.fixture
 def embedded(monkeypatch):
     """The texts that reach the model."""
-    seen, fill = [], layers.fill
+    seen, compute = [], layers._compute
 
-    def spy(store, texts, *rest):
+    def spy(texts, *rest):
         seen.extend(texts)
-        return fill(store, texts, *rest)
+        return compute(texts, *rest)
 
-    monkeypatch.setattr(layers, "fill", spy)
+    monkeypatch.setattr(layers, "_compute", spy)
     return seen
 
 
@@ -82,6 +85,37 @@ def test_a_damaged_entry_is_computed_again(tiny, cache, suffix, damage):
     np.testing.assert_array_equal(stacked(embed(TEXTS, EncoderConfig(tiny))), before)
 
 
+@pytest.mark.parametrize("suffix", [".npy", ".json"])
+def test_a_passing_fault_of_the_disk_deletes_nothing(tiny, cache, monkeypatch, embedded, suffix):
+    before = stacked(embed(TEXTS, EncoderConfig(tiny)))
+    files, opener = set((cache / cache_folder.VECTORS).rglob("*.*")), Path.open
+    shards._checksum.cache_clear()
+
+    def busy(path, *rest, **options):
+        if path in files and path.suffix == suffix:
+            raise OSError(errno.EMFILE, "Too many open files")
+        return opener(path, *rest, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", busy)
+        np.testing.assert_array_equal(
+            stacked(embed(TEXTS, EncoderConfig(tiny), keep=False)), before
+        )
+    embedded.clear()
+    np.testing.assert_array_equal(stacked(embed(TEXTS, EncoderConfig(tiny))), before)
+    assert embedded == [] and all(path.exists() for path in files)
+
+
+def test_a_query_uses_the_cache_and_adds_nothing_to_it(tiny, cache, embedded):
+    embed(TEXTS, EncoderConfig(tiny))
+    files, query = set(cache.rglob("*")), Texts(["comet", TEXTS[0], "soup"])
+    embedded.clear()
+    unsaved = stacked(embed(query, EncoderConfig(tiny), keep=False))
+    assert embedded == ["comet", "soup"] and set(cache.rglob("*")) == files
+    np.testing.assert_array_equal(unsaved, stacked(embed(query, EncoderConfig(tiny))))
+    assert set(cache.rglob("*")) > files
+
+
 def test_the_cap_removes_the_oldest_and_clearing_spares_other_files(tiny, cache, monkeypatch):
     old = embed(["bread"], EncoderConfig(tiny))
     monkeypatch.setenv("TEXTSTRATA_CACHE_GB", "0.0000001")
@@ -98,7 +132,7 @@ def test_two_processes_fill_one_cache_for_a_third(tiny, embedded):
         "embed([f'goal {i}' for i in range(int(sys.argv[2]), 300)], EncoderConfig(sys.argv[1]))"
     )
     both = [subprocess.Popen([sys.executable, "-c", script, tiny, n], cwd=ROOT) for n in "09"]
-    assert [process.wait() for process in both] == [0, 0]
+    assert [process.wait(300) for process in both] == [0, 0]
     assert len(embed([f"goal {i}" for i in range(300)], EncoderConfig(tiny))) == 300
     assert embedded == []
 
@@ -113,7 +147,9 @@ def test_pickled_weights_are_refused(tmp_path):
 def test_a_first_download_without_a_network_says_so(topics_csv, tmp_path):
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub")}
     command = [sys.executable, "-m", "engine", "cluster", topics_csv]
-    run = subprocess.run(command, cwd=ROOT, env=offline, capture_output=True, text=True)
+    run = subprocess.run(
+        command, cwd=ROOT, env=offline, capture_output=True, text=True, timeout=300
+    )
     assert run.returncode == 2
     assert "network" in run.stderr and "Traceback" not in run.stderr
 
@@ -130,7 +166,7 @@ def test_a_corpus_asked_for_again_is_not_looked_up_unless_its_shards_changed(tin
 
 
 def test_any_rows_of_a_layer_come_from_many_shards_in_the_order_asked(tiny, monkeypatch):
-    monkeypatch.setattr(layers, "SHARD_TEXTS", 1)
+    monkeypatch.setattr(shards, "SHARD_VECTORS", 100)
     texts = [text for text, _ in topic_rows(100)]
     x, rows = embed(texts, EncoderConfig(tiny)), np.array([299, 0, 150, 0, 7])
     assert len(x.shards) > 3

@@ -1,8 +1,11 @@
 import threading
 import time
+from unittest.mock import Mock
+
+import pytest
 
 from engine import TextstrataError
-from engine.runtime import jobs
+from engine.runtime import jobs, memo
 
 
 def endless(log):
@@ -47,7 +50,9 @@ def test_long_jobs_past_the_limit_queue_and_then_go_on(monkeypatch):
     runner, log = jobs.Runner(), []
     others = [runner.submit(str(i), "ann", endless([])) for i in range(jobs.LONG_JOBS_AT_ONCE)]
     last = runner.submit("last", "ann", endless(log))
+    deadline = time.monotonic() + 20
     while not runner.ahead_of(last):
+        assert time.monotonic() < deadline
         time.sleep(0.01)
     steps = len(log)
     time.sleep(0.1)
@@ -60,10 +65,38 @@ def test_long_jobs_past_the_limit_queue_and_then_go_on(monkeypatch):
 
 def test_a_failure_is_reported_and_can_be_tried_again():
     def fail(progress):
-        raise TextstrataError("No such model.")
+        raise TextstrataError("No such model.", "model")
 
     runner = jobs.Runner()
     job = runner.submit("key", "ann", fail)
     assert job.ended.wait(20) and job.error == "No such model."
     again = runner.submit("key", "ann", lambda progress: "fine")
     assert again.ended.wait(20) and again.result == "fine"
+
+
+class Panic(BaseException):
+    """As a Rust library raises."""
+
+
+@pytest.mark.parametrize("kind", [Panic, SystemExit, KeyboardInterrupt, MemoryError, ValueError])
+def test_no_failure_keeps_the_turn_or_a_lock(kind):
+    def work(progress, error=None):
+        with memo.exclusive("shared", progress):
+            if error:
+                raise error
+        return "fine"
+
+    runner = jobs.Runner()
+    failed = runner.submit("first", "ann", lambda progress: work(progress, kind))
+    assert failed.ended.wait(20) and failed.state == "failed" and failed.error
+    after = runner.submit("second", "bo", work)
+    assert after.ended.wait(20) and after.result == "fine" and not runner.running()
+
+
+def test_a_job_that_gets_no_thread_holds_up_no_other(monkeypatch):
+    runner = jobs.Runner()
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Thread, "start", Mock(side_effect=RuntimeError))
+        failed = runner.submit("first", "ann", lambda progress: 1)
+    after = runner.submit("second", "bo", lambda progress: 2)
+    assert after.ended.wait(20) and (failed.state, after.result) == ("failed", 2)

@@ -1,8 +1,16 @@
+import errno
+import os
+import sys
 from dataclasses import dataclass
+from unittest.mock import Mock
 
 import numpy as np
+import pytest
+from cachetools import LRUCache
 
+from engine import TextstrataError
 from engine.core.arrays import Ints
+from engine.runtime import cache as cache_folder
 from engine.runtime import memo
 
 calls = []
@@ -42,7 +50,29 @@ def test_a_damaged_result_is_computed_again(cache):
 
 
 def test_memory_is_bounded(monkeypatch):
-    monkeypatch.setattr(memo, "MEMORY_BYTES", 50_000)
+    monkeypatch.setattr(memo, "_memory", LRUCache(50_000, memo._memory.getsizeof))
     for n in range(20):
         squares(n)
-    assert len(memo._memory) <= 5
+    assert 1 < len(memo._memory) <= 5
+    assert squares(100_000) is squares(100_000) and len(memo._memory) == 1
+
+
+def test_a_result_in_memory_never_reaches_the_disk(cache):
+    fleeting = memo.CachedInMemory(squares.function)
+    assert fleeting(3) is fleeting(3) is fleeting.peek(3) and not cache.exists()
+    memo.forget()
+    assert fleeting.peek(3) is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no modes")
+def test_only_its_user_can_read_the_cache(cache):
+    squares(3)
+    assert [path.stat().st_mode & 0o077 for path in (cache, *cache.rglob("*"))] == [0, 0, 0]
+
+
+def test_a_cache_that_cannot_be_emptied_says_so(monkeypatch):
+    assert cache_folder.clear() == 0
+    squares(3)
+    monkeypatch.setattr(os, "unlink", Mock(side_effect=OSError(errno.EROFS, "Read-only")))
+    with pytest.raises(TextstrataError, match=r"Cannot empty .* read-only"):
+        cache_folder.clear()
