@@ -1,1 +1,1 @@
-"""Projects: a result in one file, and new rows put into its clusters."""
+"""A corpus, the runs made on it, and the person's edits. Pages and commands are thin over it."""

@@ -1,65 +1,62 @@
-"""What a user can do to a result. Each function returns it with one more edit.
+"""What a person can do to a run's clusters. Each function returns the edit that does it.
 
 Equal texts always stay together, so that a text names its cluster whatever file it comes in.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.keywords import names_from
 from ..core.arrays import Floats, Ints, by_size, distinct, sample_rows
-from ..core.clustering import ASIDE, ASIDE_NAME
+from ..core.clustering import ASIDE, ASIDE_NAME, Author
 from ..core.errors import TextstrataError
-from ..corpus.corpus import Corpus, make_corpus
-from ..text.terms import count_terms
-from .cautions import corpus_cautions
-from .edits import INHERIT, RENAME, Edit, typed_names
-from .result import Result
+from ..core.wording import counted
+from .edits import BRING_BACK, MERGE, MOVE, RENAME, SET_ASIDE, SPLIT, Change, Edit, apply
+from .grouping import EditedRun
+from .pipeline.names import cluster_names
 
 MAX_NAME_LENGTH = 120
 SPLIT_RUNS = 10
 MAX_SPLIT_FITTED = 5000
 
-
-def rename(result: Result, cluster: int, name: str) -> Result:
-    name, old = _free_name(result, name, cluster), result.names[cluster]
-    if name == old:
-        return result
-    edit = Edit(RENAME, f"Renamed “{old}” to “{name}”", {cluster: name})
-    return result.with_edits((*result.edits, edit))
+Given = dict[int, tuple[str, Author]]
+"""Names that are not made of keywords, by cluster."""
 
 
-def merge(result: Result, cluster: int, others: Sequence[int]) -> Result:
-    """The others join the cluster. A name that a person gave outlasts one made of keywords."""
-    others = [c for c in others if c != cluster and result.clustering.sizes[c]]
+def rename(result: EditedRun, cluster: int, name: str) -> Edit:
+    name = _free_name(result, name, cluster)
+    change = Change(result.level, {cluster: name}, {cluster: "person"})
+    return Edit(RENAME, f"Renamed “{result.names[cluster]}” to “{name}”", (change,))
+
+
+def merge(result: EditedRun, cluster: int, others: Sequence[int]) -> Edit:
+    """The others join the cluster. A name that was given outlasts one made of keywords."""
+    clustering = result.clustering
+    others = [c for c in others if c != cluster and clustering.sizes[c]]
     if not others:
         raise TextstrataError("No other cluster is chosen. Choose one or more to merge.")
-    documents = np.flatnonzero(np.isin(result.labels, others))
+    units = np.flatnonzero(np.isin(result.labels, others))
+    named = [c for c in (cluster, *others) if c in clustering.authors][:1]
+    given = {cluster: (result.names[c], clustering.author(c)) for c in named}
     listed = ", ".join(f"“{result.names[c]}”" for c in others)
     summary = f"Merged {listed} into “{result.names[cluster]}”"
-    automatic = _automatic(result)
-    given = [result.names[c] for c in (cluster, *others) if c not in automatic]
-    names = {cluster: given[0]} if given else {}
-    return _moved(result, "merge", summary, documents, cluster, result.confidence[documents], names)
+    return Edit(MERGE, summary, moving(result, units, cluster, result.confidence[units], given))
 
 
-def split(result: Result, cluster: int, parts: int) -> Result:
+def split(result: EditedRun, cluster: int, parts: int) -> Edit:
     """k-means inside the cluster. Its largest part keeps its number.
 
-    A document's confidence is multiplied by how firmly repeated runs keep it with its part.
+    A unit's confidence is multiplied by how firmly repeated runs keep it with its part.
     """
     from sklearn.cluster import KMeans
 
-    documents, space = result.clustering.members(cluster), result.with_space().space
-    assert space is not None
-    first, inverse = distinct(result.corpus.texts.at(documents))
-    x = space.vectors[documents[first]]
+    units = result.clustering.members(cluster)
+    first, inverse = distinct(result.units.texts.at(units))
+    x = result.vectors[units[first]]
     if not 2 <= parts <= (most := len(np.unique(x, axis=0))):
         raise TextstrataError(
             f"“{result.names[cluster]}” cannot be split into {parts}: the model tells apart "
-            f"{most:,} text{'s' * (most != 1)} in it. Ask for fewer parts, or move documents."
+            f"{counted(most, 'text')} in it. Ask for fewer parts, or move documents."
         )
     fitted = x[sample_rows(len(x), MAX_SPLIT_FITTED, 0)]
     models = [KMeans(parts, n_init=1, random_state=seed).fit(fitted) for seed in range(SPLIT_RUNS)]
@@ -69,70 +66,65 @@ def split(result: Result, cluster: int, parts: int) -> Result:
     part = by_size(best[inverse])
     labels = np.where(part == 0, cluster, result.clustering.k + part - 1)
     summary = f"Split “{result.names[cluster]}” into {part.max() + 1}"
-    sure = result.confidence[documents] * firm[inverse]
-    return _moved(result, "split", summary, documents, labels, sure)
+    sure = result.confidence[units] * firm[inverse]
+    return Edit(SPLIT, summary, moving(result, units, labels, sure))
 
 
-def move(result: Result, documents: Ints, to: int | str) -> Result:
+def move(result: EditedRun, units: Ints, to: int | str) -> Edit:
     """To a cluster, or to a new one of this name. A person's choice has confidence 1."""
-    names = {result.clustering.k: _free_name(result, to)} if isinstance(to, str) else {}
-    cluster = result.clustering.k if isinstance(to, str) else to
-    documents = _with_copies(result, documents)
-    summary = f"Moved {_count(documents)} to “{names.get(cluster) or result.names[cluster]}”"
-    return _moved(result, "move", summary, documents, cluster, np.ones(len(documents)), names)
+    given: Given = {}
+    if isinstance(to, str):
+        name, cluster = _free_name(result, to), result.clustering.k
+        given[cluster] = name, "person"
+    else:
+        name, cluster = result.names[to], to
+    units = _with_copies(result, units)
+    summary = f"Moved {counted(len(units), 'document')} to “{name}”"
+    return Edit(MOVE, summary, moving(result, units, cluster, np.ones(len(units)), given))
 
 
-def set_aside(result: Result, documents: Ints) -> Result:
+def set_aside(result: EditedRun, units: Ints) -> Edit:
     """They leave the clusters, the keywords and the scores, and stay in the exports."""
-    documents = _with_copies(result, documents)
-    if (np.delete(result.labels, documents) == ASIDE).all():
+    units = _with_copies(result, units)
+    if (np.delete(result.labels, units) == ASIDE).all():
         raise TextstrataError("That would set aside every document. Leave at least one.")
-    sources = np.unique(result.labels[documents])
+    sources = np.unique(result.labels[units])
     source = f" of “{result.clustering.name(sources[0])}”" if len(sources) == 1 else ""
-    summary = f"Set aside {_count(documents)}{source}"
-    return _moved(result, "set aside", summary, documents, ASIDE, np.zeros(len(documents)))
+    summary = f"Set aside {counted(len(units), 'document')}{source}"
+    return Edit(SET_ASIDE, summary, moving(result, units, ASIDE, np.zeros(len(units))))
 
 
-def undo(result: Result) -> Result:
-    return result.with_edits(result.edits[:-1])
+def bring_back(result: EditedRun) -> Edit:
+    """Each unit that is set aside returns to the cluster that it last had."""
+    units = result.clustering.members(ASIDE)
+    labels, confidence, tree = result.labels[units], result.confidence[units], result.run.tree
+    for edit in result.edits:
+        then = tree.levels[result.level]
+        had = then.labels[units] != ASIDE
+        labels[had], confidence[had] = then.labels[units[had]], then.confidence[units[had]]
+        tree = apply(tree, [edit])
+    summary = f"Brought back {counted(len(units), 'document')}"
+    return Edit(BRING_BACK, summary, moving(result, units, labels, confidence))
 
 
-def without_aside(result: Result) -> tuple[Corpus, Ints]:
-    """The corpus for another run, and all the rows of the table that it leaves out."""
-    aside = result.labels == ASIDE
-    return result.corpus.at(np.flatnonzero(~aside)), np.union1d(result.left_out, result.rows[aside])
-
-
-def with_rows(corpus: Corpus, rows: Ints) -> Corpus:
-    """The corpus with these rows of its table back in it."""
-    whole = make_corpus(corpus.table, corpus.text_columns, corpus.label_column)
-    return whole.at(np.flatnonzero(np.isin(whole.rows, np.union1d(corpus.rows, rows))))
-
-
-def leaving_out(result: Result, rows: Ints) -> Result:
-    """The result of a run from which these rows were set aside, rather than blank."""
-    if not len(rows):
-        return result
-    unlabelled = replace(result.corpus, label_column=None)  # cautions about labels stand
-    mistaken = corpus_cautions(unlabelled)
-    others = [warning for warning in result.warnings if warning not in mistaken]
-    warnings = (*corpus_cautions(with_rows(unlabelled, rows)), *others)
-    return replace(result, left_out=rows, warnings=warnings)
-
-
-def inherit_names(result: Result, earlier: Result) -> Result:
-    """Pass each name that a person gave to the new cluster that is mostly the same documents."""
-    _, here, there = np.intersect1d(result.rows, earlier.rows, return_indices=True)
-    new, old, names = result.labels[here], earlier.labels[there], {}
-    open_to_names = _automatic(result)
-    for c in set(earlier.clustering.in_use) - _automatic(earlier):
-        shared = np.bincount(new[old == c], minlength=result.clustering.k)
-        best = int(shared.argmax())
-        same = 2 * shared[best] > max(shared.sum(), result.clustering.sizes[best])
-        if same and best in open_to_names and earlier.names[c] not in result.names:
-            names[best] = earlier.names[c]
-    edit = Edit(INHERIT, f"Kept {len(names)} of your names from the run before", names)
-    return result.with_edits((*result.edits, edit)) if names else result
+def moving(
+    result: EditedRun, units: Ints, to: int | Ints, confidence: Floats, given: Given | None = None
+) -> tuple[Change, ...]:
+    """The changes that move these units, and let the names that are made of keywords follow."""
+    before, given = result.clustering, given or {}
+    labels = before.labels.astype(np.int64)
+    labels[units] = to
+    used = set(np.unique(labels).tolist())
+    names = {c: name for c, (name, _) in given.items()}
+    kept = {c: before.names[c] for c in before.authors} | names
+    taken = {name for c, name in kept.items() if c in used}
+    for c, name in enumerate(cluster_names(result.units.texts, labels, max(before.k, max(used) + 1))):
+        name = f"{name} ({c})" if name in taken else name
+        if c not in kept and (c >= before.k or (c in used and name != before.names[c])):
+            names[c] = name
+    authors = {c: author for c, (_, author) in given.items()}
+    sure = confidence.astype(np.float32)
+    return (Change(result.level, names, authors, units, labels[units], sure),)
 
 
 def _kept_together(labels: Ints, other: Ints, k: int) -> Floats:
@@ -141,18 +133,14 @@ def _kept_together(labels: Ints, other: Ints, k: int) -> Floats:
     return np.bincount(pairs)[pairs] / np.bincount(labels)[labels]
 
 
-def _count(documents: Ints) -> str:
-    return f"{len(documents):,} document{'s' * (len(documents) != 1)}"
-
-
-def _with_copies(result: Result, documents: Ints) -> Ints:
-    if not len(documents):
+def _with_copies(result: EditedRun, units: Ints) -> Ints:
+    if not len(units):
         raise TextstrataError("No document is chosen. Choose one or more.")
-    text_of = distinct(result.corpus.texts)[1]
-    return np.flatnonzero(np.isin(text_of, text_of[documents]))
+    text_of = distinct(result.units.texts)[1]
+    return np.flatnonzero(np.isin(text_of, text_of[units]))
 
 
-def _free_name(result: Result, name: str, own: int | None = None) -> str:
+def _free_name(result: EditedRun, name: str, own: int | None = None) -> str:
     name = " ".join(name.split())
     if not name:
         raise TextstrataError("The name is blank. Type a name.")
@@ -167,39 +155,3 @@ def _free_name(result: Result, name: str, own: int | None = None) -> str:
             f"Another cluster is named “{name}”. Merge them, or use another name."
         )
     return name
-
-
-def _keyword_names(result: Result, labels: Ints, k: int) -> tuple[str, ...]:
-    return names_from(count_terms(result.corpus.texts), result.corpus.texts, labels, k)
-
-
-def _automatic(result: Result) -> set[int]:
-    """The clusters that are named by their keywords, and not by a person."""
-    made = _keyword_names(result, result.labels, result.clustering.k)
-    typed = typed_names(result.edits)
-    return {c for c, name in enumerate(result.names) if name == made[c] and c not in typed}
-
-
-def _moved(
-    result: Result,
-    action: str,
-    summary: str,
-    documents: Ints,
-    to: int | Ints,
-    confidence: Floats,
-    given: dict[int, str] | None = None,
-) -> Result:
-    """Move documents, and let the names that are made of keywords follow."""
-    labels = result.labels.astype(np.int64)
-    labels[documents] = to
-    before, used = result.clustering.k, set(np.unique(labels).tolist())
-    k, automatic = max(before, max(used) + 1), _automatic(result)
-    names = {c: name for c, name in enumerate(result.names) if c not in automatic} | (given or {})
-    taken = {name for c, name in names.items() if c in used}
-    for c, name in enumerate(_keyword_names(result, labels, k)):
-        if c not in names and (c in used or c >= before):
-            names[c] = f"{name} ({c})" if name in taken else name
-    changed = {c: name for c, name in names.items() if c >= before or name != result.names[c]}
-    sure = confidence.astype(np.float32)
-    edit = Edit(action, summary, changed, documents, labels[documents], sure)
-    return result.with_edits((*result.edits, edit))

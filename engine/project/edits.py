@@ -1,4 +1,4 @@
-"""A correction as plain data. Undoing one is applying all but the last."""
+"""A correction as plain data: what changed, and not how it was worked out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.clustering import Clustering
+from ..core.clustering import Author, Clustering, Tree
 
-RENAME, INHERIT = "rename", "inherit names"
+RENAME, MERGE, SPLIT, MOVE, SET_ASIDE = "rename", "merge", "split", "move", "set aside"
+BRING_BACK, CARRY = "bring back", "carry"
 
 
 def no_rows() -> Ints:
@@ -16,47 +17,48 @@ def no_rows() -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Edit:
-    """What changed, and not how it was worked out, so that it means the same in every release.
+class Change:
+    """To one level of a tree. A cluster that is merged away keeps its number, and is empty."""
 
-    Clusters keep their numbers, and so their colours: one that is merged away stays, empty.
-    """
-
-    action: str
-    summary: str
-    """A sentence for the history. It holds users' text."""
+    level: int
     names: dict[int, str] = field(default_factory=dict)
     """New names. A number past the last cluster adds one."""
-    documents: Ints = field(default_factory=no_rows)  # (m,)
+    authors: dict[int, Author] = field(default_factory=dict)
+    """Who gave each of the new names that is not made of keywords."""
+    units: Ints = field(default_factory=no_rows)  # (m,)
     labels: Ints = field(default_factory=no_rows)  # (m,) where they go
     confidence: Floats = field(default_factory=lambda: np.empty(0, np.float32))  # (m,)
 
 
-def apply(found: Clustering, edits: Sequence[Edit]) -> Clustering:
-    """The clustering after these corrections."""
-    if not edits:
-        return found
-    labels, confidence = found.labels.astype(np.int64), found.confidence.copy()
-    names = dict(enumerate(found.names))
-    for edit in edits:
-        labels[edit.documents], confidence[edit.documents] = edit.labels, edit.confidence
-        names |= edit.names
-    return Clustering(labels, confidence, tuple(names[c] for c in range(len(names))), found.notes)
+@dataclass(frozen=True, eq=False)
+class Edit:
+    action: str
+    summary: str
+    """A sentence for the history. It holds users' text."""
+    changes: tuple[Change, ...]
+
+    @property
+    def moves_units(self) -> bool:
+        return any(len(change.units) for change in self.changes)
 
 
-def typed_names(edits: Sequence[Edit]) -> dict[int, str]:
-    """The last name that the user gave to each cluster."""
-    naming = (edit for edit in edits if edit.action in (RENAME, INHERIT))
-    return {c: name for edit in naming for c, name in edit.names.items()}
+def apply(tree: Tree, edits: Sequence[Edit]) -> Tree:
+    """The tree after these corrections."""
+    levels = list(tree.levels)
+    for change in (change for edit in edits for change in edit.changes):
+        levels[change.level] = changed(levels[change.level], change)
+    return replace(tree, levels=tuple(levels)) if edits else tree
 
 
-def with_typed_names(found: Clustering, edits: Sequence[Edit]) -> Clustering:
-    """The method's own clusters, under the names that the user gave them."""
-    typed = typed_names(edits)
-    if not typed:
-        return found
-    names: list[str] = []
-    for c, name in enumerate(found.names):
-        name = typed.get(c, name)
-        names.append(f"{name} ({c})" if name in names else name)
-    return replace(found, names=tuple(names))
+def changed(before: Clustering, change: Change) -> Clustering:
+    labels, confidence = before.labels.astype(np.int64), before.confidence.copy()
+    labels[change.units], confidence[change.units] = change.labels, change.confidence
+    names = dict(enumerate(before.names)) | change.names
+    authors = {c: author for c, author in before.authors.items() if c not in change.names}
+    return replace(
+        before,
+        labels=labels,
+        confidence=confidence,
+        names=tuple(names[c] for c in range(len(names))),
+        authors=authors | change.authors,
+    )

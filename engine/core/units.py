@@ -1,0 +1,24 @@
+"""What a run clusters: whole documents, or passages of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Ints
+from .texts import Texts
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The model reads unit i as `texts[i]`. It belongs to document `documents[i]`."""
+
+    texts: Texts
+    documents: Ints  # (n,) never falling
+    spans: Ints | None = None  # (n, 2) where each lies in its document; None for whole documents
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+
+def whole_documents(texts: Texts) -> Units:
+    return Units(texts, np.arange(len(texts)))

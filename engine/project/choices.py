@@ -1,0 +1,151 @@
+"""The choices that a person makes about a project. Each returns it with one more step."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..attentive.seeds import Seed, read_seeds
+from ..attentive.settings import GuideSettings
+from ..core.arrays import Ints
+from ..core.clustering import ASIDE
+from ..core.wording import counted
+from ..corpus.corpus import Corpus, make_corpus
+from ..corpus.samples import SAMPLES, Sample
+from ..ensemble.settings import Settings
+from .edits import no_rows
+from .grouping import EditedRun
+from .project import ALL_ROWS, VIEW, Project
+from .setup import Kind, Setup
+
+
+def sample_project(sample: Sample) -> Project:
+    """A sample with its own k and keywords."""
+    setup = Setup(sample.corpus(), Settings(k=sample.k), seeds=read_seeds(sample.keywords))
+    return Project.start(setup, sample.name)
+
+
+def untouched_sample(project: Project) -> Sample | None:
+    """The sample in use, unless other rows or columns of it were chosen."""
+    if project.sample not in SAMPLES:
+        return None
+    sample, corpus = SAMPLES[project.sample], project.setup.corpus
+    same = (corpus.texts, corpus.label_column) == (sample.corpus().texts, sample.label)
+    return sample if same else None
+
+
+def is_personal(project: Project) -> bool:
+    """Whether it holds anything that a link to a sample could not bring back."""
+    sample = untouched_sample(project)
+    if sample is None or project.corrections:
+        return True
+    return any(setup.seeds != project.setups[-1].seeds for setup in project.setups)
+
+
+def use_corpus(project: Project, corpus: Corpus) -> Project:
+    """Other documents wait for a run of their own. Another label column needs none."""
+    before = project.setup.corpus
+    if (corpus.texts, corpus.text_columns) == (before.texts, before.text_columns):
+        return project.choose("Chose another label column", "label", corpus=corpus)
+    fresh = {"guide": None, "kind": "ensemble", "left_out": no_rows(), "started": False}
+    summary = f"Chose the texts of “{', '.join(corpus.text_columns)}”"
+    return project.choose(summary, "corpus", corpus=corpus, **fresh)
+
+
+def change_settings(project: Project, start: bool = True, **changes: Any) -> Project:
+    """Change the ensemble's settings, and ask for that run or leave it waiting."""
+    settings = replace(project.setup.ensemble, **changes)
+    return project.choose("Changed the settings", "settings", ensemble=settings, started=start)
+
+
+def start(project: Project) -> Project:
+    """Ask for the ensemble's run, and turn to it."""
+    project.setup.ensemble.check(project.setup.corpus.texts.n_distinct)
+    return project.choose("", VIEW, started=True, kind="ensemble", level=None)
+
+
+def show(project: Project, kind: Kind) -> Project:
+    return project.choose("", VIEW, kind=kind, level=None)
+
+
+def type_seeds(project: Project, seeds: Sequence[Seed]) -> Project:
+    return project.choose("Typed keywords", "seeds", seeds=tuple(seeds))
+
+
+def fill_seeds(project: Project, seeds: Sequence[Seed], source: str) -> Project:
+    return project.choose(f"Filled the table of seeds from {source}", seeds=tuple(seeds))
+
+
+def train(project: Project, guide: GuideSettings) -> Project:
+    """Ask for the attentive model's run, and turn to it."""
+    guide.check(project.setup.corpus.texts.n_distinct)
+    if (guide, guide.revision()) == (project.setup.guide, project.setup.vectors_revision):
+        return show(project, "guided")
+    return project.choose(
+        "Trained the attentive model",
+        guide=guide,
+        vectors_revision=guide.revision(),
+        kind="guided",
+        level=None,
+    )
+
+
+def with_sample_guide(project: Project) -> Project:
+    """On a sample that has not been trained, its own keywords are, unasked."""
+    if project.setup.guide or not (sample := untouched_sample(project)):
+        return project
+    guide = GuideSettings(read_seeds(sample.keywords), encoder=project.setup.ensemble.encoder)
+    return project.choose("", VIEW, guide=guide)
+
+
+def go_back(project: Project, setup: Setup) -> Project:
+    """To one of `Project.earlier`. The table of seeds stays, unless that run was trained on one."""
+    seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
+    return project.choose(
+        "Went back to an earlier run",
+        **{name: getattr(setup, name) for name in setup.__dataclass_fields__ if name != "seeds"},
+        seeds=seeds or project.setup.seeds,
+    )
+
+
+def run_without_aside(project: Project, result: EditedRun) -> Project:
+    """A fixed k becomes the number of clusters that are left."""
+    setup = project.setup
+    kept = np.unique(result.units.documents[result.labels != ASIDE])
+    corpus = setup.corpus.at(kept)
+    left_out = np.union1d(setup.left_out, np.delete(setup.corpus.rows, kept))
+    most = corpus.texts.n_distinct
+    k = min(len(result.tree.levels[result.tree.default].in_use), most)
+    ensemble, guide = setup.ensemble, setup.guide
+    if result.run.kind == "ensemble":
+        ensemble = replace(ensemble, k=ensemble.k and k, tau=None)
+    elif guide and guide.k:
+        guide = replace(guide, k=min(max(2, k), most))
+    summary = f"Ran again without {counted(len(left_out), 'row')}"
+    return project.choose(summary, corpus=corpus, left_out=left_out, ensemble=ensemble, guide=guide)
+
+
+def run_with_all_rows(project: Project) -> Project:
+    """With the rows that were left out, and the k that went with them."""
+    setup = project.setup
+    corpus = with_rows(setup.corpus, setup.left_out)
+    then = next((s for s in project.setups if s.corpus.texts == corpus.texts), setup)
+    ensemble = replace(setup.ensemble, k=then.ensemble.k, k_range=then.ensemble.k_range)
+    return project.choose(
+        "Ran with all rows again", ALL_ROWS, corpus=corpus, left_out=no_rows(), ensemble=ensemble
+    )
+
+
+def with_rows(corpus: Corpus, rows: Ints) -> Corpus:
+    """The corpus with these rows of its table back in it."""
+    whole = make_corpus(corpus.table, corpus.text_columns, corpus.label_column)
+    return whole.at(np.flatnonzero(np.isin(whole.rows, np.union1d(corpus.rows, rows))))
+
+
+def sample_size(corpus: Corpus, left_out: Ints) -> int | None:
+    """How many rows were drawn, if not all that have text were used."""
+    used = len(corpus) + len(left_out)
+    if used == len(corpus.table):
+        return None
+    return used if used < len(make_corpus(corpus.table, corpus.text_columns)) else None

@@ -1,0 +1,143 @@
+"""Rows with their clusters, as every page and export shows them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from ..analysis.scores import Scores, score
+from ..core.arrays import Floats, Ints
+from ..core.clustering import ASIDE, Clustering, Tree
+from ..core.digests import fingerprint
+from ..core.notices import Notice
+from ..core.units import Units
+from ..corpus.corpus import Corpus
+from .edits import Edit, apply, no_rows
+from .notices import corpus_notices
+from .runs import Run
+
+R = TypeVar("R", bound=Run, covariant=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Grouping(ABC):
+    """A corpus whose units are in clusters, seen at one level of their tree."""
+
+    corpus: Corpus
+    level: int = 0
+    left_out: Ints = field(default_factory=no_rows)
+    """Rows of the table that were set aside before the run."""
+
+    @property
+    @abstractmethod
+    def units(self) -> Units: ...
+
+    @property
+    @abstractmethod
+    def tree(self) -> Tree: ...
+
+    @property
+    @abstractmethod
+    def notices(self) -> tuple[Notice, ...]: ...
+
+    @property
+    @abstractmethod
+    def details(self) -> dict[str, Any]:
+        """How it was made, as plain JSON values."""
+
+    @property
+    @abstractmethod
+    def is_edited(self) -> bool:
+        """Whether the user has changed which units go together. A new name does not."""
+
+    @property
+    def clustering(self) -> Clustering:
+        return self.tree.levels[self.level]
+
+    @property
+    def labels(self) -> Ints:
+        return self.clustering.labels
+
+    @property
+    def confidence(self) -> Floats:
+        return self.clustering.confidence
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.clustering.names
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Each unit's row of the table."""
+        return self.corpus.rows[self.units.documents]
+
+    @property
+    def n_aside(self) -> int:
+        return len(self.left_out) + int((self.labels == ASIDE).sum())
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """Against the label column, if there is one. Units set aside are not scored."""
+        classes, kept = self.corpus.labels, np.flatnonzero(self.labels != ASIDE)
+        documents = self.units.documents[kept]
+        return score(classes and [classes[i] for i in documents], self.labels[kept])
+
+    def membership(self) -> Any:
+        """Whether each document has a unit in each cluster, as a sparse matrix: (documents, k)."""
+        from scipy.sparse import csr_array
+
+        kept = self.labels != ASIDE
+        places = self.units.documents[kept], self.labels[kept]
+        shape = len(self.corpus), self.clustering.k
+        return csr_array((np.ones(kept.sum()), places), shape=shape) > 0
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EditedRun(Grouping, Generic[R]):
+    """A run with the person's edits."""
+
+    run: R
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def units(self) -> Units:
+        return self.run.units
+
+    @cached_property
+    def tree(self) -> Tree:
+        return apply(self.run.tree, self.edits)
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return *corpus_notices(self.corpus, len(self.left_out)), *self.run.notices
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return self.run.details(None if self.is_edited else self.corpus.labels)
+
+    @property
+    def is_edited(self) -> bool:
+        return bool(len(self.left_out)) or any(edit.moves_units for edit in self.edits)
+
+    @property
+    def vectors(self) -> Floats:
+        return self.run.vectors().vectors
+
+    @cached_property
+    def found(self) -> Clustering:
+        """The method's own clusters, under the names that the person gave them."""
+        own, now = self.run.tree.levels[self.run.tree.default], self.tree.levels[self.tree.default]
+        names: list[str] = []
+        for c, name in enumerate(own.names):
+            name = now.names[c] if now.author(c) == "person" else name
+            names.append(f"{name} ({c})" if name in names else name)
+        return replace(own, names=tuple(names))
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint((self.run.request.key, self.run.space, self.tree, self.level))
+
+    def edited(self, edit: Edit) -> "EditedRun[R]":
+        return replace(self, edits=(*self.edits, edit))

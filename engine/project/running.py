@@ -1,0 +1,69 @@
+"""From a request to a run: units, then the method, then names."""
+
+from dataclasses import replace
+
+from ..attentive.settings import GuideSettings
+from ..core.clustering import Clustering, Partition, Tree
+from ..core.progress import Progress
+from ..core.texts import Texts
+from ..core.units import Units, whole_documents
+from ..ensemble.settings import Settings
+from .notices import cut_notices, encoder_notices
+from .pipeline.attentive import run_guided
+from .pipeline.ensemble import run_ensemble
+from .pipeline.names import cluster_names
+from .runs import EnsembleRun, GuidedRun, Run
+from .setup import Request
+
+
+def make_run(request: Request, progress: Progress) -> Run:
+    """Each stage is cached, so asking again is quick."""
+    units = whole_documents(request.texts)
+    if isinstance(request.settings, GuideSettings):
+        return _guided(request, units, request.settings, progress)
+    return _ensemble(request, units, request.settings, progress)
+
+
+def _ensemble(request: Request, units: Units, settings: Settings, progress: Progress) -> Run:
+    found = run_ensemble(units.texts, settings, progress=progress)
+    clustering = _named(units.texts, found.partition, found.partition.k, progress)
+    notices = (
+        *encoder_notices(units.texts, settings.encoder, progress),
+        *found.notices,
+        *cut_notices(found.n_cut, len(units), f"{found.token_limit} tokens", can_read_on=True),
+    )
+    return EnsembleRun(
+        request=request,
+        units=units,
+        tree=Tree((clustering,)),
+        notices=notices,
+        consensus=replace(found, notices=()),
+    )
+
+
+def _guided(request: Request, units: Units, settings: GuideSettings, progress: Progress) -> Run:
+    found = run_guided(units.texts, settings, progress=progress)
+    labels, confidence = found.partition.labels, found.partition.confidence
+    if settings.seeds:
+        names = tuple(seed.name for seed in settings.seeds)
+        clustering = Clustering(labels, confidence, names, dict.fromkeys(range(len(names)), "seed"))
+    else:
+        clustering = _named(units.texts, found.partition, settings.n_clusters, progress)
+    can_read_on = not (settings.vectors or settings.encoder.whole)
+    notices = (
+        *found.notices,
+        *cut_notices(found.n_cut, len(units), found.limit, can_read_on),
+        *(() if settings.vectors else encoder_notices(units.texts, settings.encoder, progress)),
+    )
+    return GuidedRun(
+        request=request,
+        units=units,
+        tree=Tree((clustering,)),
+        notices=notices,
+        guided=replace(found, notices=()),
+    )
+
+
+def _named(texts: Texts, partition: Partition, k: int, progress: Progress) -> Clustering:
+    names = cluster_names(texts, partition.labels, k, progress)
+    return Clustering(partition.labels, partition.confidence, names)

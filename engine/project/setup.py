@@ -1,0 +1,63 @@
+"""What a person has chosen, and the runs that this asks for."""
+
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Literal
+
+from ..attentive.seeds import Seed
+from ..attentive.settings import GuideSettings
+from ..core.arrays import Ints
+from ..core.digests import fingerprint
+from ..core.texts import Texts
+from ..corpus.corpus import Corpus
+from ..ensemble.settings import Settings
+from .edits import no_rows
+
+Kind = Literal["ensemble", "guided"]
+KINDS: tuple[Kind, ...] = ("ensemble", "guided")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """All that decides the outcome of a run. It has no labels."""
+
+    texts: Texts
+    settings: Settings | GuideSettings
+    vectors_revision: str | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """The documents in use, the settings of both methods, and which of them is in view."""
+
+    corpus: Corpus
+    ensemble: Settings = field(default_factory=Settings)
+    guide: GuideSettings | None = None
+    """The settings that were last trained."""
+    kind: Kind = "ensemble"
+    level: int | None = None
+    """The level of the tree in view. None is the run's default."""
+    left_out: Ints = field(default_factory=no_rows)
+    """Rows of the table that were set aside, and so are not in the corpus."""
+    seeds: tuple[Seed, ...] = ()
+    """The table of seeds as it stands, trained or not."""
+    vectors_revision: str | None = None
+    """Of the guide's GloVe file, when training was asked for."""
+    started: bool = True
+    """False until the person asks for the ensemble's run."""
+
+    @cached_property
+    def requests(self) -> dict[Kind, Request]:
+        texts = self.corpus.texts
+        asked: dict[Kind, Request] = {"ensemble": Request(texts, self.ensemble)}
+        if self.guide:
+            asked["guided"] = Request(texts, self.guide, self.vectors_revision)
+        return asked
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint([getattr(self, part.name) for part in fields(self)])
