@@ -5,16 +5,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .attentive.explain import explanations
-    from .attentive.library import guide
+    from .api import Result, assign, cluster, explanations, guide, open_project
     from .attentive.settings import Recipe
     from .core.errors import TextstrataError
     from .corpus.corpus import Corpus
     from .corpus.load import load
-    from .ensemble.library import cluster
-    from .project.assign import assign
-    from .project.result import Result
-    from .project.store import open_project
 
 __all__ = [
     "Corpus",
@@ -33,22 +28,16 @@ __all__ = [
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
-_HOMES = {
+_OUTSIDE_API = {
     "Corpus": "corpus.corpus",
     "Recipe": "attentive.settings",
-    "Result": "project.result",
     "TextstrataError": "core.errors",
-    "assign": "project.assign",
-    "cluster": "ensemble.library",
-    "explanations": "attentive.explain",
-    "guide": "attentive.library",
     "load": "corpus.load",
-    "open_project": "project.store",
 }
 
 
 def __getattr__(name: str) -> Any:
     """Import a name at its first use, so that starting the app waits for none of them."""
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return getattr(import_module(f".{_OUTSIDE_API.get(name, 'api')}", __name__), name)

@@ -5,17 +5,17 @@ from html import escape
 from pathlib import Path
 
 from ..analysis import columns
-from ..analysis.maps import document_map
 from ..analysis.palette import colour
 from ..analysis.profiles import Profile, examples, profiles, without_repeats
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..corpus.values import assumption
-from ..project.result import Result
+from ..project.grouping import EditedRun
+from ..project.pipeline.text import count_terms
+from ..project.pipeline.views import document_map
 from ..runtime.files import atomic
-from ..text.terms import count_terms
-from . import command as recipe
+from . import command
 from . import drawing
 from .drawing import named, short, table
 
@@ -50,22 +50,20 @@ pre {background: #f5f6f8; padding: .8rem; border-radius: .4rem; white-space: pre
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def write_report(result: Result, path: Path, progress: Progress = silent) -> None:
-    """With a map, which is drawn now if the result has none."""
-    if not (result.ensemble or result.guided):
-        raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
-    result = result.with_space(progress)
-    assert result.space
-    points = result.points or document_map(result.space.vectors, progress=progress)
-    text = report_html(replace(result, points=points), progress)
+
+
+def write_report(result: EditedRun, path: Path, progress: Progress = silent) -> None:
+    """With a map, which is drawn now if the run has none."""
+    run = result.run.with_space(progress)
+    points = run.map or document_map(run.vectors().vectors, progress=progress)
+    text = report_html(replace(result, run=replace(run, map=points)), progress)
     with atomic(path) as file:
         file.write(text.encode("utf-8", "replace"))
 
 
-def report_html(result: Result, progress: Progress = silent) -> str:
+def report_html(result: EditedRun, progress: Progress = silent) -> str:
     """It has a map if the result has one."""
-    result = result.with_space(progress)
-    found = profiles(count_terms(result.corpus.texts, progress=progress), result.clustering)
+    found = profiles(count_terms(result.units.texts, progress=progress), result.clustering)
     title = f"The groups in {short(result.corpus.table.name, 120)}"
     parts = [
         f"<h1>{title}</h1>",
@@ -89,13 +87,13 @@ def _quiet(text: str) -> str:
     return f'<p class="quiet">{escape(text)}</p>'
 
 
-def _overview(result: Result, found: list[Profile]) -> list[str]:
+def _overview(result: EditedRun, found: list[Profile]) -> list[str]:
     corpus, largest = result.corpus, found[0].size
     aside = f", and {result.n_aside:,} set aside" if result.n_aside else ""
     parts = [
         f"<p>{result.clustering.sizes.sum():,} documents from "
         f"“{escape(', '.join(corpus.text_columns))}” in {len(found):,} clusters{aside}.</p>",
-        *(f'<p class="note">{escape(warning)}</p>' for warning in result.warnings),
+        *(f'<p class="note">{escape(notice.message)}</p>' for notice in result.notices),
     ]
     rows = [
         [
@@ -121,8 +119,8 @@ def _overview(result: Result, found: list[Profile]) -> list[str]:
     return parts
 
 
-def _map(result: Result) -> list[str]:
-    if (points := result.points) is None:
+def _map(result: EditedRun) -> list[str]:
+    if (points := result.run.map) is None:
         return []
     drawn, n = min(len(points.documents), drawing.MAX_POINTS), len(result.corpus)
     sample = f" It shows a random {drawn:,} of the {n:,} documents." if drawn < n else ""
@@ -133,17 +131,16 @@ def _map(result: Result) -> list[str]:
     ]
 
 
-def _quote(result: Result, document: int, remark: str = "") -> str:
+def _quote(result: EditedRun, document: int, remark: str = "") -> str:
     where = f'<span class="quiet">Row {result.rows[document] + 1:,}{escape(remark)}</span>'
     return (
         f'<blockquote dir="auto">{short(result.corpus.texts[document], 400)} {where}</blockquote>'
     )
 
 
-def _cluster(result: Result, profile: Profile) -> str:
-    assert result.space
+def _cluster(result: EditedRun, profile: Profile) -> str:
     c = profile.cluster
-    shown = examples(result.corpus.texts, result.space.vectors, result.clustering, c, 3)
+    shown = examples(result.corpus.texts, result.vectors, result.clustering, c, 3)
     parts = [
         f"<h3>{escape(profile.name)}</h3>",
         _quiet(f"Cluster {c} · {profile.size:,} documents · {profile.firmness}"),
@@ -161,14 +158,13 @@ def _cluster(result: Result, profile: Profile) -> str:
     return f'<section id="cluster-{c}" style="border-color:{colour(c)}">{"".join(parts)}</section>'
 
 
-def _aside(result: Result) -> list[str]:
-    assert result.space
+def _aside(result: EditedRun) -> list[str]:
     aside = result.clustering.members(ASIDE)
-    shown = without_repeats(result.corpus.texts, result.space.vectors, aside, 3)
+    shown = without_repeats(result.corpus.texts, result.vectors, aside, 3)
     return ["<h3>Set aside, for example</h3>", *(_quote(result, i) for i in shown)] if shown else []
 
 
-def _columns(result: Result) -> list[str]:
+def _columns(result: EditedRun) -> list[str]:
     corpus, clustering = result.corpus, result.clustering
     shown, parts = clustering.in_use[:MAX_IN_A_CHART], []
     for column, kind in list(columns.telling_columns(corpus).items())[:MAX_COLUMNS]:
@@ -190,21 +186,21 @@ def _columns(result: Result) -> list[str]:
     return parts and ["<h2>The clusters against the other columns</h2>", *parts]
 
 
-def _method(result: Result) -> list[str]:
+def _method(result: EditedRun) -> list[str]:
     how = (
         "an attention network that reads each document once for each cluster"
-        if result.guided
+        if result.run.kind == "guided"
         else "an ensemble of clusterings over the layers of a language model"
     )
-    settings = [[escape(k), escape(str(v))] for k, v in recipe.settings_of(result).items()]
+    settings = [[escape(k), escape(str(v))] for k, v in command.settings_of(result).items()]
     parts = [
         "<h2>How this was made</h2>",
         f"<p>textstrata found the clusters with {how}. This command finds them again:</p>",
-        f"<pre>{escape(recipe.command(result))}</pre>",
-        _quiet(" ".join([*recipe.caveats(result), *result.corpus.table.notes])),
+        f"<pre>{escape(command.command(result))}</pre>",
+        _quiet(" ".join([*command.caveats(result), *result.corpus.table.notes])),
     ]
-    if keywords := recipe.keywords_file(result):
-        parts += [f"<h4>{recipe.KEYWORDS_FILE}</h4>", f"<pre>{escape(keywords)}</pre>"]
+    if keywords := command.keywords_file(result):
+        parts += [f"<h4>{command.KEYWORDS_FILE}</h4>", f"<pre>{escape(keywords)}</pre>"]
     parts.append(table(["Setting", "Value"], settings, "plain"))
     if result.edits:
         steps = "".join(f"<li>{escape(edit.summary)}</li>" for edit in result.edits)

@@ -12,6 +12,7 @@ from ..core.arrays import Ints
 from ..core.clustering import ASIDE, Clustering
 from ..core.errors import TextstrataError
 from ..corpus.corpus import Corpus
+from ..project.grouping import Grouping
 from ..runtime.files import atomic
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -28,23 +29,22 @@ def free_name(wanted: str, taken: list[str]) -> str:
     return name
 
 
-def result_frame(
-    corpus: Corpus, clustering: Clustering, left_out: Ints | None = None
-) -> pd.DataFrame:
+
+
+def result_frame(result: Grouping) -> pd.DataFrame:
     """Every input row and column, then cluster, cluster_name and confidence.
 
     A row that was set aside, before the run or after it, has cluster -1 and no confidence.
     """
-    rows = corpus.rows if left_out is None else np.concatenate([corpus.rows, left_out])
-    more = (0, len(rows) - len(corpus))
-    labels = np.pad(clustering.labels.astype(np.int64), more, constant_values=ASIDE)
-    confidence = np.pad(clustering.confidence.astype(float), more).round(4)
+    rows, more = np.concatenate([result.rows, result.left_out]), (0, len(result.left_out))
+    labels = np.pad(result.labels.astype(np.int64), more, constant_values=ASIDE)
+    confidence = np.pad(result.confidence.astype(float), more).round(4)
     ours = {
         "cluster": pd.array(labels, dtype="Int64"),
-        "cluster_name": pd.array([clustering.name(c) for c in labels], dtype="string"),
+        "cluster_name": pd.array([result.clustering.name(c) for c in labels], dtype="string"),
         "confidence": pd.arrays.FloatingArray(confidence, mask=labels == ASIDE),
     }
-    frame = corpus.table.frame.copy()
+    frame = result.corpus.table.frame.copy()
     for name, values in ours.items():
         frame[free_name(name, list(frame.columns))] = pd.Series(values, index=rows)
     return frame

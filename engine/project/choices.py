@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..attentive.seeds import Seed, read_seeds
-from ..attentive.settings import GuideSettings
+from ..attentive.seeds import Keywords, Seed, read_seeds
+from ..attentive.settings import PRESETS, GuideSettings, Preset, Recipe
+from ..core.errors import TextstrataError
+from ..embedding.layers import EncoderConfig
+from pathlib import Path
 from ..core.arrays import Ints
 from ..core.clustering import ASIDE
 from ..core.wording import counted
@@ -24,6 +27,37 @@ def sample_project(sample: Sample) -> Project:
     """A sample with its own k and keywords."""
     setup = Setup(sample.corpus(), Settings(k=sample.k), seeds=read_seeds(sample.keywords))
     return Project.start(setup, sample.name)
+
+
+def guide_settings(
+    keywords: Keywords | None,
+    k: int | None,
+    vectors: str | Path | None,
+    seed: int,
+    encoder: EncoderConfig,
+    recipe: Preset | Recipe,
+) -> GuideSettings:
+    """Settings from what a caller has. The path of the vectors is made to hold in any folder."""
+    if not isinstance(recipe, Recipe):
+        if recipe not in PRESETS:
+            raise TextstrataError(f"There is no preset '{recipe}'. Use stable or literal.")
+        recipe = PRESETS[recipe]
+    seeds = () if keywords is None else read_seeds(keywords)
+    path = None if vectors is None else str(Path(vectors).expanduser().absolute())
+    return GuideSettings(seeds, k, path, seed, encoder, recipe)
+
+
+def guided_setup(corpus: Corpus, guide: GuideSettings) -> Setup:
+    """For a project that begins with the attentive model."""
+    return Setup(
+        corpus,
+        Settings(encoder=guide.encoder),
+        guide,
+        "guided",
+        seeds=guide.seeds,
+        vectors_revision=guide.revision(),
+        started=False,
+    )
 
 
 def untouched_sample(project: Project) -> Sample | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..core.clustering import ASIDE
 from ..core.digests import digest, fingerprint
+from ..core.errors import TextstrataError
 from ..corpus.table import Table
 from .carrying import carry
 from .corrections import bring_back
@@ -104,6 +105,14 @@ class Project:
     def result(self, kind: Kind | None = None) -> EditedRun | None:
         """The run of one method with its edits, if it has been made. By default, that in view."""
         return self._results.get(kind or self.setup.kind)
+
+    def finished(self) -> EditedRun:
+        """The result in view or, if that has not been run, the other method's."""
+        if result := self.result() or next(filter(None, self._results.values()), None):
+            return result
+        raise TextstrataError(
+            "This project has no finished run. Open it in the app, and find its groups."
+        )
 
     @cached_property
     def _results(self) -> dict[Kind, EditedRun | None]:

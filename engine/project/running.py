@@ -13,7 +13,13 @@ from .pipeline.attentive import run_guided
 from .pipeline.ensemble import run_ensemble
 from .pipeline.names import cluster_names
 from .runs import EnsembleRun, GuidedRun, Run
-from .setup import Request
+from .project import Project
+from .setup import Request, Setup
+
+
+def run_project(setup: Setup, progress: Progress) -> Project:
+    """A new project, with the run that is in view."""
+    return Project.start(setup).with_run(make_run(setup.requests[setup.kind], progress))
 
 
 def make_run(request: Request, progress: Progress) -> Run:

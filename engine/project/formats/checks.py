@@ -1,16 +1,23 @@
 """Whether the parts of an opened project fit together. Nothing after this needs to doubt them."""
 
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 
-from ..core.clustering import ASIDE, Clustering
-from ..corpus.context import LIMITS
-from ..embedding.backends import BACKENDS
-from ..embedding.space import Space
-from .edits import Edit
-from .layout import Manifest, StoredCorpus, StoredResult
-from .pipeline.attentive import check_guided
+from ...attentive.guided import check_guided
+from ...core.clustering import ASIDE, Author, Clustering, Tree
+from ...core.notices import Notice
+from ...corpus.context import LIMITS
+from ...corpus.corpus import Corpus
+from ...corpus.table import Table
+from ...embedding.backends import BACKENDS
+from ...embedding.space import Space
+from ..edits import Change, changed
+from ..project import Choice, Project
+from ..runs import EnsembleRun, GuidedRun, Run
+from ..setup import Setup
+from . import version1, version2
 
 SPARE_CLUSTERS = 200  # seeds may name clusters that stay empty
 MAX_NUMBER = 1e6  # far above any real weight, and far below an overflow
@@ -42,80 +49,119 @@ def _shares(x: np.ndarray, length: int) -> bool:
 
 
 def _strings(values: Any) -> bool:
-    return isinstance(values, list) and set(map(type, values)) == {str}
+    return isinstance(values, list | tuple) and set(map(type, values)) == {str}
 
 
-def check(manifest: Manifest, cells: Any, texts: Any) -> None:
-    """Raise an exception unless every shape, type and index is sound."""
-    _check_corpus(manifest.corpus, cells, texts)
-    kinds = [(bool(result.ensemble), bool(result.guided)) for result in manifest.results]
-    require(kinds and len(set(kinds)) == len(kinds) and all(a != b for a, b in kinds), "results")
-    for result in manifest.results:
-        _check_result(result, len(texts), len(set(texts)))
-
-
-def _check_corpus(corpus: StoredCorpus, cells: Any, texts: Any) -> None:
+def table_from(
+    record: version1.Corpus | version2.Table, cells: Any, warnings: tuple[Notice, ...]
+) -> Table:
     require(isinstance(cells, list) and all(map(_strings, cells)), "cells")
     require(len(set(map(len, cells))) == 1 and len(cells) <= LIMITS.columns, "cells")
-    require(len(set(corpus.columns)) == len(corpus.columns) == len(cells), "columns")
-    require(corpus.text_columns and set(corpus.text_columns) <= set(corpus.columns), "columns")
-    require(corpus.label_column in (None, *corpus.columns), "columns")
-    require(_strings(texts) and all(texts), "texts")
-    require(_whole(corpus.rows, len(texts), 0, len(cells[0])), "rows")
-    require(_whole(corpus.left_out, None, 0, len(cells[0])), "rows")
-    both = np.concatenate([corpus.rows, corpus.left_out])
-    require((np.diff(corpus.rows) > 0).all() and len(np.unique(both)) == len(both), "rows")
+    require(len(set(record.columns)) == len(record.columns) == len(cells), "columns")
+    frame = pd.DataFrame(dict(zip(record.columns, cells, strict=True)), dtype=str)
+    return Table(
+        record.name, frame, record.notes, warnings, questions=record.questions, flags=record.flags
+    )
 
 
-def _check_result(result: StoredResult, n: int, n_distinct: int) -> None:
-    run = result.ensemble or result.guided
-    assert run
-    found, encoder = run.found.clustering, run.settings.encoder
-    require(encoder.model and (encoder.max_tokens or 1) > 0, "settings")
-    require(encoder.path in (None, *BACKENDS), "settings")
-    _check_clustering(found, n)
-    _check_edits(result.edits, found, n)
-    _check_space(result.space, n)
-    if result.ensemble:
-        settings, consensus = result.ensemble.settings, result.ensemble.found
-        settings.check(n_distinct)
-        layers = (None, *range(len(result.space.layer_means) + 1))
-        require(consensus.members and consensus.n_layers in layers, "members")
-        require((consensus.tau or 0) >= 0 and 0 <= consensus.n_cut <= n, "settings")
-        if evidence := consensus.evidence:
-            count = len(evidence.ks)
-            require(
-                _whole(np.array(evidence.ks), count, 1, n + 1) and 0 < count <= n, "values of k"
-            )
-            require(_real(np.array(evidence.support), count), "values of k")
-        for member in consensus.members:
-            require(_whole(member.labels, n, 0, n) and member.layer in layers, "members")
-    if result.guided:
-        check_guided(result.guided.found, result.guided.settings)
-    if points := result.map:
+def check_corpus(corpus: Corpus) -> None:
+    columns = corpus.table.columns
+    require(corpus.text_columns and set(corpus.text_columns) <= set(columns), "columns")
+    require(corpus.label_column in (None, *columns), "columns")
+    require(_strings(corpus.texts) and all(corpus.texts), "texts")
+    require(_whole(corpus.rows, len(corpus), 0, len(corpus.table)), "rows")
+    require((np.diff(corpus.rows) > 0).all(), "rows")
+
+
+def check_project(project: Project) -> None:
+    """Raise an exception unless every shape, type and index is sound, after any step."""
+    require(project.steps and isinstance(project.steps[0], Choice), "steps")
+    for setup in project.setups:
+        _check_setup(setup)
+    for run in project.runs.values():
+        _check_run(run)
+    asked = {request.key for setup in project.setups for request in setup.requests.values()}
+    levels = {key: list(run.tree.levels) for key, run in project.runs.items()}
+    for step in project.corrections:
+        require(step.run in asked and step.edit.changes, "corrections")
+        own = levels[step.run]
+        for change in step.edit.changes:
+            require(change.level in range(len(own)), "corrections")
+            _check_change(change, own[change.level])
+            own[change.level] = changed(own[change.level], change)
+            require(own[change.level].in_use, "corrections")
+        _check_nesting(Tree(tuple(own)))
+
+
+def _check_setup(setup: Setup) -> None:
+    require(_whole(setup.left_out, None, 0, len(setup.corpus.table)), "rows")
+    both = np.concatenate([setup.corpus.rows, setup.left_out])
+    require(len(np.unique(both)) == len(both), "rows")
+    require(setup.kind in setup.requests and (setup.level or 0) >= 0, "settings")
+    for request in setup.requests.values():
+        encoder = request.settings.encoder
+        require(encoder.model and (encoder.max_tokens or 1) > 0, "settings")
+        require(encoder.backend in (None, *BACKENDS), "settings")
+
+
+def _check_run(run: Run) -> None:
+    units, n = run.units, len(run.units)
+    require(_strings(units.texts) and all(units.texts), "texts")
+    require(_whole(units.documents, n, 0, len(run.request.texts)), "units")
+    if units.spans is None:
+        require(np.array_equal(units.documents, np.arange(len(run.request.texts))), "units")
+    else:
+        require(units.spans.shape == (n, 2) and _whole(units.spans.ravel(), None, 0, 2**40), "units")
+    for level in run.tree.levels:
+        require(level.k <= n + SPARE_CLUSTERS and _whole(level.labels, n, 0, level.k), "clusters")
+        require(_shares(level.confidence, n), "confidences")
+        require(_authors(level.authors, range(level.k)), "names")
+    _check_nesting(run.tree)
+    if run.space:
+        _check_space(run.space, n)
+    if isinstance(run, EnsembleRun):
+        _check_ensemble(run, n)
+    if isinstance(run, GuidedRun):
+        check_guided(run.guided, run.settings)
+        require(run.tree.levels[run.tree.default].k == run.settings.n_clusters, "clusters")
+    if points := run.map:
         require(_whole(points.documents, None, 0, n) and len(points.documents), "points")
         require(len(points.documents) <= n and _real(points.xy, len(points.documents), 2), "points")
 
 
-def _check_clustering(found: Clustering, n: int) -> None:
-    require(found.k <= n + SPARE_CLUSTERS and _whole(found.labels, n, 0, found.k), "clusters")
-    require(_shares(found.confidence, n), "confidences")
+def _authors(authors: dict[int, Author], clusters: Any) -> bool:
+    return all(c in clusters and author in get_args(Author) for c, author in authors.items())
 
 
-def _check_edits(edits: tuple[Edit, ...], found: Clustering, n: int) -> None:
-    """Undo can reach the state after any edit, so each must be sound."""
-    k, aside, left = found.k, np.zeros(n, dtype=bool), n
-    for edit in edits:
-        added = sorted(c for c in edit.names if not 0 <= c < k)
-        require(added == list(range(k, k + len(added))), "corrections")
-        k, m = k + len(added), len(edit.documents)
-        require(
-            _whole(edit.documents, m, 0, n) and len(np.unique(edit.documents)) == m, "corrections"
-        )
-        require(_whole(edit.labels, m, ASIDE, k) and _shares(edit.confidence, m), "corrections")
-        left += int(aside[edit.documents].sum()) - int((edit.labels == ASIDE).sum())
-        aside[edit.documents] = edit.labels == ASIDE
-        require(left, "corrections")
+def _check_nesting(tree: Tree) -> None:
+    for level in range(1, len(tree.levels)):
+        parents = tree.parents(level) | {ASIDE: ASIDE}
+        above = [parents[c] for c in tree.levels[level].labels.tolist()]
+        require(np.array_equal(above, tree.levels[level - 1].labels), "levels")
+
+
+def _check_ensemble(run: EnsembleRun, n: int) -> None:
+    consensus = run.consensus
+    run.settings.check(run.units.texts.n_distinct)
+    most = len(run.space.layer_means) if run.space else len(consensus.members)
+    layers = (None, *range(most + 1))
+    require(consensus.members and consensus.n_layers in layers, "members")
+    require((consensus.tau or 0) >= 0 and 0 <= consensus.n_cut <= n, "settings")
+    if evidence := consensus.evidence:
+        count = len(evidence.ks)
+        require(_whole(np.array(evidence.ks), count, 1, n + 1) and 0 < count <= n, "values of k")
+        require(_real(np.array(evidence.support), count), "values of k")
+    for member in consensus.members:
+        require(_whole(member.labels, n, 0, n) and member.layer in layers, "members")
+
+
+def _check_change(change: Change, before: Clustering) -> None:
+    added, m = sorted(c for c in change.names if not 0 <= c < before.k), len(change.units)
+    require(added == list(range(before.k, before.k + len(added))), "corrections")
+    require(_authors(change.authors, change.names), "corrections")
+    require(_whole(change.units, m, 0, len(before.labels)), "corrections")
+    require(len(np.unique(change.units)) == m and _shares(change.confidence, m), "corrections")
+    require(_whole(change.labels, m, ASIDE, before.k + len(added)), "corrections")
 
 
 def _check_space(space: Space, n: int) -> None:

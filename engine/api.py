@@ -1,0 +1,184 @@
+"""The library: thin functions over a project."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from .analysis.scores import Scores
+from .attentive.seeds import Keywords
+from .attentive.settings import Preset, Recipe
+from .core.arrays import Floats, Ints
+from .core.catalog import DEFAULT_MODEL
+from .core.errors import TextstrataError
+from .core.progress import Progress, silent
+from .corpus.corpus import Corpus
+from .corpus.load import Source, load
+from .embedding.layers import EncoderConfig
+from .ensemble.settings import Method, Settings
+from .export import explanations as explaining
+from .export.summary import summary
+from .export.tables import result_frame, write_frame
+from .project.assign import assign_rows, new_corpus
+from .project.choices import guide_settings, guided_setup
+from .project.grouping import EditedRun, Grouping
+from .project.project import Project
+from .project.running import run_project
+from .project.setup import Setup
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """`labels` and `confidence` have an entry for each row with text; `rows` says which."""
+
+    _grouping: Grouping
+    _project: Project | None = None
+
+    def __repr__(self) -> str:
+        clusters = len(self._grouping.clustering.in_use)
+        return f"<Result: {len(self.corpus):,} documents in {clusters:,} clusters>"
+
+    @property
+    def corpus(self) -> Corpus:
+        return self._grouping.corpus
+
+    @property
+    def rows(self) -> Ints:
+        return self._grouping.rows
+
+    @property
+    def labels(self) -> Ints:
+        """-1 for a document that was set aside."""
+        return self._grouping.labels
+
+    @property
+    def confidence(self) -> Floats:
+        return self._grouping.confidence
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self._grouping.names
+
+    @property
+    def scores(self) -> Scores | None:
+        """Against the label column, if there is one."""
+        return self._grouping.scores
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(map(str, self._grouping.notices))
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return summary(self._grouping)
+
+    def to_frame(self) -> pd.DataFrame:
+        """Every input row and column, then cluster, cluster_name and confidence."""
+        return result_frame(self._grouping)
+
+    def export(self, path: str | Path, *, exact: bool = False) -> None:
+        """Write `to_frame()` as the suffix says: .csv, .tsv, .xlsx or .parquet.
+
+        With `exact`, a cell of a CSV that looks like a formula gets no apostrophe.
+        """
+        write_frame(self.to_frame(), Path(path), exact)
+
+    def save(self, path: str | Path, *, progress: Progress = silent) -> None:
+        """Write a .strata project."""
+        from .project.files import save_file
+
+        if self._project is None:
+            raise TextstrataError("Assigned rows are no project of their own. Export them instead.")
+        save_file(self._project, Path(path), progress)
+
+    def report(self, path: str | Path, *, progress: Progress = silent) -> None:
+        """Write an HTML report that needs neither the app nor a network."""
+        from .export.report import write_report
+
+        if not isinstance(self._grouping, EditedRun):
+            raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
+        write_report(self._grouping, Path(path), progress)
+
+
+def _result(project: Project) -> Result:
+    return Result(project.finished(), project)
+
+
+def cluster(
+    source: Source,
+    *,
+    k: int | None = None,
+    k_range: tuple[int, int] | None = None,
+    method: Method = Settings.method,
+    model: str = DEFAULT_MODEL,
+    seed: int = 0,
+    dimensions: int | None = None,
+    tau: float | None = None,
+    max_tokens: int | None = None,
+    whole: bool = False,
+    exact: bool = False,
+    progress: Progress = silent,
+) -> Result:
+    """Cluster with an ensemble over the model's layers. Use `load` to choose the columns."""
+    encoder = EncoderConfig(model, max_tokens, whole, exact)
+    setup = Setup(load(source), Settings(method, k, k_range, dimensions, tau, seed, encoder))
+    return _result(run_project(setup, progress))
+
+
+def guide(
+    source: Source,
+    keywords: Keywords | None = None,
+    *,
+    k: int | None = None,
+    vectors: str | Path | None = None,
+    model: str = DEFAULT_MODEL,
+    seed: int = 0,
+    recipe: Preset | Recipe = "stable",
+    max_tokens: int | None = None,
+    whole: bool = False,
+    progress: Progress = silent,
+) -> Result:
+    """Cluster into the groups that keywords describe, or into k. Use `load` to choose the columns.
+
+    `keywords` maps each cluster's name to its keywords, or is a JSON file that does.
+    """
+    encoder = EncoderConfig(model, max_tokens, whole)
+    settings = guide_settings(keywords, k, vectors, seed, encoder, recipe)
+    return _result(run_project(guided_setup(load(source), settings), progress))
+
+
+def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:
+    """For each document of a guided result, the weight of each sentence and word."""
+    return explaining.explanations(result._grouping, progress)
+
+
+def open_project(path: str | Path) -> Result:
+    """The result that a .strata file holds, with its corrections. No model is loaded."""
+    from .project.files import open_file
+
+    return _result(open_file(Path(path)))
+
+
+def assign(
+    project: Result | str | Path,
+    source: Source,
+    *,
+    text: str | Sequence[str] = (),
+    label: str | None = None,
+    model: str | None = None,
+    progress: Progress = silent,
+) -> Result:
+    """Give each row a cluster of the project, which may be a result or a .strata file.
+
+    Columns that are not named are the project's, or else guessed. `model` says where the
+    project's model is on this machine, if it has moved.
+    """
+    result = (project if isinstance(project, Result) else open_project(project))._grouping
+    if not isinstance(result, EditedRun):
+        raise TextstrataError("These rows were themselves assigned. Give the project instead.")
+    corpus = new_corpus(result, source, text, label)
+    if model:  # the vectors must be those of the model that made the clusters
+        result = replace(result, run=result.run.with_space(progress).moved(model))
+    return Result(assign_rows(result, corpus, progress))

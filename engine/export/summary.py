@@ -1,0 +1,26 @@
+"""A result as the JSON that `--json` prints."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ..project.grouping import Grouping
+
+
+def summary(result: Grouping) -> dict[str, Any]:
+    corpus, sizes = result.corpus, result.clustering.sizes
+    listed = [c for c in range(len(sizes)) if sizes[c] or not result.is_edited]
+    return {
+        "rows": len(corpus.table),
+        "documents": len(corpus),
+        "text_columns": list(corpus.text_columns),
+        "label_column": corpus.label_column,
+        **result.details,
+        "k": len(listed),
+        "clusters": [
+            {"cluster": c, "name": result.names[c], "size": int(sizes[c])} for c in listed
+        ],
+        "set_aside": result.n_aside,
+        "edited": result.is_edited,
+        "scores": asdict(result.scores) if result.scores else None,
+        "warnings": list(map(str, result.notices)),
+    }

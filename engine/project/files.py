@@ -1,0 +1,55 @@
+"""A project as one .strata file."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from ..runtime.files import atomic
+from .formats.archive import ZipArchive, write_zip
+from .formats.reading import not_a_project, read_project
+from .formats.writing import MANIFEST, encode
+from .project import Project
+
+MAX_UNPACKED_BYTES = 4_000_000_000
+
+
+def open_file(path: Path) -> Project:
+    try:
+        with path.open("rb") as file:
+            return read_file(path.name, file)
+    except OSError as error:
+        raise TextstrataError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def read_file(name: str, file: IO[bytes], budget: int = MAX_UNPACKED_BYTES) -> Project:
+    """`budget` is bytes of memory. No model is loaded."""
+    try:
+        archive = ZipArchive(file, budget)
+    except Exception as error:  # a zip can be damaged in many ways
+        raise not_a_project(name) from error
+    return read_project(name, archive)
+
+
+def save_file(project: Project, path: Path, progress: Progress = silent) -> None:
+    """Write the file whole, or leave what was there."""
+    data = file_bytes(project, progress)
+    with atomic(path) as file:
+        file.write(data)
+
+
+def file_bytes(project: Project, progress: Progress = silent) -> bytes:
+    """It has the runs in use and those with corrections, with their vectors."""
+    kept = {request.key for request in project.setup.requests.values()}
+    kept |= {step.run for step in project.corrections}
+    runs = {key: run.with_space(progress) for key, run in project.runs.items() if key in kept}
+    manifest, parts = encode(replace(project, runs=runs))
+    entries = (
+        (f"parts/{part}/{name}", data)
+        for part, files in sorted(parts.files.items())
+        for name, data in files().items()
+    )
+    write_zip(file := io.BytesIO(), [(MANIFEST, manifest), *entries])
+    return file.getvalue()

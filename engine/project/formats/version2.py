@@ -1,0 +1,162 @@
+"""Format 2: a small manifest that names parts, which never change once written.
+
+docs/format.md describes the fields. Within a version a field may be added, if its default means
+what older files meant. None may be renamed or change its meaning.
+"""
+
+from dataclasses import dataclass, field
+
+from ...core.arrays import Floats, Ints
+from . import version1
+
+PartName = str
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: str
+    severity: str = "note"
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """A part."""
+
+    name: str
+    columns: tuple[str, ...]
+    cells: list  # a list of strings for each column
+    notes: tuple[str, ...] = ()
+    warnings: tuple[Notice, ...] = ()
+    flags: tuple[str, ...] = ()
+    questions: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Texts:
+    """A part."""
+
+    texts: list
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """A part."""
+
+    text_columns: tuple[str, ...]
+    label_column: str | None
+    rows: Ints
+    texts: PartName
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A part."""
+
+    corpus: PartName
+    left_out: Ints
+    ensemble: version1.EnsembleSettings = field(default_factory=version1.EnsembleSettings)
+    guide: version1.GuideSettings | None = None
+    kind: str = "ensemble"
+    level: int | None = None
+    seeds: tuple[version1.Seed, ...] = ()
+    vectors_revision: str | None = None
+    started: bool = True
+
+
+@dataclass(frozen=True)
+class Units:
+    texts: PartName
+    documents: Ints
+    spans: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Level:
+    labels: Ints
+    confidence: Floats
+    names: tuple[str, ...]
+    authors: dict[int, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Consensus:
+    members: tuple[version1.Member, ...]
+    n_layers: int
+    token_limit: int
+    n_cut: int
+    tau: float | None = None
+    dimensions: int | None = None
+    evidence: version1.Evidence | None = None
+    path: str = "float32"
+
+
+@dataclass(frozen=True)
+class Guided:
+    model: version1.Model
+    history: tuple[version1.Epoch, ...]
+    drifted: tuple[tuple[str, ...], ...]
+    attended: tuple[tuple[tuple[str, float], ...], ...]
+    collapsed: bool
+    n_trained: int
+    n_cut: int
+    limit: str
+
+
+@dataclass(frozen=True)
+class Run:
+    """A part. It has either `ensemble` or `guided`. Its space and its map are parts too."""
+
+    units: Units
+    levels: tuple[Level, ...]
+    default_level: int = 0
+    notices: tuple[Notice, ...] = ()
+    ensemble: Consensus | None = None
+    guided: Guided | None = None
+    space: PartName | None = None
+    map: PartName | None = None
+
+
+@dataclass(frozen=True)
+class Change:
+    level: int
+    names: dict[int, str]
+    authors: dict[int, str]
+    units: Ints
+    labels: Ints
+    confidence: Floats
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A part."""
+
+    action: str
+    summary: str
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """A choice has `setup`. A correction has `edit`, and its run's place in the manifest."""
+
+    setup: PartName | None = None
+    summary: str = ""
+    topic: str = ""
+    edit: PartName | None = None
+    run: int | None = None
+
+
+@dataclass(frozen=True)
+class RunEntry:
+    setup: PartName
+    """One that asks for this run."""
+    run: PartName
+
+
+@dataclass(frozen=True)
+class Manifest:
+    table: PartName
+    steps: tuple[Step, ...]
+    runs: tuple[RunEntry, ...] = ()
+    sample: str | None = None
