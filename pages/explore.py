@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.exploring import columns, export, header, html, map, overview, read, search
+from pages.exploring import columns, export, header, html, map, new_rows, overview, read, search
 from pages.shared.controls import kept
-from pages.shared.edits import is_at_hand, need_result
-from pages.shared.workspace import workspace
+from pages.shared.history import left_behind
+from pages.shared.runs import need_result
 
 VIEWS = {
     "Map": map.show,
@@ -13,18 +13,16 @@ VIEWS = {
     "Search": search.show,
     "Your columns": columns.show,
     "Export and save": export.show,
-    "New rows": export.assign_rows,
+    "New rows": new_rows.show,
 }
 
 st.html(html.STYLE)
 header.title("What groups do the texts hold?")
-meanwhile = st.empty()
-if workspace().drafts and not is_at_hand():
-    with meanwhile.container():
-        header.way_back()
+with st.container():
+    left_behind()
 result = need_result()
-meanwhile.empty()
-header.summary(result)
+with st.container():
+    header.summary(result)
 
 with st.container(horizontal=True, gap="medium", key="explore"):
     with st.container(key="overview"):

@@ -1,5 +1,6 @@
 """Where a command's result goes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -7,10 +8,17 @@ from typing import Annotated
 from typer import Option
 
 from ..core.errors import TextstrataError
-from ..export.tables import check_suffix
-from ..project.result import Result
+from ..core.progress import Progress
+from ..corpus.read import is_input
+from ..corpus.table import Table
+from ..export.tables import check_suffix, result_frame, why_not_xlsx, write_frame
+from ..project.grouping import Grouping
+from ..project.project import Project
+from ..runtime.files import check_writable
 from . import options
 from .output import progress_bar, show_result
+
+Write = Callable[[Path, Progress], None]
 
 
 @dataclass(frozen=True)
@@ -24,18 +32,39 @@ class RowOptions:
     ] = False
     as_json: options.Json = False
 
-    def check(self, source: Path) -> None:
-        check_outputs(source, self.out)
+    @property
+    def paths(self) -> list[Path | None]:
+        return [self.out]
+
+    def check(self, inputs: Sequence[Path | None], *more: Path | None) -> None:
+        """Before the input is read."""
         if self.out:
             check_suffix(self.out)
+        check_outputs(inputs, *self.paths, *more)
 
-    def finish(self, result: Result) -> None:
-        self.write(result)
+    def check_table(self, table: Table) -> None:
+        """Before the run."""
+        is_sheet = self.out and self.out.suffix.lower() == ".xlsx"
+        if is_sheet and (reason := why_not_xlsx(table.frame)):
+            raise TextstrataError(reason)
+
+    def finish(self, result: Grouping, *more: tuple[Path | None, Write]) -> None:
+        """A file that cannot be written keeps neither the others nor the summary from the user."""
+
+        def rows(path: Path, progress: Progress) -> None:
+            write_frame(result_frame(result), path, self.exact_cells)
+
+        faults = []
+        for path, write in ((self.out, rows), *more):
+            if path:
+                try:
+                    with progress_bar() as progress:
+                        write(path, progress)
+                except TextstrataError as error:
+                    faults.append(str(error))
         show_result(result, self.as_json)
-
-    def write(self, result: Result) -> None:
-        if self.out:
-            result.export(self.out, exact=self.exact_cells)
+        if faults:
+            raise TextstrataError(" ".join(faults))
 
 
 @dataclass(frozen=True)
@@ -48,29 +77,36 @@ class OutputOptions(RowOptions):
         Path | None, Option(metavar="FILE.html", help="Write a report that needs no network.")
     ] = None
 
-    def check(self, source: Path) -> None:
-        super().check(source)
-        check_outputs(source, self.out, self.save, self.report)
+    @property
+    def paths(self) -> list[Path | None]:
+        return [self.out, self.save, self.report]
 
-    def write(self, result: Result) -> None:
-        """The quickest first, so that a later fault loses least."""
-        super().write(result)
-        for path, write in ((self.save, result.save), (self.report, result.report)):
-            if path:
-                with progress_bar() as progress:
-                    write(path, progress=progress)
+    def finish_project(self, project: Project, *more: tuple[Path | None, Write]) -> None:
+        result = project.finished()
+
+        def save(path: Path, progress: Progress) -> None:
+            from ..project.files import save_file
+
+            save_file(project, path, progress)
+
+        def report(path: Path, progress: Progress) -> None:
+            from ..export.report import write_report
+
+            write_report(result, path, progress)
+
+        self.finish(result, (self.save, save), *more, (self.report, report))
 
 
-def check_outputs(source: Path, *outputs: Path | None) -> None:
+def check_outputs(inputs: Sequence[Path | None], *outputs: Path | None) -> None:
     """Refuse, before any long work, a place that cannot or should not be written."""
     seen = set()
     for path in filter(None, outputs):
-        if path.is_dir():
-            raise TextstrataError(f"{path} is a folder. Give the name of a file to write.")
-        if not path.parent.is_dir():
-            raise TextstrataError(f"The folder {path.parent} does not exist. Create it first.")
-        if path.exists() and source.exists() and path.samefile(source):
-            raise TextstrataError(f"{path} is the input file. Write to another name.")
+        check_writable(path)
+        if is_input(path, [source for source in inputs if source]):
+            raise TextstrataError(
+                f"{path} is an input file, or would be read as one with its folder. "
+                "Write to another place."
+            )
         if path.resolve() in seen:
             raise TextstrataError(
                 f"Two outputs would be written to {path}. Give each its own name."

@@ -5,13 +5,13 @@ from streamlit.navigation.page import StreamlitPage
 
 from engine import TextstrataError
 from engine.core.catalog import title
+from engine.core.wording import counted
 
-from . import links, say
-from .workspace import workspace
+from . import links, say, session
 
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
-.st-key-notice {margin-top: 1.25rem}
+.st-key-notices:has([role]) {margin-top: 1.25rem}
 .st-key-panels > div {min-width: 300px}
 [data-testid=stColumn]:has([data-testid=stPlotlyChart]) {min-width: 300px}
 h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
@@ -19,22 +19,37 @@ h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
 
 
 def show(page: StreamlitPage) -> None:
-    """Open a link, say which corpus is in use, then run the page."""
-    space = workspace()
+    """Open a link, say which project is in use, then run the page."""
     st.html(STYLE)
-    with st.container():  # always there, so that a notice does not move the page's elements
+    with st.container(key="notices"):  # always there, so that a notice moves no other element
         free = links.receive(page.url_path)
+        _notices()
     with st.sidebar:
-        name = f"The {space.sample} sample (model-written)" if space.sample else None
-        say.small(
-            f"In use\n{name or space.corpus.table.name}\n{len(space.corpus):,} documents\n"
-            f"Model: {title(space.settings.encoder.model)}"
-        )
+        _in_use()
     if not free:
         return
+    session.remember_widgets()
     links.publish(page.url_path)  # a page that waits for a job does not return
     try:
         page.run()
     except TextstrataError as error:
-        say.error(str(error))
+        say.error(error.message)
     links.publish(page.url_path)
+
+
+def _notices() -> None:
+    opened = session.opened()
+    if refusal := st.session_state.pop(session.REFUSAL, None):
+        say.error(refusal)
+    if opened.notice:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say.notice(opened.notice)
+            st.button("Dismiss", on_click=setattr, args=(opened, "notice", None))
+
+
+def _in_use() -> None:
+    project = session.project()
+    name = f"The {project.sample} sample (model-written)" if project.sample else project.table.name
+    documents = counted(len(project.setup.corpus), "document")
+    encoder = project.setup.requests[project.setup.kind].settings.encoder
+    say.small(f"In use\n{name}\n{documents}\nModel: {title(encoder.model)}")

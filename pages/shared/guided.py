@@ -1,47 +1,38 @@
-"""The attentive model's settings and result, as pages ask for them."""
+"""The attentive model's run, as pages ask for it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import streamlit as st
 
-from engine.attentive.guided import Guided
-from engine.attentive.history import Epoch, so_far
-from engine.attentive.settings import GuideSettings, sample_settings
-from engine.corpus.samples import SAMPLES
-from engine.project.pipeline.attentive import run_guided
+from engine.attentive.history import Epoch
+from engine.attentive.settings import GuideSettings
+from engine.core.texts import Texts
+from engine.project.grouping import EditedRun
+from engine.project.pipeline.attentive import training_so_far
+from engine.project.runs import GuidedRun
 from pages.charts.style import draw
 from pages.charts.training import loss_chart, moved_chart, sizes_chart
 
-from .work import request
-from .workspace import workspace
+from .runs import request_run
+from .session import project
+from .work import waiting
 
 
-def guide_in_use() -> GuideSettings | None:
-    """What the visitor has trained or, on a sample, the sample's own keywords."""
-    space = workspace()
-    if space.guide is None and space.sample:
-        own = sample_settings(SAMPLES[space.sample])
-        space.guide = replace(own, encoder=space.settings.encoder)
-    return space.guide
-
-
-def need_guided(settings: GuideSettings) -> Guided:
+def need_guided(settings: GuideSettings) -> EditedRun[GuidedRun]:
     """The trained model. Until it is ready, the page ends with the course of the training."""
-    space = workspace()
-    guided = request("guided", run_guided, space.corpus.texts, settings)
-    if guided is None:
-        if (job := space.jobs.get("guided")) and job.state == "running":
-            names = [seed.name for seed in settings.seeds]
-            _watch(job.key, names or [f"Cluster {j}" for j in range(settings.n_clusters)])
-        st.stop()
-    return guided
+    if result := request_run("guided"):
+        return result
+    if (job := waiting().jobs.get("guided")) and job.state == "running":
+        _watch(project().setup.corpus.texts, settings)
+    st.stop()
 
 
 @st.fragment(run_every=1)
-def _watch(key: str, names: Sequence[str]) -> None:
-    if history := so_far(key):
-        training_charts(history, names, "live")
+def _watch(texts: Texts, settings: GuideSettings) -> None:
+    if history := training_so_far(texts, settings):
+        names = [seed.name for seed in settings.seeds]
+        numbered = [f"Cluster {j}" for j in range(settings.n_clusters)]
+        training_charts(history, names or numbered, "live")
 
 
 def training_charts(history: Sequence[Epoch], names: Sequence[str], key: str) -> None:

@@ -1,4 +1,4 @@
-"""Tell browsers apart by a cookie, so that a reload finds its work and an address gives nothing."""
+"""Tell browsers apart by a cookie, so that each finds its own work and no other's."""
 
 import re
 import secrets
@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 COOKIE = "textstrata_visitor"
 TOKEN = re.compile("[0-9a-f]{32}")
+MAX_AGE = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
 
 
 class VisitorCookie:
@@ -19,18 +20,20 @@ class VisitorCookie:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The request tells a page from its files: a returning browser gets a 304 with no type.
+        request = HTTPConnection(scope) if scope["type"] == "http" else None
+        if request is None or "text/html" not in request.headers.get("accept", ""):
+            return await self.app(scope, receive, send)
+        token = request.cookies.get(COOKIE, "")
+        token = token if TOKEN.fullmatch(token) else secrets.token_hex(16)
+
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if headers.get("content-type", "").startswith("text/html"):
-                    cookie = f"{COOKIE}={secrets.token_hex(16)}; Path=/; HttpOnly; SameSite=Lax"
-                    headers.append("set-cookie", cookie)
+                cookie = f"{COOKIE}={token}; Max-Age={MAX_AGE}; Path=/; HttpOnly; SameSite=Lax"
+                MutableHeaders(scope=message).append("set-cookie", cookie)
             await send(message)
 
-        new = scope["type"] == "http" and not TOKEN.fullmatch(
-            HTTPConnection(scope).cookies.get(COOKIE, "")
-        )
-        await self.app(scope, receive, send_with_cookie if new else send)
+        await self.app(scope, receive, send_with_cookie)
 
 
 def visitor() -> str:

@@ -1,46 +1,76 @@
 """Ask the engine for a result: at once if it is kept, or else from a background job."""
 
+import secrets
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from engine.core.progress import Progress
 from engine.embedding.estimate import in_words
-from engine.runtime.jobs import Job
+from engine.runtime.jobs import Job, Runner
 from engine.runtime.memo import Cached
 
 from . import say
-from .workspace import runner, workspace
 
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 1  # a job that ends this soon needs no progress bar, and the page is drawn once
 
 
-def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
-    """The result, or None after drawing its progress or its failure.
+@dataclass
+class Waiting:
+    """What one tab waits for. A slot is a name for a place on a page, and holds one job."""
 
-    A slot holds one job: asking it for something else withdraws from the earlier one.
-    """
-    space, key = workspace(), function.key(*arguments)
-    job = space.jobs.get(slot)
-    if job and job.key != key:
-        withdraw([slot])
-        job = None
-    if key in space.pinned:
-        return space.pinned[key]
-    if job and job.state == "done":
-        return job.result
-    if (kept := function.peek(*arguments)) is not None:
+    owner: str = field(default_factory=secrets.token_hex)
+    jobs: dict[str, Job] = field(default_factory=dict)
+    stopped: set[str] = field(default_factory=set)
+    """Keys of cancelled jobs, which start again only when asked."""
+    recent: dict[str, tuple[Any, Any]] = field(default_factory=dict)
+    """By slot, the last thing that a page built, with what it was built from."""
+
+
+@st.cache_resource(show_spinner=False)
+def runner() -> Runner:
+    return Runner()
+
+
+def waiting() -> Waiting:
+    return st.session_state.setdefault("waiting", Waiting())
+
+
+def reset() -> None:
+    withdraw(list(waiting().jobs))
+    del st.session_state["waiting"]
+
+
+def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
+    """A stage's result, or None after drawing its progress or its failure."""
+    key = function.key(*arguments)
+    job = _job_in(slot, key)
+    if not (job and job.state == "done") and (kept := function.peek(*arguments)) is not None:
         return kept
-    if key in space.stopped:
+    return perform(slot, key, lambda progress: function(*arguments, progress=progress))
+
+
+def need(slot: str, function: Cached[T], *arguments: Any) -> T:
+    """As `request`, but the page ends here until the result is ready."""
+    result = request(slot, function, *arguments)
+    if result is None:
+        st.stop()
+    return result
+
+
+def perform(slot: str, key: str, work: Callable[[Progress], T]) -> T | None:
+    """As `request`, for any work. Visitors who give the same key share it."""
+    tab, job = waiting(), _job_in(slot, key)
+    if key in tab.stopped:
         st.info("Cancelled. The work done so far is kept.")
-        st.button("Resume", key=f"resume {slot}", on_click=space.stopped.discard, args=(key,))
+        st.button("Resume", key=f"resume {slot}", on_click=tab.stopped.discard, args=(key,))
         return None
     if job is None:
-        job = space.jobs[slot] = runner().submit(
-            key, f"{space.owner} {slot}", lambda progress: function(*arguments, progress=progress)
-        )
+        job = tab.jobs[slot] = runner().submit(key, f"{tab.owner} {slot}", work)
         job.ended.wait(PATIENCE_SECONDS)
     if job.state == "done":
         return job.result
@@ -54,15 +84,9 @@ def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
     return None
 
 
-def ready(function: Cached[T], *arguments: Any) -> T | None:
-    """The result if a project or the cache has it. Nothing is started or drawn."""
-    pinned = workspace().pinned.get(function.key(*arguments))
-    return function.peek(*arguments) if pinned is None else pinned
-
-
 def recall(slot: str, inputs: Any, build: Callable[[], T]) -> T:
     """For work too quick for a job: what `build` last gave, unless `inputs` have changed."""
-    recent = workspace().recent
+    recent = waiting().recent
     last = recent.get(slot)
     if last is None or last[0] != inputs:
         last = recent[slot] = inputs, build()
@@ -71,23 +95,21 @@ def recall(slot: str, inputs: Any, build: Callable[[], T]) -> T:
 
 def withdraw(slots: Iterable[str]) -> None:
     """Stop waiting for these jobs. They end unless someone else waits for them."""
-    space = workspace()
+    tab = waiting()
     for slot in slots:
-        if job := space.jobs.pop(slot, None):
-            runner().cancel(job, f"{space.owner} {slot}")
+        if job := tab.jobs.pop(slot, None):
+            runner().cancel(job, f"{tab.owner} {slot}")
 
 
-def need(slot: str, function: Cached[T], *arguments: Any) -> T:
-    """As `request`, but the page ends here until the result is ready."""
-    result = request(slot, function, *arguments)
-    if result is None:
-        st.stop()
-    return result
+def _job_in(slot: str, key: str) -> Job | None:
+    """Asking a slot for something else withdraws from its earlier job."""
+    if (job := waiting().jobs.get(slot)) and job.key != key:
+        withdraw([slot])
+    return waiting().jobs.get(slot)
 
 
 @st.fragment(run_every=0.5)
 def _progress(slot: str, job: Job) -> None:
-    space = workspace()
     if job.state != "running":
         st.rerun()
     if ahead := runner().ahead_of(job):
@@ -99,6 +121,6 @@ def _progress(slot: str, job: Job) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.progress(job.fraction, words)
         if st.button("Cancel", key=f"cancel {slot}"):
-            space.stopped.add(job.key)
+            waiting().stopped.add(job.key)
             withdraw([slot])
             st.rerun()

@@ -1,15 +1,15 @@
 """Show how a file was read, and let each guess be overridden."""
 
-import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from engine.corpus.decode import ENCODINGS
 from engine.corpus.options import DELIMITERS, ReadOptions
 from engine.corpus.table import Table
-
-from .controls import kept
-from .workspace import workspace
+from pages.shared.controls import bound
 
 FORMAT_TITLES = {
     "table": "A table",
@@ -20,23 +20,18 @@ FORMAT_TITLES = {
 DELIMITER_TITLES = {name: name.capitalize() for name in DELIMITERS} | {"none": "None: one column"}
 
 
-def without_flags(message: str) -> str:
-    """The reader's messages name flags of the command line, for which the page has controls."""
-    return re.sub(r" \(--[a-z]+( [\w/.-]+)?\)", "", message)
-
-
-def chosen_form(key: str) -> ReadOptions:
-    """The overrides for the file with this key."""
-    choices = workspace().choices
-    return ReadOptions(**{name: choices.get(f"{name} {key}") for name in vars(ReadOptions())})
-
-
-def form_panel(key: str, table: Table | None) -> None:
+def options_panel(
+    said: ReadOptions, table: Table | None, change: Callable[[ReadOptions], None]
+) -> None:
     """A control for each guess that applies. With no table, since reading failed, all do."""
-    found, said = table.form if table else ReadOptions(), chosen_form(key)
+    found = table.options if table else ReadOptions()
 
     def applies(name: str) -> bool:
         return table is None or (getattr(found, name), getattr(said, name)) != (None, None)
+
+    def control(name: str) -> dict[str, Any]:
+        key = f"read {name} {table is None}"
+        return bound(key, getattr(said, name), lambda new: change(replace(said, **{name: new})))
 
     def choose(name: str, label: str, titles: dict[str, str]) -> None:
         used = getattr(found, name)
@@ -47,7 +42,7 @@ def form_panel(key: str, table: Table | None) -> None:
             format_func=lambda option: titles.get(option, option),
             placeholder=f"Guessed: {titles.get(used, used)}" if used else "Guess",
             width=250,
-            **kept(f"{name} {key}", None),
+            **control(name),
         )
 
     def count(name: str, label: str, help: str) -> None:
@@ -60,14 +55,13 @@ def form_panel(key: str, table: Table | None) -> None:
             placeholder="Guess" if used is None else f"Guessed: {used}",
             help=help,
             width=165,
-            **kept(f"{name} {key}", None),
+            **control(name),
         )
 
-    sheets = table.sheets if table else ()
+    sheets = [*(table.sheets if table else ()), *filter(None, [said.sheet])]
     with st.container(horizontal=True):
         if len(sheets) > 1 or said.sheet:
-            known = workspace().choices.setdefault(f"sheets {key}", sheets)
-            choose("sheet", "Sheet or file", {sheet: sheet for sheet in known})
+            choose("sheet", "Sheet or file", {sheet: sheet for sheet in sheets})
         for name, label, titles in (
             ("format", "Read as", FORMAT_TITLES),
             ("encoding", "Encoding", ENCODINGS),

@@ -1,0 +1,71 @@
+"""Undo, and the way back to earlier runs."""
+
+import streamlit as st
+
+from engine.core.wording import counted
+from engine.project import choices
+from engine.project.edits import CARRY, MERGE, SPLIT
+from engine.project.grouping import EditedRun
+from engine.project.project import Project
+from engine.project.setup import Setup
+
+from . import say
+from .session import act, project
+
+MAX_EARLIER = 10
+METHODS = {"ensemble": "Layer ensemble", "guided": "Guided by keywords"}
+
+
+def undo_buttons() -> None:
+    """For a horizontal container."""
+    now = project()
+    if now.history or now.earlier:
+        with st.popover(f"History ({len(now.history)})"):
+            st.text("\n".join(f"{n}. {step}" for n, step in enumerate(now.history, 1)))
+            if now.earlier:
+                st.caption("Earlier runs, with their corrections")
+            corrected = [pair for pair in now.earlier[MAX_EARLIER:] if pair[1].edits]
+            for setup, result in now.earlier[:MAX_EARLIER] + corrected:
+                with st.container(horizontal=True, vertical_alignment="center", width=520):
+                    say.small(_describe(result))
+                    _back_button("Go back", setup, result)
+    st.button(
+        "Undo", icon=":material/undo:", disabled=not now.history, on_click=act, args=(Project.undo,)
+    )
+    if now.undone:
+        st.button("Redo", icon=":material/redo:", on_click=act, args=(Project.redo,))
+
+
+def left_behind() -> None:
+    """Until the person corrects the present run, say which corrections it did not take over."""
+    now = project()
+    setup, earlier = next((pair for pair in now.earlier if pair[1].edits), (None, None))
+    if not (setup and earlier):
+        return
+    result = now.result()
+    taken_over = result and result.edits
+    if result and any(edit.action != CARRY for edit in result.edits):
+        return
+    if taken_over and not any(edit.action in (MERGE, SPLIT) for edit in earlier.edits):
+        return
+    if result and len(result.left_out) > len(earlier.left_out):
+        return  # the person asked for this run from that one, and Undo leads back
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say.note(
+            f"An earlier run, with {counted(len(earlier.clustering.in_use), 'cluster')}, keeps "
+            f"your {counted(len(earlier.edits), 'correction')}."
+        )
+        _back_button("Go back to it", setup, earlier)
+
+
+def _describe(result: EditedRun) -> str:
+    corpus, clusters = result.corpus, counted(len(result.clustering.in_use), "cluster")
+    return (
+        f"{METHODS[result.run.kind]} on “{', '.join(corpus.text_columns)}”: {clusters}, "
+        f"{counted(len(corpus), 'document')}, {counted(len(result.edits), 'correction')}"
+    )
+
+
+def _back_button(label: str, setup: Setup, result: EditedRun) -> None:
+    key = f"{label} {result.run.request.key}"
+    st.button(label, key=key, on_click=act, args=(choices.go_back, setup))
