@@ -14,13 +14,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from engine.attentive.library import guided_result
+from engine.ensemble.library import ensemble_result
 
 from benchmarks.common import corpus, hardware, kept, table
 from engine.analysis.scores import nmi
-from engine.attentive.library import guided_result
 from engine.attentive.settings import GuideSettings
 from engine.embedding.layers import EncoderConfig
-from engine.ensemble.library import ensemble_result
 from engine.ensemble.settings import Settings
 from engine.project.assign import assign
 from engine.project.pipeline.attentive import run_guided

@@ -4,24 +4,26 @@ from typing import Any
 
 import streamlit as st
 
-from engine.attentive.browse import DISAGREEING, ORDERS, ordered
-from engine.attentive.explain import explain
+from engine.analysis.browse import DISAGREEING, ORDERS, ordered
+from engine.project.choices import with_sample_guide
+from engine.project.pipeline.attentive import explain, explain_pasted
+from engine.project.running import check_allowed
 from pages.charts.attention import STYLE, legend, shaded, word_cards
 from pages.charts.style import draw
 from pages.charts.training import probability_chart
 from pages.shared import say
 from pages.shared.controls import kept
-from pages.shared.edits import renamed
-from pages.shared.guided import guide_in_use, need_guided
+from pages.shared.guided import need_guided
+from pages.shared.runs import note_corrections
+from pages.shared.session import project, update, widgets
 from pages.shared.work import recall, request
-from pages.shared.workspace import workspace
 
 OWN, NONE = -1, -2  # in place of a cluster's number
 MAX_PASTE = 100_000
 WORDS_SHOWN = 10
 
-space = workspace()
-corpus, guide = space.corpus, guide_in_use()
+update(with_sample_guide(project()))
+corpus, guide = project().setup.corpus, project().setup.guide
 st.html(STYLE)
 st.title("Which words decided?")
 st.write(
@@ -33,14 +35,15 @@ if guide is None:
     if st.button("Name the groups", type="primary"):
         st.switch_page("pages/seeds.py")
     st.stop()
-guided = need_guided(guide)
-clustering = renamed(guided.clustering)
-names, run = clustering.names, guided.clustering.digest
-if guided.collapsed:
-    say.warning(clustering.notes[0] if clustering.notes else "The clustering collapsed.")
+result = need_guided(guide)
+guided, clustering = result.run.guided, result.found
+names, run = clustering.names, result.run.request.key
+say.warnings(result.run.notices)
+note_corrections(result)
+check_allowed(result.run.request)
 
 browser, text, about = st.container(horizontal=True, vertical_alignment="bottom"), "", ""
-with st.expander("Paste a new text", expanded=bool(space.choices.get("pasted"))):
+with st.expander("Paste a new text", expanded=bool(widgets().get("pasted"))):
     pasted = st.text_area(
         "A text to read. Clear the box to return to the corpus.",
         max_chars=MAX_PASTE,
@@ -62,7 +65,7 @@ with browser:
         "browsed",
         (corpus, run, order, within),
         lambda: ordered(
-            guided.clustering, corpus.labels, order, None if within == NONE else within
+            result.run.tree.levels[0], corpus.labels, order, None if within == NONE else within
         ),
     )
     if len(documents):
@@ -78,7 +81,9 @@ if pasted:
 
 if not text:
     st.info("No document is of this kind. Choose another order or cluster.")
-elif read := request("explanation", explain, guided.model, guide, text):
+elif read := request(
+    "explanation", explain_pasted if pasted else explain, guided.model, guide, text
+):
     own = int(read.p.argmax())
     choices = {OWN: "Its own cluster", NONE: "Nothing"} | dict(enumerate(names))
     with browser:

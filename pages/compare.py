@@ -14,11 +14,10 @@ from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import ensemble_settings, kept
 from pages.shared.documents import NMI_HELP
+from pages.shared.session import project
 from pages.shared.work import need
-from pages.shared.workspace import workspace
 
-space = workspace()
-corpus = space.corpus
+corpus = project().setup.corpus
 st.title("Which way of using the layers works best?")
 st.write(
     "**AVG** averages the layers, **Concat** joins them end to end, and **ENS** lets them vote. "
@@ -31,9 +30,10 @@ with ensemble_settings(method="paper"):
         help="BERT-base, 512 tokens, float32 and d′ = 100. It downloads 436 MB and is slow.",
         **kept("paper preset", False),
     )
-settings = replace(space.settings, method="refined", tau=None)
+settings = replace(project().setup.ensemble, method="refined", tau=None)
 settings = as_in_the_paper(settings) if preset else settings
 limits.check_model(settings.encoder.model)
+limits.check_size(len(corpus))
 comparison = need("compare", run_comparison, corpus.texts, settings, seeds)
 table = summary(comparison, corpus.labels)
 score = table.columns[0]
@@ -53,7 +53,7 @@ say.small(
 )
 
 if score == "NMI":
-    runs = space.choices.setdefault("comparisons", {})
+    runs = st.session_state.setdefault("comparisons", {})
     runs[corpus.texts.digest, corpus.label_column, comparison.k, settings] = table["NMI"]
     table["mean rank"] = mean_rank(list(runs.values()))
     ranks = (

@@ -3,32 +3,31 @@
 import numpy as np
 import streamlit as st
 
-from engine.analysis.heatmap import DOCUMENTS_PER_BIN, community_graph, heatmap
+from engine.analysis.heatmap import DOCUMENTS_PER_BIN
 from engine.analysis.scores import confusion, score
-from engine.project.cautions import consensus_cautions
+from engine.project.pipeline.views import community_graph, heatmap
 from pages.charts.confusion import confusion_chart
 from pages.charts.consensus import community_chart, evidence_chart, heatmap_chart, null_chart
 from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import ensemble_settings, kept, other_ks, tau_slider
 from pages.shared.documents import document_list, download_rows, score_metrics
-from pages.shared.edits import renamed
-from pages.shared.ensemble import known_evidence, need_consensus
+from pages.shared.runs import evidence_for, need_ensemble, note_corrections
 from pages.shared.work import need
-from pages.shared.workspace import workspace
 
 MAX_CLUSTERS_SHOWN = 200
 
-space = workspace()
-corpus, settings = space.corpus, space.settings
 st.title("Where do the layers agree?")
 st.write(
     "Each member of the ensemble clusters the texts, and so votes on every pair. The "
     "**co-association** of two texts is the number of members that put them together."
 )
 ensemble_settings(switch=True)
-consensus = need_consensus()
-clustering, b = renamed(consensus.clustering), len(consensus.members)
+result = need_ensemble()
+say.warnings(result.run.notices)
+note_corrections(result)
+corpus, consensus = result.corpus, result.run.consensus
+clustering, b = result.found, len(consensus.members)
 binned = need("heatmap", heatmap, consensus)
 scores = score(corpus.labels, clustering.labels)
 
@@ -42,10 +41,9 @@ with st.container(horizontal=True):
         help="From 0 to 1: how firmly the members keep a text with the rest of its cluster.",
     )
     score_metrics(scores)
-for caution in consensus_cautions(consensus):
-    say.note(caution)
+say.notes(result.run.notices)
 
-tau, evidence = consensus.tau, known_evidence(consensus)
+tau, evidence = consensus.tau, evidence_for(result)
 blocks = "Strong blocks on the diagonal are firm clusters."
 pictures = [(binned.before, blocks if tau is None else f"**Before τ.** {blocks}")]
 if tau is not None:
@@ -86,7 +84,7 @@ else:
     )
     documents = binned.order[clustering.labels[binned.order] == block]
 document_list(corpus, clustering, documents, height=250)
-download_rows(corpus, clustering)
+download_rows(result)
 
 left, right = st.columns(2)
 with left:

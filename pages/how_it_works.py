@@ -6,8 +6,8 @@ from engine.core.catalog import title
 from engine.teaching.lesson.choices import Choices
 from engine.teaching.lesson.lesson import lesson_encoder, run_lesson
 from pages.shared import say
+from pages.shared.session import project
 from pages.shared.work import need
-from pages.shared.workspace import workspace
 from pages.teaching import attention, ensemble
 from pages.teaching.parts import choices, choose, control, text_list
 
@@ -25,7 +25,7 @@ STEPS = (
 )
 ENSEMBLE_STEPS = 7
 
-chosen, model = choices(), workspace().settings.encoder.model
+chosen, model = choices(), project().setup.ensemble.encoder.model
 step = chosen.step
 st.title("How do the two methods work?")
 st.pills(

@@ -5,25 +5,20 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from engine.analysis.maps import layer_map
 from engine.analysis.scores import score
 from engine.core.catalog import MODELS, title
 from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.pipeline.views import layer_map
 from engine.runtime import limits
 from engine.teaching.curves import SEEDS, agreement, curves, layer_trials, trial_settings
 from pages.charts.layers import agreement_chart, curves_chart
 from pages.charts.maps import hovers, map_chart
 from pages.charts.style import draw
-from pages.shared.controls import ensemble_settings, kept
+from pages.shared.controls import describe_model, ensemble_settings, kept
 from pages.shared.documents import ARI_HELP, NMI_HELP
-from pages.shared.edits import renamed
-from pages.shared.ensemble import need_consensus
-from pages.shared.models import describe
-from pages.shared.work import need, ready, recall, request, withdraw
-from pages.shared.workspace import workspace
+from pages.shared.runs import need_ensemble
+from pages.shared.work import need, recall, request, withdraw
 
-space = workspace()
-corpus, settings = space.corpus, space.settings
 st.title("Which layers know the groups?")
 st.write(
     "A Transformer reads a text in layers, and each layer gives it a vector. Here each layer is "
@@ -32,8 +27,9 @@ st.write(
     "neighbours, which all the layers help to find."
 )
 ensemble_settings("paper", switch=True)
-consensus = need_consensus()
-clustering = renamed(consensus.clustering)
+result = need_ensemble()
+corpus, settings, consensus = result.corpus, result.run.settings, result.run.consensus
+clustering = result.found
 scores = score(corpus.labels, clustering.labels)
 reference = corpus.labels if scores and corpus.labels else clustering.labels
 
@@ -41,13 +37,13 @@ charts = st.container()
 usable = limits.allowed_models() or [model.name for model in MODELS]
 offered = [name for name in usable if title(name) != title(settings.encoder.model)]
 others = st.multiselect(
-    "Overlay other models", offered, format_func=describe, **kept("overlay", [], offered)
+    "Overlay other models", offered, format_func=describe_model, **kept("overlay", [], offered)
 )
 withdraw(f"overlay {kind} {m}" for m in offered if m not in others for kind in ("curves", "line"))
 
 limits.check_model(settings.encoder.model)
 asked = corpus.texts, trial_settings(settings, clustering.k)
-early = ready(layer_trials, *asked, SEEDS) or need("one seed", layer_trials, *asked, 1)
+early = layer_trials.peek(*asked, SEEDS) or need("one seed", layer_trials, *asked, 1)
 with charts:
     complete = request("layers", layer_trials, *asked, SEEDS)
 trials = complete or early
@@ -55,12 +51,14 @@ own = recall("curves", (trials, corpus, consensus), lambda: curves(trials, refer
 tables = {title(settings.encoder.model): own}
 lines = {title(settings.encoder.model): scores} if scores else {}
 for model in others:
-    theirs = replace(settings, encoder=replace(settings.encoder, model=model, path=None), tau=None)
+    theirs = replace(
+        settings, encoder=replace(settings.encoder, model=model, backend=None), tau=None
+    )
     alone = trial_settings(theirs, clustering.k)
     if found := request(f"overlay curves {model}", layer_trials, corpus.texts, alone, SEEDS):
         tables[title(model)] = curves(found, reference)
         agreed = scores and request(f"overlay line {model}", run_ensemble, corpus.texts, theirs)
-        if agreed and (their_scores := score(corpus.labels, agreed.clustering.labels)):
+        if agreed and (their_scores := score(corpus.labels, agreed.partition.labels)):
             lines[title(model)] = their_scores
 
 with charts:

@@ -3,23 +3,23 @@
 import streamlit as st
 
 from engine.analysis.scores import confusion, score
-from engine.analysis.seed_scores import accuracy_by_name
-from engine.attentive.library import guided_cautions
-from engine.project.cautions import encoder_cautions
+from engine.project import choices
 from pages.charts.attention import STYLE, word_cards
 from pages.charts.confusion import confusion_chart
 from pages.charts.style import draw
-from pages.shared import say, seed_table
+from pages.seeding import table
+from pages.seeding.settings import wanted_settings
+from pages.shared import say
 from pages.shared.documents import download_rows, score_metrics
-from pages.shared.edits import renamed
-from pages.shared.guided import guide_in_use, need_guided, training_charts
-from pages.shared.work import recall
-from pages.shared.workspace import workspace
+from pages.shared.guided import need_guided, training_charts
+from pages.shared.history import undo_buttons
+from pages.shared.runs import note_corrections
+from pages.shared.session import project, update
+from pages.shared.work import recall, retry
 
 WORDS_SHOWN = 8
 
-space = workspace()
-corpus, guide = space.corpus, guide_in_use()
+update(choices.with_sample_guide(project()))
 st.html(STYLE)
 st.title("Which groups are you looking for?")
 st.write(
@@ -27,17 +27,20 @@ st.write(
     "it to the texts by learning from the documents that it is surest of."
 )
 
-sheet = seed_table.sheet_for(guide)
-seed_table.borrow(sheet)
-seed_table.edit(sheet)
+table.borrow()
+table.edit()
 with st.container(horizontal=True, vertical_alignment="center"):
     train = st.button("Train", type="primary")
-    seed_table.sources(sheet)
-    wanted = seed_table.wanted_settings(sheet, guide)
-if sheet.fault:
-    say.error(sheet.fault)
+    table.sources()
+    wanted = wanted_settings()
+    undo_buttons()
 if train:
-    seed_table.start_training(sheet, wanted)
+    with say.refusals():
+        update(choices.train(project(), wanted))
+        retry("guided")
+        st.rerun()
+
+corpus, guide = project().setup.corpus, project().setup.guide
 if guide is None:
     st.info(
         "Type two or more groups into the table, or fill it from the ensemble. Then press Train."
@@ -48,22 +51,15 @@ if wanted != guide:
         "The table or the settings have changed. Press Train to bring the result up to date."
     )
 
-guided = need_guided(guide)
-clustering = renamed(guided.clustering)
-scores, by_name = recall(
-    "guided scores",
-    (corpus, guided),
-    lambda: (
-        score(corpus.labels, clustering.labels),
-        accuracy_by_name(corpus.labels, guided.clustering),
-    ),
-)
+result = need_guided(guide)
+guided, clustering = result.run.guided, result.found
+scores = recall("guided scores", result, lambda: score(corpus.labels, clustering.labels))
+by_name = result.run.details(corpus.labels)["accuracy_by_name"]
 
 st.subheader("What the seeds became")
-for caution in guided_cautions(guided):
-    (say.warning if guided.collapsed else say.note)(caution)
-for caution in () if guide.vectors else encoder_cautions(corpus, guide.encoder):
-    say.warning(caution)
+for notice in result.run.notices:
+    say.notice(notice)
+note_corrections(result)
 cards = []
 for j, nearest in enumerate(guided.drifted):
     keywords = guide.seeds[j].keywords if guide.seeds else ()
@@ -80,14 +76,12 @@ with st.container(horizontal=True):
     if st.button("See the words that decided"):
         st.switch_page("pages/attention.py")
     if st.button("Explore these clusters"):
-        space.showing = "guided"
+        update(choices.show(project(), "guided"))
         st.switch_page("pages/explore.py")
-    download_rows(corpus, clustering)
+    download_rows(result)
 
 st.subheader("How training went")
 training_charts(guided.history, clustering.names, "history")
-if guided.n_trained < corpus.texts.n_distinct:
-    st.caption(f"The model trained on a random {guided.n_trained:,} texts, and then read them all.")
 
 if scores and corpus.labels:
     st.subheader("Against the known classes")
@@ -99,10 +93,10 @@ if scores and corpus.labels:
                 help="The share of documents in the cluster that has the name of their class.",
             )
         score_metrics(scores)
-    table = confusion(corpus.labels, clustering.labels)
+    counts = confusion(corpus.labels, clustering.labels)
     with st.container(width=760):
         draw(
-            confusion_chart(table, clustering.names, corpus.label_column or ""),
+            confusion_chart(counts, clustering.names, corpus.label_column or ""),
             "Columns are matched to rows, so agreement lies on the diagonal.",
             "confusion",
         )

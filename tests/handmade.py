@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from engine.project.result import Result
 
 from engine import load
 from engine.analysis.keywords import name_clusters
@@ -13,7 +14,6 @@ from engine.embedding.space import Space
 from engine.ensemble.consensus import Consensus
 from engine.ensemble.members import Member
 from engine.ensemble.settings import Settings
-from engine.project.result import Result
 from engine.text.lexicon import Lexicon
 from tests.support import TOPICS, topic_rows
 

@@ -1,12 +1,13 @@
 """`textstrata assign`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from ..project.assign import assign_texts, assigned_result, moved, new_corpus
-from ..project.store import open_project
+from ..project.assign import assign_rows, new_corpus
+from ..project.files import open_file
 from .file_options import FileOptions
 from .output import progress_bar
 from .output_options import RowOptions
@@ -24,11 +25,12 @@ def assign(
     ] = None,
 ) -> None:
     """Put new rows into a saved project's clusters."""
-    for path in (project, *source.files):
-        output.check(path)
-    saved = moved(open_project(project), model, vectors)
+    output.check([project, *source.files])
+    result = open_file(project).finished()
+    result = replace(result, run=result.run.moved(model, vectors))
     text = source.text or ()
-    corpus = new_corpus(saved, source.source, text, source.label, source.form, source.sample)
+    corpus = new_corpus(result, source.source, text, source.label, source.options, source.sample)
+    output.check_table(corpus.table)
     with progress_bar() as progress:
-        clustering = assign_texts(saved, corpus.texts, progress=progress)
-    output.finish(assigned_result(saved, corpus, clustering))
+        assigned = assign_rows(result, corpus, progress)
+    output.finish(assigned)

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ..ensemble.library import ensemble_result
 from ..ensemble.settings import Method, Settings
-from ..project.pipeline.ensemble import run_ensemble
+from ..project.running import run_project
+from ..project.setup import Setup
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
@@ -28,12 +28,12 @@ def cluster(
     tau: Annotated[float | None, Option(help="τ of the paper's method.")] = None,
 ) -> None:
     """Cluster the texts with an ensemble over the model's layers."""
-    for file in source.files:
-        output.check(file)
+    output.check(source.files)
     corpus = source.corpus(seed)
+    output.check_table(corpus.table)
     settings = Settings(method, k, k_range, dimensions, tau, seed, model_options.config())
     settings.check(corpus.texts.n_distinct)
     with progress_bar() as progress:
         model_options.fill(corpus.texts, progress)
-        consensus = run_ensemble(corpus.texts, settings, progress=progress)
-    output.finish(ensemble_result(corpus, settings, consensus))
+        project = run_project(Setup(corpus, settings), progress)
+    output.finish_project(project)

@@ -11,14 +11,14 @@ from ..core.catalog import DEFAULT_MODEL, PAPER_MODEL
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
-from ..project.cautions import corpus_cautions, encoder_cautions
+from ..project.notices import corpus_notices, encoder_notices
 from ..runtime.files import atomic
 from ..teaching.compare.comparison import SEEDS, run_comparison
 from ..teaching.compare.tables import mean_rank, summary
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
-from .output import progress_bar, say, show, show_json
+from .output import progress_bar, say_notices, show, show_json
 from .output_options import check_outputs
 
 
@@ -36,8 +36,7 @@ def compare(
     as_json: options.Json = False,
 ) -> None:
     """Compare the methods of the ensemble paper's Table 2, and refined."""
-    for file in source.files:
-        check_outputs(file, out)
+    check_outputs(source.files, out)
     corpus = source.corpus(seed)
     if paper:
         model = PAPER_MODEL if model_options.model == DEFAULT_MODEL else model_options.model
@@ -47,8 +46,7 @@ def compare(
         dimensions = dimensions or PAPER_DIMENSIONS
     settings = Settings(k=k, dimensions=dimensions, seed=seed, encoder=model_options.config())
     settings.check(corpus.texts.n_distinct)
-    for warning in (*corpus_cautions(corpus), *encoder_cautions(corpus, settings.encoder)):
-        say(f"Warning: {warning}")
+    say_notices([*corpus_notices(corpus), *encoder_notices(corpus.texts, settings.encoder)])
     with progress_bar() as progress:
         model_options.fill(corpus.texts, progress)
         comparison = run_comparison(corpus.texts, settings, seeds, progress=progress)

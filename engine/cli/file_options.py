@@ -60,7 +60,7 @@ class FileOptions:
         return self.files if self.more else self.file
 
     @property
-    def form(self) -> ReadOptions:
+    def options(self) -> ReadOptions:
         return ReadOptions(
             self.format, self.encoding, self.delimiter, self.sheet, self.header, self.skip
         )
@@ -74,5 +74,5 @@ class FileOptions:
             label=self.label,
             sample=self.sample,
             seed=seed,
-            **vars(self.form),
+            **vars(self.options),
         )

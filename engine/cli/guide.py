@@ -1,21 +1,22 @@
 """`textstrata guide`"""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..attentive.explain import write_explanations
-from ..attentive.library import guide_settings, guided_result
 from ..attentive.settings import PRESETS, Preset, Update
 from ..core.errors import TextstrataError
-from ..project.pipeline.attentive import run_guided
+from ..export.explanations import write_explanations
+from ..project.choices import guide_settings, guided_setup
+from ..project.running import run_project
 from . import options
 from .file_options import FileOptions
 from .model_options import ModelOptions
-from .output import progress_bar, show
-from .output_options import OutputOptions, check_outputs
+from .output import progress_bar
+from .output_options import OutputOptions
 
 
 def guide(
@@ -44,17 +45,11 @@ def guide(
     """Cluster the texts into the groups that keywords describe."""
     if model_options.scheduler is not None:
         raise TextstrataError("guide reads the words on this machine. Leave out --scheduler.")
-    for file in filter(None, (*source.files, keywords, vectors)):
-        output.check(file)
-        check_outputs(file, output.out, output.save, output.report, explain)
+    output.check([*source.files, keywords, vectors], explain)
     recipe = replace(PRESETS[preset], update=update or PRESETS[preset].update).changed(change or ())
     settings = guide_settings(keywords, k, vectors, seed, model_options.config(), recipe)
     corpus = source.corpus(seed)
+    output.check_table(corpus.table)
     with progress_bar() as progress:
-        guided = run_guided(corpus.texts, settings, progress=progress)
-        result = guided_result(corpus, settings, guided)
-        if explain:
-            write_explanations(result, explain, progress)
-    output.finish(result)
-    if (accuracy := result.details["accuracy_by_name"]) is not None and not output.as_json:
-        show(f"By seed name: accuracy {accuracy:.3f}")
+        project = run_project(guided_setup(corpus, settings), progress)
+    output.finish_project(project, (explain, partial(write_explanations, project.finished())))

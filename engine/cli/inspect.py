@@ -1,13 +1,14 @@
 """`textstrata inspect`"""
 
+from ..core.notices import warning
 from ..corpus.corpus import make_corpus
 from ..corpus.guess import prose_columns
 from ..corpus.load import open_source
 from ..corpus.public import public
-from ..project.cautions import corpus_cautions
+from ..project.notices import corpus_notices
 from . import options
 from .file_options import FileOptions
-from .output import say, show, show_json
+from .output import say_notices, show, show_json
 
 
 def inspect(
@@ -15,14 +16,16 @@ def inspect(
     as_json: options.Json = False,
 ) -> None:
     """Show how the file is read. No model is loaded."""
-    table, columns, label = open_source(source.source, source.text or (), source.label, source.form)
+    table, columns, label = open_source(
+        source.source, source.text or (), source.label, source.options
+    )
     has_text = any(cell.strip() for name in columns for cell in table.column(name))
     known = public(source.source)
     sample = source.sample or (known.sample if known else None)
     corpus = make_corpus(table, columns, label, sample) if has_text else None
-    warnings = corpus_cautions(corpus) if corpus else [*table.warnings, "No column holds text."]
-    for warning in warnings:
-        say(f"Warning: {warning}")
+    no_text = warning("No column holds text.")
+    notices = corpus_notices(corpus) if corpus else [*table.warnings, no_text]
+    say_notices(notices)
     if as_json:
         return show_json(
             {
@@ -34,9 +37,9 @@ def inspect(
                 "prose_columns": prose_columns(table),
                 "questions": table.questions,
                 "sheets": list(table.sheets),
-                "read_as": vars(table.form),
+                "read_as": vars(table.options),
                 "notes": list(table.notes),
-                "warnings": warnings,
+                "warnings": list(map(str, notices)),
             }
         )
     show(" ".join(table.notes))

@@ -16,6 +16,7 @@ HOMES = {
     "guide": "guide",
     "assign": "assign",
     "compare": "compare",
+    "projects": "projects",
     "cache": "upkeep",
 }
 

@@ -39,7 +39,7 @@ class ModelOptions:
         if self.scheduler is not None:
             embed_on(self.scheduler, texts, encoder, progress)
         elif (seconds := estimate_seconds(texts, encoder) or 0) >= LONG_SECONDS:
-            if encoder.path == backends.EXACT and not self.exact:
+            if encoder.backend == backends.EXACT and not self.exact:
                 for fault in backends.faults(locate(self.model)):
                     say(f"The model runs in float32, since {fault}.")
             say(f"Reading the texts will take {in_words(seconds)} on this machine.")

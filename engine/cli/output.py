@@ -3,12 +3,14 @@
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ..core.notices import Notice
 from ..core.progress import Progress
-from ..project.result import Result
+from ..export.summary import summary as summarise
+from ..project.grouping import Grouping
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -22,6 +24,11 @@ def show(line: str, file: Any = None) -> None:
 
 def say(line: str) -> None:
     show(line, sys.stderr)
+
+
+def say_notices(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        say(f"{notice.severity.capitalize()}: {notice}")
 
 
 def show_json(value: Any) -> None:
@@ -56,11 +63,10 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def show_result(result: Result, as_json: bool) -> None:
+def show_result(result: Grouping, as_json: bool) -> None:
     """The warnings, then the clusters and their scores."""
-    summary = result.summary()
-    for warning in summary["warnings"]:
-        say(f"Warning: {warning}")
+    summary = summarise(result)
+    say_notices(result.notices)
     if as_json:
         return show_json(summary)
     columns = ", ".join(summary["text_columns"])
@@ -78,3 +84,5 @@ def show_result(result: Result, as_json: bool) -> None:
             f"ARI {scores['ari']:.3f}, accuracy {scores['accuracy']:.3f}"
             + (" (after corrections)" if summary.get("edited") else "")
         )
+    if (accuracy := summary.get("accuracy_by_name")) is not None:
+        show(f"By seed name: accuracy {accuracy:.3f}")

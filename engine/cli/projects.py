@@ -23,12 +23,16 @@ def projects(
     """List the projects that the app has saved, from every browser, or write one to a file."""
     found = FolderStore(data_folder()).everything()
     if (id is None) != (save is None):
-        raise TextstrataError("Give both a project and the file to write it to, or neither.", "save")
+        raise TextstrataError(
+            "Give both a project and the file to write it to, or neither.", "save"
+        )
     if save is None:
         show(f"{counted(len(found), 'project')} in {data_folder()}")
         for _, entry in found:
             when = f"{datetime.fromtimestamp(entry.saved):%Y-%m-%d %H:%M}"
-            show(f"{entry.id:<16}  {when}  {entry.name}, {counted(entry.corrections, 'correction')}")
+            show(
+                f"{entry.id:<16}  {when}  {entry.name}, {counted(entry.corrections, 'correction')}"
+            )
         return
     folder = next((folder for folder, entry in found if entry.id == id), None)
     if folder is None:

@@ -8,15 +8,13 @@ from ..analysis import columns
 from ..analysis.palette import colour
 from ..analysis.profiles import Profile, examples, profiles, without_repeats
 from ..core.clustering import ASIDE
-from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..corpus.values import assumption
 from ..project.grouping import EditedRun
 from ..project.pipeline.text import count_terms
 from ..project.pipeline.views import document_map
 from ..runtime.files import atomic
-from . import command
-from . import drawing
+from . import command, drawing
 from .drawing import named, short, table
 
 MAX_CLUSTERS = 100
@@ -48,8 +46,6 @@ blockquote span {display: block}
 pre {background: #f5f6f8; padding: .8rem; border-radius: .4rem; white-space: pre-wrap}
 """
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-
-
 
 
 def write_report(result: EditedRun, path: Path, progress: Progress = silent) -> None:

@@ -8,10 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints
-from ..core.clustering import ASIDE, Clustering
+from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
-from ..corpus.corpus import Corpus
 from ..project.grouping import Grouping
 from ..runtime.files import atomic
 
@@ -27,8 +25,6 @@ def free_name(wanted: str, taken: list[str]) -> str:
     while name in taken:
         name, suffix = f"{wanted}_{suffix + 1}", suffix + 1
     return name
-
-
 
 
 def result_frame(result: Grouping) -> pd.DataFrame:

@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice, takewhile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..attentive.seeds import Keywords, Seed, read_seeds
 from ..attentive.settings import PRESETS, GuideSettings, Preset, Recipe
-from ..core.errors import TextstrataError
-from ..embedding.layers import EncoderConfig
-from pathlib import Path
 from ..core.arrays import Ints
+from ..core.catalog import offer
 from ..core.clustering import ASIDE
+from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..corpus.corpus import Corpus, make_corpus
+from ..corpus.guess import guess_label_column, guess_text_columns
+from ..corpus.public import Public
 from ..corpus.samples import SAMPLES, Sample
+from ..corpus.table import Table
+from ..embedding.layers import EncoderConfig
 from ..ensemble.settings import Settings
+from ..runtime import limits
 from .edits import no_rows
 from .grouping import EditedRun
 from .project import ALL_ROWS, VIEW, Project
@@ -27,6 +33,16 @@ def sample_project(sample: Sample) -> Project:
     """A sample with its own k and keywords."""
     setup = Setup(sample.corpus(), Settings(k=sample.k), seeds=read_seeds(sample.keywords))
     return Project.start(setup, sample.name)
+
+
+def table_project(table: Table, known: Public | None = None) -> Project:
+    """A table with its columns guessed, and no more rows than this server takes. Nothing is run."""
+    filled = (name for name in table.columns if any(map(str.strip, table.column(name))))
+    text = known.text if known else guess_text_columns(table) or tuple(islice(filled, 1))
+    label = known.label if known else guess_label_column(table, text)
+    sample = min(filter(None, (known and known.sample, limits.max_documents())), default=None)
+    settings = Settings(k=known.k if known else None)
+    return Project.start(Setup(make_corpus(table, text, label, sample), settings, started=False))
 
 
 def guide_settings(
@@ -55,7 +71,7 @@ def guided_setup(corpus: Corpus, guide: GuideSettings) -> Setup:
         guide,
         "guided",
         seeds=guide.seeds,
-        vectors_revision=guide.revision(),
+        vectors_revision=guide.contents(),
         started=False,
     )
 
@@ -74,14 +90,21 @@ def is_personal(project: Project) -> bool:
     sample = untouched_sample(project)
     if sample is None or project.corrections:
         return True
-    return any(setup.seeds != project.setups[-1].seeds for setup in project.setups)
+    return any(
+        setup.seeds != project.setups[-1].seeds
+        or not offer(setup.ensemble.encoder.model)
+        or (setup.guide and setup.guide.vectors)
+        for setup in project.setups
+    )
 
 
-def use_corpus(project: Project, corpus: Corpus) -> Project:
+def select(project: Project, text: Sequence[str], label: str | None, sample: int | None) -> Project:
     """Other documents wait for a run of their own. Another label column needs none."""
     before = project.setup.corpus
-    if (corpus.texts, corpus.text_columns) == (before.texts, before.text_columns):
+    if (tuple(text), sample) == (before.text_columns, sample_size(before, project.setup.left_out)):
+        corpus = replace(before, label_column=label)
         return project.choose("Chose another label column", "label", corpus=corpus)
+    corpus = make_corpus(project.table, text, label, sample)
     fresh = {"guide": None, "kind": "ensemble", "left_out": no_rows(), "started": False}
     summary = f"Chose the texts of “{', '.join(corpus.text_columns)}”"
     return project.choose(summary, "corpus", corpus=corpus, **fresh)
@@ -93,10 +116,20 @@ def change_settings(project: Project, start: bool = True, **changes: Any) -> Pro
     return project.choose("Changed the settings", "settings", ensemble=settings, started=start)
 
 
-def start(project: Project) -> Project:
+def start(project: Project, turn: bool = True) -> Project:
     """Ask for the ensemble's run, and turn to it."""
     project.setup.ensemble.check(project.setup.corpus.texts.n_distinct)
-    return project.choose("", VIEW, started=True, kind="ensemble", level=None)
+    project = project.choose("", VIEW, started=True)
+    return show(project, "ensemble") if turn else project
+
+
+def follow_link(project: Project, settings: Settings | GuideSettings) -> Project:
+    """Turn to the view that a link to this project's sample names."""
+    summary, ensemble = "Followed a link", project.setup.ensemble
+    if isinstance(settings, Settings):
+        return project.choose(summary, "settings", ensemble=settings, kind="ensemble", started=True)
+    ensemble = replace(ensemble, encoder=settings.encoder)
+    return project.choose(summary, "settings", ensemble=ensemble, guide=settings, kind="guided")
 
 
 def show(project: Project, kind: Kind) -> Project:
@@ -113,16 +146,24 @@ def fill_seeds(project: Project, seeds: Sequence[Seed], source: str) -> Project:
 
 def train(project: Project, guide: GuideSettings) -> Project:
     """Ask for the attentive model's run, and turn to it."""
+    if not (guide.seeds or guide.k):
+        raise TextstrataError("The table is empty. Name two or more groups in it.")
     guide.check(project.setup.corpus.texts.n_distinct)
-    if (guide, guide.revision()) == (project.setup.guide, project.setup.vectors_revision):
+    if (guide, guide.contents()) == (project.setup.guide, project.setup.vectors_revision):
         return show(project, "guided")
     return project.choose(
         "Trained the attentive model",
         guide=guide,
-        vectors_revision=guide.revision(),
+        vectors_revision=guide.contents(),
         kind="guided",
         level=None,
     )
+
+
+def seeds_when_trained(project: Project) -> tuple[Seed, ...]:
+    """The table of seeds as it stood when the settings in use were asked for."""
+    since = takewhile(lambda setup: setup.guide == project.setup.guide, project.setups)
+    return list(since)[-1].seeds
 
 
 def with_sample_guide(project: Project) -> Project:

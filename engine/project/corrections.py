@@ -118,7 +118,9 @@ def moving(
     names = {c: name for c, (name, _) in given.items()}
     kept = {c: before.names[c] for c in before.authors} | names
     taken = {name for c, name in kept.items() if c in used}
-    for c, name in enumerate(cluster_names(result.units.texts, labels, max(before.k, max(used) + 1))):
+    for c, name in enumerate(
+        cluster_names(result.units.texts, labels, max(before.k, max(used) + 1))
+    ):
         name = f"{name} ({c})" if name in taken else name
         if c not in kept and (c >= before.k or (c in used and name != before.names[c])):
             names[c] = name

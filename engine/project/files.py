@@ -7,13 +7,18 @@ from typing import IO
 
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
+from ..corpus.context import LIMITS, ReadContext
+from ..corpus.options import ReadOptions
+from ..runtime import limits
 from ..runtime.files import atomic
 from .formats.archive import ZipArchive, write_zip
 from .formats.reading import not_a_project, read_project
 from .formats.writing import MANIFEST, encode
 from .project import Project
+from .running import check_allowed
 
 MAX_UNPACKED_BYTES = 4_000_000_000
+UNPACKED_PER_BYTE = 20  # on a shared server, of the largest upload
 
 
 def open_file(path: Path) -> Project:
@@ -31,6 +36,19 @@ def read_file(name: str, file: IO[bytes], budget: int = MAX_UNPACKED_BYTES) -> P
     except Exception as error:  # a zip can be damaged in many ways
         raise not_a_project(name) from error
     return read_project(name, archive)
+
+
+def read_upload(name: str, data: bytes) -> Project:
+    """A visitor's project, within this server's limits."""
+    most = limits.max_upload_bytes()
+    ReadContext(name, ReadOptions(), LIMITS.within(most)).check(bytes=len(data))
+    budget = min(MAX_UNPACKED_BYTES, UNPACKED_PER_BYTE * most) if most else MAX_UNPACKED_BYTES
+    project = read_file(name, io.BytesIO(data), budget)
+    for setup in project.setups:
+        for request in setup.requests.values():
+            if setup is project.setup or request.key in project.runs:
+                check_allowed(request)
+    return project
 
 
 def save_file(project: Project, path: Path, progress: Progress = silent) -> None:

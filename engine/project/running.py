@@ -4,16 +4,19 @@ from dataclasses import replace
 
 from ..attentive.settings import GuideSettings
 from ..core.clustering import Clustering, Partition, Tree
+from ..core.errors import TextstrataError
+from ..core.notices import note
 from ..core.progress import Progress
 from ..core.texts import Texts
 from ..core.units import Units, whole_documents
 from ..ensemble.settings import Settings
+from ..runtime import limits
 from .notices import cut_notices, encoder_notices
 from .pipeline.attentive import run_guided
 from .pipeline.ensemble import run_ensemble
 from .pipeline.names import cluster_names
-from .runs import EnsembleRun, GuidedRun, Run
 from .project import Project
+from .runs import EnsembleRun, GuidedRun, Run
 from .setup import Request, Setup
 
 
@@ -28,6 +31,17 @@ def make_run(request: Request, progress: Progress) -> Run:
     if isinstance(request.settings, GuideSettings):
         return _guided(request, units, request.settings, progress)
     return _ensemble(request, units, request.settings, progress)
+
+
+def check_allowed(request: Request) -> None:
+    """Refuse a run that this server does not offer its visitors."""
+    limits.check_size(len(request.texts))
+    limits.check_model(request.settings.encoder.model)
+    if limits.is_shared() and getattr(request.settings, "vectors", None):
+        raise TextstrataError(
+            "This needs a file of word vectors, and this shared server reads no files of its own "
+            "for visitors. Do it on your own machine."
+        )
 
 
 def _ensemble(request: Request, units: Units, settings: Settings, progress: Progress) -> Run:
@@ -55,11 +69,13 @@ def _guided(request: Request, units: Units, settings: GuideSettings, progress: P
         clustering = Clustering(labels, confidence, names, dict.fromkeys(range(len(names)), "seed"))
     else:
         clustering = _named(units.texts, found.partition, settings.n_clusters, progress)
+    sampled = f"The model trained on a random sample of {found.n_trained:,} texts, then read all."
     can_read_on = not (settings.vectors or settings.encoder.whole)
     notices = (
         *found.notices,
         *cut_notices(found.n_cut, len(units), found.limit, can_read_on),
         *(() if settings.vectors else encoder_notices(units.texts, settings.encoder, progress)),
+        *([note(sampled)] if found.n_trained < units.texts.n_distinct else ()),
     )
     return GuidedRun(
         request=request,

@@ -7,7 +7,7 @@ from typing import Literal
 from ..attentive.seeds import Seed
 from ..attentive.settings import GuideSettings
 from ..core.arrays import Ints
-from ..core.digests import fingerprint
+from ..core.digests import digest, fingerprint
 from ..core.texts import Texts
 from ..corpus.corpus import Corpus
 from ..ensemble.settings import Settings
@@ -27,7 +27,8 @@ class Request:
 
     @cached_property
     def key(self) -> str:
-        return fingerprint(self)
+        """It reads no file, so a stored run is found though its model has moved."""
+        return digest(self.texts.digest, repr((self.settings, self.vectors_revision)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,4 +61,7 @@ class Setup:
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint([getattr(self, part.name) for part in fields(self)])
+        plain = (
+            getattr(self, f.name) for f in fields(self) if f.name not in ("corpus", "left_out")
+        )
+        return digest(fingerprint((self.corpus, self.left_out)), *map(repr, plain))

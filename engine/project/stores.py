@@ -17,7 +17,7 @@ from platformdirs import user_data_path
 from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..runtime import limits
-from ..runtime.files import atomic, write_fault
+from ..runtime.files import atomic, cause
 from ..runtime.sizes import bytes_held
 from .choices import is_personal
 from .formats.archive import FolderArchive
@@ -118,7 +118,7 @@ class FolderStore:
                 _write_part(place / "parts" / name, parts.files[name]())
         except OSError as error:
             raise TextstrataError(
-                f"Cannot write to {self._root}: {write_fault(error)}. {REMEDY}"
+                f"Cannot write to {self._root}: {cause(error)}. {REMEDY}"
             ) from error
         _write(place / MANIFEST, manifest)
         _write(place / ABOUT, json.dumps(asdict(entry_for(id, project))).encode())
@@ -131,7 +131,7 @@ class FolderStore:
             if place.exists():
                 shutil.rmtree(place)
         except OSError as error:
-            raise TextstrataError(f"Cannot delete {place}: {write_fault(error)}.") from error
+            raise TextstrataError(f"Cannot delete {place}: {cause(error)}.") from error
 
     def _place(self, visitor: str, id: str) -> Path:
         assert ID.fullmatch(id)

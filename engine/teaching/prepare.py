@@ -1,6 +1,5 @@
 """Compute what the pages show for the samples, so that a class never waits or needs a network."""
 
-from ..analysis.browse import MOST_SURE, ordered
 from ..attentive.seeds import read_seeds
 from ..attentive.settings import GuideSettings
 from ..core.progress import Progress

@@ -11,7 +11,7 @@ from engine.analysis.maps import Map
 from engine.analysis.palette import GREY, RAMP, value_colours
 from engine.core.arrays import Ints
 from engine.corpus.values import dates, numbers
-from engine.project.result import Result
+from engine.project.grouping import EditedRun
 
 from .style import bare, colour, figure, hover, plain
 
@@ -52,7 +52,7 @@ def hovers(texts: Sequence[str], points: Map) -> np.ndarray:
 
 
 def explore_chart(
-    result: Result, points: Map, tips: np.ndarray, by: str, column: str | None, names: bool
+    result: EditedRun, points: Map, tips: np.ndarray, by: str, column: str | None, names: bool
 ) -> go.Figure:
     """Coloured by the column if one is given, and else by cluster or by confidence."""
     clustering, count = result.clustering, len(points.documents)
@@ -97,7 +97,7 @@ def explore_chart(
     return bare(chart)
 
 
-def _scale(result: Result, column: str | None) -> tuple[np.ndarray, dict[str, Any]] | None:
+def _scale(result: EditedRun, column: str | None) -> tuple[np.ndarray, dict[str, Any]] | None:
     """A number for each document and the colour bar, unless the column is of categories."""
     bar: dict[str, Any] = {"title": {"text": plain(column or CONFIDENCE, 16)}}
     if column is None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.runtime import cache, limits, memo
+from pages.shared import say
 
 
 def cache_panel() -> None:
@@ -14,7 +15,8 @@ def cache_panel() -> None:
         return
     if panel.button("Clear the cache"):
         memo.forget()
-        panel.success(f"Freed {cache.clear() / 1e6:,.0f} MB.")
+        with panel, say.refusals():
+            st.success(f"Freed {cache.clear() / 1e6:,.0f} MB.")
     panel.caption(
         f"Vectors and results are kept on this machine, so that nothing is computed twice. They "
         f"take {cache.size() / 1e6:,.0f} MB; past {cache.cap() / 1e9:g} GB the oldest go."

@@ -28,7 +28,9 @@ def recent_projects() -> None:
                 "one, save it under Export and save on the Explore page."
             )
         elif limits.is_shared():
-            st.caption("They are saved on this server as you work, and only this browser sees them.")
+            st.caption(
+                "They are saved on this server as you work, and only this browser sees them."
+            )
         else:
             say.small(f"They are saved as you work, in {folder}. Only this browser lists them.")
 

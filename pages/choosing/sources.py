@@ -1,6 +1,5 @@
 """Choose where the rows come from. Each table becomes a project of its own."""
 
-import io
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.analysis import columns
 from engine.corpus.values import assumption
-from engine.project.result import Result
+from engine.project.grouping import EditedRun
 from pages.charts.columns import MAX_BARS, MAX_LINES, means_chart, shares_chart, trend_chart
 from pages.charts.style import draw
 from pages.shared import say
@@ -14,7 +14,7 @@ from pages.shared.work import recall
 VIEWS = {"number": "Mean", "date": "Over time", "category": "Shares"}
 
 
-def show(result: Result) -> None:
+def show(result: EditedRun) -> None:
     corpus, clustering, this = result.corpus, result.clustering, result.corpus.table.digest
     others = [name for name in corpus.table.columns if name not in corpus.text_columns]
     if not others:
@@ -37,7 +37,7 @@ def show(result: Result) -> None:
         as_share = kind == "date" and st.toggle("As a share of each period", **kept("share", False))
     most = MAX_LINES if kind == "date" else MAX_BARS
     shown = clustering.in_use[:most]
-    more = f" Only the {most} largest clusters are shown." * (len(clustering.in_use) > most)
+    more = f" Only the {most} largest clusters are shown." if len(clustering.in_use) > most else ""
     if kind == "number":
         chart = means_chart(columns.means(corpus, clustering, column), clustering, shown, column)
         caption = (

@@ -7,11 +7,11 @@ import streamlit as st
 from engine.core.clustering import ASIDE
 from engine.project import choices
 from engine.project.grouping import EditedRun
-from pages.shared.runs import evidence_for
 from pages.shared import say
 from pages.shared.controls import bound, ensemble_settings, other_ks
 from pages.shared.documents import ACCURACY_HELP, ARI_HELP, NMI_HELP
 from pages.shared.history import METHODS, undo_buttons
+from pages.shared.runs import evidence_for
 from pages.shared.session import act, project
 
 CONFIDENCE_HELP = "From 0 to 1: how surely the method placed a document in its cluster."

@@ -8,9 +8,8 @@ import streamlit as st
 from engine.analysis.palette import colour
 from engine.core.clustering import Clustering
 from engine.export.drawing import short
-from engine.project.result import Result
-from pages.shared.edits import draft_key
-from pages.shared.workspace import workspace
+from engine.project.grouping import EditedRun
+from pages.shared.session import widgets
 
 VIEW = "explore view"
 STYLE = """<style>
@@ -53,14 +52,14 @@ STYLE = """<style>
 </style>"""
 
 
-def own(result: Result, name: str) -> str:
+def own(result: EditedRun, name: str) -> str:
     """The key of a choice that means something only for this run's clusters."""
-    return f"{name} {draft_key(result)}"
+    return f"{name} {result.run.request.key}"
 
 
 def go(view: str, choices: dict[str, object]) -> None:
     """A callback that opens a view with these choices made."""
-    workspace().choices.update({VIEW: view, **choices})
+    widgets().update({VIEW: view, **choices})
 
 
 def describer(clustering: Clustering) -> Callable[[int], str]:
@@ -74,7 +73,7 @@ def named(clustering: Clustering, cluster: int) -> str:
     return dot + short(clustering.name(cluster), 120)
 
 
-def quote(result: Result, document: int, remark: str = "", most: int = 260) -> str:
+def quote(result: EditedRun, document: int, remark: str = "", most: int = 260) -> str:
     """The start of a document. `remark` is HTML."""
     return (
         f'<div class="ts-quote"><div dir="auto">{short(result.corpus.texts[document], most)}</div>'

@@ -8,18 +8,20 @@ import streamlit as st
 from engine.analysis.search import Vote, neighbours, votes
 from engine.core.arrays import Ints
 from engine.core.digests import fingerprint
+from engine.core.wording import counted
 from engine.export.drawing import short
 from engine.project import corrections
-from engine.project.result import Result
+from engine.project.grouping import EditedRun
+from engine.project.runs import EnsembleRun
 from pages.shared.documents import COLUMNS, MAX_LISTED, document_table
-from pages.shared.edits import correct
+from pages.shared.runs import correct
 
 from .html import describer, named, quote, section, side_by_side
 
 MAX_CELLS = 12
 
 
-def show(result: Result, documents: Ints, place: str) -> None:
+def show(result: EditedRun, documents: Ints, place: str) -> None:
     this = f"{place} {fingerprint((documents, result.clustering))}"
     chosen = st.dataframe(
         document_table(result.corpus, result.clustering, documents),
@@ -32,9 +34,9 @@ def show(result: Result, documents: Ints, place: str) -> None:
     ).selection
     ticked = documents[list(chosen.rows)]
     with st.container(horizontal=True, vertical_alignment="center"):
-        more = f", the first {MAX_LISTED} listed" * (len(documents) > MAX_LISTED)
+        more = f", the first {MAX_LISTED} listed" if len(documents) > MAX_LISTED else ""
         st.caption(
-            f"{len(documents):,} document{'s' * (len(documents) != 1)}{more}. Click one to read "
+            f"{counted(len(documents), 'document')}{more}. Click one to read "
             "it, or tick some to move only those."
         )
         whom = f"the {len(ticked):,} ticked" if len(ticked) else f"all {len(documents):,}"
@@ -43,7 +45,7 @@ def show(result: Result, documents: Ints, place: str) -> None:
     _reader(result, documents[chosen.cells[0][0] if chosen.cells else [0, *chosen.rows][-1]])
 
 
-def _actions(result: Result, documents: Ints, whom: str, this: str) -> None:
+def _actions(result: EditedRun, documents: Ints, whom: str, this: str) -> None:
     def move() -> None:
         name, to = st.session_state[f"new {this}"].strip(), st.session_state[f"to {this}"]
         correct(result, corrections.move, documents, name or to)
@@ -53,16 +55,20 @@ def _actions(result: Result, documents: Ints, whom: str, this: str) -> None:
         st.selectbox("To the cluster", options, format_func=describe, key=f"to {this}", width=320)
         st.text_input("Or to a new cluster named", key=f"new {this}", width=320)
         st.form_submit_button("Move them", type="primary", on_click=move)
-    st.button(
-        f"Set aside {whom}",
-        disabled=len(documents) == len(result.corpus) or bool((result.labels[documents] < 0).all()),
-        on_click=correct,
-        args=(result, corrections.set_aside, documents),
-    )
+    # Behind a button, so that a double click cannot also take the next list.
+    stays = len(documents) == len(result.labels) or bool((result.labels[documents] < 0).all())
+    with st.popover(f"Set aside {whom}", key=f"aside {this}", disabled=stays):
+        st.caption("They leave the clusters, and stay in the exports, marked.")
+        st.button(
+            "Set them aside",
+            key=f"set aside {this}",
+            type="primary",
+            on_click=correct,
+            args=(result, corrections.set_aside, documents),
+        )
 
 
-def _reader(result: Result, document: int) -> None:
-    assert result.space
+def _reader(result: EditedRun, document: int) -> None:
     corpus, clustering, row = result.corpus, result.clustering, result.rows[document]
     cluster, cells = clustering.labels[document], corpus.table.frame.iloc[row]
     others = [
@@ -77,20 +83,23 @@ def _reader(result: Result, document: int) -> None:
     )
     near = (
         quote(result, i, f" · cosine {cosine:.2f} · {named(clustering, clustering.labels[i])}", 170)
-        for i, cosine in neighbours(corpus.texts, result.space.vectors, document, 4).items()
+        for i, cosine in neighbours(corpus.texts, result.vectors, document, 4).items()
     )
     side_by_side(
         section("Its nearest neighbours", "A cosine of 1 would be the same meaning.", near),
         _votes(result, document),
     )
-    if result.guided:
+    if result.run.kind == "guided":
         st.page_link("pages/attention.py", label="See which words the attentive model weighed")
 
 
-def _votes(result: Result, document: int) -> str:
-    if not result.ensemble:
+def _votes(result: EditedRun, document: int) -> str:
+    if not isinstance(result.run, EnsembleRun):
         return ""
-    cast, sides = votes(result.ensemble[1].members, result.clustering, document), defaultdict(list)
+    cast, sides = (
+        votes(result.run.consensus.members, result.clustering, document),
+        defaultdict(list),
+    )
     for vote in cast:
         sides[vote.cluster].append(vote)
 

@@ -1,22 +1,26 @@
 """The map, and the documents inside a lasso."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
-from engine.analysis.maps import document_map
-from engine.project.result import Result
+from engine.project.grouping import EditedRun
+from engine.project.pipeline.views import document_map
 from pages.charts.maps import CLUSTER, CONFIDENCE, explore_chart, hovers
 from pages.charts.style import draw
 from pages.shared.controls import kept
+from pages.shared.session import project, update
 from pages.shared.work import recall, request
 
 from . import listing
 
 
-def show(result: Result) -> None:
-    assert result.space
+def show(result: EditedRun) -> None:
     corpus = result.corpus
-    points = request("map", document_map, result.space.vectors)
+    points = result.run.map
+    if points is None and (points := request("map", document_map, result.vectors)):
+        update(project().with_run(replace(result.run, map=points)))
     if points is None:
         st.caption("There is no need to wait: click a cluster to read it, or open another tab.")
         return

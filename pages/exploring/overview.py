@@ -8,28 +8,28 @@ from engine.analysis.palette import colour
 from engine.analysis.profiles import Profile, profiles
 from engine.core.clustering import ASIDE, ASIDE_NAME
 from engine.export.drawing import short
-from engine.project.result import Result
-from engine.text.terms import count_terms
+from engine.project.grouping import EditedRun
+from engine.project.pipeline.text import count_terms
+from pages.shared.session import widgets
 from pages.shared.work import recall
-from pages.shared.workspace import workspace
 
 from .html import VIEW, go, own
 
 MAX_CARDS = 40
 
 
-def profiles_of(result: Result) -> list[Profile]:
-    texts, clustering = result.corpus.texts, result.clustering
+def profiles_of(result: EditedRun) -> list[Profile]:
+    texts, clustering = result.units.texts, result.clustering
     return recall("profiles", result, lambda: profiles(count_terms(texts), clustering))
 
 
-def choices(result: Result) -> list[int]:
+def choices(result: EditedRun) -> list[int]:
     """What can be read: the clusters, and then the documents set aside."""
     return result.clustering.in_use + [ASIDE] * bool((result.labels == ASIDE).any())
 
 
-def show(result: Result) -> None:
-    found, made = profiles_of(result), workspace().choices
+def show(result: EditedRun) -> None:
+    found, made = profiles_of(result), widgets()
     chosen = made.get(own(result, "cluster"))
     chosen = chosen if chosen in choices(result) else found[0].cluster
     opened = chosen if made.get(VIEW) == "Read" else None
@@ -48,7 +48,7 @@ def show(result: Result) -> None:
         st.caption(f"{len(found) - MAX_CARDS:,} smaller clusters are listed under Read.")
 
 
-def _card(result: Result, cluster: int, name: str, size: int, lines: str, chosen: bool) -> None:
+def _card(result: EditedRun, cluster: int, name: str, size: int, lines: str, chosen: bool) -> None:
     with st.container(key=f"card-{cluster}"):
         st.html(
             f'<div class="ts-card{" ts-chosen" * chosen}" style="--c:{colour(cluster)}">'

@@ -8,18 +8,16 @@ from engine.analysis.palette import colour
 from engine.analysis.profiles import examples
 from engine.core.clustering import ASIDE
 from engine.project import corrections
-from engine.project.result import Result
+from engine.project.grouping import EditedRun
 from pages.shared.controls import kept
-from pages.shared.edits import correct
+from pages.shared.runs import correct
 
-from . import listing
-from . import search as finding
+from . import listing, search
 from .html import describer, go, named, own, quote, section, side_by_side
 from .overview import choices, profiles_of
 
 
-def show(result: Result) -> None:
-    assert result.space
+def show(result: EditedRun) -> None:
     clustering, options = result.clustering, choices(result)
     cluster = st.selectbox(
         "Cluster",
@@ -40,11 +38,11 @@ def show(result: Result) -> None:
         section(
             f"{profile.share:.0%} of the documents · {profile.firmness}, with a mean confidence "
             f"of {profile.confidence:.2f}",
-            "The words and phrases that are common here and rare elsewhere:" * bool(words),
+            "The words and phrases that are common here and rare elsewhere:" if words else "",
             [chips],
         )
     )
-    shown = examples(result.corpus.texts, result.space.vectors, clustering, cluster)
+    shown = examples(result.corpus.texts, result.vectors, clustering, cluster)
     doubtful = (
         quote(
             result,
@@ -61,7 +59,7 @@ def show(result: Result) -> None:
     )
 
 
-def _actions(result: Result, cluster: int) -> None:
+def _actions(result: EditedRun, cluster: int) -> None:
     clustering, state = result.clustering, st.session_state
     this = f"{cluster} {clustering.digest}"  # so that each form closes and empties once it is used
 
@@ -70,6 +68,11 @@ def _actions(result: Result, cluster: int) -> None:
             correct(result, change, cluster, state[f"{field} {this}"])  # type: ignore[arg-type]
 
         st.form_submit_button(label, type="primary", on_click=run)
+
+    def set_aside() -> None:
+        """Then show them, so that a second click finds no other cluster under the pointer."""
+        correct(result, corrections.set_aside, clustering.members(cluster))
+        go("Read", {own(result, "cluster"): ASIDE})
 
     with st.container(horizontal=True, key=f"actions {this}"):
         with st.popover("Rename", key=f"rename {this}"), st.form(f"renaming {this}", border=False):
@@ -93,13 +96,13 @@ def _actions(result: Result, cluster: int) -> None:
             "Set aside",
             help="For answers such as “n/a”. They stay in the exports, marked.",
             disabled=not others,
-            on_click=correct,
-            args=(result, corrections.set_aside, clustering.members(cluster)),
+            key=f"aside {this}",
+            on_click=set_aside,
         )
         st.button(
             "List its documents",
             type="tertiary",
             icon=":material/list:",
             on_click=go,
-            args=("Search", finding.only(result, cluster)),
+            args=("Search", search.only(result, cluster)),
         )

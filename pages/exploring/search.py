@@ -3,8 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from engine.analysis.search import by_meaning, by_words, filtered, searchable
-from engine.project.result import Result
+from engine.analysis.search import by_words, filtered, searchable
+from engine.project.grouping import EditedRun
+from engine.project.pipeline.views import by_meaning
 from engine.runtime import limits
 from pages.shared.controls import kept
 from pages.shared.work import recall, request
@@ -17,13 +18,13 @@ WAYS = ("By words", "By meaning")
 CLOSEST = 50
 
 
-def only(result: Result, cluster: int) -> dict[str, object]:
+def only(result: EditedRun, cluster: int) -> dict[str, object]:
     """The choices that list one cluster whole."""
     filters = {"clusters": [cluster], "confidence": (0.0, 1.0), "column": None}
     return {"query": ""} | {own(result, name): value for name, value in filters.items()}
 
 
-def show(result: Result) -> None:
+def show(result: EditedRun) -> None:
     corpus, clustering, options = result.corpus, result.clustering, choices(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         query = st.text_input(
@@ -71,8 +72,8 @@ def show(result: Result) -> None:
         plain = recall("searchable", corpus, lambda: [searchable(text) for text in corpus.texts])
         documents = by_words(plain, query, documents)
     elif query:
-        limits.check_model(result.encoder.model)
-        found = request("meaning", by_meaning, result.space, query, result.encoder_again)
+        limits.check_model(result.run.encoder.model)
+        found = request("meaning", by_meaning, result.run.space, query, result.run.encoder)
         if found is None:
             return
         documents = documents[np.argsort(-found.cosines[documents], kind="stable")[:CLOSEST]]

@@ -69,5 +69,7 @@ def wanted_settings() -> GuideSettings:
                 **control("vectors", now.vectors or ""),
             ).strip()
     recipe = replace(now.recipe if preset == used else PRESETS[preset], update=update)  # type: ignore[arg-type]
-    settings = choices.guide_settings(None, k, vectors or None, seed, setup.ensemble.encoder, recipe)
+    settings = choices.guide_settings(
+        None, k, vectors or None, seed, setup.ensemble.encoder, recipe
+    )
     return settings if k else replace(settings, seeds=setup.seeds)

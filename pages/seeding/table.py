@@ -29,8 +29,8 @@ class Editor:
     key: str = field(default_factory=lambda: f"seed table {uuid4().hex}")
 
 
-def edit() -> bool:
-    """Draw the table, and keep what is typed into it. True if that has just changed."""
+def edit() -> None:
+    """Draw the table, and keep what is typed into it."""
     seeds, editor = project().setup.seeds, st.session_state.get(EDITOR)
     if editor is None or editor.holds != seeds or editor.key not in st.session_state:
         editor = st.session_state[EDITOR] = Editor(seeds, seeds)
@@ -49,7 +49,6 @@ def edit() -> bool:
     typed = edited.fillna("").to_numpy().tolist()
     editor.holds = editor.drawn if typed == rows else _seeds(typed)
     update(choices.type_seeds(project(), editor.holds))
-    return editor.holds != seeds
 
 
 def _seeds(rows: list[tuple[str, str]]) -> tuple[Seed, ...]:

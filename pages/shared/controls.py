@@ -1,4 +1,4 @@
-"""Widgets whose values live in the workspace, and the ensemble's settings."""
+"""Widgets whose values outlast a change of page, and the ensemble's settings."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,10 +6,12 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.core.catalog import offer
 from engine.ensemble.consensus import Evidence
 from engine.ensemble.settings import MAX_SEED, METHODS, PAPER_RANGE, Method
+from engine.project.choices import change_settings
 
-from .workspace import workspace
+from .session import act, project, widgets
 
 K_MODES = ("Estimate it", "I know it", "Within a range")
 
@@ -22,12 +24,25 @@ def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any
 
 def kept(key: str, default: Any, allowed: Any = None) -> dict[str, Any]:
     """Arguments for a widget that remembers its value for as long as that is in `allowed`."""
-    choices = workspace().choices
-    value = choices.get(key, default)
+    values = widgets()
+    value = values.get(key, default)
     parts = value if isinstance(value, list) else [value]
     if allowed is not None and not all(part in allowed for part in parts):
         value = default
-    return bound(key, value, lambda new: choices.update({key: new}))
+    return bound(key, value, lambda new: values.update({key: new}))
+
+
+def change(**settings: Any) -> None:
+    """A callback that runs the ensemble with other settings."""
+    act(change_settings, **settings)
+
+
+def describe_model(name: str) -> str:
+    known = offer(name)
+    if not known:
+        return name
+    cost = "the fastest" if known.cost == 1 else f"{known.cost:.0f}× the time"
+    return f"{known.title} · {known.download_mb:,} MB download · {cost}"
 
 
 def ensemble_settings(method: Method | None = None, switch: bool = False) -> DeltaGenerator:
@@ -35,13 +50,12 @@ def ensemble_settings(method: Method | None = None, switch: bool = False) -> Del
 
     It shows the controls of `method`, by default the one in use; `switch` lets a user change that.
     """
-    space = workspace()
-    settings = space.settings
+    settings = project().setup.ensemble
     mode = K_MODES[1 if settings.k else 2 if settings.k_range else 0]
 
     def set_mode(new: str) -> None:
-        k = min(5, space.corpus.texts.n_distinct) if new == K_MODES[1] else None
-        space.change(k=k, k_range=PAPER_RANGE if new == K_MODES[2] else None, tau=None)
+        k = min(5, project().setup.corpus.texts.n_distinct) if new == K_MODES[1] else None
+        change(k=k, k_range=PAPER_RANGE if new == K_MODES[2] else None, tau=None)
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
@@ -52,16 +66,16 @@ def ensemble_settings(method: Method | None = None, switch: bool = False) -> Del
                 required=True,
                 help="**paper** is the published ensemble. **refined** also smooths each text "
                 "over its neighbours and reads its words; it gives exactly k, or finds k itself.",
-                **bound("method", settings.method, lambda m: space.change(method=m, tau=None)),
+                **bound("method", settings.method, lambda m: change(method=m, tau=None)),
             )
         st.selectbox("Number of clusters", K_MODES, width=170, **bound("k mode", mode, set_mode))
         if settings.k:
-            set_k = bound("k", settings.k, lambda k: space.change(k=k, tau=None))
+            set_k = bound("k", settings.k, lambda k: change(k=k, tau=None))
             st.number_input("k", min_value=1, step=1, width=130, **set_k)
         if settings.k_range:
             _range(*settings.k_range)
         with st.popover("More settings"):
-            set_seed = bound("seed", settings.seed, lambda seed: space.change(seed=seed, tau=None))
+            set_seed = bound("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
             st.number_input("Random seed", 0, MAX_SEED, step=1, **set_seed)
             if (method or settings.method) == "paper":
                 _dimensions(settings.dimensions)
@@ -72,31 +86,29 @@ def other_ks(evidence: Evidence | None) -> None:
     """A button for each other good number of clusters, and one back to the estimate."""
     if evidence is None or not evidence.alternatives():
         return
-    space = workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Other good numbers of clusters:", width="content")
         for k in sorted([evidence.best, *evidence.alternatives()]):
             kind = "best" if k == evidence.best else "coarser" if k < evidence.best else "finer"
             st.button(
                 f"{k} ({kind})",
-                disabled=k == (space.settings.k or evidence.best),
-                on_click=space.change,
+                disabled=k == (project().setup.ensemble.k or evidence.best),
+                on_click=change,
                 kwargs={"k": k, "k_range": None, "tau": None},
             )
 
 
 def tau_slider(tau: float, members: int, removed: float) -> None:
     """τ, and what it does. `removed` is the share of links that fall below it."""
-    space = workspace()
     with st.container(horizontal=True, vertical_alignment="center"):
-        start = bound("tau", min(round(tau, 2), float(members)), lambda new: space.change(tau=new))
+        start = bound("tau", min(round(tau, 2), float(members)), lambda new: change(tau=new))
         st.slider(
             "τ, the fewest votes that link two texts", 0.0, float(members), step=0.05, **start
         )
         st.button(
             "Back to the null mean",
-            on_click=lambda: space.change(tau=None),
-            disabled=space.settings.tau is None,
+            on_click=lambda: change(tau=None),
+            disabled=project().setup.ensemble.tau is None,
         )
     st.caption(
         "At 1 or below, τ removes nothing, since a linked pair has at least one vote. That happens "
@@ -114,21 +126,20 @@ def _dimensions(dimensions: int | None) -> None:
         value=None,
         placeholder="Automatic",
         help="The paper keeps 100. That fails on a small corpus: try it and see.",
-        **bound("d", dimensions, lambda d: workspace().change(dimensions=d, tau=None)),
+        **bound("d", dimensions, lambda d: change(dimensions=d, tau=None)),
     )
 
 
 def _range(low: int, high: int) -> None:
-    space = workspace()
 
     def set_range(low: int, high: int) -> None:
-        space.change(k_range=(min(low, high), max(low, high)), tau=None)
+        change(k_range=(min(low, high), max(low, high)), tau=None)
 
     low_end = bound("k low", max(2, low), lambda new: set_range(new, high))
     high_end = bound("k high", high, lambda new: set_range(low, new))
     st.number_input("From", min_value=2, step=1, width=130, **low_end)
     st.number_input("To", min_value=2, step=1, width=130, **high_end)
-    if (classes := len(space.corpus.class_sizes)) > 1:
+    if (classes := len(project().setup.corpus.class_sizes)) > 1:
         around = max(2, classes - 5), classes + 5
         st.button(
             f"Centre on the {classes} classes",

@@ -11,8 +11,7 @@ from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
 from engine.corpus.corpus import Corpus
 from engine.export.tables import csv_bytes, result_frame
-
-from .workspace import workspace
+from engine.project.grouping import Grouping
 
 MAX_LISTED = 500
 NMI_HELP = (
@@ -68,13 +67,12 @@ def file_stem(corpus: Corpus) -> str:
     return re.sub(r"[^\w -]+", "_", PurePath(corpus.table.name).name.split(".")[0])[:80] or "texts"
 
 
-def download_rows(corpus: Corpus, clustering: Clustering) -> None:
-    space = workspace()
-    left_out = space.left_out if corpus is space.corpus else None
+def download_rows(result: Grouping) -> None:
+    """The same file on every page: the rows with every correction."""
     st.download_button(
         "Download the rows with their clusters",
-        lambda: csv_bytes(result_frame(corpus, clustering, left_out)),
-        file_name=f"{file_stem(corpus)}-clusters.csv",
+        lambda: csv_bytes(result_frame(result)),
+        file_name=f"{file_stem(result.corpus)}-clusters.csv",
         mime="text/csv",
         on_click="ignore",
     )

@@ -3,7 +3,6 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from engine import TextstrataError
 from engine.core.catalog import title
 from engine.core.wording import counted
 
@@ -30,10 +29,8 @@ def show(page: StreamlitPage) -> None:
         return
     session.remember_widgets()
     links.publish(page.url_path)  # a page that waits for a job does not return
-    try:
+    with say.refusals():
         page.run()
-    except TextstrataError as error:
-        say.error(error.message)
     links.publish(page.url_path)
 
 

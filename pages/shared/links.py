@@ -6,7 +6,6 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import TextstrataError
-from engine.attentive.settings import GuideSettings
 from engine.core.catalog import DEFAULT_MODEL, offer
 from engine.core.notices import Notice, note, warning
 from engine.embedding.checkpoint import local

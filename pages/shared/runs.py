@@ -9,10 +9,11 @@ import streamlit as st
 
 from engine import TextstrataError
 from engine.core.wording import counted
+from engine.ensemble.consensus import Evidence
 from engine.project import choices
 from engine.project.edits import Edit
 from engine.project.grouping import EditedRun
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.pipeline.ensemble import known_evidence, run_ensemble
 from engine.project.pipeline.preview import preview, preview_size
 from engine.project.pipeline.space import document_space
 from engine.project.pipeline.text import count_terms
@@ -100,6 +101,13 @@ def correct(result: EditedRun, correction: Callable[..., Edit], *arguments: Any)
         return now.correct(result, correction(result, *arguments))
 
     act(change)
+
+
+def evidence_for(result: EditedRun) -> Evidence | None:
+    """The support for each k, if this run or an earlier one on these texts weighed it."""
+    if not isinstance(run := result.run, EnsembleRun):
+        return None
+    return run.consensus.evidence or known_evidence(run.units.texts, run.settings)
 
 
 def note_corrections(result: EditedRun) -> None:

@@ -1,11 +1,15 @@
 """Messages that may hold a user's text, which Streamlit's own would read as Markdown."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 
 import streamlit as st
 
+from engine import TextstrataError
 from engine.analysis.palette import colour
 from engine.core.clustering import Clustering
+from engine.core.notices import Notice
 
 BOX = "padding:.6rem 1rem;border-radius:.5rem;white-space:pre-wrap;overflow-wrap:anywhere"
 
@@ -26,6 +30,32 @@ def note(message: str) -> None:
     _box(message, "28,131,225", "status")
 
 
+def notice(said: Notice) -> None:
+    (warning if said.severity == "warning" else note)(said.message)
+
+
+def warnings(notices: Iterable[Notice]) -> None:
+    """Those that change what to believe, each in a box. They stand first."""
+    for said in notices:
+        if said.severity == "warning":
+            warning(said.message)
+
+
+def notes(notices: Iterable[Notice]) -> None:
+    """The others, in small print."""
+    if said := [notice.message for notice in notices if notice.severity == "note"]:
+        small(" ".join(said))
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show a refusal here, and go on with the page."""
+    try:
+        yield
+    except TextstrataError as refusal:
+        error(refusal.message)
+
+
 def small(message: str) -> None:
     style = "font-size:.875rem;opacity:.7;white-space:pre-wrap;overflow-wrap:anywhere"
     st.html(f'<div style="{style}">{escape(message)}</div>')
@@ -35,8 +65,10 @@ def clusters(clustering: Clustering, most: int = 30) -> None:
     """The clusters' names and sizes, each in its colour."""
     chips = "".join(
         f'<span style="border-left:.4rem solid {colour(c)};padding:.2rem .6rem;'
-        f'background:rgba(128,128,128,.1)">{escape(name)} ({clustering.sizes[c]:,})</span>'
-        for c, name in enumerate(clustering.names[:most])
+        'background:rgba(128,128,128,.1)">'
+        f"{escape(clustering.names[c])} ({clustering.sizes[c]:,})</span>"
+        for c in clustering.in_use[:most]
     )
-    more = f"and {clustering.k - most:,} more" if clustering.k > most else ""
+    count = len(clustering.in_use)
+    more = f"and {count - most:,} more" if count > most else ""
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.5rem">{chips}{more}</div>')

@@ -101,6 +101,13 @@ def withdraw(slots: Iterable[str]) -> None:
             runner().cancel(job, f"{tab.owner} {slot}")
 
 
+def retry(slot: str) -> None:
+    """Let the slot's work start again, if it failed or was cancelled."""
+    waiting().stopped.clear()
+    if (job := waiting().jobs.get(slot)) and job.state == "failed":
+        withdraw([slot])
+
+
 def _job_in(slot: str, key: str) -> Job | None:
     """Asking a slot for something else withdraws from its earlier job."""
     if (job := waiting().jobs.get(slot)) and job.key != key:

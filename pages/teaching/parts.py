@@ -10,18 +10,18 @@ import streamlit as st
 from engine.teaching.lesson.choices import Choices
 from engine.teaching.lesson.texts import TAGS, TEXTS
 from pages.shared.controls import bound
-from pages.shared.workspace import workspace
+from pages.shared.session import widgets
 
 SLOT = "lesson"
 CONTROL_WIDTH = 520
 
 
 def choices() -> Choices:
-    return workspace().choices.get(SLOT, Choices())
+    return widgets().get(SLOT, Choices())
 
 
 def choose(**changed: Any) -> None:
-    workspace().choices[SLOT] = replace(choices(), **changed)
+    widgets()[SLOT] = replace(choices(), **changed)
 
 
 def control(

@@ -1,8 +1,8 @@
 import pytest
+from pages.shared.sources import Upload
 
 from engine import cluster
 from engine.core.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL
-from pages.shared.sources import Upload
 from tests.engine.corpus.writers import HEADER, ROWS, delimited, xlsx
 from tests.support import topic_rows
 

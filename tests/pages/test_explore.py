@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from engine.project.store import project_bytes
 
 from engine import TextstrataError, load
 from engine.analysis import maps
@@ -8,7 +9,6 @@ from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
 from engine.embedding import layers
 from engine.project.pipeline.ensemble import run_ensemble
-from engine.project.store import project_bytes
 from engine.runtime import cache, memo
 from pages.exploring.html import VIEW
 from pages.shared import projects, workspace

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import streamlit as st
+from engine.project.result import Result
 from streamlit.testing.v1 import AppTest
 
 from engine import load
@@ -13,7 +14,6 @@ from engine.attentive.settings import GuideSettings
 from engine.core.clustering import Clustering
 from engine.corpus.samples import SAMPLES
 from engine.ensemble.settings import Settings
-from engine.project.result import Result
 from engine.teaching.lesson.choices import Choices
 from pages.shared import links, workspace
 

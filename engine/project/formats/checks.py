@@ -111,7 +111,9 @@ def _check_run(run: Run) -> None:
     if units.spans is None:
         require(np.array_equal(units.documents, np.arange(len(run.request.texts))), "units")
     else:
-        require(units.spans.shape == (n, 2) and _whole(units.spans.ravel(), None, 0, 2**40), "units")
+        require(
+            units.spans.shape == (n, 2) and _whole(units.spans.ravel(), None, 0, 2**40), "units"
+        )
     for level in run.tree.levels:
         require(level.k <= n + SPARE_CLUSTERS and _whole(level.labels, n, 0, level.k), "clusters")
         require(_shares(level.confidence, n), "confidences")

@@ -62,13 +62,13 @@ def guide_settings(record: version1.GuideSettings) -> GuideSettings:
     )
 
 
-def guide_settings_record(settings: GuideSettings) -> version1.GuideSettings:
+def guide_settings_record(settings: GuideSettings) -> version2.GuideSettings:
     return same_fields(
-        version1.GuideSettings,
+        version2.GuideSettings,
         settings,
         seeds=seed_records(settings.seeds),
         reading=encoder_record(settings.encoder),
-        recipe=same_fields(version1.Recipe, settings.recipe),
+        recipe=same_fields(version2.Recipe, settings.recipe),
     )
 
 
@@ -102,7 +102,9 @@ def guided(record: version1.Guided | version2.Guided, partition: Partition) -> G
         language=same_fields(Language, record.model.language),
     )
     history = tuple(same_fields(Epoch, epoch) for epoch in record.history)
-    return same_fields(Guided, record, partition=partition, model=model, history=history, notices=())
+    return same_fields(
+        Guided, record, partition=partition, model=model, history=history, notices=()
+    )
 
 
 def guided_record(found: Guided) -> version2.Guided:

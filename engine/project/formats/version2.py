@@ -50,13 +50,27 @@ class Corpus:
 
 
 @dataclass(frozen=True)
+class Recipe(version1.Recipe):
+    ffn_ratio: int = 1
+    sorted_batches: bool = True
+    centre_by_seed: bool = True
+    momentum: float = 0.9
+    max_gradient: float = 1.0
+
+
+@dataclass(frozen=True)
+class GuideSettings(version1.GuideSettings):
+    recipe: Recipe = field(default_factory=Recipe)
+
+
+@dataclass(frozen=True)
 class Setup:
     """A part."""
 
     corpus: PartName
     left_out: Ints
     ensemble: version1.EnsembleSettings = field(default_factory=version1.EnsembleSettings)
-    guide: version1.GuideSettings | None = None
+    guide: GuideSettings | None = None
     kind: str = "ensemble"
     level: int | None = None
     seeds: tuple[version1.Seed, ...] = ()

@@ -1,10 +1,10 @@
 import unicodedata
 
 import pandas as pd
+from engine.project.cautions import corpus_cautions, encoder_cautions, length_caution
 
 from engine import load
 from engine.embedding.layers import EncoderConfig
-from engine.project.cautions import corpus_cautions, encoder_cautions, length_caution
 from tests.support import TOPICS
 
 THINGS = [*TOPICS["food"].split(), "rice", "fish", "cake", "tea"]

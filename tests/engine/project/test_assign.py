@@ -5,15 +5,15 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+from engine.attentive.library import guide
+from engine.project.store import open_project
 
 from engine import TextstrataError, cluster, load
 from engine.analysis import maps
-from engine.attentive.library import guide
 from engine.attentive.settings import Recipe
 from engine.export import command as recipe
 from engine.project import corrections as fix
 from engine.project.assign import assign
-from engine.project.store import open_project
 from tests.support import TOPICS, build_tiny_model, read_csv, topic_rows, write_csv
 
 NEW = topic_rows(8, seed=1)

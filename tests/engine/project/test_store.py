@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from engine.project.store import open_project, project_bytes, read_project
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +14,6 @@ from engine.analysis.maps import Map
 from engine.core.digests import fingerprint
 from engine.export.report import report_html
 from engine.project import corrections as fix
-from engine.project.store import open_project, project_bytes, read_project
 from tests.handmade import topic_result
 from tests.support import ROOT
 
