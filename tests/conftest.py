@@ -17,8 +17,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    """Each test has an empty cache of its own."""
+    """Each test has an empty cache and data folder of its own."""
     monkeypatch.setenv("TEXTSTRATA_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("TEXTSTRATA_DATA", str(tmp_path / "data"))
+    monkeypatch.delenv("TEXTSTRATA_KEEP", raising=False)
     monkeypatch.delenv("TEXTSTRATA_CORPORA", raising=False)
     monkeypatch.delenv("TEXTSTRATA_SHARED", raising=False)
     memo.forget()

@@ -25,10 +25,10 @@ def carry(earlier: EditedRun, result: EditedRun, with_aside: bool = True) -> Edi
     by_hand = np.isin(there[here], _moved_by_hand(earlier)) & (old != ASIDE)
     heirs[ASIDE] = ASIDE
     for c in np.unique(old[by_hand]).tolist():
-        if c not in heirs and earlier.clustering.author(c) == "person":
-            if earlier.names[c] not in result.names:
-                heirs[c] = max(result.clustering.k, max(heirs.values()) + 1)
-                given[heirs[c]] = earlier.names[c], "person"
+        is_own = earlier.clustering.author(c) == "person" and earlier.names[c] not in result.names
+        if is_own and c not in heirs:  # a cluster that the person made is made again
+            heirs[c] = max(result.clustering.k, max(heirs.values()) + 1)
+            given[heirs[c]] = earlier.names[c], "person"
     moved = by_hand & np.isin(old, list(heirs))
     if with_aside and (old == ASIDE).sum() < len(result.units):
         moved |= old == ASIDE

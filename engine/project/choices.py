@@ -40,7 +40,9 @@ def table_project(table: Table, known: Public | None = None) -> Project:
     filled = (name for name in table.columns if any(map(str.strip, table.column(name))))
     text = known.text if known else guess_text_columns(table) or tuple(islice(filled, 1))
     label = known.label if known else guess_label_column(table, text)
-    sample = min(filter(None, (known and known.sample, limits.max_documents())), default=None)
+    sample = min(
+        filter(None, (known.sample if known else None, limits.max_documents())), default=None
+    )
     settings = Settings(k=known.k if known else None)
     return Project.start(Setup(make_corpus(table, text, label, sample), settings, started=False))
 

@@ -36,8 +36,8 @@ def merge(result: EditedRun, cluster: int, others: Sequence[int]) -> Edit:
     if not others:
         raise TextstrataError("No other cluster is chosen. Choose one or more to merge.")
     units = np.flatnonzero(np.isin(result.labels, others))
-    named = [c for c in (cluster, *others) if c in clustering.authors][:1]
-    given = {cluster: (result.names[c], clustering.author(c)) for c in named}
+    named = next((c for c in (cluster, *others) if c in clustering.authors), None)
+    given = {} if named is None else {cluster: (result.names[named], clustering.author(named))}
     listed = ", ".join(f"“{result.names[c]}”" for c in others)
     summary = f"Merged {listed} into “{result.names[cluster]}”"
     return Edit(MERGE, summary, moving(result, units, cluster, result.confidence[units], given))

@@ -70,7 +70,7 @@ def choose_columns() -> bool:
             prose,
             index=None,
             format_func=titled,
-            **bound("one column", one, lambda new: new and change("text", [new])),
+            **bound("one column", one, lambda new: change("text", [new] if new else now["text"])),
         )
     elif corpus.text_columns == guess and (doubt := doubt_about(table, guess)):
         say.notice(doubt)

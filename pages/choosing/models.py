@@ -43,7 +43,7 @@ def choose_encoder() -> None:
     st.selectbox("Model", names, format_func=describe_model, width=400, **menu)
     if present == OTHER:
         typed = "" if known else encoder.model
-        box = bound("model name", typed, lambda new: new.strip() and change(model=new.strip()))
+        box = bound("model name", typed, lambda new: change(model=new.strip() or encoder.model))
         st.text_input("Hugging Face name, or a folder", width=300, **box)
     with st.popover("Options"):
         st.checkbox(

@@ -7,7 +7,6 @@ from functools import partial
 import streamlit as st
 
 from engine import TextstrataError
-from engine.core.notices import note
 from engine.corpus.options import ReadOptions
 from engine.corpus.public import PUBLIC, Public
 from engine.corpus.read import parse_tables, read_table
@@ -144,7 +143,6 @@ def _open_public(corpus: Public) -> None:
         st.stop()
     with st.spinner("Fetching the corpus"):
         _turn_to(table_project(corpus.table(), corpus))
-    session.opened().notice = note(corpus.notice)
     st.rerun()
 
 

@@ -86,7 +86,8 @@ def _figures(result: EditedRun) -> str:
         ]
     dotted = ' style="text-decoration:underline dotted;text-underline-offset:.25em;cursor:help"'
     spans = (
-        f'<span title="{escape(tip)}"><b>{value}</b> <span{dotted if tip else ""}>{name}</span></span>'
+        f'<span title="{escape(tip)}"><b>{value}</b> '
+        f"<span{dotted if tip else ''}>{name}</span></span>"
         for value, name, tip in figures
     )
     return f'<div class="ts-figures">{"".join(spans)}</div>'

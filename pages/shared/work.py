@@ -10,7 +10,7 @@ import streamlit as st
 from engine.core.progress import Progress
 from engine.embedding.estimate import in_words
 from engine.runtime.jobs import Job, Runner
-from engine.runtime.memo import Cached
+from engine.runtime.memo import CachedInMemory
 
 from . import say
 
@@ -45,7 +45,7 @@ def reset() -> None:
     del st.session_state["waiting"]
 
 
-def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
+def request(slot: str, function: CachedInMemory[T], *arguments: Any) -> T | None:
     """A stage's result, or None after drawing its progress or its failure."""
     key = function.key(*arguments)
     job = _job_in(slot, key)
@@ -54,7 +54,7 @@ def request(slot: str, function: Cached[T], *arguments: Any) -> T | None:
     return perform(slot, key, lambda progress: function(*arguments, progress=progress))
 
 
-def need(slot: str, function: Cached[T], *arguments: Any) -> T:
+def need(slot: str, function: CachedInMemory[T], *arguments: Any) -> T:
     """As `request`, but the page ends here until the result is ready."""
     result = request(slot, function, *arguments)
     if result is None:

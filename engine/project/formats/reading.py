@@ -28,7 +28,7 @@ T = TypeVar("T")
 def read_project(name: str, archive: Archive) -> Project:
     """The project, with every shape and index checked, or else an error that names the cause."""
     try:
-        data = archive.json(MANIFEST) if MANIFEST in archive else None
+        data = archive.json(MANIFEST) if MANIFEST in archive else {}
         ours = isinstance(data, dict) and data.get("format") == FORMAT
         version = data["version"] if ours else None
         if ours and not (type(version) is int and version > VERSION):

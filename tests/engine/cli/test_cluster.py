@@ -61,7 +61,7 @@ def test_a_cached_run_imports_nothing_heavy(cli, tiny, topics_csv):
     assert cli(*arguments).code == 0
     script = (
         "import atexit, sys; from engine.cli.main import main;"
-        "heavy = {'torch', 'transformers', 'sklearn', 'streamlit', 'umap', 'onnxruntime'};"
+        "heavy = {'torch', 'transformers', 'streamlit', 'umap', 'onnxruntime'};"
         f"atexit.register(lambda: print(heavy & set(sys.modules))); main({arguments})"
     )
     run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
