@@ -25,10 +25,17 @@ def document_space(texts: Texts, encoder: EncoderConfig, progress: Progress) -> 
 
 
 def place(
-    space: Space, texts: Texts, encoder: EncoderConfig, progress: Progress = silent
+    space: Space,
+    texts: Texts,
+    encoder: EncoderConfig,
+    progress: Progress = silent,
+    keep: bool = True,
 ) -> Floats:
-    """The vectors of new texts: (m, d). Each depends on its own text alone."""
-    x = embed(texts, encoder, progress)
+    """The vectors of new texts: (m, d). Each depends on its own text alone.
+
+    Without `keep`, their layers are not added to the cache.
+    """
+    x = embed(texts, encoder, progress, keep=keep)
     if (x.n_layers, x.width) != space.layer_means.shape:
         raise TextstrataError(
             f"The model '{encoder.model}' is not the one that made these clusters: its layers "

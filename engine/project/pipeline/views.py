@@ -10,7 +10,7 @@ from ...core.texts import Texts
 from ...embedding.layers import EncoderConfig, embed
 from ...embedding.space import Space
 from ...ensemble.consensus import Consensus
-from ...runtime.memo import Cached
+from ...runtime.memo import Cached, CachedInMemory
 from .space import place
 
 
@@ -39,9 +39,10 @@ def community_graph(consensus: Consensus, progress: Progress) -> CommunityGraph:
     return link_communities(consensus)
 
 
-@Cached
+@CachedInMemory
 def by_meaning(
     space: Space, query: str, encoder: EncoderConfig, progress: Progress
 ) -> Similarities:
-    """Read the query as one more document."""
-    return Similarities(space.vectors @ place(space, Texts([query]), encoder, progress)[0])
+    """Read the query as one more document. Nothing of it reaches the disk."""
+    vector = place(space, Texts([query]), encoder, progress, keep=False)[0]
+    return Similarities(space.vectors @ vector)

@@ -1,11 +1,13 @@
 """A comparison as tables: scores, ranks and agreement."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from ...analysis.scores import ari, known, nmi, why_unscorable
+from ...core.arrays import Floats
 from ..curves import agreement
 from .comparison import Comparison
 from .methods import EACH_LAYER, Entry
@@ -13,6 +15,11 @@ from .methods import EACH_LAYER, Entry
 
 def _is_single(entry: Entry) -> bool:
     return not entry.method.startswith(EACH_LAYER)
+
+
+@lru_cache(maxsize=4)  # a thousand pairs take seconds, and a page asks again at every click
+def _agreement_of(entries: tuple[Entry, ...]) -> Floats:
+    return agreement([entry.partitions[0] for entry in entries])
 
 
 def score_entries(entries: Iterable[Entry], classes: Sequence[str]) -> pd.DataFrame:
@@ -40,7 +47,7 @@ def summary(comparison: Comparison, labels: Sequence[str] | None) -> pd.DataFram
     if why_unscorable(classes):
         entries = [entry for entry in comparison.entries if _is_single(entry)]
         names = np.array([entry.method for entry in entries])
-        matrix, others = agreement([e.partitions[0] for e in entries]), names[:, None] != names
+        matrix, others = _agreement_of(tuple(entries)), names[:, None] != names
         runs = pd.DataFrame(
             {
                 "method": names,
@@ -69,5 +76,5 @@ def method_agreement(comparison: Comparison) -> pd.DataFrame:
     first: dict[str, Entry] = {}
     for entry in filter(_is_single, comparison.entries):
         first.setdefault(entry.method, entry)
-    matrix = agreement([entry.partitions[0] for entry in first.values()])
+    matrix = _agreement_of(tuple(first.values()))
     return pd.DataFrame(matrix, index=list(first), columns=list(first))
