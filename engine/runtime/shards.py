@@ -23,7 +23,6 @@ from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from . import cache
-from .files import cause
 from .memo import exclusive
 
 SHARD_SECONDS = 10  # the most work that a killed process loses
@@ -71,7 +70,7 @@ def open_shard(shard: Shard) -> Floats:
             "if it recurs, raise TEXTSTRATA_CACHE_GB."
         ) from error
     except OSError as error:
-        raise TextstrataError(f"Cannot read the cache: {cause(error)}. Run again.") from error
+        raise TextstrataError(f"Cannot read the cache ({error.strerror}). Run again.") from error
 
 
 @lru_cache(maxsize=65536)
