@@ -24,6 +24,7 @@ from ...attentive.start import Start, from_keywords, from_kmeans
 from ...core.arrays import Floats, Ints, distinct
 from ...core.clustering import Partition
 from ...core.errors import TextstrataError
+from ...core.notices import Notice
 from ...core.progress import Progress, counting, silent
 from ...core.texts import Texts
 from ...embedding.glove import Glove
@@ -64,11 +65,12 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
     documents = list(counting(made, n_trained, "Finding the sentences", progress))
 
     # The first centroids, then self-training
-    x, doubts = document_means(documents), []
+    x = document_means(documents)
+    doubts: list[Notice] = []
     if keywords:
         holds = occurrences(settings.keywords, sample, documents)
         start = from_keywords(x, projection.place(keywords.vectors), keywords.owner, holds, recipe)
-        doubts += keyword_notices(settings.keywords, keywords.known, holds.any(axis=0))
+        doubts += keyword_notices(settings.keywords, keywords.known, holds)
     else:
         start = from_kmeans(x, N, recipe, settings.seed)
     weights, history, p = _train(documents, start, texts, settings, progress)

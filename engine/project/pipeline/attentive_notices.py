@@ -34,12 +34,12 @@ def cluster_notices(sizes: Ints, n_blank: int, settings: GuideSettings) -> Itera
 
 
 def keyword_notices(
-    keywords: Sequence[str], known: np.ndarray, occur: np.ndarray
+    keywords: Sequence[str], known: np.ndarray, holds: np.ndarray
 ) -> Iterator[Notice]:
-    """About keywords that the vectors do not know, and those that occur in no text."""
+    """About keywords that the vectors do not know, and those that no document holds."""
     if unknown := _quoted(compress(keywords, ~known)):
         yield warning(f"The word vectors do not know, and so ignore: {unknown}.")
-    if absent := _quoted(compress(keywords, known & ~occur)):
+    if absent := _quoted(compress(keywords, known & ~holds.any(axis=0))):
         yield note(
             "These keywords occur in no text that training read, and count only through words "
             f"like them. Check their spelling: {absent}."
