@@ -86,7 +86,7 @@ def test_tau_by_hand():
 def test_the_attention_is_the_models_and_follows_from_the_cosines_shown(lesson):
     attention, settings = lesson.attention, guide_settings(lesson.encoder)
     p = attention.probabilities(True, settings.recipe.attention_sharpness)
-    assert p.argmax(axis=1).tolist() == run_guided(TEXTS, settings).clustering.labels.tolist()
+    assert p.argmax(axis=1).tolist() == run_guided(TEXTS, settings).partition.labels.tolist()
     assert not np.allclose(p, attention.probabilities(False, settings.recipe.attention_sharpness))
     assert attention.sentences[0] == ("Simmer the onion soup with garlic.", "Serve it hot.")
     assert attention.words[0] == ("Simmer", "the", "onion", "soup", "with", "garlic")
@@ -109,7 +109,7 @@ def test_once_prepared_no_change_needs_the_model(tiny, monkeypatch):
     prepare_lesson(silent)
     fresh = run_lesson(encoder)
     memo.forget()
-    monkeypatch.setattr("engine.embedding.layers.fill", lambda *_: pytest.fail("it embedded"))
+    monkeypatch.setattr("engine.embedding.layers.pool_texts", lambda *_: pytest.fail("it embedded"))
     kept = run_lesson.peek(encoder)
     assert (kept.tokens, kept.attention.words) == (fresh.tokens, fresh.attention.words)
     assert np.array_equal(kept.layers, fresh.layers)
