@@ -66,7 +66,7 @@ def shaded(text: str, read: Explanation, j: int, limit: str) -> str:
         lines.append(
             f'<div class="stop">Reading stopped here, at the limit of {escape(limit)}.</div>'
             f'<div dir="auto" style="opacity:.6">{escape(unread[:UNREAD_SHOWN])}'
-            f"{'…' * (len(unread) > UNREAD_SHOWN)}</div>"
+            f"{'…' if len(unread) > UNREAD_SHOWN else ''}</div>"
         )
     body = "".join(lines).encode("utf-8", "replace").decode()
     return f'<div class="reading">{body}</div>'

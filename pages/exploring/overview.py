@@ -25,7 +25,8 @@ def profiles_of(result: EditedRun) -> list[Profile]:
 
 def choices(result: EditedRun) -> list[int]:
     """What can be read: the clusters, and then the documents set aside."""
-    return result.clustering.in_use + [ASIDE] * bool((result.labels == ASIDE).any())
+    in_use = result.clustering.in_use
+    return [*in_use, ASIDE] if (result.labels == ASIDE).any() else in_use
 
 
 def show(result: EditedRun) -> None:
@@ -49,9 +50,10 @@ def show(result: EditedRun) -> None:
 
 
 def _card(result: EditedRun, cluster: int, name: str, size: int, lines: str, chosen: bool) -> None:
+    mark = " ts-chosen" if chosen else ""
     with st.container(key=f"card-{cluster}"):
         st.html(
-            f'<div class="ts-card{" ts-chosen" * chosen}" style="--c:{colour(cluster)}">'
+            f'<div class="ts-card{mark}" style="--c:{colour(cluster)}">'
             f'<div class="ts-row"><b class="ts-line" dir="auto">{short(name, 120)}</b>'
             f'<span class="ts-fixed">{size:,}</span></div>{lines}</div>'
         )
