@@ -14,7 +14,7 @@ from ..core.digests import fingerprint
 from ..core.notices import Notice
 from ..core.units import Units
 from ..corpus.corpus import Corpus
-from .edits import Edit, apply, no_rows
+from .edits import CARRY, RENAME, Edit, apply, no_rows
 from .notices import corpus_notices
 from .runs import Run
 
@@ -128,10 +128,18 @@ class EditedRun(Grouping, Generic[R]):
     @cached_property
     def found(self) -> Clustering:
         """The method's own clusters, under the names that the person gave them."""
-        own, now = self.run.tree.levels[self.run.tree.default], self.tree.levels[self.tree.default]
-        names: list[str] = []
+        level = self.run.tree.default
+        own, names = self.run.tree.levels[level], list[str]()
+        given = {
+            c: change.names[c]
+            for edit in self.edits
+            if edit.action in (RENAME, CARRY)
+            for change in edit.changes
+            if change.level == level
+            for c in change.authors
+        }
         for c, name in enumerate(own.names):
-            name = now.names[c] if now.author(c) == "person" else name
+            name = given.get(c, name)
             names.append(f"{name} ({c})" if name in names else name)
         return replace(own, names=tuple(names))
 

@@ -1,52 +1,39 @@
 """Ten visitors at once. Each page is drawn while the others' work is under way."""
 
+import functools
 import threading
-import time
+from dataclasses import replace
 
-from streamlit.testing.v1 import AppTest
-
-from engine import load
-from engine.ensemble.settings import Settings
 from engine.project.pipeline.ensemble import run_ensemble
+from engine.project.project import Project
 from engine.runtime import jobs
-from pages.shared import workspace
+from pages.shared import work
+from tests.pages.conftest import Visit, wait_until
 
 
-def test_a_class_queues_visibly_and_equal_jobs_are_done_once(
-    open_page, topics_csv, tmp_path, monkeypatch
-):
+def test_a_class_queues_visibly_and_equal_jobs_are_done_once(open_page, entry, monkeypatch):
     first = open_page("consensus", k=3)
-    finished = first.space.jobs["ensemble"].result
-    release, begun = threading.Event(), []
+    setup, release, begun = first.project.setup, threading.Event(), []
 
     def slow(texts, settings, progress):
         begun.append(settings.seed)
-        while not release.wait(0.02):
-            progress("Working", 1, 2)
-        return finished
+        wait_until(lambda: progress("Working", 1, 2) or release.wait(0.02))
+        return first.result.run.consensus
 
-    slow.__qualname__ = run_ensemble.function.__qualname__
-    slow.__annotations__ = run_ensemble.function.__annotations__
-    monkeypatch.setattr(run_ensemble, "function", slow)
+    monkeypatch.setattr(run_ensemble, "function", functools.wraps(run_ensemble.function)(slow))
     monkeypatch.setattr(jobs, "QUICK_SECONDS", 0.01)
-    apps = []
+    pupils = []
     try:
         for n in range(10):  # pairs of pupils ask for the same thing
-            settings = Settings(k=3, seed=1 + n // 2, encoder=first.space.settings.encoder)
-            space = workspace.Workspace(f"pupil {n}", load(topics_csv), settings, None)
-            workspace._registry()[0][space.owner] = space
-            apps.append(AppTest.from_file(tmp_path / "entry.py", default_timeout=120))
-            apps[-1].session_state["visitor"] = space.owner
-            apps[-1].run().switch_page("pages/consensus.py").run()
-        while not workspace.runner().ahead_of(space.jobs["ensemble"]):
-            time.sleep(0.02)
-        bars = [app.run().get("progress")[0].proto.text for app in apps]
+            own = replace(setup, ensemble=replace(setup.ensemble, seed=1 + n // 2))
+            pupils.append(Visit(entry, Project.start(own), f"pupil {n}"))
+            pupils[-1].app.switch_page("pages/consensus.py").run()
+        wait_until(lambda: work.runner().ahead_of(pupils[-1].state["waiting"].jobs["ensemble"]))
+        bars = [pupil.app.run().get("progress")[0].proto.text for pupil in pupils]
         assert [bar.startswith("Queued") for bar in bars] == [False] * 6 + [True] * 4
         assert "place 2" in bars[-1]
         assert first.app.run().metric and not first.app.get("progress")
     finally:
         release.set()
-    while workspace.runner().running():
-        time.sleep(0.02)
+    assert all(pupil.settle().app.metric for pupil in pupils)
     assert sorted(begun) == [1, 2, 3, 4, 5]
-    assert all(app.run().metric and not app.exception for app in apps)

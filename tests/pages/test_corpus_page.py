@@ -1,8 +1,14 @@
+from unittest.mock import patch
+
 import pytest
-from pages.shared.sources import Upload
 
 from engine import cluster
 from engine.core.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL
+from engine.embedding.layers import EncoderConfig
+from engine.project import choices
+from engine.project.stores import data_folder
+from pages.choosing import sources
+from pages.shared import session
 from tests.engine.corpus.writers import HEADER, ROWS, delimited, xlsx
 from tests.support import topic_rows
 
@@ -15,7 +21,8 @@ def visit(open_page):
 
 
 def drop(visit, name, data):
-    visit.space.choices["arrival"] = Upload([(name, data)])
+    with patch.object(sources.st, "session_state", visit.state):
+        sources.receive([(name, data)])
     return visit.settle()
 
 
@@ -30,7 +37,8 @@ def test_a_sheet_and_a_header_can_be_chosen_and_a_run_uses_them(visit):
     assert "8 rows" in visit.settle().text and "--" not in visit.text.split("</style>")[-1]
     visit.widget("checkbox", "Exact").check()
     visit.settle().widget("button", "Find the groups").click().run()
-    assert len(visit.space.corpus) == 8 and visit.space.settings.encoder.exact
+    assert len(visit.project.setup.corpus) == 8 and visit.project.setup.ensemble.encoder.exact
+    assert [entry.name for entry in session.store().entries("visitor")] == ["a.xlsx", "topics.csv"]
 
 
 def test_a_refused_upload_keeps_the_earlier_one_and_can_be_read_another_way(visit):
@@ -39,6 +47,28 @@ def test_a_refused_upload_keeps_the_earlier_one_and_can_be_read_another_way(visi
     assert "HTML or XML" in visit.text and "60 rows" in visit.text
     visit.widget("selectbox", "Read as").set_value("lines")
     assert "2 rows" in visit.settle().text and "HTML" not in visit.text
+
+
+@pytest.mark.parametrize("page", ["explore", "consensus", "layers"])
+def test_an_upload_is_what_the_other_pages_show(visit, tiny, page):
+    drop(visit, "a.csv", delimited(TOPICS[:31]))
+    visit.act(choices.change_settings, start=False, encoder=EncoderConfig(tiny))
+    assert "a.csv (30 documents) have not been looked for" in visit.go(page).text
+    assert len(visit.press("Find the groups").result.labels) == 30
+
+
+def test_another_text_column_has_no_groups_yet(visit):
+    assert "The groups found" in visit.text
+    assert "The groups found" not in visit.set("multiselect", "Text columns", ["label"]).text
+    assert "The groups found" in visit.press("Undo").text
+
+
+def test_a_recent_project_can_be_opened_and_deleted(visit):
+    drop(visit, "a.csv", delimited(TOPICS[:31]))
+    assert str(data_folder()) in visit.text
+    assert visit.press("Open").project.table.name == "topics.csv" and visit.result
+    visit.press("Delete the project")
+    assert [entry.name for entry in session.store().entries("visitor")] == ["topics.csv"]
 
 
 def test_a_survey_s_questions_are_offered_one_by_one(visit):
@@ -74,18 +104,19 @@ def test_a_shared_server_limits_models_and_sizes_and_hides_the_cache(visit, tiny
     assert "Cache" not in [panel.label for panel in visit.app.expander]
     assert visit.widget("number_input", "Random sample").value == 50
     visit.widget("number_input", "Random sample").set_value(60)
-    visit.settle().widget("button", "Find the groups").click()
-    assert "takes 50 documents" in visit.settle().text
-    assert visit.space.corpus.table.name == "topics.csv"
+    assert "takes 50 documents" in visit.settle().press("Find the groups").text
+    assert not visit.project.runs
     assert "limit of 1 MB" in drop(visit, "b.txt", b"word " * 200_001).text
 
 
 def test_a_saved_project_is_opened_and_a_damaged_one_changes_nothing(visit, tiny, tmp_path):
     cluster([text for text, _ in TOPICS[1:31]], k=3, model=tiny).save(tmp_path / "a.strata")
     data = (tmp_path / "a.strata").read_bytes()
-    assert "a.strata" in drop(visit, "a.strata", data[:99]).text and len(visit.space.corpus) == 60
-    visit.space.choices["arrival"] = Upload([("a.strata", data)])
-    assert not visit.app.run().exception and len(visit.space.corpus) == 30
+    assert (
+        "a.strata" in drop(visit, "a.strata", data[:99]).text
+        and len(visit.project.setup.corpus) == 60
+    )
+    assert len(drop(visit, "a.strata", data).result.labels) == 30
     assert "30 rows" in visit.go("corpus").text
 
 

@@ -2,10 +2,11 @@ import functools
 import threading
 
 from engine import load
-from engine.ensemble import paper
+from engine.project import choices
 from engine.project.pipeline.ensemble import run_ensemble
 from engine.teaching.curves import layer_trials
-from pages.shared import ensemble
+from pages.shared import runs
+from tests.pages.conftest import wait_until
 
 
 def test_without_labels_the_pages_compare_with_the_consensus(open_page, topics_csv):
@@ -20,8 +21,7 @@ def test_layers_shows_one_seed_while_the_others_run(open_page, monkeypatch):
     run = layer_trials.function
 
     def slow(texts, settings, seeds, progress):
-        while seeds > 1 and not may_end.is_set():
-            progress("Held", 0, 0)
+        wait_until(lambda: seeds == 1 or progress("Held", 0, 0) or may_end.is_set())
         return run(texts, settings, seeds, progress=progress)
 
     monkeypatch.setattr(layer_trials, "function", functools.wraps(run)(slow))
@@ -38,7 +38,7 @@ def test_tau_acts_and_an_earlier_setting_recomputes_nothing(open_page, monkeypat
     visit = open_page("consensus", method="paper", k=3)
     visit.widget("slider", "τ").set_value(0.5)
     assert "τ removes nothing" in visit.settle().text
-    monkeypatch.setattr(paper, "communities", None)
+    monkeypatch.setattr(run_ensemble, "function", functools.wraps(run_ensemble.function)(lambda: 0))
     visit.widget("button", "Back to the null mean").click()
     assert visit.settle().widget("metric", "Clusters found").value == "3"
 
@@ -61,7 +61,7 @@ def test_refined_has_no_tau_and_offers_other_values_of_k(open_page):
 
 def test_compare_ranks_the_methods_over_the_runs_so_far(open_page):
     visit = open_page("consensus", k=3)
-    visit.space.choices["compare seeds"] = 1
+    visit.widgets["compare seeds"] = 1
     visit.go("compare").widget("number_input", "k").set_value(2)
     assert "made so far: 2" in visit.settle().text
     assert visit.app.dataframe[0].value["mean rank"].dropna().between(1, 16).all()
@@ -72,13 +72,12 @@ def test_a_long_run_shows_a_preview_until_it_ends(open_page, monkeypatch):
     run = run_ensemble.function
 
     def slow(texts, settings, progress):
-        while len(texts) == 60 and not may_end.is_set():
-            progress("Held", 0, 0)
+        wait_until(lambda: len(texts) < 60 or progress("Held", 0, 0) or may_end.is_set())
         return run(texts, settings, progress=progress)
 
     monkeypatch.setattr(run_ensemble, "function", functools.wraps(run)(slow))
-    monkeypatch.setattr(ensemble, "preview_size", lambda *_: 30)
-    visit.space.change(k=3)
+    monkeypatch.setattr(runs, "preview_size", lambda *_: 30)
+    visit.act(choices.change_settings, k=3)
     for _ in range(100):
         if "30 random documents of 60" in visit.text:
             break

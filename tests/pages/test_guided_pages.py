@@ -4,8 +4,10 @@ import pytest
 
 from engine import load
 from engine.attentive.seeds import read_seeds
-from engine.attentive.settings import GuideSettings
+from engine.attentive.settings import PRESETS, GuideSettings
 from engine.embedding.layers import EncoderConfig
+from engine.project import choices
+from pages.seeding.settings import KMEANS
 from tests.support import TOPICS
 
 MARKUP = "<img src=x>"
@@ -16,8 +18,8 @@ def trained(open_page, topics_csv, tiny):
     visit = open_page("attention", load(topics_csv), k=3)
     assert "no groups to look for" in visit.text
     keywords = {topic.replace("space", MARKUP): own.split()[:2] for topic, own in TOPICS.items()}
-    visit.space.guide = GuideSettings(read_seeds(keywords), encoder=EncoderConfig(tiny))
-    return visit.settle()
+    visit.act(choices.type_seeds, seeds := read_seeds(keywords))
+    return visit.act(choices.train, GuideSettings(seeds, encoder=EncoderConfig(tiny))).settle()
 
 
 def weights(visit):
@@ -31,7 +33,32 @@ def test_seeds_can_be_borrowed_from_the_ensemble_and_trained(open_page):
     visit.widget("button", "Fill from the ensemble").click()
     visit.settle().go("attention").go("seeds").widget("button", "Train").click()
     assert visit.settle().widget("metric", "Accuracy").value == "100%"
-    assert len(visit.space.guide.seeds) == 3 and visit.space.showing == "guided"
+    assert len(visit.project.setup.guide.seeds) == 3 and visit.project.setup.kind == "guided"
+
+
+def test_undo_brings_back_the_keywords_that_the_ensemble_replaced(trained):
+    typed = trained.project.setup.seeds
+    assert trained.go("seeds").press("Fill from the ensemble").project.setup.seeds != typed
+    assert trained.press("Undo").project.setup.seeds == typed
+    assert MARKUP in trained.app.dataframe[0].value.Name.tolist()
+
+
+def test_the_method_stays_as_it_was_last_trained(trained):
+    trained.go("seeds")
+    for preset in ("literal", "stable", None):
+        if preset:
+            trained.set("selectbox", "Method", preset)
+        assert trained.press("Train").project.setup.guide.recipe == PRESETS[preset or "stable"]
+        assert trained.widget("selectbox", "Method").value == (preset or "stable")
+
+
+def test_keywords_typed_after_training_with_k_are_used(open_page):
+    visit = open_page("seeds", k=3).set("selectbox", "Start from", KMEANS).press("Train")
+    assert visit.project.setup.guide.k == 2
+    seeds = read_seeds({topic: own.split()[:2] for topic, own in TOPICS.items()})
+    assert visit.act(choices.type_seeds, seeds).settle().press("Train").result.names == tuple(
+        TOPICS
+    )
 
 
 def test_two_clusters_read_a_pasted_text_differently(trained):

@@ -7,11 +7,6 @@ from engine.teaching.lesson.choices import STEPS, Choices
 from engine.teaching.lesson.texts import TEXTS
 
 
-def press(visit, label):
-    visit.widget("button", label).click()
-    return visit.settle()
-
-
 def at_step(visit, step):
     visit.app.button_group(key="lesson step").set_value(step)
     return visit.settle()
@@ -48,9 +43,9 @@ def test_each_step_has_a_control_that_changes_its_picture(open_page):
         visit.widget(kind, label).set_value(value)
         assert picture(visit.settle()) != before, label
         if step < STEPS:
-            press(visit, "Next")
-    assert visit.space.choices["lesson"] == Choices(10, 5, 1, 7, 4, 2, None, 4, 1, 10, True)
-    assert press(visit, "Undo my changes").space.choices["lesson"] == Choices(10)
+            visit.press("Next")
+    assert visit.widgets["lesson"] == Choices(10, 5, 1, 7, 4, 2, None, 4, 1, 10, True)
+    assert visit.press("Undo my changes").widgets["lesson"] == Choices(10)
 
 
 def test_a_reader_can_check_the_page_by_hand(open_page):
@@ -72,6 +67,6 @@ def test_the_ends_of_every_control_draw(open_page):
         Choices(dimensions=1, k=6, layer=24, added=1, tau=99.0, sharpness=30, read=2),
         Choices(dimensions=12, k=2, added=24, tau=0.0, sharpness=0),
     ):
-        visit.space.choices["lesson"] = ends
+        visit.widgets["lesson"] = ends
         for step in range(2, STEPS + 1):
             assert at_step(visit, step).app.get("plotly_chart")

@@ -2,23 +2,28 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 import streamlit as st
-from engine.project.result import Result
 from streamlit.testing.v1 import AppTest
 
-from engine import load
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
-from engine.core.clustering import Clustering
 from engine.corpus.samples import SAMPLES
 from engine.ensemble.settings import Settings
+from engine.project import choices
+from engine.project.autosave import OpenProject
 from engine.teaching.lesson.choices import Choices
-from pages.shared import links, workspace
+from pages.shared import links, session
+from tests.handmade import topic_project
 
 NEWS = SAMPLES["news"]
 TYPED = GuideSettings(read_seeds({"a": ["goal"], "b": ["vote"]}))
+
+
+@pytest.fixture(autouse=True)
+def new_server():
+    yield
+    st.cache_resource.clear()
 
 
 def script(page):
@@ -31,12 +36,21 @@ def script(page):
     frame.show(SimpleNamespace(url_path=page, run=lambda: st.title("The page")))
 
 
-def tab(page, **query):
+def tab(page, visitor="visitor", **query):
     app = AppTest.from_function(script, args=(page,), default_timeout=60)
-    app.session_state["visitor"] = "visitor"
+    app.session_state["visitor"] = visitor
     app.query_params.update(query)
     assert not app.run().exception
     return app
+
+
+def project_of(app):
+    return app.session_state[session.OPEN].project
+
+
+def act(app, change, *arguments, **keywords):
+    app.session_state[session.OPEN].update(change(project_of(app), *arguments, **keywords))
+    return app.run()
 
 
 def press(app, label):
@@ -48,105 +62,77 @@ def said(app):
     return " ".join(element.proto.body for element in app.main.get("html"))
 
 
-def is_asking(app):
-    return app.title[0].value == "Open this link?"
-
-
 @pytest.fixture
-def space():
-    made = workspace.Workspace("visitor", NEWS.corpus(), Settings(k=6), "news")
-    workspace._registry()[0]["visitor"] = made
-    yield made
-    st.cache_resource.clear()
+def upload():
+    opened = OpenProject(session.store(), "visitor", topic_project())
+    opened.save()
+    return opened
 
 
-def test_the_address_follows_the_settings_and_brings_them_back(space):
+def test_the_address_follows_the_settings_and_brings_them_back():
     app = tab("consensus")
-    assert app.query_params == {"sample": "news", "method": Settings().method, "k": "6"}
-    space.change(method="paper", k=None, k_range=(3, 9), dimensions=20, tau=1.5, seed=4)
-    wanted, link = space.settings, app.run().query_params
-    space.use(SAMPLES["comments"].corpus(), Settings(), "comments")
-    assert tab("consensus", **link).query_params == link
-    assert (space.sample, space.corpus, space.settings) == ("news", NEWS.corpus(), wanted)
-    assert space.choices["source"] == "sample news"
+    assert app.query_params == {"sample": "news", "method": "refined", "k": "6"}
+    wanted = Settings("paper", k_range=(3, 9), dimensions=20, tau=1.5, seed=4)
+    link = act(app, choices.change_settings, **vars(wanted)).query_params
+    pupil = tab("consensus", "pupil", **link)
+    assert pupil.query_params == link and project_of(pupil).setup.ensemble == wanted
 
 
-def test_an_address_that_is_out_of_date_does_not_undo_a_change(space):
+def test_an_address_that_is_out_of_date_does_not_undo_a_change():
     app = tab("layers", sample="news", k="4")
-    space.change(k=9)
-    assert app.run().query_params["k"] == "9"
+    assert act(app, choices.change_settings, k=9).query_params["k"] == "9"
 
 
-def test_a_wrong_link_says_why_and_changes_nothing(space):
+def test_two_links_in_two_tabs_keep_their_own_views():
+    first, second = tab("layers", sample="news", k="4"), tab("layers", sample="comments")
+    act(second, choices.change_settings, k=3)
+    assert first.run().query_params == {"sample": "news", "method": "refined", "k": "4"}
+
+
+def test_a_wrong_link_says_why_and_changes_nothing():
     app = tab("layers", sample="comments", k="<b>many</b>")
     assert "Its k is &#x27;&lt;b&gt;many&lt;/b&gt;&#x27;. Give a whole number" in said(app.run())
-    assert (space.sample, space.settings) == ("news", Settings(k=6))
+    assert (project_of(app).sample, project_of(app).setup.ensemble) == ("news", Settings(k=6))
     assert "not opened" not in said(press(app, "Dismiss"))
 
 
-def test_an_upload_has_a_bare_address_and_is_not_replaced_unasked(space, topics_csv):
-    corpus = load(topics_csv)
-    space.upload, space.choices["source"] = corpus.table, "upload"
-    assert tab("").query_params == {}
-    assert is_asking(tab("layers", sample="comments"))
-    space.use(corpus, Settings(k=3))
-    assert [tab(page).query_params for page in ("explore", "seeds", "how-it-works")] == [{}] * 3
-
-    app = tab("layers", sample="comments")
-    assert is_asking(app) and "topics.csv" in said(app) and space.corpus is corpus
-    assert press(app, "Keep what I have").query_params == {}
-    assert space.corpus is corpus and not is_asking(app)
-
-    press(tab("layers", sample="comments"), "Open the link")
-    assert (space.sample, space.upload) == ("comments", corpus.table)
+def test_an_upload_is_found_again_by_its_visitor_alone_and_no_link_replaces_it(upload):
+    address = {"project": upload.id}
+    assert [tab(page).query_params for page in ("", "explore", "seeds")] == [address] * 3
+    assert project_of(tab("layers", sample="comments")).sample == "comments"
+    assert project_of(tab("explore", **address)).revision == upload.project.revision
+    stranger = tab("explore", "stranger", **address)
+    assert "is not here" in said(stranger) and project_of(stranger).sample == "news"
+    assert "is not here" in said(tab("explore", project="../../x"))
 
 
-def test_corrections_outlive_a_reload_and_a_link(space):
-    n = len(space.corpus)
-    found = Clustering(np.zeros(n, dtype=int), np.ones(n), ("all",))
-    draft = workspace.Draft(Result(space.corpus, found, {}, ensemble=(space.settings, None)))
-    space.drafts["key"] = draft
-    assert not is_asking(tab("explore", **tab("explore").query_params))
-    assert not is_asking(tab("explore", sample="news"))
-    app = tab("explore", sample="news", k="3")
-    assert is_asking(app) and "corrected" in said(app) and space.settings.k == 6
-    press(app, "Open the link")
-    assert (space.settings.k, space.drafts) == (3, {"key": draft})
+def test_the_attention_pages_open_with_the_samples_keywords():
+    app = tab("attention", sample="comments", seed="2")
+    setup, seeds = project_of(app).setup, read_seeds(SAMPLES["comments"].keywords)
+    assert (setup.guide, setup.kind) == (GuideSettings(seeds, seed=2), "guided")
+    assert app.query_params == {"sample": "comments", "keywords": "sample", "seed": "2"}
 
 
-def test_the_attention_pages_open_with_the_samples_keywords(space):
-    link = tab("attention", sample="comments", seed="2").query_params
-    seeds = read_seeds(SAMPLES["comments"].keywords)
-    assert (space.guide, space.showing) == (GuideSettings(seeds, seed=2), "guided")
-    assert link == {"sample": "comments", "keywords": "sample", "seed": "2"}
-    assert tab("explore").query_params == link
-    tab("explore", **tab("layers").query_params)
-    assert space.showing == "ensemble" and space.guide.seeds == seeds
+def test_typed_keywords_stay_in_their_browser():
+    app = act(tab("seeds"), choices.type_seeds, TYPED.seeds)
+    link = act(app, choices.train, TYPED).query_params
+    assert link.keys() == {"sample", "keywords", "project"} and link["keywords"] == "own"
+    assert project_of(tab("seeds", **link)).setup.guide == TYPED
+    pupil = tab("seeds", "pupil", **link)
+    assert "keywords of their own" in said(pupil)
+    assert project_of(pupil).setup.guide == replace(TYPED, seeds=read_seeds(NEWS.keywords))
 
 
-def test_typed_keywords_stay_in_their_browser(space):
-    space.guide = TYPED
-    link = tab("seeds").query_params
-    assert link == {"sample": "news", "keywords": "own"}
-    assert not is_asking(tab("seeds", **link)) and not is_asking(tab("layers", k="3"))
-    assert is_asking(tab("seeds", keywords="sample")) and is_asking(tab("", sample="comments"))
-    assert space.guide == TYPED
-    space.guide = None
-    assert "keywords of their own" in said(tab("seeds", **link))
-    assert space.guide == replace(TYPED, seeds=read_seeds(NEWS.keywords))
-
-
-def test_a_link_starts_no_large_download_unasked(space, monkeypatch):
+def test_a_link_starts_no_large_download_unasked(monkeypatch):
     monkeypatch.setattr(links, "local", lambda name: None)
     app = tab("layers", model="roberta-large")
-    assert "1,422 MB" in said(app) and space.settings == Settings(k=6)
+    assert "1,422 MB" in said(app) and project_of(app).setup.ensemble == Settings(k=6)
     assert press(app, "Open the link").query_params["model"] == "roberta-large"
 
 
-def test_a_link_to_the_lesson_carries_its_step_and_leaves_an_upload_alone(space, topics_csv):
-    assert tab("how-it-works", step="3", lesson_dimensions="12").query_params["step"] == "3"
-    assert space.choices["lesson"] == Choices(step=3, dimensions=12)
+def test_a_link_to_the_lesson_carries_its_step_and_leaves_an_upload_alone(upload):
+    app = tab("how-it-works", step="3", lesson_dimensions="12")
+    assert app.session_state[session.WIDGETS]["lesson"] == Choices(step=3, dimensions=12)
+    assert project_of(app).sample is None
     assert "step is 11. Give 1 to 10" in said(tab("how-it-works", step="11"))
-    space.use(load(topics_csv), Settings())
-    assert not is_asking(tab("how-it-works", step="5"))
-    assert (space.sample, space.choices["lesson"]) == (None, Choices(step=5))
+    assert tab("how-it-works", "pupil", step="3").query_params["step"] == "3"

@@ -12,7 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import assign, open_project
+from engine import Result, assign, open_project
+from engine.project.files import open_file
 from engine.project.formats import version1
 from engine.runtime import codec
 from tests.support import read_csv, topic_rows
@@ -43,10 +44,22 @@ def test_it_opens_with_no_model_and_gives_the_export_that_it_gave_then(tmp_path)
     assert read_csv(tmp_path / "own.csv") == read_csv(EXPORT)
 
 
-def test_its_corrections_hold_for_new_rows(tiny):
-    texts, topics = zip(*topic_rows(4, seed=1), strict=True)
-    names = assign(PROJECT, texts, model=tiny).to_frame().cluster_name
-    assert tuple(names.str.lower()) == topics
+def test_it_keeps_both_methods_their_summaries_and_undo(tiny):
+    with zipfile.ZipFile(PROJECT) as archive:
+        stored = json.loads(archive.read("project.json"))["results"]
+    project, (texts, topics) = open_file(PROJECT), zip(*topic_rows(4, seed=1), strict=True)
+    for kind, then in zip(("ensemble", "guided"), stored, strict=True):
+        result = Result(project.result(kind))
+        expected = then["details"] | ({"accuracy_by_name": None} if kind == "guided" else {})
+        assert expected.items() <= result.summary().items()
+        assert result.summary()["warnings"] == then["warnings"]
+        assert (
+            tuple(assign(result, texts, model=tiny).to_frame().cluster_name.str.lower()) == topics
+        )
+    assert len(project.history) == len(stored[0]["edits"])
+    while project.history:
+        project = project.undo()
+    assert project.result().scores.nmi == pytest.approx(1)
 
 
 @pytest.mark.parametrize("method", ["paper", "guided"])

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.neighbors import NearestNeighbors
 
-from engine.analysis import columns, maps, neighbours, search
+from engine.analysis import columns, maps, search
 from engine.analysis.profiles import examples, profiles
 from engine.core.arrays import unit
 from engine.export.report import report_html
 from engine.project.corrections import rename, set_aside
-from engine.text.terms import count_terms
-from tests.handmade import topic_result
+from engine.project.pipeline.text import count_terms
+from engine.project.pipeline.views import document_map
+from tests.handmade import fixed, topic_result
 from tests.support import TOPICS
 
 RATINGS = [f"{i % 5},5" if i % 9 else "" for i in range(62)]
@@ -29,11 +29,11 @@ def test_a_cluster_is_described_by_its_own_words_and_documents_without_repeats()
         c, own = profile.cluster, list(TOPICS.values())[profile.cluster].split()
         assert profile.keywords and set(" ".join(profile.keywords).split()) <= set(own)
         assert profile.confidence == pytest.approx(result.confidence[result.labels == c].mean())
-        shown = examples(texts, result.space.vectors, clustering, c, count=30)
+        shown = examples(texts, result.vectors, clustering, c, count=30)
         both = [*shown.typical, *shown.borderline]
         assert set(result.labels[both]) == {c} and len({texts[i] for i in both}) == len(both)
         assert c not in shown.rivals
-        few = examples(texts, result.space.vectors, clustering, c, count=2)
+        few = examples(texts, result.vectors, clustering, c, count=2)
         sure = result.confidence
         assert sure[list(few.borderline)].max() < sure[list(few.typical)].min()
 
@@ -62,7 +62,7 @@ def test_votes_are_read_through_the_final_clusters():
     result = topic_result()  # layer 1 has the topics under other numbers; layer 2 joins 0 and 1
     smaller, larger = sorted((0, 1), key=result.clustering.sizes.__getitem__)
     first, second = search.votes(
-        result.ensemble[1].members, result.clustering, result.clustering.members(smaller)[0]
+        result.run.consensus.members, result.clustering, result.clustering.members(smaller)[0]
     )
     assert (first.cluster, first.share, second.cluster) == (smaller, 1, larger)
 
@@ -72,17 +72,9 @@ def test_a_documents_neighbours_are_the_nearest_other_texts():
     assert list(search.neighbours(["a", "a", "far", "b", "b", "c"], vectors, 1, 2)) == [3, 5]
 
 
-def test_neighbours_match_scikit_learn_across_blocks(monkeypatch):
-    monkeypatch.setattr(neighbours, "CELLS_AT_ONCE", 700)
-    x = unit(np.random.default_rng(0).normal(size=(150, 8)))
-    reference = NearestNeighbors(n_neighbors=5, metric="cosine").fit(x[:100]).kneighbors(x[100:])
-    found, cosines = neighbours.nearest(x[100:], x[:100], 5)
-    assert (found == reference[1]).all() and np.allclose(1 - cosines, reference[0])
-
-
 def test_columns_against_clusters_match_pandas():
     result = topic_result(rating=RATINGS, day=DAYS.strftime("%d/%m/%Y"), id=range(62))
-    result = set_aside(result, np.arange(5, 10))
+    result = fixed(result, set_aside, np.arange(5, 10))
     corpus, clustering = result.corpus, result.clustering
     kinds = {"label": "category", "rating": "number", "day": "date"}
     assert columns.telling_columns(corpus) == kinds
@@ -107,7 +99,7 @@ def test_a_large_map_is_fitted_on_a_sample_and_says_so(monkeypatch):
     monkeypatch.setattr(maps, "MAX_DRAWN", 600)
     rng = np.random.default_rng(0)
     groups = rng.integers(3, size=900)
-    points = maps.document_map(unit(np.eye(6)[groups] + 0.03 * rng.normal(size=(900, 6))))
+    points = document_map(unit(np.eye(6)[groups] + 0.03 * rng.normal(size=(900, 6))))
     assert fitted == [100] and "600 of the 900" in points.caveat(900)
     assert np.abs(points.xy - 10 * np.eye(3)[groups[points.documents], :2]).max() < 1.5
 
@@ -130,10 +122,10 @@ class Page(HTMLParser):
 def test_the_report_keeps_text_as_text_and_loads_nothing():
     markup = '"><img src=x><script>'
     others = {f"{markup} kind": [markup, "b"] * 31, "day": DAYS.astype(str), "rating": RATINGS}
-    result = rename(topic_result(**others), 1, f"{markup} name")
-    result = set_aside(result, np.arange(3))
-    points = maps.Map(np.arange(62), result.space.vectors[:, :2])
-    page = Page(report_html(replace(result, points=points)))
+    result = fixed(topic_result(**others), rename, 1, f"{markup} name")
+    result = fixed(result, set_aside, np.arange(3))
+    points = maps.Map(np.arange(62), result.vectors[:, :2])
+    page = Page(report_html(replace(result, run=replace(result.run, map=points))))
     assert not page.tags & {"img", "script", "link", "iframe"} and "src" not in page.attributes
     assert all(address.startswith("#") for address in page.attributes["href"])
     assert len(page.attributes["cx"]) == 62

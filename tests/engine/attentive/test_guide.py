@@ -86,8 +86,6 @@ def test_a_tiny_class_is_found_and_texts_that_fit_no_seed_are_least_sure(glove):
     assert set(np.argsort(confidence)[:3]) == {62, 63, 64} and confidence[64] == 0
 
 
-
-
 def test_on_the_news_sample_the_literal_method_ends_in_one_cluster_and_says_so_first():
     texts = Texts(row["text"] for row in read_csv(ROOT / "sample_data" / "news.csv")[:80])
     settings = GuideSettings(read_seeds(ROOT / "sample_data" / "news.keywords.json"))

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
-from engine import TextstrataError
+from engine import Result, TextstrataError
 from engine.export.tables import csv_bytes
 from engine.project.corrections import rename
-from tests.handmade import topic_result
+from tests.handmade import fixed, topic_result
 from tests.support import read_csv
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=A1", "- a dash"]
@@ -32,7 +32,9 @@ CELLS = [*FORMULAS, *PLAIN, *["x"] * (62 - len(FORMULAS) - len(PLAIN))]
 
 @pytest.fixture
 def result():
-    return rename(topic_result(**{"=odd": CELLS, "cluster": "mine"}), 0, "=HYPERLINK(1)")
+    return Result(
+        fixed(topic_result(**{"=odd": CELLS, "cluster": "mine"}), rename, 0, "=HYPERLINK(1)")
+    )
 
 
 def test_a_csv_guards_formulas_and_nothing_else(result, tmp_path):
@@ -62,7 +64,7 @@ def test_parquet_keeps_cells_and_types(result, tmp_path):
 
 
 def test_a_format_that_would_lose_something_is_refused_and_the_old_file_stays(tmp_path):
-    result = topic_result(long=["x" * 40_000 * (row == 4) for row in range(62)])
+    result = Result(topic_result(long=["x" * 40_000 * (row == 4) for row in range(62)]))
     (path := tmp_path / "rows.xlsx").write_text("earlier")
     with pytest.raises(TextstrataError, match="Row 5 of 'long' has 40,000"):
         result.export(path)

@@ -5,15 +5,13 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from engine.attentive.library import guide
-from engine.project.store import open_project
 
-from engine import TextstrataError, cluster, load
+from engine import Result, TextstrataError, assign, cluster, guide, load, open_project
 from engine.analysis import maps
 from engine.attentive.settings import Recipe
 from engine.export import command as recipe
-from engine.project import corrections as fix
-from engine.project.assign import assign
+from engine.project.corrections import merge, move, rename, set_aside
+from tests.handmade import fixed
 from tests.support import TOPICS, build_tiny_model, read_csv, topic_rows, write_csv
 
 NEW = topic_rows(8, seed=1)
@@ -47,9 +45,11 @@ def test_new_rows_join_their_topics_whatever_their_batch(project, tmp_path):
 
 def test_corrections_hold_for_own_rows_exactly_and_for_new_ones(project, topics_csv, tmp_path):
     own = cluster_of(project)
-    edited = fix.merge(fix.rename(project, own["food"], "Both"), own["food"], [own["space"]])
-    edited = fix.set_aside(edited, edited.clustering.members(own["sport"]))
-    edited = fix.move(edited, edited.clustering.members(own["food"])[:1], "Odd")
+    saved = fixed(project._project, rename, own["food"], "Both")
+    saved = fixed(saved, merge, own["food"], [own["space"]])
+    saved = fixed(saved, set_aside, saved.result().clustering.members(own["sport"]))
+    saved = fixed(saved, move, saved.result().clustering.members(own["food"])[:1], "Odd")
+    edited = Result(saved.result(), saved)
     edited.save(path := tmp_path / "p.strata")
     assert assign(path, topics_csv).to_frame().equals(edited.to_frame())
     names = assign(path, [text for text, _ in NEW]).to_frame().cluster_name
@@ -88,16 +88,17 @@ def test_the_commands_save_report_and_assign(cli, topics_csv, tiny, tmp_path, mo
 
 def test_the_reports_command_makes_the_result_again(cli, project, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if keywords := recipe.keywords_file(project):
+    if keywords := recipe.keywords_file(project._grouping):
         assert json.loads(keywords) == KEYWORDS
         (tmp_path / recipe.KEYWORDS_FILE).write_text(keywords)
-    words = shlex.split(recipe.command(project))[1:]
+    words = shlex.split(recipe.command(project._grouping))[1:]
     run = cli(*words, "--out", "again.csv", "--save", "again.strata")
     assert run.code == 0, run.err
     assert [int(row["cluster"]) for row in read_csv("again.csv")] == project.labels.tolist()
-    assert recipe.settings_of(open_project("again.strata")) == recipe.settings_of(project)
+    again = open_project("again.strata")._grouping
+    assert recipe.settings_of(again) == recipe.settings_of(project._grouping)
 
 
 def test_the_command_names_the_sample_and_how_the_file_was_read(topics_csv, tiny):
-    result = cluster(load(topics_csv, sample=30, delimiter="comma"), k=2, model=tiny)
+    result = cluster(load(topics_csv, sample=30, delimiter="comma"), k=2, model=tiny)._grouping
     assert "--sample 30" in recipe.command(result) and "--delimiter comma" in recipe.command(result)

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,11 +5,9 @@ from hypothesis import strategies as st
 from sklearn.metrics import normalized_mutual_info_score
 
 from engine import TextstrataError
-from engine.analysis.keywords import name_clusters
-from engine.core.clustering import ASIDE, Clustering
-from engine.project import corrections as fix
-from engine.project.edits import with_typed_names
-from tests.handmade import topic_result
+from engine.export.summary import summary
+from engine.project.corrections import bring_back, merge, move, rename, set_aside, split
+from tests.handmade import fixed, topic_project, topic_result
 from tests.support import TOPICS
 
 
@@ -21,18 +17,18 @@ def result():
 
 
 def topics_in(name):
-    words = name.replace(",", "").split()
+    words = name.lower().replace(",", "").split()
     return {topic for topic, own in TOPICS.items() if set(words) & set(own.split())}
 
 
 def test_a_split_undoes_a_wrong_merge_and_the_names_follow(result):
-    merged = fix.merge(result, 0, [2])
+    merged = fixed(result, merge, 0, [2])
     assert merged.clustering.in_use == [0, 1]
     reference = normalized_mutual_info_score(result.corpus.labels, merged.labels)
     assert merged.scores.nmi == pytest.approx(reference) and reference < 0.9
-    assert merged.summary()["edited"] and merged.summary()["k"] == 2
+    assert summary(merged)["edited"] and summary(merged)["k"] == 2
 
-    again = fix.split(merged, 0, 2)
+    again = fixed(merged, split, 0, 2)
     assert again.scores.nmi == pytest.approx(1)
     assert (again.labels[result.labels == 1] == 1).all()
     for c in again.clustering.in_use:
@@ -40,79 +36,74 @@ def test_a_split_undoes_a_wrong_merge_and_the_names_follow(result):
 
 
 def test_a_given_name_outlasts_other_corrections_and_shows_on_the_found_clusters(result):
-    named = fix.rename(result, 2, "  Football \n news ")
-    assert not named.is_edited
-    merged = fix.merge(fix.move(named, result.clustering.members(1)[:3], 2), 0, [2])
-    assert merged.names[0] == "Football news"
-    shown = with_typed_names(result.found, merged.edits)
-    assert shown.names == (*result.names[:2], "Football news")
-    assert (shown.labels == result.labels).all()
+    named = fixed(result, rename, 2, "  Football \n news ")
+    assert not named.is_edited and named.clustering.author(2) == "person"
+    assert named.found.names == (*result.names[:2], "Football news")
+    merged = fixed(fixed(named, move, result.clustering.members(1)[:3], 2), merge, 0, [2])
+    assert (merged.names[0], merged.clustering.author(0)) == ("Football news", "person")
+    assert merged.found.names == named.found.names
+    assert (merged.found.labels == result.labels).all()
 
 
 def test_copies_of_a_text_move_together(result):
-    moved = fix.move(result, np.array([0]), "Odd ones")
+    moved = fixed(result, move, np.array([0]), "Odd ones")
     assert moved.clustering.members(3).tolist() == [0, 60, 61]
     assert moved.names[3] == "Odd ones" and (moved.confidence[[0, 60, 61]] == 1).all()
 
 
-def test_rows_set_aside_stay_in_the_export_through_another_run(result):
-    food = result.clustering.members(0)
-    aside = fix.set_aside(fix.rename(result, 2, "Sport"), food)
-    assert aside.scores.nmi == pytest.approx(1)
-    corpus, left_out = fix.without_aside(aside)
-    labels = np.array([int(topic == "space") for topic in corpus.labels])  # numbered afresh
-    found = Clustering(labels, np.ones(len(labels)), name_clusters(corpus.texts, labels))
-    run = result.ensemble[0], replace(result.ensemble[1], clustering=found)
-    rerun = fix.leaving_out(
-        replace(result, corpus=corpus, clustering=found, ensemble=run), left_out
-    )
-    assert fix.inherit_names(rerun, aside).names == ("Sport", found.names[1])
-    assert rerun.warnings == ()
-    assert fix.with_rows(corpus, left_out).texts == result.corpus.texts
-    for frame in (aside.to_frame(), rerun.to_frame()):
-        marked = frame[frame.cluster == ASIDE]
-        assert len(frame) == 62 and marked.index.tolist() == food.tolist()
-        assert set(marked.cluster_name) == {"Set aside"} and marked.confidence.isna().all()
+def test_documents_come_back_to_where_they_were_last(result):
+    merged = fixed(result, merge, 0, [2])
+    back = fixed(fixed(merged, set_aside, np.arange(30)), bring_back)
+    assert (back.labels == merged.labels).all() and np.allclose(back.confidence, merged.confidence)
+
+
+def test_membership_counts_documents_that_are_not_set_aside(result):
+    aside = fixed(result, set_aside, np.arange(5, 10))
+    assert (aside.membership().toarray() == (aside.labels[:, None] == np.arange(3))).all()
 
 
 def test_what_cannot_be_done_is_refused(result):
-    lonely = fix.move(result, np.array([0]), "Alone")
+    lonely = fixed(result, move, np.array([0]), "Alone")
     for message, attempt in {
-        "blank": lambda: fix.rename(result, 0, " "),
-        "Another cluster": lambda: fix.rename(result, 0, result.names[1]),
-        "no cluster": lambda: fix.rename(result, 0, "Set aside"),
-        "No other": lambda: fix.merge(result, 0, [0]),
-        "1 text in it": lambda: fix.split(lonely, 3, 2),
-        "every document": lambda: fix.set_aside(result, np.arange(62)),
-        "No document": lambda: fix.move(result, np.arange(0), 1),
+        "blank": lambda: rename(result, 0, " "),
+        "Another cluster": lambda: rename(result, 0, result.names[1]),
+        "no cluster": lambda: rename(result, 0, "Set aside"),
+        "No other": lambda: merge(result, 0, [0]),
+        "1 text in it": lambda: split(lonely, 3, 2),
+        "every document": lambda: set_aside(result, np.arange(62)),
+        "No document": lambda: move(result, np.arange(0), 1),
     }.items():
         with pytest.raises(TextstrataError, match=message):
             attempt()
 
 
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 61), st.integers(0, 61)), max_size=5))
-def test_undo_retraces_any_corrections(steps):
-    states = [topic_result()]
+def test_undo_and_redo_retrace_any_corrections(steps):
+    states = [topic_project()]
     for kind, a, b in steps:
-        now, some = states[-1], np.arange(min(a, b), max(a, b) + 1)
-        used = now.clustering.in_use
+        some, used = np.arange(min(a, b), max(a, b) + 1), states[-1].result().clustering.in_use
         one, other = used[a % len(used)], used[b % len(used)]
-        change, *arguments = [
-            (fix.rename, one, f"Name {len(states)}"),
-            (fix.merge, one, [other]),
-            (fix.move, some, other),
-            (fix.set_aside, some),
-            (fix.split, one, 2),
+        correction = [
+            (rename, one, f"Name {len(states)}"),
+            (merge, one, [other]),
+            (move, some, other),
+            (set_aside, some),
+            (split, one, 2),
         ][kind]
         try:
-            states.append(after := change(now, *arguments))
+            states.append(fixed(states[-1], *correction))
         except TextstrataError:
             continue
+        after = states[-1].result()
         names = [after.names[c] for c in after.clustering.in_use]
         assert len(set(names)) == len(names)
         assert after.clustering.sizes.sum() + after.n_aside == 62
         assert len(set(after.labels[[0, 60, 61]])) == 1
-    undone = states.pop()
-    for earlier in reversed(states):
-        undone = fix.undo(undone)
-        assert undone.clustering.digest == earlier.clustering.digest
+
+    project = states[-1]
+    for earlier in reversed(states[:-1]):
+        project = project.undo()
+        assert project.result().clustering.digest == earlier.result().clustering.digest
+    for later in states[1:]:
+        project = project.redo()
+        assert project.result().clustering.digest == later.result().clustering.digest

@@ -5,16 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from engine.project.store import open_project, project_bytes, read_project
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import TextstrataError
+from engine import TextstrataError, open_project
 from engine.analysis.maps import Map
 from engine.core.digests import fingerprint
 from engine.export.report import report_html
-from engine.project import corrections as fix
-from tests.handmade import topic_result
+from engine.export.summary import summary
+from engine.export.tables import result_frame
+from engine.project import choices
+from engine.project.corrections import rename, set_aside, split
+from engine.project.files import file_bytes, read_file
+from tests.handmade import finish, fixed, topic_project
 from tests.support import ROOT
 
 
@@ -22,18 +25,26 @@ from tests.support import ROOT
 def corrected(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEXTSTRATA_CACHE", str(tmp_path_factory.mktemp("cache")))
-        result = topic_result(note=["007", "é\n\x00日本"] * 31)
-        result = fix.set_aside(fix.split(fix.rename(result, 1, "Space"), 0, 2), np.arange(4))
-    return replace(result, points=Map(np.arange(62), result.space.vectors[:, :2]))
+        project = fixed(topic_project(note=["007", "é\n\x00日本"] * 31), rename, 1, "Space")
+        project = finish(choices.change_settings(project, seed=1))
+        project = fixed(fixed(project, split, 0, 2), set_aside, np.arange(4))
+    result = project.result()
+    return project.with_run(replace(result.run, map=Map(np.arange(62), result.vectors[:, :2])))
 
 
 @pytest.fixture(scope="module")
 def saved(corrected):
-    return project_bytes([corrected])
+    return file_bytes(corrected)
 
 
 def opened(data, **options):
-    return read_project("p.strata", io.BytesIO(data), **options)[0]
+    return read_file("p.strata", io.BytesIO(data), **options)
+
+
+def record_with(data, field):
+    """The name of the first record that has this field, and the record."""
+    records = ((n, json.loads(c)) for n, c in entries(data).items() if n.endswith("record.json"))
+    return next((name, record) for name, record in records if field in record)
 
 
 def entries(data):
@@ -57,13 +68,13 @@ def npy(array):
     return file.getvalue()
 
 
-def test_a_project_gives_back_the_result_and_its_undo(corrected, saved, tmp_path):
-    corrected.save(path := tmp_path / "p.strata")
-    again = open_project(path)
-    assert fingerprint(again) == fingerprint(corrected)
-    assert again.to_frame().equals(corrected.to_frame())
-    assert fix.undo(again).clustering.digest == fix.undo(corrected).clustering.digest
-    assert project_bytes([again]) == saved == path.read_bytes()
+def test_a_project_gives_back_every_run_and_every_step(corrected, saved):
+    again = opened(saved)
+    assert file_bytes(again) == saved and again.history == corrected.history
+    assert fingerprint(again.result().run) == fingerprint(corrected.result().run)
+    for _ in range(len(corrected.history) + 1):
+        assert result_frame(again.result()).equals(result_frame(corrected.result()))
+        again, corrected = again.undo(), corrected.undo()
     for name, content in entries(saved).items():
         if name.endswith(".json"):
             json.loads(content)
@@ -72,17 +83,16 @@ def test_a_project_gives_back_the_result_and_its_undo(corrected, saved, tmp_path
 
 
 def test_settings_that_are_missing_take_defaults_and_unknown_ones_are_ignored(saved, corrected):
-    data = manifest(saved)
-    stored = data["results"][0]["ensemble"]["settings"]
-    del stored["seed"], stored["reading"]["whole"]
-    stored["from the future"] = 1
-    again = opened(repacked(saved, {"project.json": json.dumps(data)}))
-    assert again.ensemble[0] == corrected.ensemble[0]
+    name, setup = record_with(saved, "started")
+    del setup["ensemble"]["method"], setup["ensemble"]["reading"]["whole"], setup["started"]
+    setup["from the future"] = 1
+    assert opened(repacked(saved, {name: json.dumps(setup)})).revision == corrected.revision
 
 
 def test_refusals_name_their_cause(saved, tmp_path):
-    newer = json.dumps(manifest(saved) | {"version": 2, "corpus": "changed"})
-    vectors = f"arrays/{manifest(saved)['results'][0]['space']['vectors']}.npy"
+    newer = json.dumps(manifest(saved) | {"version": 3, "table": None})
+    name, space = record_with(saved, "layer_means")
+    vectors = name.replace("record.json", f"{space['vectors']}.npy")
     boastful = npy(np.zeros((1, 1))).replace(b"(1, 1), }" + b" " * 10, b"(99999999999, 9), }")
     for message, data in [
         ("not a textstrata project", b"text,label\n"),
@@ -93,7 +103,10 @@ def test_refusals_name_their_cause(saved, tmp_path):
         ("damaged", repacked(saved, {vectors: npy(np.array([print], dtype=object))})),
         ("too large", repacked(saved, {vectors: boastful})),
         ("too large", repacked(saved, {vectors: bytes(3_000_000)})),
-        ("too large", repacked(saved, {"cells.json": "[" + "[]," * 99_999 + "[]]"})),
+        (
+            "too large",
+            repacked(saved, {record_with(saved, "cells")[0]: "[" + "[]," * 99_999 + "[]]"}),
+        ),
     ]:
         with pytest.raises(TextstrataError, match=message):
             opened(data, budget=2_000_000)
@@ -102,18 +115,18 @@ def test_refusals_name_their_cause(saved, tmp_path):
 
 
 def use_or_refuse(data):
-    """Whatever opens must also work."""
+    """Whatever opens must also work, after any number of undos."""
     try:
-        results = read_project("p.strata", io.BytesIO(data))
+        project = opened(data)
     except TextstrataError:
         return
-    for result in results:
-        assert len(result.to_frame()) == len(result.corpus.table)
-        json.dumps(result.summary(), allow_nan=False)
-        assert report_html(result).encode()
-        while result.edits:
-            result = fix.undo(result)
-            assert result.clustering.in_use
+    for _ in range(len(project.history) + 1):
+        for result in filter(None, map(project.result, project.setup.requests)):
+            assert len(result_frame(result)) == len(project.table) and result.clustering.in_use
+            json.dumps(summary(result), allow_nan=False)
+            if not project.undone and result.run.space:
+                assert report_html(result).encode()
+        project = project.undo()
 
 
 @settings(max_examples=150)
@@ -140,11 +153,20 @@ def places(value):
 
 @settings(max_examples=150)
 @given(st.data())
-def test_any_wrong_value_gives_a_result_or_our_error(data):
-    saved = (ROOT / "tests" / "released" / "version-1.strata").read_bytes()  # it has both methods
-    holder, key = data.draw(st.sampled_from(list(places(changed := manifest(saved)))))
+def test_any_wrong_value_gives_a_result_or_our_error(both_versions, data):
+    saved = data.draw(st.sampled_from(both_versions))
+    name = data.draw(st.sampled_from([name for name in entries(saved) if name.endswith(".json")]))
+    holder, key = data.draw(
+        st.sampled_from(list(places(changed := json.loads(entries(saved)[name]))))
+    )
     wrong = [None, -1, 0, 10**30, 0.5, float("nan"), "", "\ud800", [], {}, [[]], {"9": "x"}, True]
-    holder[key] = data.draw(
-        st.sampled_from(wrong) | st.integers(0, 77).map(str)
-    )  # or another array
-    use_or_refuse(repacked(saved, {"project.json": json.dumps(changed)}))
+    arrays = st.integers(0, 77).map(str)
+    parts = st.sampled_from([name.split("/")[1] for name in entries(saved) if "/" in name])
+    holder[key] = data.draw(st.sampled_from(wrong) | arrays | parts)
+    use_or_refuse(repacked(saved, {name: json.dumps(changed)}))
+
+
+@pytest.fixture(scope="module")
+def both_versions():
+    old = (ROOT / "tests" / "released" / "version-1.strata").read_bytes()  # it has both methods
+    return [old, file_bytes(opened(old))]

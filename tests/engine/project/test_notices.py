@@ -1,10 +1,11 @@
 import unicodedata
 
 import pandas as pd
-from engine.project.cautions import corpus_cautions, encoder_cautions, length_caution
 
 from engine import load
+from engine.core.notices import note
 from engine.embedding.layers import EncoderConfig
+from engine.project.notices import corpus_notices, encoder_notices, length_notice
 from tests.support import TOPICS
 
 THINGS = [*TOPICS["food"].split(), "rice", "fish", "cake", "tea"]
@@ -15,22 +16,28 @@ def test_spellings_of_a_label_are_one_class_and_blanks_are_not_scored():
     labels = ["Café", " café ", unicodedata.normalize("NFD", "CAFÉ"), "", "NA", "None"] * 2
     corpus = load(pd.DataFrame({"text": PROSE, "Category": labels}))
     assert corpus.class_sizes == {"Café": 6, "NA": 2, "None": 2}
-    assert corpus_cautions(corpus) == ["2 rows have no label: clustered, but not scored."]
+    assert corpus_notices(corpus) == [note("2 rows have no label: clustered, but not scored.")]
 
 
 def test_another_language_is_pointed_to_the_multilingual_model():
     french = load([f"Le colis de {t} est arrivé en retard et tout était froid." for t in THINGS])
-    (caution,) = encoder_cautions(french, EncoderConfig())
-    assert "found: fr" in caution
-    assert not encoder_cautions(french, EncoderConfig(caution.split("--model ")[1].rstrip(").")))
-    assert not encoder_cautions(load(PROSE), EncoderConfig())
+    (notice,) = encoder_notices(french.texts, EncoderConfig())
+    assert (
+        "found: fr" in notice.message
+        and notice.severity == "warning"
+        and "--" not in notice.message
+    )
+    assert not encoder_notices(
+        french.texts, EncoderConfig(str(notice).split("--model ")[1].rstrip(")."))
+    )
+    assert not encoder_notices(load(PROSE).texts, EncoderConfig())
 
 
 def test_many_long_texts_bring_the_offer_to_read_them_whole(cli, tiny, tmp_path):
     texts = [*(text * 9 for text in PROSE), *THINGS]
-    assert "50%" in length_caution(load(texts).texts, EncoderConfig(tiny))
-    assert not length_caution(load(texts).texts, EncoderConfig(tiny, whole=True))
-    assert not length_caution(load(PROSE).texts, EncoderConfig(tiny))
+    assert "50%" in length_notice(load(texts).texts, EncoderConfig(tiny)).message
+    assert not length_notice(load(texts).texts, EncoderConfig(tiny, whole=True))
+    assert not length_notice(load(PROSE).texts, EncoderConfig(tiny))
     (tmp_path / "a.txt").write_text("\n".join(texts))
     command = ["cluster", tmp_path / "a.txt", "--model", tiny, "--k", 2]
     assert "(--whole)" in cli(*command).err and "were cut" not in cli(*command, "--whole").err
