@@ -14,17 +14,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from engine.attentive.library import guided_result
-from engine.ensemble.library import ensemble_result
 
 from benchmarks.common import corpus, hardware, kept, table
+from engine import assign, cluster, guide
 from engine.analysis.scores import nmi
-from engine.attentive.settings import GuideSettings
-from engine.embedding.layers import EncoderConfig
-from engine.ensemble.settings import Settings
-from engine.project.assign import assign
-from engine.project.pipeline.attentive import run_guided
-from engine.project.pipeline.ensemble import run_ensemble
 
 NAMES = ("agnews-4000", "dbpedia-4000", "bbc")
 SEEDS = (0, 1)
@@ -35,13 +28,11 @@ def trial(folder: Path, name: str, seed: int, guided: bool) -> dict[str, Any]:
     whole = corpus(folder, name)
     held = np.random.default_rng(seed).permutation(len(whole)) < len(whole) // 5
     fitted, new = whole.at(np.flatnonzero(~held)), whole.at(np.flatnonzero(held))
-    k, encoder = len(whole.class_sizes), EncoderConfig(exact=True)
+    k = len(whole.class_sizes)
     if guided:
-        guide = GuideSettings(k=k, vectors=str(folder / GLOVE), seed=seed, encoder=encoder)
-        result = guided_result(fitted, guide, run_guided(fitted.texts, guide))
+        result = guide(fitted, k=k, vectors=folder / GLOVE, seed=seed)
     else:
-        settings = Settings(k=k, seed=seed, encoder=encoder)
-        result = ensemble_result(fitted, settings, run_ensemble(fitted.texts, settings))
+        result = cluster(fitted, k=k, seed=seed)
     with tempfile.TemporaryDirectory() as place:
         result.save(path := Path(place, "project.strata"))
         placed, size = assign(path, whole).labels, path.stat().st_size
@@ -59,7 +50,7 @@ def main(folder: Path, names: list[str]) -> None:
         ["Corpus", "Fitted NMI", "New rows' NMI", "Ratio", "Lowest ratio", "Own rows", "Project"]
     ]
     for name, guided in [*((name, False) for name in names), (names[0], True)]:
-        title = name + ", attentive" * guided
+        title = f"{name}, attentive" if guided else name
         runs = [kept(f"assign {title} {s}", partial(trial, folder, name, s, guided)) for s in SEEDS]
         fitted, new, own, size = np.array([list(run.values()) for run in runs]).T
         ratios = [f"{new.mean() / fitted.mean():.0%}", f"{(new / fitted).min():.0%}"]

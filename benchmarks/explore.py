@@ -16,46 +16,50 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import corpus, hardware, table
 from engine import Corpus, load
-from engine.analysis.maps import document_map
 from engine.core.arrays import unit
-from engine.embedding.layers import EncoderConfig
-from engine.embedding.space import document_space
+from engine.core.clustering import Tree
+from engine.core.progress import silent
+from engine.core.units import whole_documents
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
-from engine.text.terms import count_terms
+from engine.project.autosave import OpenProject
+from engine.project.pipeline.text import count_terms
+from engine.project.pipeline.views import document_map
+from engine.project.project import Project
+from engine.project.running import run_project
+from engine.project.runs import EnsembleRun
+from engine.project.setup import Setup
+from engine.project.stores import MemoryStore
 from pages.exploring.html import VIEW
-from pages.shared import workspace
+from pages.shared import session
 
 PAGE = Path(__file__).parents[1] / "pages" / "explore.py"
 VIEWS = ("Map", "Read", "Search", "Your columns", "Export and save")
 SIZES = (4000, 50_000)
-SETTINGS = Settings(k=4, encoder=EncoderConfig(exact=True))
+SETTINGS = Settings(k=4)
 
 
-def enlarged(small: Corpus, size: int) -> workspace.Workspace:
-    found, space = (
-        run_ensemble(small.texts, SETTINGS),
-        document_space(small.texts, SETTINGS.encoder),
-    )
-    of, large = np.arange(size) % len(small), small
-    if size > len(small):
-        frame = small.table.frame.iloc[small.rows[of]].reset_index(drop=True)
-        large = load(frame.assign(text=frame.text + " " + frame.index.astype(str)), text="text")
-        noise = np.random.default_rng(0).normal(0, 0.03, (size, space.vectors.shape[1]))
-        space = replace(space, vectors=unit(space.vectors[of] + noise).astype(np.float32))
-        labels, sure = found.clustering.labels[of], found.clustering.confidence[of]
-        found = replace(
-            found,
-            clustering=replace(found.clustering, labels=labels, confidence=sure),
-            members=tuple(replace(m, labels=m.labels[of]) for m in found.members),
-        )
+def enlarged(small: Corpus, size: int) -> Project:
+    run = run_project(Setup(small, SETTINGS), silent).finished().run
+    assert isinstance(run, EnsembleRun)
+    of, space, found = np.arange(size) % len(small), run.vectors(), run.tree.levels[0]
+    frame = small.table.frame.iloc[small.rows[of]].reset_index(drop=True)
+    large = load(frame.assign(text=frame.text + " " + frame.index.astype(str)), text="text")
+    noise = np.random.default_rng(0).normal(0, 0.03, (size, space.vectors.shape[1]))
+    vectors = unit(space.vectors[of] + noise).astype(np.float32)
+    found = replace(found, labels=found.labels[of], confidence=found.confidence[of])
+    members = tuple(replace(member, labels=member.labels[of]) for member in run.consensus.members)
     count_terms(large.texts)
-    pinned = {
-        run_ensemble.key(large.texts, SETTINGS): found,
-        document_space.key(large.texts, SETTINGS.encoder): space,
-        document_map.key(space.vectors): document_map(space.vectors),
-    }
-    return workspace.Workspace("visitor", large, SETTINGS, None, pinned=pinned)
+    project = Project.start(Setup(large, SETTINGS))
+    return project.with_run(
+        EnsembleRun(
+            request=project.setup.requests["ensemble"],
+            units=whole_documents(large.texts),
+            tree=Tree((found,)),
+            space=replace(space, vectors=vectors),
+            map=document_map(vectors),
+            consensus=replace(run.consensus, partition=found, members=members),
+        )
+    )
 
 
 def seconds(page: AppTest) -> float:
@@ -67,11 +71,12 @@ def seconds(page: AppTest) -> float:
 def main(folder: Path) -> None:
     rows = [["Documents", *VIEWS]]
     for size in SIZES:
-        space = workspace._registry()[0]["visitor"] = enlarged(corpus(folder, "agnews-4000"), size)
-        page = AppTest.from_file(PAGE, default_timeout=300)
-        page.session_state["visitor"], space.choices["query"] = "visitor", "oil price"
+        project = enlarged(corpus(folder, "agnews-4000"), size)
+        page, widgets = AppTest.from_file(PAGE, default_timeout=300), {"query": "oil price"}
+        page.session_state[session.OPEN] = OpenProject(MemoryStore(), "visitor", project)
+        page.session_state[session.WIDGETS] = widgets
         rows.append([f"{size:,}"])
-        for space.choices[VIEW] in VIEWS:
+        for widgets[VIEW] in VIEWS:
             first, *later = (seconds(page) for _ in range(4))
             rows[-1].append(f"{np.median(later):.2f} ({first:.1f})")
     print(table(rows) + f"\nSeconds a rerun (and at the first visit), on {hardware()}")

@@ -1,4 +1,4 @@
-"""The speed targets, with the time of each stage and peak memory.
+"""How fast textstrata is, with the time of each stage and peak memory.
 
     python -m benchmarks.speed FOLDER [--rows encoder process app scale] [--repeats N] ...
 
@@ -29,14 +29,14 @@ def stages(run: Run) -> str:
 
 
 def report(rows: list[Row]) -> str:
-    targets = [[row.what, row.reach, row.aim, row.measured] for row in rows]
+    figures = [[row.what, row.measured] for row in rows]
     runs = [
         [name, f"{run.seconds:.1f}", f"{run.megabytes:,.0f}", stages(run)]
         for row in rows
         for name, run in row.runs.items()
     ]
     return (
-        table([["What", "Reach", "Aim", "Measured"], *targets])
+        table([["What", "Measured"], *figures])
         + "\n"
         + table([["Run", "Seconds", "Peak MB", "Seconds by stage"], *runs])
     )

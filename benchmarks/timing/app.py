@@ -58,12 +58,12 @@ def rows(plan: Plan) -> list[Row]:
     runs = {f"App, {count:,} documents, embeddings kept": session}
     runs |= {f"App, {name}, empty cache": run for name, run in cold.items()}
     return [
-        Row("First page drawn after start", "3 s", "", f"{first:.1f} s"),
-        Row("The same for a Streamlit app with one button", "", "", f"{bare:.1f} s"),
-        Row(f"Page switch, {at}", "0.5 s", "", pages),
-        Row(f"Return to an earlier k, {at}", "0.5 s", "", f"{times['An earlier k']:.2f} s"),
-        Row(f"A new k in the app, {at}", "2 s", "1 s", f"{times['A new k']:.2f} s"),
-        Row("First clusters on screen, empty cache", "20 s", "10 s", clusters, runs),
+        Row("First page drawn after start", f"{first:.1f} s"),
+        Row("The same for a Streamlit app with one button", f"{bare:.1f} s"),
+        Row(f"Page switch, {at}", pages),
+        Row(f"Return to an earlier k, {at}", f"{times['An earlier k']:.2f} s"),
+        Row(f"A new k in the app, {at}", f"{times['A new k']:.2f} s"),
+        Row("First clusters on screen, empty cache", clusters, runs),
     ]
 
 
@@ -123,7 +123,9 @@ def _opened(
     page.set_default_timeout(300_000)
     page.add_init_script(WATCH)
     command = [sys.executable, "-m", *module, f"--server.port={port}", "--server.headless=true"]
-    environment = os.environ | {"TEXTSTRATA_CACHE": str(cache_folder)}
+    environment = os.environ | dict.fromkeys(
+        ("TEXTSTRATA_CACHE", "TEXTSTRATA_DATA"), str(cache_folder)
+    )
     began = time.perf_counter()
     server = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
     try:

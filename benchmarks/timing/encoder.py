@@ -27,8 +27,6 @@ def rows(plan: Plan) -> list[Row]:
         Row(
             f"Encoder ({m['backend']}), all layers, against sentence-transformers' last layer "
             f"({len(extracts[name]):,} of {name})",
-            "1.4×",
-            "2×",
             f"{m['theirs'] / m['ours']:.2f}× ({m['ours']:.1f} s against {m['theirs']:.1f} s; "
             f"least cosine {m['cosine']:.4f})",
         )

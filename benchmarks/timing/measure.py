@@ -21,11 +21,11 @@ import psutil
 
 from engine.core.arrays import Floats
 from engine.core.catalog import DEFAULT_MODEL
-from engine.core.digests import digest
+from engine.core.progress import silent
 from engine.embedding.checkpoint import locate
 from engine.embedding.layers import EncoderConfig, embed, resolved
 from engine.runtime import cache
-from engine.runtime.shards import ShardStore
+from engine.runtime.shards import Embedded, ShardStore
 
 ROOT = Path(__file__).parents[2]
 
@@ -67,11 +67,9 @@ class Run:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of the table of targets, and the runs behind it."""
+    """A line of the table, and the runs behind it."""
 
     what: str
-    reach: str
-    aim: str
     measured: str
     runs: dict[str, Run] = field(default_factory=dict)
 
@@ -153,5 +151,6 @@ def own_vectors(plan: Plan, texts: Sequence[str]) -> Floats:
 def keep_vectors(plan: Plan, folder: Path, texts: Sequence[str], vectors: Floats) -> None:
     """Add a shard to the cache in this folder."""
     with patch.dict(os.environ, TEXTSTRATA_CACHE=str(folder)):
-        store = ShardStore(resolved(EncoderConfig(plan.model)).space(locate(plan.model)))
-        store.add([digest(text) for text in texts], vectors, [False] * len(texts))
+        store = ShardStore(resolved(EncoderConfig(plan.model)).store_key(locate(plan.model)))
+        of = {text: Embedded(text, vectors[:, i : i + 1]) for i, text in enumerate(texts)}
+        store.fetch(texts, lambda missing: map(of.__getitem__, missing), silent)

@@ -9,8 +9,8 @@ from . import peers
 from .measure import Plan, Row, Run, middle, time_cluster, timed
 
 CASES = (
-    ("`textstrata cluster` on a new corpus, k unknown", "new corpus", "1.5×", "2.5×"),
-    ("The same with embeddings kept on both sides", "embeddings kept", "3×", "5×"),
+    ("`textstrata cluster` on a new corpus, k unknown", "new corpus"),
+    ("The same with embeddings kept on both sides", "embeddings kept"),
 )
 
 
@@ -24,7 +24,7 @@ def rows(plan: Plan) -> list[Row]:
     time_cluster(plan, plan.write(texts[:40]), plan.new_folder())
     ours: dict[str, list[Run]] = defaultdict(list)
     theirs: dict[str, list[Run]] = defaultdict(list)
-    for (_, case, *_), repeats in zip(CASES, (plan.long_repeats, plan.repeats), strict=True):
+    for (_, case), repeats in zip(CASES, (plan.long_repeats, plan.repeats), strict=True):
         for _ in range(repeats):
             if case == "new corpus":
                 kept = plan.new_folder()
@@ -32,19 +32,17 @@ def rows(plan: Plan) -> list[Row]:
             files = file, kept / "vectors.npy", kept / "topics.csv"
             theirs[case].append(timed("-P", peers.__file__, plan.model, *files))
     found = []
-    for what, case, reach, aim in CASES:
+    for what, case in CASES:
         a, b = middle(ours[case]), middle(theirs[case])
         found.append(
             Row(
                 f"{what}, against BERTopic ({len(texts):,} of agnews-4000)",
-                reach,
-                aim,
                 f"{b.seconds / a.seconds:.1f}× ({a.seconds:.1f} s against {b.seconds:.1f} s)",
                 {f"textstrata, {case}": a, f"BERTopic, {case}": b},
             )
         )
     first = middle(ours["new corpus"])
     if told := re.search(r"will take (.*) on this machine", first.messages):
-        took = f"{told[1]}; it took {first.stages['EncoderConfig the texts']:.0f} s"
-        found.append(Row("The wait for the model, as announced on a first run", "", "", took))
+        took = f"{told[1]}; it took {first.stages['Reading the texts']:.0f} s"
+        found.append(Row("The wait for the model, as announced on a first run", took))
     return found

@@ -8,10 +8,10 @@ import numpy as np
 
 from benchmarks.common import corpus
 from engine.core.arrays import distinct
-from engine.embedding.layers import SHARD_TEXTS
 
 from .measure import Plan, Row, keep_vectors, middle, own_vectors, time_cluster
 
+BLOCK = 4096
 NOISE = 0.3  # of each channel's spread
 
 
@@ -23,8 +23,8 @@ def rows(plan: Plan) -> list[Row]:
     runs = {}
     for size in (plan.large // 10, plan.large):
         folder, texts = plan.new_folder(), []
-        for start in range(0, size, SHARD_TEXTS):
-            first = rng.integers(len(base), size=min(SHARD_TEXTS, size - start))
+        for start in range(0, size, BLOCK):
+            first = rng.integers(len(base), size=min(BLOCK, size - start))
             second = np.array([rng.choice(members[classes[i]]) for i in first])
             block = [f"{base.texts[i]} {base.texts[j]}" for i, j in zip(first, second, strict=True)]
             mean = (vectors[:, first] + vectors[:, second]) / 2
@@ -39,8 +39,6 @@ def rows(plan: Plan) -> list[Row]:
     return [
         Row(
             f"{plan.large:,} short documents, embeddings kept, against {plan.large // 10:,}",
-            "at most 12× the time, under 4 GB",
-            "",
             f"{large.seconds / small.seconds:.1f}× the time, {large.megabytes / 1000:.1f} GB",
             runs,
         )

@@ -38,9 +38,9 @@ class RowOptions:
 
     def check(self, inputs: Sequence[Path | None], *more: Path | None) -> None:
         """Before the input is read."""
+        check_outputs(inputs, *self.paths, *more)
         if self.out:
             check_suffix(self.out)
-        check_outputs(inputs, *self.paths, *more)
 
     def check_table(self, table: Table) -> None:
         """Before the run."""

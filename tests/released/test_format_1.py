@@ -52,7 +52,9 @@ def test_it_keeps_both_methods_their_summaries_and_undo(tiny):
         result = Result(project.result(kind))
         expected = then["details"] | ({"accuracy_by_name": None} if kind == "guided" else {})
         assert expected.items() <= result.summary().items()
-        assert result.summary()["warnings"] == then["warnings"]
+        assert (
+            result.summary()["warnings"] == then["warnings"][:1]
+        )  # the other was of rows left out
         assert (
             tuple(assign(result, texts, model=tiny).to_frame().cluster_name.str.lower()) == topics
         )
