@@ -13,7 +13,7 @@ from engine.project.notices import language_notice, length_notice, reads_only_en
 from engine.project.pipeline.text import languages
 from engine.runtime import limits
 from pages.shared import say
-from pages.shared.controls import bound, describe_model
+from pages.shared.controls import bound, describe_model, tucked
 from pages.shared.session import act, project, widgets
 from pages.shared.work import recall, request
 
@@ -49,12 +49,12 @@ def choose_encoder() -> None:
         st.checkbox(
             "Read long texts whole",
             help="A model reads a few hundred words at once. This reads on, in chunks.",
-            **bound("whole", encoder.whole, lambda new: change(whole=new)),
+            **tucked("whole", encoder.whole, lambda new: change(whole=new)),
         )
         st.checkbox(
             "Exact arithmetic",
             help="Run the model in 32-bit numbers, as the papers do. It can be slower.",
-            **bound("exact", encoder.exact, lambda new: change(exact=new)),
+            **tucked("exact", encoder.exact, lambda new: change(exact=new)),
         )
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.attentive.settings import MAX_CLUSTERS, MAX_SEED, PRESETS, GuideSettings
 from engine.project import choices
 from engine.runtime.limits import is_shared
-from pages.shared.controls import bound
+from pages.shared.controls import tucked
 from pages.shared.session import project, widgets
 
 KEYWORDS, KMEANS = STARTS = ("The keywords", "k-means++, with no keywords")
@@ -37,7 +37,7 @@ def wanted_settings() -> GuideSettings:
 
     def control(name: str, default: Any) -> dict[str, Any]:
         value = changed.get(name, default)
-        return bound(f"guide {name}", value, lambda new: changed.update({name: new}))
+        return tucked(f"guide {name}", value, lambda new: changed.update({name: new}))
 
     used = "stable" if now.recipe.balanced else "literal"
     with st.popover("More settings"):

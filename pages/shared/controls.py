@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,6 +21,18 @@ def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any
     """Arguments for a widget that shows `value` and hands a new one to `store`."""
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+
+def tucked(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
+    """As `bound`, for a widget that may be in a closed popover.
+
+    There the browser misses a new value, and sends the old one with the next click as if it had
+    been chosen. So a value that did not come from the widget gets a new widget.
+    """
+    state, latest = st.session_state, f"{key} latest"
+    if state.get(state.setdefault(latest, key), value) != value:
+        state[latest] = f"{key} {uuid4().hex}"
+    return bound(state[latest], value, store)
 
 
 def kept(key: str, default: Any, allowed: Any = None) -> dict[str, Any]:
@@ -66,16 +79,16 @@ def ensemble_settings(method: Method | None = None, switch: bool = False) -> Del
                 required=True,
                 help="**paper** is the published ensemble. **refined** also smooths each text "
                 "over its neighbours and reads its words; it gives exactly k, or finds k itself.",
-                **bound("method", settings.method, lambda m: change(method=m, tau=None)),
+                **tucked("method", settings.method, lambda m: change(method=m, tau=None)),
             )
-        st.selectbox("Number of clusters", K_MODES, width=170, **bound("k mode", mode, set_mode))
+        st.selectbox("Number of clusters", K_MODES, width=170, **tucked("k mode", mode, set_mode))
         if settings.k:
-            set_k = bound("k", settings.k, lambda k: change(k=k, tau=None))
+            set_k = tucked("k", settings.k, lambda k: change(k=k, tau=None))
             st.number_input("k", min_value=1, step=1, width=130, **set_k)
         if settings.k_range:
             _range(*settings.k_range)
         with st.popover("More settings"):
-            set_seed = bound("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
+            set_seed = tucked("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
             st.number_input("Random seed", 0, MAX_SEED, step=1, **set_seed)
             if (method or settings.method) == "paper":
                 _dimensions(settings.dimensions)
@@ -126,7 +139,7 @@ def _dimensions(dimensions: int | None) -> None:
         value=None,
         placeholder="Automatic",
         help="The paper keeps 100. That fails on a small corpus: try it and see.",
-        **bound("d", dimensions, lambda d: change(dimensions=d, tau=None)),
+        **tucked("d", dimensions, lambda d: change(dimensions=d, tau=None)),
     )
 
 
@@ -135,8 +148,8 @@ def _range(low: int, high: int) -> None:
     def set_range(low: int, high: int) -> None:
         change(k_range=(min(low, high), max(low, high)), tau=None)
 
-    low_end = bound("k low", max(2, low), lambda new: set_range(new, high))
-    high_end = bound("k high", high, lambda new: set_range(low, new))
+    low_end = tucked("k low", max(2, low), lambda new: set_range(new, high))
+    high_end = tucked("k high", high, lambda new: set_range(low, new))
     st.number_input("From", min_value=2, step=1, width=130, **low_end)
     st.number_input("To", min_value=2, step=1, width=130, **high_end)
     if (classes := len(project().setup.corpus.class_sizes)) > 1:
