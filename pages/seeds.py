@@ -68,10 +68,12 @@ for j, nearest in enumerate(guided.drifted):
     cards.append([("From", ", ".join(keywords)), ("To", drift)] if keywords else [("", drift)])
 titles = [f"{name} ({n:,})" for name, n in zip(clustering.names, clustering.sizes, strict=True)]
 st.html(word_cards(titles, cards))
-st.caption(
-    "A cluster's **centroid** is the direction that stands for it. It starts at the keywords, and "
-    "ends nearest to these further words of the corpus."
+course = (
+    "It starts at the keywords, and ends nearest to these further words of the corpus."
+    if guide.seeds
+    else "Here it started from k-means++, with no keywords, and ends nearest to these words."
 )
+st.caption(f"A cluster's **centroid** is the direction that stands for it. {course}")
 with st.container(horizontal=True):
     if st.button("See the words that decided"):
         st.switch_page("pages/attention.py")

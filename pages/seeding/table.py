@@ -42,8 +42,8 @@ def edit() -> None:
         hide_index=True,
         placeholder="",
         column_config={
-            "Name": st.column_config.TextColumn(width="small"),
-            "Keywords": st.column_config.TextColumn("Keywords, divided by commas", width="large"),
+            "Name": st.column_config.TextColumn(width=150),
+            "Keywords": st.column_config.TextColumn("Keywords, divided by commas", width=300),
         },
     )
     typed = edited.fillna("").to_numpy().tolist()
