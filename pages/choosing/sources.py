@@ -117,7 +117,7 @@ def _open_source(source: Source) -> None:
         else:
             misread = session.opened() if source is source_in_use() else None
             source.table, st.session_state[SOURCE] = project.table, source
-            if misread and misread.id and not misread.project.runs:
+            if misread and misread.id and not (misread.project.runs or misread.project.setup.seeds):
                 session.delete(misread.id)
             _turn_to(project)
             st.rerun()
