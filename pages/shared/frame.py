@@ -6,7 +6,7 @@ from streamlit.navigation.page import StreamlitPage
 from engine.core.catalog import title
 from engine.core.wording import counted
 
-from . import links, say, session
+from . import links, say, session, visitors
 
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
@@ -25,6 +25,8 @@ def show(page: StreamlitPage) -> None:
         _notices()
     with st.sidebar:
         _in_use()
+        if session.store().folder is None:
+            visitors.note_work(session.has_work())
     if not free:
         return
     session.remember_widgets()

@@ -14,7 +14,7 @@ from engine.teaching import address
 from engine.teaching.address import View
 from engine.teaching.lesson.choices import Choices
 
-from . import say, session
+from . import say, session, visitors
 
 EXPLORE, LESSON = "explore", "how-it-works"
 GUIDED = ("seeds", "attention")
@@ -25,6 +25,10 @@ GONE = (
     "this server has restarted and keeps nothing on disk. If you saved the project as a file, "
     "upload that on the Corpus page."
 )
+FORGOTTEN = (
+    "The work of your last visit is gone: this server keeps projects in memory only, and has "
+    "restarted or made room. If you saved the project as a file, upload that on the Corpus page."
+)
 
 
 def receive(page: str) -> bool:
@@ -32,7 +36,8 @@ def receive(page: str) -> bool:
     state = st.session_state
     # Only a new tab and the Back button bring a link. Any other rerun repeats an address of ours,
     # and may repeat one that is out of date.
-    arrived = SEEN not in state or getattr(get_script_run_ctx(), "is_history_navigation", False)
+    is_new = SEEN not in state
+    arrived = is_new or getattr(get_script_run_ctx(), "is_history_navigation", False)
     if arrived or state[SEEN] != page:
         state[SEEN], state[ASKING] = page, None
     if arrived:
@@ -41,6 +46,8 @@ def receive(page: str) -> bool:
         except TextstrataError as error:
             said = f"This link was not opened, and nothing changed. {error.message}"
             session.opened().notice = warning(said)
+    if is_new and _is_forgotten() and not session.opened().notice:
+        session.opened().notice = warning(FORGOTTEN)
     if state[ASKING]:
         _ask(*state[ASKING])
     return not state[ASKING]
@@ -52,6 +59,10 @@ def publish(page: str) -> None:
     fields = _view_fields(page) | ({PROJECT: id} if id else {})
     if fields != st.query_params.to_dict():
         st.query_params.from_dict(fields)
+
+
+def _is_forgotten() -> bool:
+    return session.store().folder is None and visitors.left_work() and not session.has_work()
 
 
 def _view_fields(page: str) -> dict[str, str]:

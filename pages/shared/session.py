@@ -38,6 +38,11 @@ def entries() -> list[Entry]:
     return store().entries(visitor())
 
 
+def has_work() -> bool:
+    """Whether any of them is more than a sample's settings."""
+    return any(entry.personal for entry in entries())
+
+
 def is_open() -> bool:
     return OPEN in st.session_state
 

@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 COOKIE = "textstrata_visitor"
+LEFT_WORK = "textstrata_left_work"
 TOKEN = re.compile("[0-9a-f]{32}")
 MAX_AGE = 400 * 24 * 3600  # the longest that browsers allow; each visit renews it
 
@@ -42,3 +43,14 @@ def visitor() -> str:
     if isinstance(token, str) and TOKEN.fullmatch(token):
         return token
     return st.session_state.setdefault("visitor", secrets.token_hex(16))
+
+
+def left_work() -> bool:
+    """What this browser had last been told by `note_work` when the tab connected."""
+    return st.context.cookies.get(LEFT_WORK) == "1"
+
+
+def note_work(has_work: bool) -> None:
+    """Have the browser remember that it has work here, since this server may forget even that."""
+    cookie = f"{LEFT_WORK}=1; Max-Age={MAX_AGE if has_work else 0}; Path=/; SameSite=Lax"
+    st.html(f'<script>document.cookie = "{cookie}"</script>', unsafe_allow_javascript=True)
