@@ -12,9 +12,11 @@ from ..core.errors import TextstrataError
 from ..core.texts import Texts
 from ..core.unicode import normalise
 from .guess import guess_text_columns
+from .selection import Selection, meeting
 from .table import Table
 
 MAX_CATEGORIES = 100
+ALL_ROWS = Selection()
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,8 @@ class Corpus:
     label_column: str | None
     rows: Ints
     texts: Texts
+    selection: Selection = ALL_ROWS
+    """How the rows were chosen."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -34,6 +38,18 @@ class Corpus:
     def labels(self) -> tuple[str, ...] | None:
         """The known class of each document, "" where it has none. For scoring only."""
         return None if self.label_column is None else self.categories(self.label_column)
+
+    @property
+    def title(self) -> str:
+        """The text columns, for a reader."""
+        return ", ".join(map(self.table.title, self.text_columns))
+
+    @cached_property
+    def n_repeats(self) -> int:
+        """Documents whose rows repeat an earlier row in every column."""
+        if self.texts.n_distinct == len(self):
+            return 0
+        return int(self.table.frame.iloc[self.rows].duplicated().sum())
 
     def column(self, name: str) -> list[str]:
         """One cell for each document."""
@@ -77,10 +93,10 @@ def make_corpus(
     table: Table,
     text: str | Sequence[str] = (),
     label: str | None = None,
-    sample: int | None = None,
-    seed: int = 0,
+    selection: Selection = ALL_ROWS,
 ) -> Corpus:
-    """The rows that have text, or a random sample of them. Text columns are joined."""
+    """The selected rows that have text. Text columns are joined."""
+    sample, seed = selection.sample, selection.seed
     if seed < 0:
         raise TextstrataError(f"The seed is {seed}. Give one from 0 up.")
     columns = ((text,) if isinstance(text, str) else tuple(text)) or guess_text_columns(table)
@@ -102,5 +118,16 @@ def make_corpus(
         raise TextstrataError(
             f"Every cell of '{', '.join(columns)}' in {table.name} is blank. Choose another column."
         )
+    rows = rows[meeting(table, selection.where)[rows]]
+    if not len(rows):
+        raise TextstrataError(
+            f"No row of {table.name} with text meets '{' and '.join(selection.where)}'. "
+            "Check the value's spelling, or widen the condition.",
+            "where",
+        )
+    if selection.once:
+        rows = rows[~table.is_repeat[rows]]
+    if sample and sample >= len(rows):
+        selection = replace(selection, sample=None)
     rows = rows[sample_rows(len(rows), sample or len(rows), seed)]
-    return Corpus(table, columns, label, rows, Texts(joined[row] for row in rows))
+    return Corpus(table, columns, label, rows, Texts(joined[row] for row in rows), selection)

@@ -8,13 +8,27 @@ from pathlib import Path, PurePosixPath
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
+from . import bibliography
 from .archives import Member
 from .context import ReadContext, distinct_names
 from .decode import decode_files, detect
 from .table import Table
 
 JSON = ("json", "jsonl", "ndjson")
-TABLES = ("csv", "tsv", "tab", "gz", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", *JSON)
+TABLES = (
+    "csv",
+    "tsv",
+    "tab",
+    "gz",
+    "xlsx",
+    "xlsm",
+    "xlsb",
+    "xls",
+    "ods",
+    "parquet",
+    *JSON,
+    *bibliography.SUFFIXES,
+)
 DOCUMENTS = ("txt", "text", "md")
 SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -75,9 +89,17 @@ def members_table(members: list[Member], context: ReadContext, parse: Parse) -> 
         context.notes.append(f"Read {used[0].path}.")
         outer, context.name = context.name, used[0].path
         return replace(parse(used[0].read(), context), name=outer)
-    if used is tables or context.options.format in ("table", "lines", "json"):
+    if used is tables or _are_tables(used, context):
         return _concatenated(used, context, parse)
     return _documents(used, context)
+
+
+def _are_tables(documents: list[Member], context: ReadContext) -> bool:
+    """Web of Science and PubMed give a large search as several .txt files of records."""
+    if context.options.format is not None:
+        return context.options.format != "document"
+    start = documents[0].read()[: bibliography.START].decode("utf-8-sig", "replace")
+    return bibliography.format_of(start) is not None
 
 
 def _size(members: list[Member]) -> int:

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,8 @@ def cell(value: Any) -> str:
 
 def frame_table(frame: pd.DataFrame, context: ReadContext) -> Table:
     columns = [[cell(value) for value in frame.iloc[:, c]] for c in range(frame.shape[1])]
-    return context.table([str(name) for name in frame.columns], columns)
+    table = context.table([str(name) for name in frame.columns], columns)
+    return replace(table, index=frame.index)
 
 
 def parquet_table(data: bytes, context: ReadContext) -> Table:

@@ -41,6 +41,8 @@ _profiles: WeakKeyDictionary[Table, dict[str, Profile]] = WeakKeyDictionary()
 
 def guess_text_columns(table: Table) -> tuple[str, ...]:
     """The column that is most like prose, or a title with its body. Empty if there is no text."""
+    if paper := _title_and_abstract(table):
+        return paper
     profiles = _profile_all(table)
     ranked = sorted(profiles, key=lambda name: -profiles[name].score)
     named = [n for n in ranked if names.key(n) in names.BODY and (table.frame[n] != "").any()]
@@ -64,6 +66,8 @@ def prose_columns(table: Table) -> list[str]:
 
 def doubt_about(table: Table, guess: tuple[str, ...]) -> Notice | None:
     """What a user should know before trusting the guess of the text."""
+    if guess and guess == _title_and_abstract(table):
+        return None
     prose = prose_columns(table)
     if others := [name for name in prose if name not in guess]:
         return note(
@@ -84,6 +88,15 @@ def guess_label_column(table: Table, text_columns: tuple[str, ...]) -> str | Non
     """A column that is named like a label."""
     others = {names.key(name): name for name in table.columns[::-1] if name not in text_columns}
     return next((others[key] for key in names.LABEL if key in others), None)
+
+
+def _title_and_abstract(table: Table) -> tuple[str, ...]:
+    """Of a table of papers. Titles in capitals, and abstracts that are mostly missing, still do."""
+    named = {names.key(name): name for name in table.columns[::-1]}
+    for pair in names.PAPERS:
+        if set(pair) <= named.keys() and _profile_all(table)[named[pair[0]]].words >= 1.5:
+            return tuple(named[key] for key in pair)
+    return ()
 
 
 def _is_title(profile: Profile) -> bool:

@@ -1,6 +1,6 @@
 """A corpus from whatever a program has."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -11,12 +11,16 @@ from .context import LIMITS, ReadContext
 from .corpus import Corpus, make_corpus
 from .frames import frame_table
 from .guess import doubt_about, guess_label_column, guess_text_columns
+from .objects import as_frame
 from .options import Format, ReadOptions
 from .public import public
 from .read import read_table, read_tables
+from .selection import Selection
 from .table import Table
 
-Source: TypeAlias = str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Table | Corpus
+Source: TypeAlias = (
+    str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Mapping | Table | Corpus
+)
 
 
 def load(
@@ -24,6 +28,8 @@ def load(
     *,
     text: str | Sequence[str] = (),
     label: str | None = None,
+    where: str | Sequence[str] = (),
+    once: bool = False,
     sample: int | None = None,
     seed: int = 0,
     format: Format | None = None,
@@ -33,10 +39,11 @@ def load(
     header: int | None = None,
     skip: int | None = None,
 ) -> Corpus:
-    """A corpus from a file, a folder, a list of Paths, hub:NAME, a data frame or a list of texts.
+    """A corpus from a file, a folder, a list of Paths, hub:NAME, a table in memory or a list of texts.
 
-    Columns that are not named are guessed; `label=""` means none. `sample` draws that many rows.
-    The other arguments override the reader's guesses, as `ReadOptions` describes.
+    Columns that are not named are guessed; `label=""` means none. `where` keeps the rows that
+    meet a condition, such as "rating <= 3". `once` leaves out rows that are repeated whole, and
+    `sample` draws that many of the rest. The other arguments override the reader's guesses.
     """
     if isinstance(source, Corpus):
         return source
@@ -46,7 +53,8 @@ def load(
     table, columns, label = open_source(source, text, label, options)
     if known := public(source):
         sample = known.sample if sample is None else sample
-    return make_corpus(table, columns, label, sample, seed)
+    conditions = (where,) if isinstance(where, str) else tuple(where)
+    return make_corpus(table, columns, label, Selection(conditions, once, sample, seed))
 
 
 def open_source(
@@ -69,9 +77,7 @@ def _table(source: Source, options: ReadOptions) -> Table:
         return source if isinstance(source, Table) else source.table
     if isinstance(source, str | Path):
         return read_table(source, options)
-    if not isinstance(source, pd.DataFrame):
-        items = list(source)
-        if items and all(isinstance(item, Path) for item in items):
-            return read_tables(items, options)
-        source = pd.DataFrame({"text": pd.Series(items, dtype=object)})
-    return frame_table(source, ReadContext("The data", options, LIMITS))
+    items = list(source) if isinstance(source, Iterator) else source
+    if isinstance(items, Sequence | Set) and items and all(isinstance(i, Path) for i in items):
+        return read_tables(list(items), options)
+    return frame_table(as_frame(items), ReadContext("The data", options, LIMITS))

@@ -17,6 +17,13 @@ TITLE = _set(
     "title subject headline heading summary articletitle documenttitle reviewtitle ticketsubject "
     "questiontitle shortdescription titel titre titulo título betreff 标题 タイトル 件名 제목"
 )
+PAPERS = (  # a title and its abstract, in the tables of Zotero, Web of Science, Scopus and others
+    ("title", "abstractnote"),
+    ("articletitle", "abstract"),
+    ("documenttitle", "abstract"),
+    ("title", "abstract"),
+    ("ti", "ab"),
+)
 NOT_PROSE = _set(
     "author authors references reference cited affiliation affiliations address addresses url urls "
     "link links doi id ids email keywords tags funding agent file path editors sponsors copyright"

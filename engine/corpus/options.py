@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from ..core.errors import TextstrataError
 
-Format = Literal["table", "lines", "json", "document"]
+Format = Literal["table", "lines", "json", "document", "records"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "none": ""}
 

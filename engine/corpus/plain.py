@@ -4,9 +4,11 @@ import re
 
 from ..core.errors import TextstrataError
 from . import names
+from .bibliography import SUFFIXES, bibliography_table, format_of
 from .context import ReadContext
 from .delimited import LINE, choose_dialect, split
 from .folders import JSON, TABLES, suffix
+from .fragments import why_fragments
 from .grid import grid_table
 from .header import Row
 from .json_files import json_table
@@ -27,15 +29,25 @@ def text_table(text: str, context: ReadContext) -> Table:
             "format lines",
         )
     text = _unfenced(text)
+    papers = format_of(text)
+    if papers and (
+        options.format == "records" or (not options.format and kind not in ("csv", "tsv"))
+    ):
+        return bibliography_table(text, papers, context)
+    if options.format == "records":
+        raise TextstrataError(
+            f"{context.name} is not RIS, MEDLINE, BibTeX or Web of Science's plain text. Export "
+            "it as one of those, or read it in another way.",
+            "format",
+        )
     looks_like_json = options.delimiter is None and (kind in JSON or _JSON.match(text))
     if options.format == "json" or (options.format is None and looks_like_json):
         return json_table(text, context)
     if options.format == "document":
         context.used(format="document")
         return context.table(["text"], [[text.strip()]])
-    surely_table = (
-        options.format == "table" or (kind in TABLES and kind != "gz") or bool(options.header)
-    )
+    named_table = kind in TABLES and kind not in ("gz", *SUFFIXES)
+    surely_table = options.format == "table" or named_table or bool(options.header)
     if options.format != "lines" and (dialect := choose_dialect(text, context, surely_table)):
         return grid_table(split(text, dialect, context), context, dialect.delimiter)
     return _lines(text, context)
@@ -64,4 +76,10 @@ def _lines(text: str, context: ReadContext) -> Table:
     if header:
         context.notes.append(f"The header is on line {header}.")
     documents = [line for number, line in lines.items() if number > header]
+    if context.options.format is None and (reason := why_fragments(lines)):
+        context.warn(
+            "Each line is read as a document, but these lines may be only parts of documents: "
+            f"{reason}. If so, put each document in a row of a table, or in a file of its own.",
+            "format",
+        )
     return context.table([lines.get(header, "text")], [documents[context.options.skip or 0 :]])

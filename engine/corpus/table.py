@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from ..core.digests import digest
@@ -30,6 +31,9 @@ class Table:
     flags: tuple[str, ...] = ()
     """The overrides that were given, as words of the command line."""
 
+    index: pd.Index | None = None
+    """That of the data frame that the table was made from."""
+
     def __len__(self) -> int:
         return len(self.frame)
 
@@ -40,6 +44,16 @@ class Table:
     @cached_property
     def digest(self) -> str:
         return digest(*(digest(name, *self.column(name)) for name in self.columns))
+
+    @cached_property
+    def is_repeat(self) -> np.ndarray:
+        """Whether each row equals an earlier one in every column."""
+        return self.frame.duplicated().to_numpy()
+
+    def title(self, column: str) -> str:
+        """A column's name for a reader: in a survey, with its question."""
+        question = " ".join(self.questions.get(column, "").split())
+        return f"{column}: {question}" if question and question != column else column
 
     def column(self, name: str) -> list[str]:
         if name not in self.frame.columns:

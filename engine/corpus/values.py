@@ -1,6 +1,7 @@
 """Numbers and dates from cells of text, for charts. One convention holds for a whole column."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -11,8 +12,11 @@ from dateutil import parser
 from numpy.typing import NDArray
 
 from ..core.arrays import Floats
+from ..core.wording import counted, listed
 
 MAX_LENGTH = 49  # characters in a number or a date
+MAX_OTHER = 0.2  # the share of the filled cells that may say something else
+YEARS = range(1800, 2101)
 MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "--", "?", "."))
 _UNIT = re.compile(r"^([-+]?)[$€£¥]\s*|\s*[$€£¥%]$")
 _TO_ASCII = str.maketrans("\xa0\u202f’−０１２３４５６７８９．，", "  '-0123456789.,")
@@ -42,34 +46,55 @@ _CALENDAR = _Calendar()
 
 
 def numbers(cells: Sequence[str]) -> Floats | None:
-    """The column as numbers, NaN where blank, or None if it holds anything else.
+    """The column as numbers, or None if it is not. NaN stands for blanks and a few other cells.
 
-    Where both 1,234.5 and 1.234,5 would fit every cell, the point is the decimal mark.
+    Where both 1,234.5 and 1.234,5 fit as many cells, the point is the decimal mark.
     """
-    found = _numbers(cells, ".")
-    return _numbers(cells, ",") if found is None else found
+    return _best(lambda: _numbers(cells, "."), lambda: _numbers(cells, ","), cells)
 
 
 def dates(cells: Sequence[str], day_first: bool | None = None) -> NDArray[np.datetime64] | None:
-    """The column as local times, NaT where blank, or None if it holds anything else.
+    """The column as local times, or None if it is not. NaT stands for blanks and a few other cells.
 
     The cells decide between 31/12 and 12/31. Where both fit, `day_first` does, and by default
-    the day comes first.
+    the day comes first. In a column of years, each is its first day.
     """
+    if (years := _column(cells, _year, "datetime64[s]")) is not None:
+        return years
     first = day_first is not False
-    found = _dates(cells, first)
-    return _dates(cells, not first) if found is None else found
+    return _best(lambda: _dates(cells, first), lambda: _dates(cells, not first), cells)
+
+
+def are_years(cells: Sequence[str]) -> bool:
+    """Such a column is numbers too, but is better read as a time, with no part of a year."""
+    return _column(cells, _year, "datetime64[s]") is not None
+
+
+def unread(cells: Sequence[str]) -> Counter[str]:
+    """The cells of a column of numbers or dates that say something else, such as "unknown"."""
+    values = numbers(cells)
+    values = dates(cells) if values is None else values
+    lost = () if values is None else np.flatnonzero(np.isnan(values))
+    return Counter(cells[i].strip() for i in lost if cells[i].strip())
 
 
 def assumption(cells: Sequence[str]) -> str | None:
-    """What `numbers` or `dates` had to assume, in a sentence to show beside the chart."""
+    """What `numbers` or `dates` left out or had to assume, to show beside the chart."""
+    said = [_ambiguity(cells)]
+    if others := unread(cells):
+        examples = listed((f"“{cell}”" for cell, _ in others.most_common()), 3)
+        said.append(f"Left out: {counted(others.total(), 'cell')} with {examples}.")
+    return " ".join(filter(None, said)) or None
+
+
+def _ambiguity(cells: Sequence[str]) -> str | None:
     point, comma = _numbers(cells, "."), _numbers(cells, ",")
-    if point is not None and comma is not None:
+    if point is not None and comma is not None and (np.isnan(point) == np.isnan(comma)).all():
         for cell, one, other in zip(cells, point, comma, strict=True):
             if one != other and not np.isnan(one):
                 return f"{cell.strip()} is read as {one:g}, though it could mean {other:g}."
     early, late = _dates(cells, True), _dates(cells, False)
-    if early is not None and late is not None:
+    if early is not None and late is not None and (np.isnat(early) == np.isnat(late)).all():
         for cell, day, month in zip(cells, early, late, strict=True):
             if day != month and not np.isnat(day):
                 return (
@@ -77,6 +102,19 @@ def assumption(cells: Sequence[str]) -> str | None:
                     f"{month.item():%d %B %Y}. Write dates as {day.item():%Y-%m-%d} to settle it."
                 )
     return None
+
+
+def _best(usual: Callable[[], Any], other: Callable[[], Any], cells: Sequence[str]) -> Any:
+    """The reading that leaves fewer cells out. The other is tried only if it could."""
+    first = usual()
+    if first is not None and all(_is_missing(cells[i]) for i in np.flatnonzero(np.isnan(first))):
+        return first
+    readings = (values for values in (first, other()) if values is not None)
+    return min(readings, key=lambda values: np.isnan(values).sum(), default=None)
+
+
+def _is_missing(cell: str) -> bool:
+    return cell.translate(_TO_ASCII).strip().lower() in MISSING
 
 
 def is_number_or_date(cell: str) -> bool:
@@ -96,18 +134,23 @@ def _dates(cells: Sequence[str], day_first: bool) -> NDArray[np.datetime64] | No
 
 
 def _column(cells: Sequence[str], parse: Callable[[str], Any], dtype: str) -> NDArray[Any] | None:
-    """Parse each distinct cell once. None if any fails, or if all are missing."""
-    parsed = {}
-    for cell in dict.fromkeys(cells):
+    """Parse each distinct cell once. None if too many fail, or if all are missing."""
+    filled = {cell: count for cell, count in Counter(cells).items() if not _is_missing(cell)}
+    parsed, spare = {}, MAX_OTHER * sum(filled.values())
+    for cell, count in filled.items():
         text = cell.translate(_TO_ASCII).strip()
-        if len(text) > MAX_LENGTH:
-            return None
-        if text.lower() not in MISSING:
-            try:
+        with suppress(ValueError, ArithmeticError):
+            if len(text) <= MAX_LENGTH:
                 parsed[cell] = parse(text)
-            except (ValueError, ArithmeticError):
-                return None
+        if cell not in parsed and (spare := spare - count) < 0:
+            return None
     return np.array([parsed.get(cell) for cell in cells], dtype=dtype) if parsed else None
+
+
+def _year(text: str) -> datetime:
+    if not (len(text) == 4 and int(text) in YEARS):
+        raise ValueError("not a year")
+    return datetime(int(text), 1, 1)
 
 
 def _number(text: str, mark: str) -> float:

@@ -1,0 +1,113 @@
+"""Which rows of a table a run reads: conditions, repeats and a random sample."""
+
+import operator
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import TextstrataError
+from ..core.wording import listed
+from .table import Table
+from .values import dates, numbers
+
+ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+OPERATOR = re.compile(r"\s*(<=|>=|!=|==|=|<|>|!~|~)\s*")
+QUOTES = "\"'`"
+
+
+@dataclass(frozen=True)
+class Selection:
+    where: tuple[str, ...] = ()
+    """Conditions that every row must meet."""
+    once: bool = False
+    """Whether a row that repeats an earlier one in every column is left out."""
+    sample: int | None = None
+    seed: int = 0
+
+    def flags(self, run_seed: int) -> list[str]:
+        """The words of the command line that choose the same rows."""
+        words = [word for condition in self.where for word in ("--where", condition)]
+        if self.once:
+            words.append("--once")
+        if self.sample:
+            words += ["--sample", str(self.sample)]
+        if self.sample and self.seed != run_seed:
+            words += ["--sample-seed", str(self.seed)]
+        return words
+
+
+def meeting(table: Table, conditions: Sequence[str]) -> np.ndarray:
+    """Whether each row meets them all."""
+    passes = np.ones(len(table), dtype=bool)
+    for condition in conditions:
+        for column, sign, value in parse(table, condition):
+            passes &= _compare(table.column(column), column, sign, value)
+    return passes
+
+
+def parse(table: Table, condition: str) -> list[tuple[str, str, str]]:
+    """The column, operator and value of each comparison. `and` joins several."""
+    if (first := _comparison(table, condition)) is None:
+        raise TextstrataError(
+            f"'{condition[:200]}' is no condition on a column of {table.name}. Write a column, one "
+            "of = != < <= > >= ~ (contains) !~, and a value, such as 'rating <= 3'. The columns "
+            f"are: {listed(table.columns, 30)}.",
+            "where",
+        )
+    column, sign, value = first
+    for joint in re.finditer(r"\s+(?:and|&)\s+", value, re.IGNORECASE):
+        if _comparison(table, value[joint.end() :]):
+            rest = parse(table, value[joint.end() :])
+            return [(column, sign, _unquoted(value[: joint.start()])), *rest]
+    return [(column, sign, _unquoted(value))]
+
+
+def _comparison(table: Table, text: str) -> tuple[str, str, str] | None:
+    """A column's name may itself hold an operator, so each is tried as the end of the name."""
+    folded = {name.casefold(): name for name in table.columns}
+    for sign in reversed(list(OPERATOR.finditer(text))):
+        name = _unquoted(text[: sign.start()])
+        if column := name if name in table.columns else folded.get(name.casefold()):
+            return column, sign[1].replace("==", "="), text[sign.end() :].strip()
+    return None
+
+
+def _is_quoted(text: str) -> bool:
+    return len(text) > 1 and text[0] == text[-1] and text[0] in QUOTES
+
+
+def _unquoted(text: str) -> str:
+    return text.strip()[1:-1] if _is_quoted(text.strip()) else text.strip()
+
+
+def _compare(cells: list[str], column: str, sign: str, value: str) -> np.ndarray:
+    if sign in ORDERINGS:
+        if (both := _as_values(cells, value)) is None:
+            raise TextstrataError(
+                f"'{column} {sign} {value}' needs numbers or dates on both sides. To choose words, "
+                f"use = with | between them, such as '{column} = a|b'.",
+                "where",
+            )
+        return ORDERINGS[sign](*both)  # false for a cell that is blank or something else
+    plain = np.array([cell.strip().casefold() for cell in cells], dtype=object)
+    found = np.zeros(len(cells), dtype=bool)
+    for one in {value, *(_unquoted(part) for part in value.split("|"))}:
+        if "~" in sign:
+            found |= np.array([one.casefold() in cell for cell in plain])
+        else:
+            found |= plain == one.casefold()
+            found |= np.equal(*both) if (both := _as_values(cells, one)) else False
+    return ~found if sign.startswith("!") else found
+
+
+def _as_values(cells: list[str], value: str) -> tuple[Any, Any] | None:
+    """The column and the value as numbers, or as dates that are as exact as the value is."""
+    if (number := numbers([value])) is not None and (column := numbers(cells)) is not None:
+        return column, number[0]
+    if (moment := dates([value])) is None or (moments := dates(cells)) is None:
+        return None
+    unit = "s" if ":" in value else {4: "Y", 7: "M"}.get(len(value), "D")
+    return moments.astype(f"datetime64[{unit}]"), moment.astype(f"datetime64[{unit}]")[0]

@@ -1,0 +1,106 @@
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from engine import TextstrataError, load
+from engine.corpus.values import are_years, assumption, dates, numbers, unread
+
+RNG = np.random.default_rng(0)
+FRAME = pd.DataFrame(
+    {
+        "text": [f"The parcel number {n} came late" for n in range(60)],
+        "rating": RNG.integers(1, 11, 60),
+        "Area >= 5": RNG.choice(["North", "South and East", "West"], 60),
+        "day": pd.date_range("2023-12-01 13:00", periods=60, freq="3D"),
+    }
+)
+AREA = FRAME["Area >= 5"]
+TYPED = FRAME.assign(day=FRAME.day.dt.strftime("%d/%m/%Y %H:%M"))
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        ("rating<=3", FRAME.rating <= 3),
+        ("Rating > 9", FRAME.rating > 9),
+        ("rating == 2.0", FRAME.rating == 2),
+        ("rating != 1|10", ~FRAME.rating.isin([1, 10])),
+        ("Area >= 5 = south and east", AREA == "South and East"),
+        ("`Area >= 5` != 'North'", AREA != "North"),
+        ("text ~ NUMBER 1", FRAME.text.str.contains("number 1")),
+        ("day <= 2024-01-03", FRAME.day < "2024-01-04"),
+        ("day = 2024-02", FRAME.day.dt.month == 2),
+        ("day < 2024", FRAME.day.dt.year < 2024),
+        ("rating >= 3 and rating < 6", FRAME.rating.between(3, 5)),
+        (["rating >= 3", "Area >= 5=West"], (FRAME.rating >= 3) & (AREA == "West")),
+    ],
+)
+def test_a_condition_keeps_the_rows_that_pandas_does(where, expected):
+    assert load(TYPED, where=where).rows.tolist() == np.flatnonzero(expected).tolist()
+
+
+@pytest.mark.parametrize(
+    ("where", "cause"),
+    [
+        ("stars <= 3", "The columns are: text, rating"),
+        ("rating", "no condition"),
+        ("rating <= low", "numbers or dates"),
+        ("text > 3", "numbers or dates"),
+        ("rating > 10", "No row"),
+    ],
+)
+def test_a_wrong_condition_names_its_cause(where, cause):
+    with pytest.raises(TextstrataError, match=cause):
+        load(TYPED, where=where)
+
+
+def test_only_rows_that_are_repeated_whole_are_repeats():
+    same_answer = FRAME.assign(text="ok")
+    assert load(same_answer, text="text").n_repeats == 0
+    doubled = pd.concat([same_answer, same_answer.iloc[:7]])
+    assert load(doubled, text="text").n_repeats == 7
+    assert load(doubled, text="text", once=True).rows.tolist() == list(range(60))
+    assert len(load(doubled, text="text", once=True, sample=30)) == 30
+
+
+@pytest.mark.parametrize(
+    "make", [pa.Table.from_pandas, lambda f: f.to_dict("list"), lambda f: f.to_dict("records")]
+)
+def test_other_tables_read_as_a_data_frame_does(make):
+    assert load(make(FRAME)).table.frame.equals(load(FRAME).table.frame)
+
+
+def test_a_polars_table_and_column_are_read():
+    polars = pytest.importorskip("polars")
+    table = polars.from_pandas(FRAME)
+    assert load(table).table.frame.equals(load(FRAME).table.frame)
+    assert load(table["text"]).texts == load(pa.chunked_array([FRAME.text])).texts
+
+
+@pytest.mark.parametrize(
+    "source", [np.ones((9, 4)), np.arange(9), [[0.1, 0.2]] * 9, np.ones((2, 9, 4)), FRAME.rating]
+)
+def test_numbers_are_refused_as_texts(source):
+    with pytest.raises(TextstrataError, match="These are numbers"):
+        load(source)
+
+
+def test_columns_of_unequal_length_are_refused():
+    with pytest.raises(TextstrataError, match="no table"):
+        load({"text": ["a", "b"], "n": [1]})
+
+
+def test_a_few_other_cells_are_counted_and_the_column_is_still_read():
+    cells = [*"1234512345", "unknown", "unknown", "", "n/a"]
+    np.testing.assert_array_equal(numbers(cells), pd.to_numeric(cells, errors="coerce"))
+    assert unread(cells) == {"unknown": 2, "n/a": 1} and "3 cells" in assumption(cells)
+    days = [f"01/{day}/2024" for day in range(4, 14)]
+    assert dates([*days, "tbc"])[0] == np.datetime64("2024-01-04")
+    assert numbers([*"1234", "low", "high"]) is None
+
+
+def test_a_year_is_a_time():
+    years = ["1999", "2024", "", *["2020"] * 4, "in press"]
+    assert are_years(years) and dates(years)[1] == np.datetime64("2024-01-01")
+    assert not are_years(["1200", "2024", "3100"]) and dates(["1200", "2024", "3100"]) is None
