@@ -75,8 +75,12 @@ class Result:
         return summary(self._grouping)
 
     def to_frame(self) -> pd.DataFrame:
-        """Every input row and column, then cluster, cluster_name and confidence."""
-        return result_frame(self._grouping)
+        """Every input row and column, then cluster, cluster_name and confidence.
+
+        It has the index of the data frame that was given.
+        """
+        frame, index = result_frame(self._grouping), self.corpus.table.index
+        return frame if index is None else frame.set_axis(index)
 
     def export(self, path: str | Path, *, exact: bool = False) -> None:
         """Write `to_frame()` as the suffix says: .csv, .tsv, .xlsx or .parquet.

@@ -29,7 +29,9 @@ def assign(
     result = open_file(project).finished()
     result = replace(result, run=result.run.moved(model, vectors))
     text = source.text or ()
-    corpus = new_corpus(result, source.source, text, source.label, source.options, source.sample)
+    corpus = new_corpus(
+        result, source.source, text, source.label, source.options, source.selection()
+    )
     output.check_table(corpus.table)
     with progress_bar() as progress:
         assigned = assign_rows(result, corpus, progress)

@@ -10,6 +10,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.load import load
 from ..corpus.options import Format, ReadOptions
 from ..corpus.public import public
+from ..corpus.selection import Selection
 from .output import say
 
 PANEL = "Reading the file (guessed when absent)"
@@ -35,7 +36,17 @@ class FileOptions:
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="Known classes, for scores only. '' for none.")
     ] = None
+    where: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CONDITION", help="Only some rows, such as 'rating <= 3'. Repeat it for more."
+        ),
+    ] = None
+    once: Annotated[bool, Option("--once", help="Count rows that are repeated whole once.")] = False
     sample: Annotated[int | None, Option(min=1, help="Use this many random rows.")] = None
+    sample_seed: Annotated[
+        int | None, Option(min=0, help="Draws the sample, in place of --seed.")
+    ] = None
     format: Annotated[Format | None, _override(None, "How plain text is cut up.")] = None
     encoding: Annotated[str | None, _override("NAME", "Such as utf-8, cp1252 or cp932.")] = None
     delimiter: Annotated[
@@ -65,6 +76,12 @@ class FileOptions:
             self.format, self.encoding, self.delimiter, self.sheet, self.header, self.skip
         )
 
+    def selection(self, seed: int = 0) -> Selection:
+        known = public(self.source)
+        sample = self.sample or (known.sample if known else None)
+        seed = seed if self.sample_seed is None else self.sample_seed
+        return Selection(tuple(self.where or ()), self.once, sample, seed)
+
     def corpus(self, seed: int = 0) -> Corpus:
         if known := public(self.source):
             say(known.notice)
@@ -72,7 +89,6 @@ class FileOptions:
             self.source,
             text=self.text or (),
             label=self.label,
-            sample=self.sample,
-            seed=seed,
+            **vars(self.selection(seed)),
             **vars(self.options),
         )

@@ -4,7 +4,6 @@ from ..core.notices import warning
 from ..corpus.corpus import make_corpus
 from ..corpus.guess import prose_columns
 from ..corpus.load import open_source
-from ..corpus.public import public
 from ..project.notices import corpus_notices
 from . import options
 from .file_options import FileOptions
@@ -20,9 +19,7 @@ def inspect(
         source.source, source.text or (), source.label, source.options
     )
     has_text = any(cell.strip() for name in columns for cell in table.column(name))
-    known = public(source.source)
-    sample = source.sample or (known.sample if known else None)
-    corpus = make_corpus(table, columns, label, sample) if has_text else None
+    corpus = make_corpus(table, columns, label, source.selection()) if has_text else None
     no_text = warning("No column holds text.")
     notices = corpus_notices(corpus) if corpus else [*table.warnings, no_text]
     say_notices(notices)
@@ -34,6 +31,7 @@ def inspect(
                 "text_columns": list(columns),
                 "label_column": label,
                 "documents": len(corpus or ()),
+                "repeated_rows": corpus.n_repeats if corpus else 0,
                 "prose_columns": prose_columns(table),
                 "questions": table.questions,
                 "sheets": list(table.sheets),

@@ -39,7 +39,7 @@ def load(
     header: int | None = None,
     skip: int | None = None,
 ) -> Corpus:
-    """A corpus from a file, a folder, a list of Paths, hub:NAME, a table in memory or a list of texts.
+    """A corpus from a file, a folder, Paths, hub:NAME, a table in memory or a list of texts.
 
     Columns that are not named are guessed; `label=""` means none. `where` keeps the rows that
     meet a condition, such as "rating <= 3". `once` leaves out rows that are repeated whole, and

@@ -2,6 +2,7 @@
 
 import operator
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from .values import dates, numbers
 
 ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 OPERATOR = re.compile(r"\s*(<=|>=|!=|==|=|<|>|!~|~)\s*")
+MAX_OFFERED, MAX_OFFERED_LENGTH = 200, 80
 QUOTES = "\"'`"
 
 
@@ -37,6 +39,29 @@ class Selection:
         if self.sample and self.seed != run_seed:
             words += ["--sample-seed", str(self.seed)]
         return words
+
+
+def condition(column: str, sign: str, values: Sequence[str]) -> str:
+    return f"{column} {sign} {'|'.join(values)}"
+
+
+def signs_for(table: Table, column: str) -> list[str]:
+    """The operators that suit a column, the likeliest first."""
+    cells = table.column(column)
+    has_order = numbers(cells) is not None or dates(cells) is not None
+    return ["<=", ">=", "=", "!="] if has_order else ["=", "!=", "~", "!~"]
+
+
+def common_values(table: Table, column: str) -> list[str]:
+    """Values to offer for a condition, in their own order if they have one."""
+    cells = [cell.strip() for cell in table.column(column)]
+    if numbers(cells) is None and (moments := dates(cells)) is not None:  # ISO is not ambiguous
+        days = np.unique(moments[~np.isnat(moments)].astype("datetime64[D]"))
+        return days[:: -(-len(days) // MAX_OFFERED)].astype(str).tolist()
+    short = Counter(cell for cell in cells if 0 < len(cell) <= MAX_OFFERED_LENGTH)
+    values = [value for value, _ in short.most_common(MAX_OFFERED)]
+    order = numbers(values)
+    return values if order is None else [values[i] for i in np.argsort(order)]
 
 
 def meeting(table: Table, conditions: Sequence[str]) -> np.ndarray:

@@ -17,7 +17,7 @@ from ..core.wording import counted, listed
 MAX_LENGTH = 49  # characters in a number or a date
 MAX_OTHER = 0.2  # the share of the filled cells that may say something else
 YEARS = range(1800, 2101)
-MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "--", "?", "."))
+MISSING = frozenset(("", *"na n/a #n/a nan nat null none unknown - -- ? .".split()))  # noqa: SIM905
 _UNIT = re.compile(r"^([-+]?)[$€£¥]\s*|\s*[$€£¥%]$")
 _TO_ASCII = str.maketrans("\xa0\u202f’−０１２３４５６７８９．，", "  '-0123456789.,")
 _NUMBER = {

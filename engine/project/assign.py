@@ -13,9 +13,10 @@ from ..core.notices import Notice, note
 from ..core.progress import Progress
 from ..core.texts import Texts
 from ..core.units import Units, whole_documents
-from ..corpus.corpus import Corpus
+from ..corpus.corpus import ALL_ROWS, Corpus
 from ..corpus.load import Source, load, open_source
 from ..corpus.options import ReadOptions
+from ..corpus.selection import Selection
 from ..embedding.layers import resolved
 from .choices import with_rows
 from .grouping import EditedRun, Grouping
@@ -57,7 +58,7 @@ def new_corpus(
     text: str | Sequence[str] = (),
     label: str | None = None,
     options: ReadOptions | None = None,
-    sample: int | None = None,
+    selection: Selection = ALL_ROWS,
 ) -> Corpus:
     """The rows to assign, by the project's text and label columns where the table has them."""
     if isinstance(source, Corpus):
@@ -69,7 +70,7 @@ def new_corpus(
         text = own.text_columns
     if label is None and own.label_column in table.columns:
         label = own.label_column
-    return load(table, text=text, label=label, sample=sample)
+    return load(table, text=text, label=label, **vars(selection))
 
 
 def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assignment:

@@ -19,6 +19,7 @@ from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.guess import guess_label_column, guess_text_columns
 from ..corpus.public import Public
 from ..corpus.samples import SAMPLES, Sample
+from ..corpus.selection import Selection
 from ..corpus.table import Table
 from ..embedding.layers import EncoderConfig
 from ..ensemble.settings import Settings
@@ -44,7 +45,9 @@ def table_project(table: Table, known: Public | None = None) -> Project:
         filter(None, (known.sample if known else None, limits.max_documents())), default=None
     )
     settings = Settings(k=known.k if known else None)
-    return Project.start(Setup(make_corpus(table, text, label, sample), settings, started=False))
+    return Project.start(
+        Setup(make_corpus(table, text, label, Selection(sample=sample)), settings, started=False)
+    )
 
 
 def guide_settings(
@@ -100,16 +103,25 @@ def is_personal(project: Project) -> bool:
     )
 
 
-def select(project: Project, text: Sequence[str], label: str | None, sample: int | None) -> Project:
-    """Other documents wait for a run of their own. Another label column needs none."""
+def select(project: Project, text: Sequence[str], selection: Selection) -> Project:
+    """Other documents wait for a run of their own, unless they have had one."""
     before = project.setup.corpus
-    if (tuple(text), sample) == (before.text_columns, sample_size(before, project.setup.left_out)):
-        corpus = replace(before, label_column=label)
-        return project.choose("Chose another label column", "label", corpus=corpus)
-    corpus = make_corpus(project.table, text, label, sample)
-    fresh = {"guide": None, "kind": "ensemble", "left_out": no_rows(), "started": False}
-    summary = f"Chose the texts of “{', '.join(corpus.text_columns)}”"
-    return project.choose(summary, "corpus", corpus=corpus, **fresh)
+    corpus = make_corpus(project.table, text, before.label_column, selection)
+    summary = "Chose other rows" if corpus.title == before.title else f"Chose “{corpus.title}”"
+    for setup in project.setups:
+        then, asked = setup.corpus, setup.requests.values()
+        same = (then.text_columns, then.selection) == (corpus.text_columns, corpus.selection)
+        if same and any(request.key in project.runs for request in asked):
+            corpus = replace(then, label_column=corpus.label_column)
+            return project.choose(summary, "corpus", **_fields(setup) | {"corpus": corpus})
+    fresh = {"guide": None, "kind": "ensemble", "level": None, "left_out": no_rows()}
+    return project.choose(summary, "corpus", corpus=corpus, started=False, **fresh)
+
+
+def choose_label(project: Project, label: str | None) -> Project:
+    """It needs no new run, since labels only score."""
+    corpus = replace(project.setup.corpus, label_column=label)
+    return project.choose("Chose another label column", "label", corpus=corpus)
 
 
 def change_settings(project: Project, start: bool = True, **changes: Any) -> Project:
@@ -181,9 +193,12 @@ def go_back(project: Project, setup: Setup) -> Project:
     seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
     return project.choose(
         "Went back to an earlier run",
-        **{name: getattr(setup, name) for name in setup.__dataclass_fields__ if name != "seeds"},
-        seeds=seeds or project.setup.seeds,
+        **_fields(setup) | {"seeds": seeds or project.setup.seeds},
     )
+
+
+def _fields(setup: Setup) -> dict[str, Any]:
+    return {name: getattr(setup, name) for name in setup.__dataclass_fields__}
 
 
 def run_without_aside(project: Project, result: EditedRun) -> Project:
@@ -217,12 +232,10 @@ def run_with_all_rows(project: Project) -> Project:
 def with_rows(corpus: Corpus, rows: Ints) -> Corpus:
     """The corpus with these rows of its table back in it."""
     whole = make_corpus(corpus.table, corpus.text_columns, corpus.label_column)
-    return whole.at(np.flatnonzero(np.isin(whole.rows, np.union1d(corpus.rows, rows))))
+    wanted = np.flatnonzero(np.isin(whole.rows, np.union1d(corpus.rows, rows)))
+    return replace(whole.at(wanted), selection=corpus.selection)
 
 
 def sample_size(corpus: Corpus, left_out: Ints) -> int | None:
-    """How many rows were drawn, if not all that have text were used."""
-    used = len(corpus) + len(left_out)
-    if used == len(corpus.table):
-        return None
-    return used if used < len(make_corpus(corpus.table, corpus.text_columns)) else None
+    """How many rows were drawn, if not all that were chosen were used."""
+    return corpus.selection.sample

@@ -59,8 +59,10 @@ def save_file(project: Project, path: Path, progress: Progress = silent) -> None
 
 
 def file_bytes(project: Project, progress: Progress = silent) -> bytes:
-    """It has the runs in use and those with corrections, with their vectors."""
+    """With their vectors: the runs in use, those with corrections, and each column's latest."""
     kept = {request.key for request in project.setup.requests.values()}
+    finished = ((s.corpus.text_columns, r.key) for s in project.setups for r in s.requests.values())
+    kept |= set(dict(reversed([pair for pair in finished if pair[1] in project.runs])).values())
     kept |= {step.run for step in project.corrections}
     runs = {key: run.with_space(progress) for key, run in project.runs.items() if key in kept}
     manifest, parts = encode(replace(project, runs=runs))

@@ -16,6 +16,7 @@ from ..text.language import Languages
 from .pipeline.text import languages
 
 FOREIGN_SHARE = 0.25  # short English texts are now and then taken for another language
+MANY_REPEATS = 0.05
 MANY_CUT = 0.1
 TEXTS_MEASURED = 300
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|\S")
@@ -25,12 +26,18 @@ def corpus_notices(corpus: Corpus, n_left_out: int = 0) -> list[Notice]:
     """How the file was read, and the rows that are in no cluster or in no score."""
     notices = list(corpus.table.warnings)
     if unused := len(corpus.table) - len(corpus) - n_left_out:
+        kinds = ["blank", *(["repeats"] if corpus.selection.once else [])]
+        outside = "the sample"
+        if corpus.selection.where:
+            outside = f"the filter “{' and '.join(corpus.selection.where)}”"
+            outside += " or the sample" if corpus.selection.sample else ""
         notices.append(
             note(
-                f"{unused:,} of {len(corpus.table):,} rows are blank or outside the sample. "
-                "They are kept, with no cluster."
+                f"{unused:,} of {len(corpus.table):,} rows are {', '.join(kinds)} or outside "
+                f"{outside}. They are kept, with no cluster."
             )
         )
+    notices += repeat_notices(corpus)
     if corpus.labels is not None:
         if reason := why_unscorable(corpus.labels):
             notices.append(note(reason))
@@ -38,6 +45,20 @@ def corpus_notices(corpus: Corpus, n_left_out: int = 0) -> list[Notice]:
             rows = counted(count, "row has", "rows have")
             notices.append(note(f"{rows} no label: clustered, but not scored."))
     return notices
+
+
+def repeat_notices(corpus: Corpus) -> list[Notice]:
+    """With only a column of text, a repeat may well be another person's answer."""
+    if not corpus.n_repeats:
+        return []
+    share = corpus.n_repeats / len(corpus)
+    said = (
+        f"{counted(corpus.n_repeats, 'row repeats', 'rows repeat')} an earlier row in every column "
+        f"({share:.{0 if share >= 0.01 else 1}%} of the documents). Each counts, unless repeats "
+        "are counted once."
+    )
+    has_more = len(corpus.table.columns) > len(corpus.text_columns)
+    return [(warning if has_more and share >= MANY_REPEATS else note)(said, "once")]
 
 
 def cut_notices(n_cut: int, n: int, limit: str, can_read_on: bool) -> list[Notice]:

@@ -185,6 +185,8 @@ class Project:
         if result.edits:
             is_short = all_rows and (result.labels == ASIDE).any()
             return self.correct(result, bring_back(result)) if is_short else self
-        before = next((other for _, other in self.earlier if other.run.kind == kind), None)
+        same = (kind, result.corpus.text_columns)
+        others = (other for _, other in self.earlier)
+        before = next((o for o in others if (o.run.kind, o.corpus.text_columns) == same), None)
         edit = carry(before, result, not all_rows) if before and before.edits else None
         return self.correct(result, edit) if edit else self

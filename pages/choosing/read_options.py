@@ -15,6 +15,7 @@ FORMAT_TITLES = {
     "table": "A table",
     "lines": "A document on each line",
     "json": "JSON",
+    "records": "Records of papers",
     "document": "One document for each file",
 }
 DELIMITER_TITLES = {name: name.capitalize() for name in DELIMITERS} | {"none": "None: one column"}

@@ -9,7 +9,8 @@ from ...core.clustering import Author, Clustering, Partition, Tree
 from ...core.notices import Notice
 from ...core.texts import Texts
 from ...core.units import whole_documents
-from ...corpus.corpus import Corpus
+from ...corpus.corpus import Corpus, make_corpus
+from ...corpus.selection import Selection
 from ...ensemble.settings import Settings
 from ..edits import CARRY, MOVE, RENAME, Change, Edit, no_rows
 from ..project import Correction, Project
@@ -35,6 +36,9 @@ def read_version1(data: dict, archive: Archive) -> Project:
     require(isinstance(texts, list), "texts")
     corpus = Corpus(table, about.text_columns, about.label_column, about.rows, Texts(texts))
     check_corpus(corpus)
+    used = len(corpus) + len(about.left_out)
+    if used < len(make_corpus(table, about.text_columns)):  # format 1 did not say that it sampled
+        corpus = replace(corpus, selection=Selection(sample=used))
 
     kinds = [(bool(result.ensemble), bool(result.guided)) for result in manifest.results]
     require(kinds and len(set(kinds)) == len(kinds) and all(a != b for a, b in kinds), "results")

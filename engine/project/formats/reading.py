@@ -11,6 +11,7 @@ from ...core.notices import Notice
 from ...core.texts import Texts
 from ...core.units import Units
 from ...corpus.corpus import Corpus
+from ...corpus.selection import Selection
 from ..edits import Change, Edit
 from ..project import Choice, Correction, Project, Step
 from ..runs import EnsembleRun, GuidedRun, Run
@@ -104,7 +105,8 @@ class _Parts:
         return cache(lambda name: build(self._record(name, kind)))
 
     def _corpus(self, record: version2.Corpus) -> Corpus:
-        corpus = same_fields(Corpus, record, table=self.table, texts=self.texts(record.texts))
+        texts, selection = self.texts(record.texts), same_fields(Selection, record.selection)
+        corpus = same_fields(Corpus, record, table=self.table, texts=texts, selection=selection)
         check_corpus(corpus)
         return corpus
 

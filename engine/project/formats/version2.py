@@ -40,6 +40,14 @@ class Texts:
 
 
 @dataclass(frozen=True)
+class Selection:
+    where: tuple[str, ...] = ()
+    once: bool = False
+    sample: int | None = None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
 class Corpus:
     """A part."""
 
@@ -47,6 +55,7 @@ class Corpus:
     label_column: str | None
     rows: Ints
     texts: PartName
+    selection: Selection = field(default_factory=Selection)
 
 
 @dataclass(frozen=True)

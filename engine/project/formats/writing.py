@@ -56,7 +56,9 @@ class Parts:
 
     def corpus(self, corpus: Corpus) -> str:
         texts = self.texts(corpus.texts)
-        return self.add(corpus, lambda: same_fields(version2.Corpus, corpus, texts=texts))
+        selection = same_fields(version2.Selection, corpus.selection)
+        record = same_fields(version2.Corpus, corpus, texts=texts, selection=selection)
+        return self.add(corpus, lambda: record)
 
     def setup(self, setup: Setup) -> str:
         record = same_fields(

@@ -47,7 +47,7 @@ def web_of_science(p):
 def bibtex(p):
     return (
         f'@ARTICLE{{same key,\nauthor={{M{{\\"u}}ller, A. and Example, B.}},\n'
-        f"Title = {{{{{p['title']}}}}},\nyear={p['year']},\njournal=\"Field Notes\",\n"
+        f'Title = {{{{{p["title"]}}}}},\nyear={p["year"]},\njournal="Field Notes",\n'
         f"abstract={{{p['abstract']}}},\nkeywords={{bees; ivy}},\n}}\n\n"
     )
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import polars
 import pyarrow as pa
 import pytest
 
@@ -72,7 +73,6 @@ def test_other_tables_read_as_a_data_frame_does(make):
 
 
 def test_a_polars_table_and_column_are_read():
-    polars = pytest.importorskip("polars")
     table = polars.from_pandas(FRAME)
     assert load(table).table.frame.equals(load(FRAME).table.frame)
     assert load(table["text"]).texts == load(pa.chunked_array([FRAME.text])).texts

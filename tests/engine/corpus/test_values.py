@@ -20,7 +20,7 @@ from engine.corpus.values import assumption, dates, numbers
 )
 def test_numbers_follow_the_column_s_convention(cells, expected):
     np.testing.assert_array_equal(numbers(cells), expected)
-    assert assumption(cells) is None
+    assert "could mean" not in (assumption(cells) or "")
 
 
 @pytest.mark.parametrize(

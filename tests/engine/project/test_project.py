@@ -1,5 +1,6 @@
 """Choices, runs and corrections as steps, none of which loses work."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +10,12 @@ from engine import Recipe, load
 from engine.attentive.seeds import read_seeds
 from engine.core.clustering import ASIDE
 from engine.core.progress import silent
+from engine.corpus.selection import Selection
 from engine.embedding.layers import EncoderConfig
 from engine.export.tables import result_frame
 from engine.project import choices
 from engine.project.corrections import merge, move, rename, set_aside
+from engine.project.files import file_bytes, read_file
 from engine.project.running import make_run, run_project
 from tests.handmade import finish, fixed, topic_project
 from tests.support import TOPICS
@@ -73,14 +76,22 @@ def test_rows_set_aside_stay_in_the_export_through_another_run(project):
 
 def test_another_text_column_has_no_result_and_the_first_keeps_its_own(project):
     project = fixed(project, merge, 0, [1])
-    other = choices.select(project, ["remark"], "label", None)
+    other = choices.select(project, ["remark"], Selection())
     assert other.result() is None and not other.setup.started
     assert names_by_text(other.undo()) == names_by_text(project)
-    assert names_by_text(choices.select(other, ["text"], None, None)) == names_by_text(project)
+    assert names_by_text(choices.select(other, ["text"], Selection())) == names_by_text(project)
+
+
+def test_each_question_keeps_its_own_settings_and_run_also_in_the_file(project):
+    other = choices.change_settings(choices.select(project, ["remark"], Selection()), k=2)
+    other = read_file("p.strata", io.BytesIO(file_bytes(finish(other))))
+    back = choices.select(other, ["text"], Selection())
+    assert back.setup.ensemble.k == 3 and names_by_text(back) == names_by_text(project)
+    assert choices.select(back, ["remark"], Selection()).result().run.settings.k == 2
 
 
 def test_another_label_column_needs_no_run(project):
-    unlabelled = choices.select(project, ["text"], None, None).result()
+    unlabelled = choices.choose_label(project, None).result()
     assert unlabelled.run is project.result().run and unlabelled.scores is None
 
 
