@@ -97,6 +97,8 @@ def is_personal(project: Project) -> bool:
         return True
     return any(
         setup.seeds != project.setups[-1].seeds
+        or setup.findings != project.setups[-1].findings
+        or setup.adopted
         or not offer(setup.ensemble.encoder.model)
         or (setup.guide and setup.guide.vectors)
         for setup in project.setups
@@ -191,6 +193,7 @@ def with_sample_guide(project: Project) -> Project:
 def go_back(project: Project, setup: Setup) -> Project:
     """To one of `Project.earlier`. The table of seeds stays, unless that run was trained on one."""
     seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
+    stay = ("seeds", "findings", "adopted")
     return project.choose(
         "Went back to an earlier run",
         **_fields(setup) | {"seeds": seeds or project.setup.seeds},

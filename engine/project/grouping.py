@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from ..analysis.findings.settings import Adopted, FindingsSettings
 from ..analysis.scores import Scores, score
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Clustering, Tree
@@ -29,6 +30,7 @@ class Grouping(ABC):
     level: int = 0
     left_out: Ints = field(default_factory=no_rows)
     """Rows of the table that were set aside before the run."""
+    findings: FindingsSettings = field(default_factory=FindingsSettings)
 
     @property
     @abstractmethod
@@ -100,6 +102,7 @@ class EditedRun(Grouping, Generic[R]):
 
     run: R
     edits: tuple[Edit, ...] = ()
+    adopted: tuple[Adopted, ...] = ()
 
     @property
     def units(self) -> Units:

@@ -124,6 +124,7 @@ class Project:
             return None
         edits = tuple(step.edit for step in self.corrections if step.run == key)
         result = EditedRun(corpus=setup.corpus, run=run, edits=edits, left_out=setup.left_out)
+        result = replace(result, findings=setup.findings, adopted=setup.adopted)
         in_tree = setup.level is not None and setup.level < len(result.tree.levels)
         level = setup.level if in_tree and kind == setup.kind else result.tree.default
         return replace(result, level=level or 0)

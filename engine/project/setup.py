@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Literal
 
+from ..analysis.findings.settings import Adopted, FindingsSettings
 from ..attentive.seeds import Seed
 from ..attentive.settings import GuideSettings
 from ..core.arrays import Ints
@@ -50,6 +51,8 @@ class Setup:
     """Of the guide's GloVe file, when training was asked for."""
     started: bool = True
     """False until the person asks for the ensemble's run."""
+    findings: FindingsSettings = field(default_factory=FindingsSettings)
+    adopted: tuple[Adopted, ...] = ()
 
     @cached_property
     def requests(self) -> dict[Kind, Request]:

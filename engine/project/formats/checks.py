@@ -5,6 +5,7 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
+from ...analysis.findings.settings import PERIODS
 from ...attentive.guided import check_guided
 from ...core.clustering import ASIDE, Author, Clustering, Tree
 from ...core.notices import Notice
@@ -98,6 +99,10 @@ def _check_setup(setup: Setup) -> None:
     both = np.concatenate([setup.corpus.rows, setup.left_out])
     require(len(np.unique(both)) == len(both), "rows")
     require(setup.kind in setup.requests and (setup.level or 0) >= 0, "settings")
+    chosen, columns = setup.findings, {None, "", *setup.corpus.table.columns}
+    require({chosen.score, chosen.by, chosen.date, chosen.rank_by} <= columns, "columns")
+    require(chosen.best in (None, "high", "low") and chosen.period in (None, *PERIODS), "settings")
+    require(all(a.name and a.texts and all(a.texts) for a in setup.adopted), "adopted themes")
     for request in setup.requests.values():
         encoder = request.settings.encoder
         require(encoder.model and (encoder.max_tokens or 1) > 0, "settings")

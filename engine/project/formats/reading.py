@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
+from ...analysis.findings.settings import Adopted, FindingsSettings
 from ...core.clustering import Clustering, Partition, Tree
 from ...core.errors import TextstrataError
 from ...core.notices import Notice
@@ -118,6 +119,8 @@ class _Parts:
             ensemble=convert.ensemble_settings(record.ensemble),
             guide=record.guide and convert.guide_settings(record.guide),
             seeds=convert.seeds(record.seeds),
+            findings=same_fields(FindingsSettings, record.findings),
+            adopted=tuple(same_fields(Adopted, theme) for theme in record.adopted),
         )
 
     def _edit(self, record: version2.Edit) -> Edit:

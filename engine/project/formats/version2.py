@@ -73,6 +73,28 @@ class GuideSettings(version1.GuideSettings):
 
 
 @dataclass(frozen=True)
+class FindingsSettings:
+    score: str | None = None
+    by: str | None = None
+    date: str | None = None
+    best: str | None = None
+    not_scores: tuple[str, ...] = ()
+    groups: tuple[tuple[str, str, str], ...] = ()
+    period: str | None = None
+    sentiment: bool = False
+    rank_by: str = ""
+    pinned: tuple[str, ...] = ()
+    mask: bool = False
+    texts: bool = True
+
+
+@dataclass(frozen=True)
+class Adopted:
+    name: str
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Setup:
     """A part."""
 
@@ -85,6 +107,8 @@ class Setup:
     seeds: tuple[version1.Seed, ...] = ()
     vectors_revision: str | None = None
     started: bool = True
+    findings: FindingsSettings = field(default_factory=FindingsSettings)
+    adopted: tuple[Adopted, ...] = ()
 
 
 @dataclass(frozen=True)

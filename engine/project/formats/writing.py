@@ -68,6 +68,8 @@ class Parts:
             ensemble=convert.ensemble_settings_record(setup.ensemble),
             guide=setup.guide and convert.guide_settings_record(setup.guide),
             seeds=convert.seed_records(setup.seeds),
+            findings=same_fields(version2.FindingsSettings, setup.findings),
+            adopted=tuple(same_fields(version2.Adopted, theme) for theme in setup.adopted),
         )
         return self.add(setup, lambda: record)
 
