@@ -51,7 +51,9 @@ def test_it_keeps_both_methods_their_summaries_and_undo(tiny):
     for kind, then in zip(("ensemble", "guided"), stored, strict=True):
         result = Result(project.result(kind))
         expected = then["details"] | ({"accuracy_by_name": None} if kind == "guided" else {})
-        assert expected.items() <= result.summary().items()
+        now = result.summary()
+        assert expected.pop("recipe", {}).items() <= now.get("recipe", {}).items()
+        assert {name: now[name] for name in expected} == expected
         assert (
             result.summary()["warnings"] == then["warnings"][:1]
         )  # the other was of rows left out

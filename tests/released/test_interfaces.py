@@ -10,7 +10,7 @@ import engine
 from engine import Recipe, Result, TextstrataError
 from tests.support import ROOT, TOPICS, read_csv
 
-FILE = "delimiter encoding format header json label sample sheet skip text"
+FILE = "delimiter encoding format header json label sample sheet skip text where once sample-seed"
 MODEL = "exact max-tokens model scheduler whole seed k"
 OUTPUT = "out exact-cells report save"
 FLAGS = {
@@ -21,11 +21,15 @@ FLAGS = {
     "guide": f"{FILE} {MODEL} {OUTPUT} explain keywords preset set update vectors",
     "assign": f"{FILE} out exact-cells model vectors",
     "compare": f"{FILE} {MODEL} dimensions out paper seeds",
+    "projects": "save",
     "cache": "clear",
 }
 READING = "model seed max_tokens whole progress"
 PARAMETERS = {  # by position, then by keyword
-    "load": ("source", "text label sample seed format encoding delimiter sheet header skip"),
+    "load": (
+        "source",
+        "text label sample seed format encoding delimiter sheet header skip where once",
+    ),
     "cluster": ("source", f"k k_range method dimensions tau exact {READING}"),
     "guide": ("source keywords", f"k vectors recipe {READING}"),
     "assign": ("project source", "text label model progress"),
