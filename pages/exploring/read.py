@@ -11,6 +11,7 @@ from engine.project import corrections
 from engine.project.grouping import EditedRun
 from pages.shared.controls import kept
 from pages.shared.runs import correct
+from pages.shared.session import project
 
 from . import listing, search
 from .html import describer, go, named, own, quote, section, side_by_side
@@ -71,7 +72,10 @@ def _actions(result: EditedRun, cluster: int) -> None:
 
     def set_aside() -> None:
         """Then show them, so that a second click finds no other cluster under the pointer."""
-        correct(result, corrections.set_aside, clustering.members(cluster))
+        members, latest = clustering.members(cluster), project().result(result.run.kind)
+        same_run = latest and latest.run.request == result.run.request
+        if not (latest and same_run and (latest.labels[members] == ASIDE).all()):
+            correct(result, corrections.set_aside, members)
         go("Read", {own(result, "cluster"): ASIDE})
 
     with st.container(horizontal=True, key=f"actions {this}"):
