@@ -25,6 +25,7 @@ def show(page: StreamlitPage) -> None:
         _notices()
     with st.sidebar:
         _in_use()
+        _rerun_on_reconnecting()
         if session.store().folder is None:
             visitors.note_work(session.has_work())
     if not free:
@@ -34,6 +35,14 @@ def show(page: StreamlitPage) -> None:
     with say.refusals():
         page.run()
     links.publish(page.url_path)
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnecting() -> None:
+    """A page with a timer asks a restarted server for its address at once.
+
+    Otherwise it waits for a click, and one on another page's link would drop the project's id.
+    """
 
 
 def _notices() -> None:
