@@ -6,39 +6,25 @@ from collections import Counter
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from tests.browser.driver import choose, download, enter, go, press, serve, settle, upload
+from tests.browser.driver import (
+    CSV,
+    Server,
+    cards,
+    choose,
+    download,
+    enter,
+    go,
+    open_form,
+    press,
+    rename,
+    run,
+    settle,
+    tab,
+    upload,
+)
 from tests.support import ROOT, read_csv, topic_rows, write_csv
 
 COMMENTS = ROOT / "sample_data" / "comments.csv"
-CSV = re.compile("^CSV$")
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
-
-
-def cards(page):
-    """The size of each cluster, by name."""
-    heads = page.locator(".ts-card > .ts-row:first-child").all()
-    return {h.locator("b").inner_text(): int(h.locator("span").inner_text()) for h in heads}
-
-
-def open_form(page, name):
-    page.get_by_test_id("stPopoverButton").filter(has_text=name).click()
-
-
-def rename(page, name):
-    open_form(page, "Rename")
-    page.get_by_label("New name").fill(name)
-    press(page, "Save the name")
-
-
-def run(page, path, k):
-    upload(page, path)
-    enter(page, "Number of clusters", k)
-    press(page, "Find the groups")
-    expect(page.locator(".ts-card")).to_have_count(k)
 
 
 def lasso_everything(page):
@@ -91,8 +77,8 @@ def test_an_analysts_job(visit, tmp_path):
     assert Counter(row["cluster_name"] for row in rows) == merged
     project = download(page, "Save the project", tmp_path)
 
-    with serve({"TEXTSTRATA_CACHE": str(tmp_path / "elsewhere")}) as address:
-        page = visit("", address)
+    with Server(tmp_path / "elsewhere") as elsewhere:
+        page = visit("", elsewhere.address)
         upload(page, project)
         expect(page.locator(".ts-card")).to_have_count(6)
         assert cards(page) == merged
@@ -105,7 +91,7 @@ def test_an_analysts_job(visit, tmp_path):
         assert names == [*(row["cluster_name"] for row in rows), "First theme"]
 
 
-def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, address, tmp_path):
+def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, server, tmp_path):
     # The addresses lead to the app under test, and nowhere else.
     markup = "<img src=/bait> ![x](/bait) <b>x</b>"
     name, kind, classes = f"=1+1 {markup}", f"=A1 {markup}", f"@label {markup}"
@@ -162,4 +148,4 @@ def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, ad
     inert()
     pages = [url for url in asked if not url.startswith(("data:", "blob:"))]
     assert not [url for url in pages if url.endswith("/bait")]
-    assert all(url.startswith(address) or url == report.as_uri() for url in pages)
+    assert all(url.startswith(server.address) or url == report.as_uri() for url in pages)
