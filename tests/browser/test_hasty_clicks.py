@@ -20,6 +20,7 @@ def test_a_double_click_on_set_aside_takes_one_cluster(visit, topics_csv):
             page.wait_for_timeout(wait)
         expect(page.get_by_text("Set aside: ")).to_be_visible()
         settle(page)
+        page.keyboard.press("Escape")  # a late second click can open the menu that has moved there
         assert list(cards(page).items())[:2] == list(before.items())[:2]
         assert len(cards(page)) == 3
         expect(page.get_by_role("alert")).to_have_count(0)
