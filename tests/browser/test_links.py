@@ -20,6 +20,8 @@ def test_a_link_opens_the_same_view_in_another_browser(visit):
     expect(student.get_by_label("k", exact=True)).to_have_value("5")
 
     teacher.go_back()
+    expect(teacher.locator("input[aria-label=k][value='4']")).to_have_count(1)
+    settle(teacher)  # the box is replaced, and for a moment there are two
     expect(k).to_have_value("4")
     go(teacher, "Corpus")
     assert teacher.url.endswith("/?sample=news&method=paper&k=4")
