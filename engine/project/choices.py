@@ -193,7 +193,7 @@ def with_sample_guide(project: Project) -> Project:
 def go_back(project: Project, setup: Setup) -> Project:
     """To one of `Project.earlier`. The table of seeds stays, unless that run was trained on one."""
     seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
-    stay = ("seeds", "findings", "adopted")
+    setup = replace(setup, findings=project.setup.findings, adopted=project.setup.adopted)
     return project.choose(
         "Went back to an earlier run",
         **_fields(setup) | {"seeds": seeds or project.setup.seeds},
