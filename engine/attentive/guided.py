@@ -32,11 +32,13 @@ class Trained:
     typical: Floats  # (N,) the cosine to its anchor of a good member
     vectors_revision: str | None
     """Of the GloVe file, if one was used."""
+    backend: str = "float32"
+    """The arithmetic that made the word vectors."""
 
     @cached_property
     def digest(self) -> str:
         return fingerprint(
-            (self.weights, self.projection, self.language, self.anchors, self.typical)
+            (self.weights, self.projection, self.language, self.anchors, self.typical, self.backend)
         )
 
     def confidence(self, documents: Sequence[Document], p: Floats) -> Floats:

@@ -1,6 +1,8 @@
 """The models on offer. Any other Hugging Face encoder works by name or folder."""
 
+import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,10 @@ class ModelInfo:
     width: int
     english_only: bool = True
     token_limit: int = 512
+
+    @property
+    def is_sentence_encoder(self) -> bool:
+        return self.name.startswith("sentence-transformers/")
 
     @property
     def cost(self) -> float:
@@ -43,7 +49,27 @@ def offer(name: str) -> ModelInfo | None:
     return next((o for o in MODELS if name in (o.name, o.name.split("/")[1])), None)
 
 
+class OwnVectors(NamedTuple):
+    """Vectors that a person brought. They stand where a model's name would."""
+
+    source: str
+    key: str
+    """A digest of them and their texts, under which the cache holds them."""
+
+
+def own_vectors_name(source: str, key: str) -> str:
+    return f"own vectors: {source} #{key}"
+
+
+def own_vectors(name: str) -> OwnVectors | None:
+    """The vectors that a name stands for, if it is not a model's."""
+    found = re.fullmatch("own vectors: (.*) #([0-9a-f]{32})", name, re.DOTALL)
+    return OwnVectors(*found.groups()) if found else None
+
+
 def title(name: str) -> str:
     """A short name for a model."""
+    if own := own_vectors(name):
+        return f"Your own vectors ({own.source})"
     known = offer(name)
     return known.title if known else name

@@ -9,7 +9,7 @@ import numpy as np
 from ..core.arrays import Floats, unit
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
-from . import machine
+from . import gpu, machine
 from .checkpoint import Checkpoint
 from .encoder import Encoder
 from .int8.avx2 import SPAN
@@ -17,7 +17,7 @@ from .int8.encoder import LightEncoder
 from .int8.weights import is_known
 from .probes import CHECKS
 from .tokens import chunks
-from .torch_encoder import TorchEncoder, best_device, load
+from .torch_encoder import TorchEncoder, load
 
 EXACT, HALF, AVX2, ONNX = "float32", "float16", "int8-avx2", "int8-onnx"
 BACKENDS = (EXACT, HALF, AVX2, ONNX)
@@ -31,7 +31,7 @@ def candidates(checkpoint: Checkpoint) -> list[str]:
     """The fast backends that suit this model and machine, best first. Nothing is loaded."""
     if checkpoint.shape.width < MIN_WIDTH:
         return []
-    if machine.may_have_gpu() and machine.recall("gpu") != {"usable": False}:
+    if gpu.may_work():
         return [HALF]
     return _integer_backends(checkpoint)
 
@@ -75,13 +75,12 @@ def expected(checkpoint: Checkpoint, wanted: str | None = None) -> str:
 def choose(checkpoint: Checkpoint, wanted: str | None = None, progress: Progress = silent) -> str:
     """The wanted backend if it runs here, or else the best. Each is checked once for each model."""
     while (backend := expected(checkpoint, wanted)) != EXACT and not verdict(checkpoint, backend):
-        progress("Checking the fast encoder against float32 (once)", 0, 1)
-        if (
-            backend == HALF
-            and not machine.keep({"usable": best_device() != "cpu"}, "gpu")["usable"]
-        ):
+        if backend == HALF and gpu.best_device() == gpu.CPU:
             continue
-        machine.keep(_check(checkpoint, backend), *_subject(checkpoint, backend))
+        progress("Checking the fast encoder against float32 (once)", 0, 1)
+        found = _check(checkpoint, backend)
+        if backend != HALF or gpu.may_work():  # or else it was the GPU that failed
+            machine.keep(found, *_subject(checkpoint, backend))
     return backend
 
 
@@ -125,7 +124,7 @@ def agreement(fast: Floats, exact: Floats) -> float:
 def _check(checkpoint: Checkpoint, backend: str) -> dict[str, Any]:
     def means(model: Encoder) -> Floats:
         read = chunks(model, CHECKS, checkpoint.token_limit, whole=False)
-        order, pooled = zip(*model.pool_all([text.sequences[0] for text in read]), strict=True)
+        order, pooled, _ = zip(*model.read_all([text.sequences[0] for text in read]), strict=True)
         return np.concatenate(pooled, axis=1)[:, np.argsort(np.concatenate(order))]
 
     try:

@@ -2,33 +2,20 @@
 
 import json
 import os
-import re
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from ..core.catalog import DEFAULT_MODEL, offer
+from ..core.catalog import offer, own_vectors
 from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..runtime.shards import checksum
+from . import hub
 
 PAPER_TOKEN_LIMIT = 512
-# Weights come as safetensors only: the older .bin files are pickles.
-FILES = (
-    "config.json",
-    "sentence_bert_config.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "special_tokens_map.json",
-    "added_tokens.json",
-    "vocab.*",
-    "merges.txt",
-    "*.model",
-    "model*.safetensors",
-    "model.safetensors.index.json",
-)
+CAUSAL_FAMILIES = ("gpt", "llama", "mistral", "qwen", "gemma", "phi", "opt", "bloom", "falcon")
 
 
 @dataclass(frozen=True)
@@ -53,6 +40,24 @@ class Checkpoint:
         """One of the model's JSON files, empty if absent."""
         return _settings(self.name, self.folder, file)
 
+    @property
+    def is_sentence_encoder(self) -> bool:
+        """Whether it was trained so that the cosine of two texts means something."""
+        known = offer(self.name)
+        return (
+            known.is_sentence_encoder if known else bool(self.settings("sentence_bert_config.json"))
+        )
+
+    @property
+    def is_causal(self) -> bool:
+        """Whether a token sees only those before it, as in a model that writes text."""
+        config = self.settings("config.json")
+        heads = str(config.get("architectures"))
+        writes = "ForCausalLM" in heads or "LMHeadModel" in heads or config.get("is_decoder")
+        family = str(config.get("model_type")).startswith(CAUSAL_FAMILIES)
+        both_ways = config.get("use_bidirectional_attention") or config.get("is_causal") is False
+        return bool((writes or family) and not (both_ways or config.get("is_encoder_decoder")))
+
     @cached_property
     def shape(self) -> Shape:
         config = self.settings("config.json")
@@ -67,19 +72,15 @@ class Checkpoint:
 
 
 def locate(name: str, progress: Progress = silent) -> Checkpoint:
-    """Resolve a folder or a Hugging Face name. The network is used only for a first download."""
+    """Resolve a folder or a Hugging Face name. The network is used only for files not yet here."""
+    if own_vectors(name):
+        raise TextstrataError(
+            "This needs a model to read texts, and these clusters were made from your own "
+            "vectors. Cluster the texts with a model to use it."
+        )
     if is_folder(name):
-        folder = Path(name).expanduser().resolve()
-        _check(name, folder)
-        files = sorted({path for pattern in FILES for path in folder.glob(pattern)})
-        revision = digest(*(f"{p.name} {p.stat().st_size} {checksum(p)}" for p in files))
-    else:
-        known = offer(name)
-        name = known.name if known else name
-        folder = _downloaded(name) or _download(name, progress)
-        _check(name, folder)
-        revision = folder.name
-    return Checkpoint(name, folder, revision, _token_limit(name, folder))
+        return _checkpoint(name, Path(name).expanduser().resolve())
+    return _checkpoint(_full(name), hub.fetch(_full(name), progress))
 
 
 def local_revision(name: str) -> str | None:
@@ -89,11 +90,10 @@ def local_revision(name: str) -> str | None:
 
 def local(name: str) -> Checkpoint | None:
     """The model if it is on this machine. This never uses the network."""
-    known = offer(name)
-    if not (is_folder(name) or _downloaded(known.name if known else name)):
-        return None
     try:
-        return locate(name)
+        if is_folder(name):
+            return locate(name)
+        return _checkpoint(_full(name), folder) if (folder := hub.snapshot(_full(name))) else None
     except TextstrataError:
         return None
 
@@ -103,63 +103,22 @@ def is_folder(name: str) -> bool:
     return os.path.isdir(os.path.expanduser(name))  # unlike Path's, these accept any string
 
 
-def _downloaded(name: str) -> Path | None:
-    """The hub's documented layout is read directly: its client takes a while to import."""
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    try:
-        home = Path(HF_HUB_CACHE, "--".join(["models", *re.split(r"[/\\]", name)]))
-        folder = home / "snapshots" / (home / "refs" / "main").read_text().strip()
-    except (OSError, ValueError):
-        return None
-    return None if _lacks(folder) else folder
-
-
-def _download(name: str, progress: Progress) -> Path:
-    from concurrent.futures import ThreadPoolExecutor, wait
-
-    from huggingface_hub import errors, snapshot_download
-    from huggingface_hub.utils import disable_progress_bars
-
-    disable_progress_bars()
+def _full(name: str) -> str:
     known = offer(name)
-    stage = "Downloading the model" + (f" ({known.download_mb} MB, once)" if known else "")
-    pool = ThreadPoolExecutor(1)
-    fetching = pool.submit(snapshot_download, name, allow_patterns=list(FILES))
-    pool.shutdown(wait=False)
-    while wait([fetching], timeout=0.1).not_done:
-        progress(stage, 0, 0)
-    try:
-        return Path(fetching.result())
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise TextstrataError(
-            f"There is no model '{name}': it is neither a folder nor a public model on Hugging "
-            f"Face. Check the spelling, or use the default, {DEFAULT_MODEL}."
-        ) from error
-    except Exception as error:  # the hub's client raises many kinds for a failed connection
-        raise TextstrataError(
-            f"The model '{name}' is not on this machine and could not be downloaded "
-            f"({type(error).__name__}). Check its name and the network connection and try again, "
-            "or give the path of a folder that holds the model."
-        ) from error
+    return known.name if known else name
 
 
-def _lacks(folder: Path) -> str | None:
-    if not (folder / "config.json").is_file():
-        return "config.json"
-    if not any(folder.glob("model*.safetensors")):
-        return "weights in safetensors form (.bin files are pickles, which are never loaded)"
-    if not any(any(folder.glob(p)) for p in ("tokenizer.json", "vocab.*", "*.model")):
-        return "tokenizer"
-    return None
-
-
-def _check(name: str, folder: Path) -> None:
-    if missing := _lacks(folder):
+def _checkpoint(name: str, folder: Path) -> Checkpoint:
+    if missing := hub.lacks(folder):
         raise TextstrataError(
             f"The model '{name}' has no {missing}. Choose another model, or a folder written by "
             "save_pretrained for both the model and its tokenizer."
         )
+    revision = folder.name
+    if is_folder(name):
+        files = sorted({path for pattern in hub.FILES for path in folder.glob(pattern)})
+        revision = digest(*(f"{p.name} {p.stat().st_size} {checksum(p)}" for p in files))
+    return Checkpoint(name, folder, revision, _token_limit(name, folder))
 
 
 def _settings(name: str, folder: Path, file: str) -> dict[str, Any]:
@@ -179,8 +138,9 @@ def _token_limit(name: str, folder: Path) -> int:
     positions = config.get("max_position_embeddings") or config.get("n_positions")
     if positions and config.get("model_type") in ("roberta", "xlm-roberta", "camembert", "mpnet"):
         positions -= 2  # their positions start after the padding index
+    known = offer(name)
     limits = (
-        PAPER_TOKEN_LIMIT,
+        known.token_limit if known else PAPER_TOKEN_LIMIT,
         positions,
         read("sentence_bert_config.json").get("max_seq_length"),
         read("tokenizer_config.json").get("model_max_length"),

@@ -1,9 +1,17 @@
-"""What every backend offers: token ids in, the mean of each layer out."""
+"""What every backend offers: token ids in, the mean of each layer and the last in full out."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..core.arrays import Floats
+
+
+class Batch(NamedTuple):
+    """Some sequences, read."""
+
+    indices: list[int]
+    means: Floats  # (layers, batch, width)
+    last: list[Floats]  # for each sequence, its last layer: (tokens, width)
 
 
 class Encoder(Protocol):
@@ -12,8 +20,8 @@ class Encoder(Protocol):
     tokenizer: Any
     pad_id: int
 
-    def pool_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Floats]]:
-        """Batch by batch, the sequences' indices and their means: (layers, batch, width)."""
+    def read_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[Batch]:
+        """Every sequence, batch by batch."""
 
 
 def batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:

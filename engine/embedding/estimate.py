@@ -8,7 +8,7 @@ from ..core.arrays import sample_rows
 from ..core.catalog import offer
 from ..core.digests import digest
 from ..runtime.shards import ShardStore
-from . import backends, machine, rate
+from . import backends, gpu, rate
 from .checkpoint import PAPER_TOKEN_LIMIT, Checkpoint, Shape, local
 from .layers import EncoderConfig
 from .tokens import encode, read_tokenizer
@@ -25,6 +25,8 @@ def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | No
     None if there is nothing to judge by: a model that is neither here nor in the catalog, or a
     GPU that has not run yet. No model is loaded and the network is not used.
     """
+    if not encoder.has_model:
+        return 0.0
     unique = list(dict.fromkeys(texts))
     sample = [unique[i] for i in sample_rows(len(unique), SAMPLE, seed=0)]
     share = len(sample) / max(1, len(unique))
@@ -42,8 +44,7 @@ def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | No
     if not sample:
         return 0.0
     speed = rate.last_rate(backend)
-    on_gpu = machine.may_have_gpu() and machine.recall("gpu") != {"usable": False}
-    if not shape.layers * shape.width or (speed is None and on_gpu):
+    if not shape.layers * shape.width or (speed is None and gpu.may_work()):
         return None
     lengths = [n if encoder.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
     work = sum(rate.operations(shape, length, limit) for length in lengths) / share

@@ -3,17 +3,20 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, distinct
-from ..core.catalog import DEFAULT_MODEL
+from ..core.catalog import DEFAULT_MODEL, offer, own_vectors
 from ..core.digests import digest
+from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..runtime.shards import Embedded, Shard, ShardStore, open_shard, stamps
 from . import backends, rate
 from .checkpoint import Checkpoint, is_folder, local, local_revision, locate
+from .declared import PLAIN, Pooling, declared_pooling
 from .pooling import Pooled, pool_texts
 
 FORMAT = "layer means 1"
@@ -32,6 +35,20 @@ class EncoderConfig:
     """Compute in float32, whatever faster backend the machine has."""
     backend: str | None = None
     """One of `backends.BACKENDS`, as `resolved` found it. It is used wherever it can run."""
+    declared: bool = True
+    """Use the pooling and the prompt that the model declares, and not the plain mean."""
+
+    @property
+    def has_model(self) -> bool:
+        """False for a person's own vectors, which serve only the texts that they came with."""
+        return own_vectors(self.model) is None
+
+    def plain(self) -> "EncoderConfig":
+        """As the paper reads any model: the mean over the tokens of the text as it is."""
+        return self if offer(self.model) else replace(self, declared=False)
+
+    def pooling(self, checkpoint: Checkpoint) -> Pooling:
+        return declared_pooling(checkpoint) if self.declared else PLAIN
 
     @property
     def wanted(self) -> str | None:
@@ -56,7 +73,8 @@ class EncoderConfig:
         backend = backends.expected(checkpoint, self.wanted)
         fast = () if backend == backends.EXACT else (backend, backends.VERSION)
         limit = str(self.limit(checkpoint))
-        return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast)
+        pooling = () if offer(checkpoint.name) else (repr(self.pooling(checkpoint)),)
+        return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast, *pooling)
 
 
 Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]
@@ -65,6 +83,8 @@ Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]
 
 def resolved(encoder: EncoderConfig, progress: Progress = silent) -> EncoderConfig:
     """With the backend that it takes here, which the first call for a model checks."""
+    if not encoder.has_model:
+        return replace(encoder, backend=backends.EXACT)
     checkpoint = locate(encoder.model, progress)
     return replace(encoder, backend=backends.choose(checkpoint, encoder.wanted, progress))
 
@@ -120,26 +140,26 @@ def embed(
 
     Without `keep` the cache gains no vectors, which suits a query or a pasted text.
     """
-    checkpoint = locate(encoder.model, progress)
-    backend = backends.choose(checkpoint, encoder.wanted, progress)
-    encoder = replace(encoder, backend=backend)
-    store = ShardStore(encoder.store_key(checkpoint))
+    compute: Callable[[list[str]], Iterator[Embedded]]
+    if own := own_vectors(encoder.model):
+        store, limit, backend, compute = ShardStore(own.key), 0, backends.EXACT, _not_brought
+    else:
+        checkpoint = locate(encoder.model, progress)
+        backend = backends.choose(checkpoint, encoder.wanted, progress)
+        encoder = replace(encoder, backend=backend)
+        store, limit = ShardStore(encoder.store_key(checkpoint)), encoder.limit(checkpoint)
+        compute = partial(_compute, checkpoint, encoder, progress, pool)
     name = store.folder, getattr(texts, "digest", None)
     if (last := _last.get(name)) and last[1] == stamps(last[0].shards):
         return last[0]
-    found = store.fetch(
-        texts,
-        lambda missing: _compute(missing, checkpoint, encoder, progress, pool),
-        progress,
-        keep,
-    )
+    found = store.fetch(texts, compute, progress, keep)
     entries = [found[text] for text in texts]
     first, shard_of = distinct(entry.shard for entry in entries)
     n_layers, _, width = open_shard(entries[0].shard).shape
     x = LayerEmbeddings(
         n_layers=n_layers,
         width=width,
-        token_limit=encoder.limit(checkpoint),
+        token_limit=limit,
         cut=np.array([entry.cut for entry in entries]),
         shards=tuple(entries[i].shard for i in first),
         shard_of=shard_of,
@@ -152,12 +172,20 @@ def embed(
     return x
 
 
+def _not_brought(texts: Sequence[str]) -> Iterator[Embedded]:
+    raise TextstrataError(
+        "These clusters were made from your own vectors, so there is no model to read a text. "
+        "This needs vectors that did not come with the texts, or that the cache no longer holds. "
+        "Cluster again with the vectors, or with a model."
+    )
+
+
 def _compute(
-    texts: Sequence[str],
     checkpoint: Checkpoint,
     encoder: EncoderConfig,
     progress: Progress,
     pool: Pool | None,
+    texts: Sequence[str],
 ) -> Iterator[Embedded]:
     """Each text's layer means, as it is finished. The rate is noted for later estimates."""
     limit, backend = encoder.limit(checkpoint), backends.expected(checkpoint, encoder.wanted)
@@ -165,7 +193,8 @@ def _compute(
         batches = pool(texts, encoder)
     else:
         progress("Loading the model", 0, 1)
-        batches = pool_texts(backends.encoder(checkpoint, backend), texts, limit, encoder.whole)
+        model = backends.encoder(checkpoint, backend)
+        batches = pool_texts(model, texts, limit, encoder.whole, encoder.pooling(checkpoint))
     # Progress counts characters read, which follow the time taken better than documents do.
     work = [len(text) if encoder.whole else min(len(text), 5 * limit) for text in texts]
     total, done = sum(work), 0

@@ -1,4 +1,4 @@
-"""From texts to the mean of each layer, by any backend."""
+"""From texts to a vector for each layer, by any backend."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,8 +7,9 @@ import numpy as np
 
 from ..core.arrays import Floats
 from ..core.errors import TextstrataError
+from .declared import MEAN, PLAIN, Pooling
 from .encoder import Encoder
-from .tokens import chunks
+from .tokens import chunks, encode
 
 BLOCK_TEXTS, BLOCK_CHARACTERS = 4096, 1_000_000  # tokenized at once, in about a second
 
@@ -33,16 +34,21 @@ def blocks(texts: Sequence[str], most_texts: int, most_characters: int) -> Itera
 
 
 def pool_texts(
-    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool
+    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool, pooling: Pooling = PLAIN
 ) -> Iterator[list[Pooled]]:
     """After each batch, the texts that it finished."""
+    unpooled = 0 if pooling.pools_prompt else _prompt_tokens(encoder, pooling.prompt, limit)
     for block in blocks(texts, BLOCK_TEXTS, BLOCK_CHARACTERS):
-        read = chunks(encoder, [texts[i] for i in block], limit, whole)
+        read = chunks(encoder, [pooling.prompt + texts[i] for i in block], limit, whole)
         parts = [(i, ids) for i, text in enumerate(read) for ids in text.sequences]
         tokens = [sum(map(len, text.sequences)) for text in read]
         left = [len(text.sequences) for text in read]
         means: dict[int, Floats] = {}
-        for batch, pooled in encoder.pool_all([ids for _, ids in parts]):
+        for batch, pooled, last in encoder.read_all([ids for _, ids in parts]):
+            if pooling.mode != MEAN or unpooled:
+                for position, (i, ids) in enumerate(parts[part] for part in batch):
+                    start = min(unpooled, len(ids) - 1) if ids is read[i].sequences[0] else 0
+                    pooled[-1, position] = pooling.of(last[position][start:])
             if not np.isfinite(pooled).all():
                 raise TextstrataError(
                     "The model returned invalid numbers. Choose another, or exact arithmetic.",
@@ -56,3 +62,11 @@ def pool_texts(
                 if not left[i]:
                     finished.append(Pooled(block[i], means.pop(i), read[i].cut, tokens[i]))
             yield finished
+
+
+def _prompt_tokens(encoder: Encoder, prompt: str, limit: int) -> int:
+    """How many tokens stand before the text itself."""
+    if not prompt:
+        return 0
+    (read,) = encode(encoder.tokenizer, [prompt], limit)
+    return len(read.ids) - read.special_tokens_mask[-1]

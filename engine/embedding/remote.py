@@ -41,9 +41,8 @@ def pool_block(texts: list[str], encoder: EncoderConfig, revision: str) -> list[
         raise TextstrataError(
             f"A worker cannot compute in {encoder.backend}. Use exact arithmetic.", "exact"
         )
-    done = pool_texts(
-        backends.encoder(checkpoint, backend), texts, encoder.limit(checkpoint), encoder.whole
-    )
+    model, limit = backends.encoder(checkpoint, backend), encoder.limit(checkpoint)
+    done = pool_texts(model, texts, limit, encoder.whole, encoder.pooling(checkpoint))
     return [text for batch in done for text in batch]
 
 

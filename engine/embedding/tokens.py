@@ -38,6 +38,14 @@ def encode(tokenizer: Any, texts: Sequence[str], limit: int) -> list[Any]:
         return tokenizer.encode_batch_fast([t.encode("utf-8", "replace").decode() for t in texts])
 
 
+def encode_one(tokenizer: Any, text: str, limit: int) -> Any:
+    """As `encode`, with the place of each token in the text."""
+    with _in_use:
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(limit)
+        return tokenizer.encode(text.encode("utf-8", "replace").decode())
+
+
 def read_tokenizer(checkpoint: Checkpoint) -> Any:
     """tokenizer.json, overruled by tokenizer_config.json as it is in transformers."""
     from tokenizers import Tokenizer, normalizers, pre_tokenizers

@@ -1,88 +1,110 @@
 """The float backends: any Transformer, run by torch and transformers."""
 
+import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Ints
 from ..core.errors import TextstrataError
+from ..core.wording import counted
+from . import gpu
 from .checkpoint import Checkpoint
-from .encoder import batches
+from .encoder import Batch, batches
 
 CPU_BATCH_TOKENS = 1024
 GPU_BATCH_TOKENS = 16384
-
-
-def best_device() -> str:
-    """CUDA, then Apple's GPU, then the processor."""
-    import torch
-
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+UNUSED = re.compile(r"^(pooler|decoder)\.")  # the weights that no hidden state depends on
 
 
 class TorchEncoder:
     """A model and its tokenizer, in float32 or, for a GPU, in half precision."""
 
     def __init__(self, checkpoint: Checkpoint, half: bool = False) -> None:
-        import torch
-        import transformers
-
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-        dtype = torch.float16 if half else torch.float32
-        try:
-            tokenizer: Any = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **local)
-            self.tokenizer = tokenizer.backend_tokenizer
-            model = transformers.AutoModel.from_pretrained(
-                checkpoint.folder, use_safetensors=True, dtype=dtype, **local
-            )
-        except Exception as error:  # each architecture fails in its own way
-            raise TextstrataError(
-                f"The model '{checkpoint.name}' cannot be loaded: {str(error).splitlines()[0]} "
-                "Choose a text encoder that needs no code of its own."
-            ) from error
-        self.device = best_device()
-        self.model = model.get_encoder() if model.config.is_encoder_decoder else model
-        self.model.eval().to(self.device)
+        self.checkpoint = checkpoint
+        tokenizer, self.model = _pretrained(checkpoint, half)
+        self.tokenizer = tokenizer.backend_tokenizer
         self.pad_id = tokenizer.pad_token_id or 0  # GPT-2 has none; padding is masked anyway
-        self.batch_tokens = CPU_BATCH_TOKENS if self.device == "cpu" else GPU_BATCH_TOKENS
+        self.device = gpu.best_device()
+        try:
+            self.model.eval().to(self.device)
+        except RuntimeError as error:
+            self._leave_gpu(error)
 
-    def hidden_states(self, sequences: Sequence[Sequence[int]]) -> tuple[Any, Any]:
-        """Tensors: layers 1 to b, each (batch, tokens, width), and the mask (batch, tokens)."""
+    def read(self, sequences: Sequence[Sequence[int]], indices: list[int]) -> Batch:
+        """The sequences with these indices."""
         import torch
 
-        ids, mask = (torch.from_numpy(x).to(self.device) for x in pad(sequences, self.pad_id))
+        chosen = [sequences[i] for i in indices]
+        ids, mask = (torch.from_numpy(x).to(self.device) for x in pad(chosen, self.pad_id))
         with torch.inference_mode():
             output = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-        return output.hidden_states[1:], mask
+        states, share = output.hidden_states[1:], (mask / mask.sum(dim=1, keepdim=True))[:, None]
+        means = torch.stack([(share @ state.float())[:, 0] for state in states]).cpu().numpy()
+        last = zip(states[-1].cpu().float().numpy(), chosen, strict=True)
+        return Batch(indices, means, [state[: len(own)] for state, own in last])
 
-    def pooled(self, sequences: Sequence[Sequence[int]]) -> Floats:
-        """The mean over each sequence's tokens: (layers, batch, width)."""
-        import torch
+    def read_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[Batch]:
+        """Batches shrink to fit a GPU's memory. If it fails even so, the processor goes on."""
+        budget = CPU_BATCH_TOKENS if self.device == gpu.CPU else GPU_BATCH_TOKENS
+        waiting = deque(batches([len(ids) for ids in sequences], budget))
+        while waiting:
+            part = waiting.popleft()
+            try:
+                yield self.read(sequences, part)
+            except RuntimeError as error:
+                if gpu.is_out_of_memory(error) and len(part) > 1:
+                    waiting.extendleft([part[len(part) // 2 :], part[: len(part) // 2]])
+                else:
+                    self._leave_gpu(error)
+                    waiting.appendleft(part)
 
-        states, mask = self.hidden_states(sequences)
-        share = (mask / mask.sum(dim=1, keepdim=True))[:, None, :]
-        return torch.stack([(share @ state.float())[:, 0] for state in states]).cpu().numpy()
+    def _leave_gpu(self, error: RuntimeError) -> None:
+        if self.device == gpu.CPU:
+            raise MemoryError if gpu.is_out_of_memory(error) else error
+        gpu.give_up(error)
+        # Loaded afresh, since weights may not come back from a card that has failed.
+        self.device, self.model = gpu.CPU, _pretrained(self.checkpoint, half=False)[1].eval()
 
-    def pool_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Floats]]:
-        """Each batch's indices and means. Batches shrink to fit a GPU's memory."""
-        import torch
 
-        for batch in batches([len(ids) for ids in sequences], self.batch_tokens):
-            waiting = [batch]
-            while waiting:
-                part = waiting.pop(0)
-                try:
-                    yield part, self.pooled([sequences[i] for i in part])
-                except torch.OutOfMemoryError as error:
-                    if len(part) == 1:
-                        raise MemoryError from error
-                    waiting[:0] = part[: len(part) // 2], part[len(part) // 2 :]
+def _pretrained(checkpoint: Checkpoint, half: bool) -> tuple[Any, Any]:
+    """The tokenizer, and the model or its encoder."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    # AutoModel would add a decoder to these, for which an encoder's files have no weights.
+    is_t5 = checkpoint.settings("config.json").get("model_type") in ("t5", "mt5", "umt5")
+    kind = transformers.AutoModelForTextEncoding if is_t5 else transformers.AutoModel
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **local)
+        model, loading = kind.from_pretrained(
+            checkpoint.folder,
+            use_safetensors=True,
+            dtype=torch.float16 if half else torch.float32,
+            output_loading_info=True,
+            **local,
+        )
+    except Exception as error:  # each architecture fails in its own way
+        raise TextstrataError(
+            f"The model '{checkpoint.name}' cannot be loaded: {gpu.first_line(error)} "
+            "Choose a text encoder that needs no code of its own."
+        ) from error
+    if missing := sorted(name for name in loading["missing_keys"] if not UNUSED.search(name)):
+        raise TextstrataError(
+            f"The model '{checkpoint.name}' is missing weights: its files lack "
+            f"{counted(len(missing), 'tensor')}, such as {missing[0]}, which would be filled at "
+            "random. Fetch or save it again, or choose another model."
+        )
+    return (
+        tokenizer,
+        model.get_encoder() if model.config.is_encoder_decoder and not is_t5 else model,
+    )
 
 
 @lru_cache(maxsize=2)

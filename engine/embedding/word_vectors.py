@@ -1,7 +1,7 @@
 """Word vectors from the frozen Transformer: its last layer, with pieces joined into words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,10 +11,11 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..runtime.shards import Embedded, ShardStore, open_shard
 from ..text.segment import word_spans
+from . import backends
 from .checkpoint import locate
-from .encoder import batches
+from .encoder import Encoder
 from .layers import EncoderConfig
-from .torch_encoder import TorchEncoder, load
+from .tokens import encode_one
 
 FORMAT = "word vectors 1"
 MAX_WORDS = 2000  # of a document that is read whole
@@ -38,7 +39,7 @@ class Contextual:
 
     def has_origin(self) -> bool:
         """Whether cosines mean something before centring: a sentence encoder is trained so."""
-        return (locate(self.encoder.model).folder / "sentence_bert_config.json").is_file()
+        return locate(self.encoder.model).is_sentence_encoder
 
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
         """For each text (words, width), for as many of its first words as the model reads.
@@ -49,13 +50,15 @@ class Contextual:
 
         checkpoint = locate(self.encoder.model, progress)
         limit, whole = self.encoder.limit(checkpoint), self.encoder.whole
-        store = ShardStore(digest(FORMAT, checkpoint.revision, str(limit), str(whole), icu_version))
+        backend = backends.choose(checkpoint, self.encoder.wanted, progress)
+        key = replace(self.encoder, backend=backend, declared=False).store_key(checkpoint)
+        store = ShardStore(digest(FORMAT, key, icu_version))
 
         def compute(missing: list[str]) -> Iterator[Embedded]:
             progress("Loading the model", 0, 1)
             work = [min(len(text), 6 * (MAX_WORDS if whole else limit)) for text in missing]
             total, done = sum(work), 0
-            for i, vectors in _embed(load(checkpoint), missing, limit, whole):
+            for i, vectors in _embed(backends.encoder(checkpoint, backend), missing, limit, whole):
                 yield Embedded(missing[i], vectors[None])
                 progress("Reading the words", done := done + work[i], total)
 
@@ -65,7 +68,7 @@ class Contextual:
 
 
 def _embed(
-    encoder: TorchEncoder, texts: Sequence[str], limit: int, whole: bool
+    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool
 ) -> Iterator[tuple[int, Floats]]:
     """Each text's index and word vectors, as it is finished."""
     by_length = sorted(range(len(texts)), key=lambda i: -len(texts[i]))
@@ -74,14 +77,14 @@ def _embed(
         read = {i: _Tokens(encoder, texts[i], limit, whole) for i in by_length[start:][:at_once]}
         chunks = [(i, c) for i, tokens in read.items() for c in range(len(tokens.ids))]
         states: dict[int, dict[int, Floats]] = {}
-        for batch in batches([len(read[i].ids[c]) for i, c in chunks], encoder.batch_tokens):
-            chosen = [chunks[b] for b in batch]
-            last = encoder.hidden_states([read[i].ids[c] for i, c in chosen])[0][-1]
-            last = last.float().cpu().numpy()
-            if not np.isfinite(last).all():
-                raise TextstrataError("The model returned invalid numbers. Choose another model.")
-            for (i, c), state in zip(chosen, last, strict=True):
-                states.setdefault(i, {})[c] = state[: len(read[i].ids[c])]
+        for batch, _, last in encoder.read_all([read[i].ids[c] for i, c in chunks]):
+            for (i, c), state in zip((chunks[b] for b in batch), last, strict=True):
+                if not np.isfinite(state).all():
+                    raise TextstrataError(
+                        "The model returned invalid numbers. Choose another, or exact arithmetic.",
+                        "exact",
+                    )
+                states.setdefault(i, {})[c] = state
                 if len(states[i]) == len(read[i].ids):
                     parts = [part for _, part in sorted(states.pop(i).items())]
                     yield i, read[i].join(np.concatenate(parts))
@@ -90,12 +93,10 @@ def _embed(
 class _Tokens:
     """The tokens of a text that are read, in chunks, and the words that they cover."""
 
-    def __init__(self, encoder: TorchEncoder, text: str, limit: int, whole: bool) -> None:
+    def __init__(self, encoder: Encoder, text: str, limit: int, whole: bool) -> None:
         spans, more = word_spans(text, MAX_WORDS if whole else limit)
         seen = text[: spans[-1, 1]] if more else text
-        encoder.tokenizer.no_padding()
-        encoder.tokenizer.enable_truncation(limit)
-        head = encoder.tokenizer.encode(seen.encode("utf-8", "replace").decode())
+        head = encode_one(encoder.tokenizer, seen, limit)
         chunks = [head, *head.overflowing] if whole else [head]
         self.ids = [chunk.ids or [encoder.pad_id] for chunk in chunks]
         self.offsets = np.array([pair for chunk in chunks for pair in chunk.offsets or [(0, 0)]])

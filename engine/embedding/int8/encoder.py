@@ -8,9 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from ...core.arrays import Floats
 from ..checkpoint import Checkpoint
-from ..encoder import batches
+from ..encoder import Batch, batches
 from ..machine import cores
 from ..probes import CALIBRATION
 from ..tokens import chunks, read_tokenizer
@@ -41,20 +40,21 @@ class LightEncoder:
         else:
             self.network = graph(weights, spreads)
 
-    def pooled(self, sequences: Sequence[Sequence[int]]) -> Floats:
-        """The mean over each sequence's tokens: (layers, batch, width)."""
-        groups = self.network([np.array(list(equal)) for _, equal in groupby(sequences, key=len)])
-        return np.concatenate([[state.mean(axis=1) for state in group] for group in groups], axis=1)
+    def read(self, sequences: Sequence[Sequence[int]], indices: list[int]) -> Batch:
+        """The sequences with these indices."""
+        equals = groupby((sequences[i] for i in indices), key=len)
+        groups = self.network([np.array(list(equal)) for _, equal in equals])
+        means = np.concatenate([[state.mean(axis=1) for state in g] for g in groups], axis=1)
+        return Batch(indices, means, [state for group in groups for state in group[-1]])
 
-    def pool_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[tuple[list[int], Floats]]:
-        """Each batch's indices and means. The cores stay only a few batches ahead of the caller."""
+    def read_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[Batch]:
+        """The cores stay only a few batches ahead of the caller."""
         threads = cores()
-        begun: deque[tuple[list[int], Future[Floats]]] = deque()
+        begun: deque[Future[Batch]] = deque()
         with ThreadPoolExecutor(threads) as pool:
-            for batch in batches([len(ids) for ids in sequences], BATCH_TOKENS):
-                begun.append((batch, pool.submit(self.pooled, [sequences[i] for i in batch])))
+            for indices in batches([len(ids) for ids in sequences], BATCH_TOKENS):
+                begun.append(pool.submit(self.read, sequences, indices))
                 if len(begun) >= 2 * threads:
-                    done, means = begun.popleft()
-                    yield done, means.result()
-            for done, means in begun:
-                yield done, means.result()
+                    yield begun.popleft().result()
+            for batch in begun:
+                yield batch.result()

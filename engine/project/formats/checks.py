@@ -130,6 +130,7 @@ def _check_run(run: Run) -> None:
         _check_ensemble(run, n)
     if isinstance(run, GuidedRun):
         check_guided(run.guided, run.settings)
+        require(run.guided.model.backend in BACKENDS, "settings")
         require(run.tree.levels[run.tree.default].k == run.settings.n_clusters, "clusters")
     if points := run.map:
         require(_whole(points.documents, None, 0, n) and len(points.documents), "points")

@@ -28,20 +28,21 @@ def same_fields(kind: Any, source: Any, **others: Any) -> Any:
 
 
 def encoder(record: version1.Encoder) -> EncoderConfig:
-    return same_fields(EncoderConfig, record, backend=record.path)
+    config = same_fields(EncoderConfig, record, backend=record.path, declared=True)
+    return config if isinstance(record, version2.Encoder) and record.declared else config.plain()
 
 
-def encoder_record(config: EncoderConfig) -> version1.Encoder:
-    return same_fields(version1.Encoder, config, path=config.backend)
+def encoder_record(config: EncoderConfig) -> version2.Encoder:
+    return same_fields(version2.Encoder, config, path=config.backend)
 
 
 def ensemble_settings(record: version1.EnsembleSettings) -> Settings:
     return same_fields(Settings, record, encoder=encoder(record.reading))
 
 
-def ensemble_settings_record(settings: Settings) -> version1.EnsembleSettings:
+def ensemble_settings_record(settings: Settings) -> version2.EnsembleSettings:
     reading = encoder_record(settings.encoder)
-    return same_fields(version1.EnsembleSettings, settings, reading=reading)
+    return same_fields(version2.EnsembleSettings, settings, reading=reading)
 
 
 def seeds(records: tuple[version1.Seed, ...]) -> tuple[Seed, ...]:
@@ -97,7 +98,7 @@ def consensus_record(found: Consensus) -> version2.Consensus:
 def guided(record: version1.Guided | version2.Guided, partition: Partition) -> Guided:
     model = same_fields(
         Trained,
-        record.model,
+        version2.Model(**vars(record.model)),  # format 1 takes the defaults of what it lacks
         projection=same_fields(Projection, record.model.space),
         language=same_fields(Language, record.model.language),
     )
@@ -109,7 +110,7 @@ def guided(record: version1.Guided | version2.Guided, partition: Partition) -> G
 
 def guided_record(found: Guided) -> version2.Guided:
     model = same_fields(
-        version1.Model,
+        version2.Model,
         found.model,
         space=same_fields(version1.WordSpace, found.model.projection),
         language=same_fields(version1.Language, found.model.language),

@@ -68,7 +68,18 @@ class Recipe(version1.Recipe):
 
 
 @dataclass(frozen=True)
+class Encoder(version1.Encoder):
+    declared: bool = False
+
+
+@dataclass(frozen=True)
+class EnsembleSettings(version1.EnsembleSettings):
+    reading: Encoder = field(default_factory=Encoder)
+
+
+@dataclass(frozen=True)
 class GuideSettings(version1.GuideSettings):
+    reading: Encoder = field(default_factory=Encoder)
     recipe: Recipe = field(default_factory=Recipe)
 
 
@@ -100,7 +111,7 @@ class Setup:
 
     corpus: PartName
     left_out: Ints
-    ensemble: version1.EnsembleSettings = field(default_factory=version1.EnsembleSettings)
+    ensemble: EnsembleSettings = field(default_factory=EnsembleSettings)
     guide: GuideSettings | None = None
     kind: str = "ensemble"
     level: int | None = None
@@ -139,8 +150,13 @@ class Consensus:
 
 
 @dataclass(frozen=True)
+class Model(version1.Model):
+    backend: str = "float32"
+
+
+@dataclass(frozen=True)
 class Guided:
-    model: version1.Model
+    model: Model
     history: tuple[version1.Epoch, ...]
     drifted: tuple[tuple[str, ...], ...]
     attended: tuple[tuple[tuple[str, float], ...], ...]

@@ -1,6 +1,7 @@
 """Train the attentive model on a corpus, and read texts with it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -27,7 +28,9 @@ from ...core.errors import TextstrataError
 from ...core.notices import Notice
 from ...core.progress import Progress, counting, silent
 from ...core.texts import Texts
+from ...embedding.backends import EXACT
 from ...embedding.glove import Glove
+from ...embedding.layers import resolved
 from ...embedding.word_vectors import Contextual
 from ...runtime.memo import Cached, CachedInMemory
 from ...text.language import stop_words
@@ -47,7 +50,8 @@ _training: dict[str, list[Epoch]] = {}
 def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Guided:
     """Cluster the texts. Cluster j is seed j."""
     settings.check(texts.n_distinct)
-    source, recipe, N = source_of(settings), settings.recipe, settings.n_clusters
+    backend = EXACT if settings.vectors else resolved(settings.encoder, progress).backend or EXACT
+    source, recipe, N = source_of(settings, backend), settings.recipe, settings.n_clusters
     revision, (most, unit) = settings.contents(), source.limit(progress)
 
     # Each distinct text is read once, and the first of them are the sample that trains.
@@ -75,7 +79,7 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
         start = from_kmeans(x, N, recipe, settings.seed)
     weights, history, p = _train(documents, start, texts, settings, progress)
     typical = typical_cosines(x, p.argmax(axis=1), start.cc)
-    model = Trained(weights, projection, language, start.cc, typical, revision)
+    model = Trained(weights, projection, language, start.cc, typical, revision, backend)
 
     # Every text through the trained model
     every = chain(documents, _documents(rest, source, projection, language, progress))
@@ -149,16 +153,16 @@ def read_texts(
             f"The vectors file {settings.vectors} is gone, or has changed since training. "
             "Put it back, or train again."
         )
-    source = source_of(settings, keep)
+    source = source_of(settings, model.backend, keep)
     documents = _documents(texts, source, model.projection, model.language, progress)
     return counting(read_with(model, settings.recipe, documents), len(texts), READING, progress)
 
 
-def source_of(settings: GuideSettings, keep: bool = True) -> Source:
+def source_of(settings: GuideSettings, backend: str | None = None, keep: bool = True) -> Source:
     """Where the word vectors come from."""
-    return (
-        Contextual(settings.encoder, keep) if settings.vectors is None else Glove(settings.vectors)
-    )
+    if settings.vectors is not None:
+        return Glove(settings.vectors)
+    return Contextual(replace(settings.encoder, backend=backend or settings.encoder.backend), keep)
 
 
 def _sample_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[Ints, int]:

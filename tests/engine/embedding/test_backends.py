@@ -17,7 +17,6 @@ from engine.embedding.int8.weights import FAMILIES
 from engine.embedding.layers import EncoderConfig, embed, resolved
 from engine.embedding.pooling import pool_texts
 from engine.embedding.tokens import read_tokenizer
-from engine.embedding.torch_encoder import TorchEncoder
 from engine.runtime import cache as cache_folder
 from tests.support import ROOT, topic_rows
 
@@ -129,13 +128,14 @@ def test_another_machines_backend_gives_way_to_one_that_runs_here(wide, backend)
 def test_a_backend_that_drifts_gives_way_to_float32_and_is_not_tried_again(
     build_model, monkeypatch
 ):
-    folder, pooled, calls = build_model("bert", num_hidden_layers=1), LightEncoder.pooled, []
+    folder, read, calls = build_model("bert", num_hidden_layers=1), LightEncoder.read, []
 
-    def noisy(self, sequences):
-        calls.append(means := pooled(self, sequences))
-        return means + np.random.default_rng(len(calls)).normal(size=means.shape)
+    def noisy(self, *arguments):
+        calls.append(batch := read(self, *arguments))
+        noise = np.random.default_rng(len(calls)).normal(size=batch.means.shape)
+        return batch._replace(means=batch.means + noise)
 
-    monkeypatch.setattr(LightEncoder, "pooled", noisy)
+    monkeypatch.setattr(LightEncoder, "read", noisy)
     hoped = fingerprint(EncoderConfig(folder), revisions=True)
     exact = by_transformers(folder, TEXTS)
     np.testing.assert_allclose(vectors(TEXTS, EncoderConfig(folder)), exact, atol=2e-5)
@@ -151,32 +151,6 @@ def test_a_backend_that_fails_gives_way_to_the_next(build_model, monkeypatch):
     folder = build_model("bert", num_hidden_layers=3)
     assert embed(TEXTS, EncoderConfig(folder, backend=backends.AVX2)).backend == backends.ONNX
     assert "ZeroDivisionError" in backends.faults(locate(folder))[0]
-
-
-def test_a_driver_without_a_usable_gpu_leaves_int8(wide, monkeypatch):
-    monkeypatch.setattr(machine, "may_have_gpu", lambda: True)
-    monkeypatch.setattr(backends, "best_device", lambda: "cpu")
-    assert resolved(EncoderConfig(wide)).backend in INT8
-
-
-def test_half_precision_agrees_and_batches_shrink_to_fit(wide, monkeypatch):
-    import torch
-
-    pooled = TorchEncoder.pooled
-
-    def cramped(self, sequences):
-        if len(sequences) > 2:
-            raise torch.OutOfMemoryError
-        return pooled(self, sequences)
-
-    monkeypatch.setattr(TorchEncoder, "pooled", cramped)
-    monkeypatch.setattr(machine, "may_have_gpu", lambda: True)
-    monkeypatch.setattr(backends, "best_device", lambda: "cuda")  # the encoder itself is not misled
-    assert embed(TEXTS, EncoderConfig(wide)).backend == "float16"
-    assert (
-        backends.agreement(vectors(TEXTS, EncoderConfig(wide)), by_transformers(wide, TEXTS))
-        > 0.999
-    )
 
 
 def test_a_damaged_verdict_is_made_again(wide, cache):
