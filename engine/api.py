@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
+from .analysis.findings.settings import Choices, FindingsSettings
 from .analysis.scores import Scores
 from .attentive.seeds import Keywords
 from .attentive.settings import Preset, Recipe
@@ -19,11 +21,14 @@ from .corpus.load import Source, load
 from .embedding.layers import EncoderConfig
 from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
+from .export.handover import Handover, hand_over
 from .export.summary import summary
 from .export.tables import result_frame, write_frame
-from .project.assign import assign_rows, new_corpus
+from .project.assign import Assignment, new_corpus
 from .project.choices import guide_settings, guided_setup
+from .project.findings import check_settings
 from .project.grouping import EditedRun, Grouping
+from .project.novelty import assign_new
 from .project.project import Project
 from .project.running import run_project
 from .project.setup import Setup
@@ -62,6 +67,11 @@ class Result:
         return self._grouping.names
 
     @property
+    def novel(self) -> np.ndarray | None:
+        """After `assign` with `novel`, whether each row with text fits none of the clusters."""
+        return self._grouping.novel if isinstance(self._grouping, Assignment) else None
+
+    @property
     def scores(self) -> Scores | None:
         """Against the label column, if there is one."""
         return self._grouping.scores
@@ -97,13 +107,43 @@ class Result:
             raise TextstrataError("Assigned rows are no project of their own. Export them instead.")
         save_file(self._project, Path(path), progress)
 
-    def report(self, path: str | Path, *, progress: Progress = silent) -> None:
+    def findings(self, *, progress: Progress = silent, **choices: Unpack[Choices]) -> pd.DataFrame:
+        """A row for each cluster, with its documents, share and quotes, and its mean and impact.
+
+        `score`, `by` and `date` name columns. Each is guessed unless given, and "" means none.
+        """
+        from .export.sheets import findings_frame
+
+        return findings_frame(self._handover(choices, progress))
+
+    def headlines(self, *, progress: Progress = silent, **choices: Unpack[Choices]) -> list[str]:
+        """The main findings, in sentences."""
+        return self._handover(choices, progress).sentences
+
+    def workbook(
+        self, path: str | Path, *, progress: Progress = silent, **choices: Unpack[Choices]
+    ) -> None:
+        """Write the findings, the crosstab, the trend, the codebook and the rows as .xlsx."""
+        from .export.workbook import write_workbook
+
+        write_workbook(self._handover(choices, progress), Path(path))
+
+    def report(
+        self, path: str | Path, *, progress: Progress = silent, **choices: Unpack[Choices]
+    ) -> None:
         """Write an HTML report that needs neither the app nor a network."""
         from .export.report import write_report
 
-        if not isinstance(self._grouping, EditedRun):
+        if not isinstance(result := self._choosing(choices), EditedRun):
             raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
-        write_report(self._grouping, Path(path), progress)
+        write_report(result, Path(path), progress)
+
+    def _choosing(self, choices: Choices) -> Grouping:
+        check_settings(self.corpus.table, self.corpus.text_columns, FindingsSettings(**choices))
+        return replace(self._grouping, findings=self._grouping.findings.changed(**choices))
+
+    def _handover(self, choices: Choices, progress: Progress) -> Handover:
+        return hand_over(self._choosing(choices), progress)
 
 
 def _result(project: Project) -> Result:
@@ -172,12 +212,13 @@ def assign(
     text: str | Sequence[str] = (),
     label: str | None = None,
     model: str | None = None,
+    novel: bool = False,
     progress: Progress = silent,
 ) -> Result:
     """Give each row a cluster of the project, which may be a result or a .strata file.
 
     Columns that are not named are the project's, or else guessed. `model` says where the
-    project's model is on this machine, if it has moved.
+    project's model is on this machine, if it has moved. `novel` flags the rows that fit none.
     """
     result = (project if isinstance(project, Result) else open_project(project))._grouping
     if not isinstance(result, EditedRun):
@@ -185,4 +226,4 @@ def assign(
     corpus = new_corpus(result, source, text, label)
     if model:  # the vectors must be those of the model that made the clusters
         result = replace(result, run=result.run.with_space(progress).moved(model))
-    return Result(assign_rows(result, corpus, progress))
+    return Result(assign_new(result, corpus, progress, novel))

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..project.assign import assign_rows, new_corpus
+from ..project.assign import new_corpus
 from ..project.files import open_file
+from ..project.novelty import assign_new
 from .file_options import FileOptions
 from .output import progress_bar
 from .output_options import RowOptions
@@ -23,6 +24,9 @@ def assign(
     vectors: Annotated[
         str | None, Option(metavar="FILE", help="Where its word vectors are, if they have moved.")
     ] = None,
+    novel: Annotated[
+        bool, Option("--novel", help="Flag the rows that fit none of the clusters.")
+    ] = False,
 ) -> None:
     """Put new rows into a saved project's clusters."""
     output.check([project, *source.files])
@@ -34,5 +38,5 @@ def assign(
     )
     output.check_table(corpus.table)
     with progress_bar() as progress:
-        assigned = assign_rows(result, corpus, progress)
-    output.finish(assigned)
+        assigned = assign_new(result, corpus, progress, novel)
+    output.finish(replace(assigned, findings=output.chosen(result.findings)))

@@ -15,6 +15,7 @@ HOMES = {
     "cluster": "cluster",
     "guide": "guide",
     "assign": "assign",
+    "export": "export",
     "compare": "compare",
     "projects": "projects",
     "cache": "upkeep",

@@ -7,22 +7,27 @@ from typing import Annotated
 
 from typer import Option
 
+from ..analysis.findings.settings import FindingsSettings
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..corpus.read import is_input
 from ..corpus.table import Table
+from ..export.handover import hand_over
 from ..export.tables import check_suffix, result_frame, why_not_xlsx, write_frame
+from ..export.workbook import check_name, write_workbook
+from ..project.findings import check_settings
 from ..project.grouping import Grouping
 from ..project.project import Project
 from ..runtime.files import check_writable
 from . import options
+from .findings_options import FindingsOptions, show_findings
 from .output import progress_bar, show_result
 
 Write = Callable[[Path, Progress], None]
 
 
 @dataclass(frozen=True)
-class RowOptions:
+class RowOptions(FindingsOptions):
     out: Annotated[
         Path | None,
         Option(metavar="FILE", help="Write the rows with their clusters: .csv, .xlsx or .parquet."),
@@ -34,28 +39,37 @@ class RowOptions:
 
     @property
     def paths(self) -> list[Path | None]:
-        return [self.out]
+        return [self.out, self.findings]
 
     def check(self, inputs: Sequence[Path | None], *more: Path | None) -> None:
         """Before the input is read."""
         check_outputs(inputs, *self.paths, *more)
         if self.out:
             check_suffix(self.out)
+        if self.findings:
+            check_name(self.findings)
 
     def check_table(self, table: Table) -> None:
         """Before the run."""
+        check_settings(table, (), self.chosen(FindingsSettings()))
         is_sheet = self.out and self.out.suffix.lower() == ".xlsx"
         if is_sheet and (reason := why_not_xlsx(table.frame)):
             raise TextstrataError(reason)
 
     def finish(self, result: Grouping, *more: tuple[Path | None, Write]) -> None:
         """A file that cannot be written keeps neither the others nor the summary from the user."""
+        check_settings(
+            result.corpus.table, result.corpus.text_columns, self.chosen(FindingsSettings())
+        )
 
         def rows(path: Path, progress: Progress) -> None:
             write_frame(result_frame(result), path, self.exact_cells)
 
+        def workbook(path: Path, progress: Progress) -> None:
+            write_workbook(hand_over(result, progress), path)
+
         faults = []
-        for path, write in ((self.out, rows), *more):
+        for path, write in ((self.out, rows), (self.findings, workbook), *more):
             if path:
                 try:
                     with progress_bar() as progress:
@@ -64,7 +78,8 @@ class RowOptions:
                     faults.append(str(error))
         show_result(result, self.as_json)
         if faults:
-            raise TextstrataError(" ".join(faults))
+            raise TextstrataError(" ".join(dict.fromkeys(faults)))
+        show_findings(self, result, self.as_json)
 
 
 @dataclass(frozen=True)
@@ -79,9 +94,11 @@ class OutputOptions(RowOptions):
 
     @property
     def paths(self) -> list[Path | None]:
-        return [self.out, self.save, self.report]
+        return [*super().paths, self.save, self.report]
 
     def finish_project(self, project: Project, *more: tuple[Path | None, Write]) -> None:
+        chosen = self.chosen(project.setup.findings)
+        project = project.choose("Chose the findings' columns", findings=chosen)
         result = project.finished()
 
         def save(path: Path, progress: Progress) -> None:

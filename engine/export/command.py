@@ -6,10 +6,14 @@ from dataclasses import asdict
 from typing import Any
 
 from ..attentive.settings import GuideSettings, Recipe
-from ..project.choices import sample_size
+from ..project.findings import in_use
 from ..project.grouping import EditedRun
+from .downloads import download_name
 
-KEYWORDS_FILE = "keywords.json"
+KEYWORDS_FILE, REPORT_FILE = "keywords.json", "report.html"
+
+Options = list[tuple[str, Any]]
+"""A flag and its value. None and False leave it out, and True gives it alone."""
 
 
 def settings_of(result: EditedRun) -> dict[str, Any]:
@@ -30,12 +34,11 @@ def keywords_file(result: EditedRun) -> str | None:
 
 
 def command(result: EditedRun) -> str:
-    """For a POSIX shell. It gives the clusters before any correction."""
+    """For a POSIX shell. It writes the report from the user's file, with no correction."""
     corpus, settings = result.corpus, result.run.request.settings
     file = f"./{corpus.table.name}" if corpus.table.name.startswith("-") else corpus.table.name
-    options: list[tuple[str, Any]] = [("text", column) for column in corpus.text_columns]
+    options: Options = [("text", column) for column in corpus.text_columns]
     options += [("label", corpus.label_column or "")]
-    options += [("sample", sample_size(corpus, result.left_out))]
     if isinstance(settings, GuideSettings):
         verb, usual = "guide", asdict(Recipe())
         options += [("keywords", KEYWORDS_FILE) if settings.seeds else ("k", settings.k)]
@@ -49,27 +52,53 @@ def command(result: EditedRun) -> str:
     encoder = settings.encoder
     options += [("seed", settings.seed), ("model", encoder.model)]
     options += [("max-tokens", encoder.max_tokens)]
-    options += [(flag, ()) for flag in ("whole", "exact") if getattr(encoder, flag)]
+    options += [("whole", encoder.whole), ("exact", encoder.exact)]
+    rows = *corpus.table.flags, *corpus.selection.flags(settings.seed)
+    words = _words([*options, *_findings_options(result), ("report", REPORT_FILE)])
+    return shlex.join(["textstrata", verb, file, *rows, *words])
 
-    words = ["textstrata", verb, file, *corpus.table.flags]
+
+def _findings_options(result: EditedRun) -> Options:
+    """Guessed columns are named too, since another release may guess otherwise."""
+    chosen = in_use(result.corpus, result.findings)
+    options: Options = [("level", result.level + 1)] if result.level != result.tree.default else []
+    if len(result.corpus.table.columns) > len(result.corpus.text_columns):
+        options += [("score", chosen.score), ("by", chosen.by), ("date", chosen.date)]
+    options += [("best", chosen.best), *(("not-score", cell) for cell in chosen.not_scores)]
+    options += [("period", chosen.period), ("rank-by", chosen.rank_by or None)]
+    switches = {"sentiment": chosen.sentiment, "mask": chosen.mask, "no-texts": not chosen.texts}
+    return [*options, *switches.items()]
+
+
+def _words(options: Options) -> list[str]:
+    words = []
     for option, value in options:
-        if value is not None:
+        if value is True:
+            words.append(f"--{option}")
+        elif value is not None and value is not False:
             words += [f"--{option}", *map(str, value if isinstance(value, tuple) else [value])]
-    return shlex.join(words)
+    return words
 
 
-def caveats(result: EditedRun) -> list[str]:
-    """Where the command falls short of this result."""
-    found = []
-    if len(result.left_out):
-        found.append(
-            f"{len(result.left_out):,} rows were set aside before this run. Remove them from the "
-            "file first: an export marks them with cluster -1."
-        )
-    if sample_size(result.corpus, result.left_out):
-        found.append("The command draws its sample by --seed, and the app always by seed 0.")
-    if result.edits:
-        found.append(
-            "The command gives the clusters before the corrections. A project keeps those."
-        )
+def needs_project(result: EditedRun) -> bool:
+    """Whether the person has done something that no option of a command can say."""
+    chosen = result.findings
+    return bool(result.edits or len(result.left_out) or chosen.groups or chosen.pinned)
+
+
+def steps(result: EditedRun) -> list[tuple[str, str]]:
+    """How to make the report again: a sentence, then what it introduces."""
+    found = [("This command makes the report again from the file:", command(result))]
+    if needs_project(result):
+        project = download_name(result, "project", ".strata", result.findings)
+        found = [
+            (
+                "The analyst's corrections, grouped values and pinned quotes are in the saved "
+                "project. With that file, this command makes the report again:",
+                shlex.join(["textstrata", "export", project, "--report", REPORT_FILE]),
+            ),
+            ("This one starts from the file, without them:", command(result)),
+        ]
+    if keywords := keywords_file(result):
+        found.append((f"It reads {KEYWORDS_FILE}:", keywords))
     return found

@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
+from ..project.assign import Assignment
 from ..project.grouping import Grouping
 from ..runtime.files import atomic
 
@@ -43,6 +45,9 @@ def result_frame(result: Grouping) -> pd.DataFrame:
     frame = result.corpus.table.frame.copy()
     for name, values in ours.items():
         frame[free_name(name, list(frame.columns))] = pd.Series(values, index=rows)
+    if isinstance(result, Assignment) and result.novel is not None:
+        novel = pd.Series(result.novel, index=result.corpus.rows, dtype="boolean")
+        frame[free_name("novel", list(frame.columns))] = novel
     return frame
 
 
@@ -81,6 +86,15 @@ def why_not_xlsx(frame: pd.DataFrame) -> str | None:
     return None
 
 
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    """As text, whatever it looks like."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file as markup of its own.
+        sheet.write_rich_string(row, column, text[:1], style, text[1:], style)
+    elif text:
+        sheet.write_string(row, column, text, style)
+
+
 def xlsx_bytes(frame: pd.DataFrame) -> bytes:
     """A sheet in which each of the user's cells is typed as text, so that none is a formula."""
     from xlsxwriter import Workbook
@@ -92,13 +106,10 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
         sheet, plain = book.add_worksheet("Clusters"), book.add_format()
         for r, row in enumerate(_rows(frame)):
             for c, cell in enumerate(row):
-                if not isinstance(cell, str):
-                    sheet.write_number(r, c, cell)
-                elif cell.startswith("<r>") and cell.endswith("</r>"):
-                    # XlsxWriter would copy this into the file as markup of its own.
-                    sheet.write_rich_string(r, c, cell[:1], plain, cell[1:])
-                elif cell:
-                    sheet.write_string(r, c, cell)
+                if isinstance(cell, str):
+                    write_text(sheet, r, c, cell, plain)
+                else:
+                    sheet.write(r, c, cell)
         sheet.set_row(0, None, book.add_format({"bold": True}))
         sheet.set_column(0, len(frame.columns) - 1, 22)
         sheet.freeze_panes(1, 0)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import distinct
+from ..core.arrays import Ints, distinct
 from ..core.clustering import ASIDE, Clustering, Tree
 from ..core.notices import Notice, note
 from ..core.progress import Progress
@@ -23,6 +23,14 @@ from .grouping import EditedRun, Grouping
 from .notices import corpus_notices
 
 
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A theme that novel rows suggest."""
+
+    name: str
+    documents: Ints
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Assignment(Grouping):
     """Another file's rows, in the clusters of `source`."""
@@ -30,6 +38,8 @@ class Assignment(Grouping):
     source: EditedRun
     placed: Tree
     remarks: tuple[Notice, ...] = ()
+    novel: np.ndarray | None = None  # (documents,) whether each fits no cluster, if that was asked
+    candidates: tuple[Candidate, ...] = ()
 
     @cached_property
     def units(self) -> Units:

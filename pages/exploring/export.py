@@ -1,44 +1,65 @@
-"""Take the result away: its rows, a report, or the whole project."""
+"""Take the result away: its rows, its findings, or the whole project."""
 
+from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 import streamlit as st
 
+from engine.export.downloads import download_name
+from engine.export.handover import hand_over
 from engine.export.report import report_html
 from engine.export.tables import frame_bytes, result_frame, why_not_xlsx
+from engine.export.workbook import workbook_bytes
 from engine.project.files import file_bytes
 from engine.project.grouping import EditedRun, Grouping
+from engine.project.pipeline.sentiment import estimate_polarity
+from pages.answering.parts import setting
 from pages.shared import say
 from pages.shared.controls import kept
-from pages.shared.documents import file_stem
 from pages.shared.session import project
 from pages.shared.work import recall
 
 FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "Parquet": ".parquet"}
 
+G = TypeVar("G", bound=Grouping)
+
 download = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
 
 def show(result: EditedRun) -> None:
-    stem = file_stem(result.corpus)
     with st.container(border=True):
         st.markdown(
             "**The rows.** All your rows and columns, each with its cluster and confidence."
         )
-        download_rows(result, f"{stem}-clusters")
+        download_rows(result, "clusters")
+    findings_files(result)
+
+
+def findings_files(result: EditedRun) -> None:
+    """The workbook and the report, and the project that makes them again."""
+    chosen = result.findings
     with st.container(border=True):
         st.markdown(
-            "**A report** for someone without the app: the clusters, examples, charts, and how it "
-            "was made. It is one file, needs no network, and quotes your texts."
+            "**The findings,** for someone without the app. The report is one page that prints "
+            "well and needs no network. The workbook has every table, and your rows."
         )
-        download(
-            "Download the report",
-            lambda: report_html(result).encode("utf-8", "replace"),
-            f"{stem}-report.html",
-            "text/html",
+        with st.container(horizontal=True):
+            download(
+                "Download the report",
+                lambda: report_html(_as_shown(result)).encode("utf-8", "replace"),
+                download_name(result, "report", ".html", chosen),
+                "text/html",
+            )
+            download_workbook(result, "Download the workbook")
+        st.checkbox("Include the texts", **setting("texts", chosen.texts))
+        st.checkbox(
+            "Mask e-mail addresses and telephone numbers",
+            help="Any long number is masked. People's names are not.",
+            **setting("mask", chosen.mask),
         )
         if result.run.map is None:
-            st.caption("It will include the map once the Map tab has drawn it.")
+            st.caption("The report will include the map once Explore has drawn it.")
     with st.container(border=True):
         st.markdown(
             "**The project.** Your whole file, the results and your corrections. Upload it on the "
@@ -47,12 +68,28 @@ def show(result: EditedRun) -> None:
         download(
             "Save the project",
             partial(file_bytes, project()),
-            f"{stem}.strata",
+            download_name(result, "project", ".strata", chosen),
             "application/octet-stream",
         )
 
 
-def download_rows(result: Grouping, stem: str) -> None:
+def download_workbook(result: Grouping, label: str) -> None:
+    download(
+        label,
+        lambda: workbook_bytes(hand_over(_as_shown(result))),
+        download_name(result, "findings", ".xlsx", result.findings),
+        "application/octet-stream",
+    )
+
+
+def _as_shown(result: G) -> G:
+    """A download starts no model, so it has the sentiment estimate only once that is ready."""
+    if result.findings.sentiment and not estimate_polarity.peek(result.units.texts):
+        return replace(result, findings=replace(result.findings, sentiment=False))
+    return result
+
+
+def download_rows(result: Grouping, content: str) -> None:
     table = result.corpus.table
     obstacle = recall("xlsx", table, lambda: why_not_xlsx(table.frame))
     buttons = st.container(horizontal=True)
@@ -66,7 +103,7 @@ def download_rows(result: Grouping, stem: str) -> None:
             download(
                 name,
                 partial(lambda suffix: frame_bytes(result_frame(result), suffix, exact), suffix),
-                stem + suffix,
+                download_name(result, content, suffix, exact and suffix == ".csv"),
                 "application/octet-stream",
                 disabled=suffix == ".xlsx" and bool(obstacle),
             )

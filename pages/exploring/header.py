@@ -5,7 +5,9 @@ from html import escape
 import streamlit as st
 
 from engine.core.clustering import ASIDE
+from engine.export.drawing import short
 from engine.project import choices
+from engine.project.findings import counted_documents
 from engine.project.grouping import EditedRun
 from pages.shared import say
 from pages.shared.controls import bound, ensemble_settings, other_ks
@@ -13,8 +15,6 @@ from pages.shared.documents import ACCURACY_HELP, ARI_HELP, NMI_HELP
 from pages.shared.history import METHODS, undo_buttons
 from pages.shared.runs import evidence_for
 from pages.shared.session import act, project
-
-CONFIDENCE_HELP = "From 0 to 1: how surely the method placed a document in its cluster."
 
 
 def title(text: str) -> None:
@@ -46,7 +46,9 @@ def title(text: str) -> None:
 
 def summary(result: EditedRun) -> None:
     say.warnings(result.notices)
-    st.html(_figures(result))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(_figures(result))
+        st.page_link("pages/findings.py", label="See the findings", icon=":material/insights:")
     say.notes(result.notices)
     aside, earlier = int((result.labels == ASIDE).sum()), len(result.left_out)
     if not (aside or earlier):
@@ -69,12 +71,13 @@ def summary(result: EditedRun) -> None:
 
 
 def _figures(result: EditedRun) -> str:
-    clustering, kept = result.clustering, result.labels != ASIDE
-    clusters, documents = len(clustering.in_use), int(kept.sum())
+    member, base = counted_documents(result)
+    sizes, clusters, documents = member.sum(axis=0), len(result.clustering.in_use), int(base.sum())
+    largest = f"in the largest, “{short(result.names[sizes.argmax()], 40)}”"
     figures = [
         (f"{clusters:,}", "cluster" if clusters == 1 else "clusters", ""),
         (f"{documents:,}", "document" if documents == 1 else "documents", ""),
-        (f"{clustering.confidence[kept].mean():.2f}", "mean confidence", CONFIDENCE_HELP),
+        (f"{sizes.max() / documents:.0%}", largest, ""),
     ]
     if scores := result.scores:
         mark = " (edited)" if result.is_edited else ""

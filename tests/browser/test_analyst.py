@@ -127,7 +127,7 @@ def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, se
     page.locator(".scatterlayer .point").first.hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("<img src=/bait>")
     inert()
-    for view in ("Search", "Your columns", "Export and save"):
+    for view in ("Search", "Export and save"):
         tab(page, view)
         inert()
     table = read_csv(download(page, CSV, tmp_path))

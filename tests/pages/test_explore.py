@@ -18,7 +18,7 @@ from pages.shared import work
 from tests.pages.conftest import Visit
 from tests.support import TOPICS, topic_rows
 
-VIEWS = ("Map", "Read", "Search", "Your columns", "Export and save", "New rows")
+VIEWS = ("Map", "Read", "Search", "Export and save", "New rows")
 
 
 def view(page, name):
@@ -31,15 +31,12 @@ def rename(page, name):
     return page.press("Save the name")
 
 
-def test_every_view_colour_and_column_draws(open_page):
+def test_every_view_and_colour_draws(open_page):
     frame = pd.DataFrame(topic_rows(), columns=["text", "label"])
     days = pd.date_range("2024-01-01", periods=60).astype(str)
     page = open_page("explore", load(frame.assign(day=days, n=["", *range(59)])), k=3)
     for option in page.widget("selectbox", "Colour by").options:
         page.widget("selectbox", "Colour by").select(option)
-        assert page.settle().app.get("plotly_chart")
-    for column in ("label", "day", "n"):
-        view(page, "Your columns").widget("selectbox", "Column").select(column)
         assert page.settle().app.get("plotly_chart")
     view(page, "Search").widget("text_input", "Search").set_value("rocket")
     listed = page.settle().app.dataframe[0].value.Text

@@ -12,14 +12,16 @@ from tests.support import ROOT, TOPICS, read_csv
 
 FILE = "delimiter encoding format header json label sample sheet skip text where once sample-seed"
 MODEL = "exact max-tokens model scheduler whole seed k"
-OUTPUT = "out exact-cells report save"
+FINDINGS = "findings score by date best not-score period rank-by sentiment mask no-texts"
+OUTPUT = f"out exact-cells report save {FINDINGS}"
 FLAGS = {
     "app": "",
     "prepare": "",
     "inspect": FILE,
     "cluster": f"{FILE} {MODEL} {OUTPUT} dimensions k-range method tau",
     "guide": f"{FILE} {MODEL} {OUTPUT} explain keywords preset set update vectors",
-    "assign": f"{FILE} out exact-cells model vectors",
+    "assign": f"{FILE} out exact-cells model vectors novel {FINDINGS}",
+    "export": f"json {OUTPUT}",
     "compare": f"{FILE} {MODEL} dimensions out paper seeds",
     "projects": "save",
     "cache": "clear",
@@ -32,7 +34,7 @@ PARAMETERS = {  # by position, then by keyword
     ),
     "cluster": ("source", f"k k_range method dimensions tau exact {READING}"),
     "guide": ("source keywords", f"k vectors recipe {READING}"),
-    "assign": ("project source", "text label model progress"),
+    "assign": ("project source", "text label model novel progress"),
     "explanations": ("result progress", ""),
     "open_project": ("path", ""),
 }
@@ -45,7 +47,7 @@ RECIPE = (
     "cluster_sharpness balanced keyword_vote neighbours word_dropout d_model epochs learning_rate "
     "B L W G"
 )
-ADDRESSES = "explore layers consensus compare seeds attention how-it-works"
+ADDRESSES = "explore findings layers consensus compare seeds attention how-it-works"
 LINKS = (
     "sample=comments&method=paper&dimensions=100&k=6&tau=1.5&seed=3&whole=1&exact=1",
     "sample=news&method=refined&k=auto&model=bert-base-cased",

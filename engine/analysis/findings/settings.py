@@ -1,6 +1,7 @@
 """What a person has chosen about the findings, and about what leaves with them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
 
 PERIODS = ("hour", "day", "week", "month", "quarter", "year", "decade", "century")
 
@@ -30,6 +31,32 @@ class FindingsSettings:
     """Whether the report and the workbook hide e-mail addresses and telephone numbers."""
     texts: bool = True
     """Whether the report and the workbook hold texts at all."""
+
+    def groups_of(self, column: str) -> dict[str, str]:
+        return {value: group for own, value, group in self.groups if own == column}
+
+    def changed(self, **changes: Any) -> "FindingsSettings":
+        """What was said of one score column does not pass to another."""
+        if changes.get("score", self.score) != self.score:
+            changes = {"best": None, "not_scores": ()} | changes
+        return replace(self, **changes)
+
+
+class Choices(TypedDict, total=False):
+    """The settings as keyword arguments of the library."""
+
+    score: str | None
+    by: str | None
+    date: str | None
+    best: str | None
+    not_scores: tuple[str, ...]
+    groups: tuple[tuple[str, str, str], ...]
+    period: str | None
+    sentiment: bool
+    rank_by: str
+    pinned: tuple[str, ...]
+    mask: bool
+    texts: bool
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Profiles, search, the user's columns, the map and the report."""
+"""Profiles, search, the map and the report."""
 
 from dataclasses import replace
 from html.parser import HTMLParser
@@ -6,9 +6,8 @@ from html.parser import HTMLParser
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
-from engine.analysis import columns, maps, search
+from engine.analysis import maps, search
 from engine.analysis.profiles import examples, profiles
 from engine.core.arrays import unit
 from engine.export.report import report_html
@@ -70,26 +69,6 @@ def test_votes_are_read_through_the_final_clusters():
 def test_a_documents_neighbours_are_the_nearest_other_texts():
     vectors = unit(np.array([[1, 0], [1, 0], [0, 1], [1, 0.01], [1, 0.01], [1, 1]]))
     assert list(search.neighbours(["a", "a", "far", "b", "b", "c"], vectors, 1, 2)) == [3, 5]
-
-
-def test_columns_against_clusters_match_pandas():
-    result = topic_result(rating=RATINGS, day=DAYS.strftime("%d/%m/%Y"), id=range(62))
-    result = fixed(result, set_aside, np.arange(5, 10))
-    corpus, clustering = result.corpus, result.clustering
-    kinds = {"label": "category", "rating": "number", "day": "date"}
-    assert columns.telling_columns(corpus) == kinds
-    value = [float(cell.replace(",", ".") or "nan") for cell in RATINGS]
-    frame = pd.DataFrame({"c": result.labels, "value": value, "day": DAYS}).query("c >= 0")
-
-    found, groups = columns.means(corpus, clustering, "rating"), frame.groupby("c").value
-    assert np.allclose(found.mean, groups.mean())
-    assert np.allclose(found.margin, groups.sem() * stats.t.ppf(0.975, groups.count() - 1))
-    shares = columns.shares(corpus, clustering, "rating")
-    assert shares.values == ("0,5", "1,5", "2,5", "3,5", "4,5", "(blank)")
-    assert (shares.counts == pd.crosstab(frame.c, frame.value.fillna(9)).to_numpy()).all()
-    trend = columns.trend(corpus, clustering, "day")
-    assert trend.period == "month" and trend.starts[0] == np.datetime64("2024-01-01")
-    assert (trend.counts == pd.crosstab(frame.c, frame.day.dt.month).to_numpy()).all()
 
 
 def test_a_large_map_is_fitted_on_a_sample_and_says_so(monkeypatch):

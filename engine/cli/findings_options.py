@@ -1,0 +1,80 @@
+"""The options about findings, which every command that gives clusters has."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from ..analysis.findings.settings import PERIODS, FindingsSettings
+from ..core.wording import counted
+from ..export.handover import hand_over
+from ..project.assign import Assignment
+from ..project.grouping import Grouping
+from .output import progress_bar, say_notices, show
+
+PANEL = "Findings and the report"
+
+
+def _option(*flags: str, metavar: str | None = None, help: str, **checks: Any) -> Any:
+    return Option(*flags, metavar=metavar, help=help, rich_help_panel=PANEL, **checks)
+
+
+def _column(what: str) -> Any:
+    return _option(metavar="COLUMN", help=f"{what} Guessed when absent; '' for none.")
+
+
+@dataclass(frozen=True)
+class FindingsOptions:
+    findings: Annotated[
+        Path | None, _option(metavar="FILE.xlsx", help="Write the findings as a workbook.")
+    ] = None
+    score: Annotated[str | None, _column("Stars, 0 to 10 or Likert words.")] = None
+    by: Annotated[str | None, _column("The segment, such as a region.")] = None
+    date: Annotated[str | None, _column("Dates or years.")] = None
+    best: Annotated[
+        Literal["high", "low"] | None, _option(help="The score's good end. Guessed when absent.")
+    ] = None
+    not_score: Annotated[
+        list[str] | None,
+        _option(metavar="CELL", help='A cell that is no score, such as a code for "don\'t know".'),
+    ] = None
+    period: Annotated[str | None, _option(metavar="NAME", help=f"{', '.join(PERIODS)}.")] = None
+    rank_by: Annotated[
+        str | None, _option(metavar="COLUMN", help="Quote the texts with the highest number.")
+    ] = None
+    sentiment: Annotated[
+        bool, _option("--sentiment", help="Estimate praise and complaint with a small model.")
+    ] = False
+    mask: Annotated[
+        bool, _option("--mask", help="Hide e-mail addresses and telephone numbers.")
+    ] = False
+    no_texts: Annotated[
+        bool, _option("--no-texts", help="Put no texts in the report or the workbook.")
+    ] = False
+
+    def chosen(self, before: FindingsSettings) -> FindingsSettings:
+        """A project's own choices, but for those given here."""
+        given: dict[str, Any] = {
+            name: getattr(self, name)
+            for name in ("score", "by", "date", "best", "period", "rank_by")
+        }
+        given |= {"sentiment": self.sentiment or None, "mask": self.mask or None}
+        given["not_scores"] = tuple(self.not_score) if self.not_score else None
+        given["texts"] = False if self.no_texts else None
+        return before.changed(**{name: one for name, one in given.items() if one is not None})
+
+
+def show_findings(options: FindingsOptions, result: Grouping, as_json: bool) -> None:
+    """What is novel, and the headlines if anything about the findings was asked for."""
+    lines = []
+    if isinstance(result, Assignment) and result.novel is not None:
+        lines.append(f"Novel: {result.novel.sum():,} of {counted(len(result.novel), 'row')}.")
+        lines += [f"Candidate theme: {c.name} ({len(c.documents):,})" for c in result.candidates]
+    if options.findings or options.chosen(FindingsSettings()) != FindingsSettings():
+        with progress_bar() as progress:
+            handover = hand_over(result, progress)
+        say_notices(handover.found.notices)
+        lines += handover.sentences
+    if lines and not as_json:
+        show("\n".join(["", *lines]))

@@ -1,0 +1,88 @@
+"""A result's findings as they may leave: masked, or without texts, if the person chose so."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..analysis.findings.findings import Findings
+from ..analysis.findings.headlines import Headline, headlines, nothing_found
+from ..analysis.findings.masking import masked
+from ..core.arrays import Ints
+from ..core.notices import Notice
+from ..core.progress import Progress, silent
+from ..project.findings import make_findings
+from ..project.grouping import EditedRun, Grouping
+from ..project.quotes import QUOTES, Quote, Quotes
+
+QUOTED = re.compile(r"(?<!\w)[“'\"]…?(.{12,}?)…?[”'\"](?!\w)", re.DOTALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Handover:
+    """Every text in a report or a workbook passes through here."""
+
+    result: Grouping
+    unmasked: Findings
+
+    def safe(self, text: str) -> str:
+        return masked(text) if self.result.findings.mask else text
+
+    @property
+    def has_texts(self) -> bool:
+        return self.result.findings.texts
+
+    @cached_property
+    def found(self) -> Findings:
+        found, table = self.unmasked, self.unmasked.crosstab
+        if table:
+            names = tuple(map(self.safe, table.segments.names))
+            table = replace(table, segments=replace(table.segments, names=names))
+        return replace(found, names=tuple(map(self.safe, found.names)), crosstab=table)
+
+    @cached_property
+    def headlines(self) -> list[Headline]:
+        return headlines(self.found)
+
+    @property
+    def sentences(self) -> list[str]:
+        """The headlines, and then what showed nothing."""
+        said = [*(one.sentence for one in self.headlines), nothing_found(self.found)]
+        return list(filter(None, said))
+
+    @cached_property
+    def parents(self) -> dict[int, str]:
+        """The name of each cluster's parent, if the level in view has one above."""
+        tree, level = self.result.tree, self.result.level
+        above = tree.levels[level - 1].names
+        return {c: self.safe(above[parent]) for c, parent in tree.parents(level).items()}
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        """Without texts, those that quote one are left out."""
+        every = (*self.result.notices, *self.found.notices)
+        kept = (one for one in every if self.has_texts or not self._quotes_a_text(one.message))
+        return [replace(one, message=self.safe(one.message)) for one in kept]
+
+    def quotes(self, cluster: int, among: Ints | None = None, count: int = QUOTES) -> list[Quote]:
+        if not self.has_texts:
+            return []
+        among = self.found.documents(cluster) if among is None else among
+        chosen = self._quotes.of(cluster, among, count)
+        return [replace(quote, text=self.safe(quote.text)) for quote in chosen]
+
+    @cached_property
+    def _quotes(self) -> Quotes:
+        return Quotes(self.result)
+
+    def _quotes_a_text(self, message: str) -> bool:
+        corpus = self.result.corpus
+        cells = (cell for name in corpus.text_columns for cell in corpus.table.column(name))
+        parts = [" ".join(part.split()) for part in QUOTED.findall(message)]
+        return bool(parts) and any(p in " ".join(cell.split()) for cell in cells for p in parts)
+
+
+def hand_over(result: Grouping, progress: Progress = silent) -> Handover:
+    """With whatever long work that needs: the run's vectors, and the sentiment model's estimate."""
+    if isinstance(result, EditedRun) and result.run.space is None:
+        result = replace(result, run=result.run.with_space(progress))
+    return Handover(result, make_findings(result, progress))

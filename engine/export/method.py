@@ -1,0 +1,201 @@
+"""How a result was made and how to read it, in words that the report and the workbook share."""
+
+from importlib.metadata import PackageNotFoundError, version
+
+import numpy as np
+
+from ..analysis.findings.findings import UNSURE, Findings, Score
+from ..analysis.findings.headlines import decimals
+from ..analysis.findings.scores import COMPLAINT, PRAISE, tones
+from ..analysis.findings.statistics import ERROR_RATE, MIN_BASE
+from ..core.wording import counted
+from ..embedding import sentiment
+from ..project.assign import Assignment
+from ..project.grouping import EditedRun
+from ..project.runs import EnsembleRun, GuidedRun
+from . import command
+from .handover import Handover
+
+
+def scope(handover: Handover) -> str:
+    """What was counted."""
+    found, result = handover.found, handover.result
+    said = f"{counted(found.total, 'document')} in {counted(len(found.order), found.noun)}"
+    if trend := found.trend:
+        said += f", from {trend.labels[0]} to {trend.labels[-1]}"
+    if where := result.corpus.selection.where:
+        said += f", where {' and '.join(where)}"
+    if uncounted := len(result.corpus) + len(result.left_out) - found.total:
+        is_flagged = isinstance(result, Assignment) and result.novel is not None
+        why = "are novel or set aside" if is_flagged else "were set aside"
+        said += f". Another {uncounted:,} {why}, and count nowhere"
+    return said + "."
+
+
+def share_reading(found: Findings) -> str:
+    several = " A document may have several themes, or none." if found.noun == "theme" else ""
+    return (
+        f"A share is of all {counted(found.total, 'document')}.{several} Its 95% interval says "
+        "how far it might differ in another sample of this size."
+    )
+
+
+def tone_reading(found: Findings) -> str:
+    assert found.tone
+    if found.tone.is_estimate or not (score := found.score) or not score.best:
+        return (
+            "An estimate: a small English sentiment model read each text. It knows only praise "
+            f"and complaint, so it often takes a plain statement for a complaint. Between "
+            f"{UNSURE[0]:.0%} and {UNSURE[1]:.0%} it counts as unsure."
+        )
+    sides, values, words = tones(score.scale, score.best), score.scale.values, score.scale.words
+
+    def named(side: int) -> str:
+        if not len(own := np.unique(values[sides == side])):
+            return "no answer given"
+        if words:
+            return " or ".join(f"“{words[value]}”" for value in own)
+        return f"{own[0]:g}" if len(own) == 1 else f"{own[0]:g} to {own[-1]:g}"
+
+    return (
+        f"By “{found.titles[score.column]}”: praise is {named(PRAISE)}, and complaint is "
+        f"{named(COMPLAINT)}. The rating is that of the whole document."
+    )
+
+
+def score_reading(found: Findings, score: Score) -> str:
+    effects, words = score.effects, score.scale.words
+    overall = f"{effects.overall:,.{decimals(effects.overall, effects.impact)}f}"
+    best = f", and {score.best} is best" if score.best else ""
+    numbered = ", ".join(f"{number:g} {word}" for number, word in words.items())
+    return (
+        f"The overall mean of “{found.titles[score.column]}” is {overall}{best}. "
+        + (f"Its answers count as {numbered}. " if words else "")
+        + f"The impact is how far that mean would move without a {found.noun}'s documents. It is "
+        "an association, not a cause."
+    )
+
+
+def segment_reading(found: Findings) -> str:
+    return (
+        f"▲ and ▼ mark a {found.noun} that is commoner or rarer there than elsewhere, after a "
+        f"correction for the number of comparisons. A percentage of fewer than {MIN_BASE} "
+        "documents is grey."
+    )
+
+
+def trend_reading(found: Findings) -> str:
+    said = (
+        f"Each {found.noun}'s share of the documents before a date and since. ▲ and ▼ mark "
+        "changes that survive a correction for the number of comparisons."
+    )
+    if found.crosstab and found.trend and found.trend.follows_mix.any():
+        by = found.titles[found.crosstab.column]
+        said += f" * means that a change in the mix of “{by}” could explain it."
+    return said
+
+
+def paragraph(handover: Handover) -> str:
+    """Fit for a methods section."""
+    result, found, corpus = handover.result, handover.found, handover.result.corpus
+    source = result.source if isinstance(result, Assignment) else result
+    assert isinstance(source, EditedRun)
+    chosen, rows = corpus.selection, counted(len(corpus.table), "row")
+    steps = [f"those where {' and '.join(chosen.where)}"] if chosen.where else []
+    steps += ["repeated rows counted once"] if chosen.once else []
+    steps += [f"a random sample of {chosen.sample:,}"] if chosen.sample else []
+    said = [
+        f"We analysed {counted(found.total, 'text')} from “{corpus.title}” in {corpus.table.name} "
+        f"({'; '.join([rows, *steps])}) with textstrata{_version()}.",
+        *_grouping(source),
+    ]
+    if isinstance(result, Assignment):
+        earlier = source.corpus.table.name
+        said.append(f"That was done on {earlier}, and these texts were assigned to its groups.")
+    return " ".join([*said, *_statistics(found)])
+
+
+def _version() -> str:
+    try:
+        return f" {version('textstrata')}"
+    except PackageNotFoundError:
+        return ""
+
+
+def _grouping(result: EditedRun) -> list[str]:
+    run, said = result.run, []
+    settings, units = run.request.settings, "texts"
+    if result.units.spans is not None:
+        units = "passages"
+        said.append(
+            f"The texts were cut into {counted(len(result.units), 'passage')}, and a text has the "
+            "theme of each of its passages."
+        )
+    embedded = f"The {units} were embedded with {settings.encoder.model}"
+    if isinstance(run, GuidedRun):
+        if run.settings.vectors:
+            embedded = f"The {units} were read through word vectors"
+        start = "the analyst's keywords" if run.settings.seeds else "k-means++"
+        how = f"an attention network (Hatefi and Drewes, 2020), starting from {start}"
+    elif isinstance(run, EnsembleRun):
+        whose = "" if run.settings.method == "paper" else "adapted from "
+        how = (
+            f"a consensus of clusterings over the model's layers ({whose}Ait-Saada, Role and "
+            f"Nadif, 2021), with the number of groups {'given' if settings.k else 'estimated'}"
+        )
+    else:
+        how = "textstrata"
+    said.append(f"{embedded} and grouped by {how} (random seed {settings.seed}).")
+    if len(result.tree.levels) > 1:
+        said.append(f"We report level {result.level + 1} of {len(result.tree.levels)}.")
+    if result.edits or len(result.left_out):
+        said.append("An analyst then corrected the groups or their names.")
+    return said
+
+
+def _statistics(found: Findings) -> list[str]:
+    said = ["Shares are of documents, with Wilson 95% intervals."]
+    if found.score:
+        said.append(
+            f"Each {found.noun}'s mean “{found.titles[found.score.column]}” was compared with that "
+            "of all other documents by the more cautious of Student's and Welch's t-tests."
+        )
+    if found.tone and found.tone.is_estimate:
+        said.append(f"Praise and complaint were estimated with {sentiment.MODEL}.")
+    compared = ["of praise and complaint"] if found.tone else []
+    if found.crosstab:
+        compared.append(
+            f"between each value of “{found.titles[found.crosstab.column]}” and the rest"
+        )
+    if found.trend:
+        compared.append(f"before and after the quartiles of “{found.titles[found.trend.column]}”")
+    if compared:
+        said.append(f"Fisher's exact test compared shares {', and '.join(compared)}.")
+    if found.trend and found.trend.follows_mix.any():
+        said.append("Changes were checked within segments by the Cochran–Mantel–Haenszel test.")
+    if compared or found.score:
+        said.append(
+            f"Holm's correction keeps the chance of any false mark under {ERROR_RATE:.0%} across "
+            "all of these tests, which treat documents as independent."
+        )
+    return said
+
+
+def about(handover: Handover) -> list[tuple[str, str]]:
+    """The workbook's summary: a topic and a text on each line."""
+    found, result = handover.found, handover.result
+    lines = [("Texts", f"“{result.corpus.title}” in {result.corpus.table.name}: {scope(handover)}")]
+    lines += [("Finding", sentence) for sentence in handover.sentences]
+    lines += [(one.severity.capitalize(), one.message) for one in handover.notices]
+    lines.append(("Shares", share_reading(found)))
+    if found.score:
+        lines.append(("Mean and impact", score_reading(found, found.score)))
+    if found.tone:
+        lines.append(("Praise and complaint", tone_reading(found)))
+    if found.crosstab:
+        reading = segment_reading(found).replace("▲ and ▼", "Blue and orange")
+        lines.append(("Crosstab", f"By “{found.titles[found.crosstab.column]}”. {reading}"))
+    lines.append(("Method", paragraph(handover)))
+    if isinstance(result, EditedRun):
+        lines += [("To make it again", "\n".join(step)) for step in command.steps(result)]
+    return lines

@@ -1,0 +1,63 @@
+"""What a person chooses about the findings. Each returns the project with one more step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..analysis.findings.settings import Adopted, FindingsSettings
+from ..core.errors import TextstrataError
+from .corrections import MAX_NAME_LENGTH
+from .findings import check_settings
+from .project import Project
+
+SUMMARIES = {
+    "score": "Chose the score",
+    "by": "Chose the segment",
+    "date": "Chose the date",
+    "best": "Chose the good end of the score",
+    "not_scores": "Chose the values that are no score",
+    "groups": "Grouped values",
+    "period": "Chose the period",
+    "sentiment": "Chose what tells praise from complaint",
+    "rank_by": "Chose how quotes are ranked",
+    "pinned": "Pinned quotes",
+    "mask": "Chose whether to mask addresses and numbers",
+    "texts": "Chose whether to hand over the texts",
+}
+
+
+def set_findings(project: Project, **changes: Any) -> Project:
+    """Change these fields of the settings. The first one names the step."""
+    corpus, first = project.setup.corpus, next(iter(changes))
+    check_settings(corpus.table, corpus.text_columns, FindingsSettings(**changes))
+    findings = project.setup.findings.changed(**changes)
+    return project.choose(SUMMARIES[first], f"findings {first}", findings=findings)
+
+
+def group_values(project: Project, column: str, groups: Mapping[str, str]) -> Project:
+    """Count each of these values under a name. A blank name frees the value."""
+    now = {(c, value): name for c, value, name in project.setup.findings.groups}
+    now |= {(column, value): " ".join(name.split()) for value, name in groups.items()}
+    return set_findings(project, groups=tuple((*key, name) for key, name in now.items() if name))
+
+
+def pin(project: Project, text: str, pinned: bool) -> Project:
+    others = tuple(one for one in project.setup.findings.pinned if one != text)
+    return set_findings(project, pinned=(*others, text) if pinned else others)
+
+
+def adopt(project: Project, theme: Adopted) -> Project:
+    """A theme of the same name as one adopted before takes in its texts."""
+    name, result = " ".join(theme.name.split()), project.finished()
+    if not 0 < len(name) <= MAX_NAME_LENGTH:
+        raise TextstrataError(f"Give the theme a name of 1 to {MAX_NAME_LENGTH} characters.")
+    if any(result.names[c] == name for c in result.clustering.in_use):
+        raise TextstrataError(f"A cluster is already named “{name}”. Use another name.")
+    themes = {one.name: one.texts for one in project.setup.adopted}
+    themes[name] = tuple(dict.fromkeys((*themes.get(name, ()), *theme.texts)))
+    adopted = tuple(Adopted(*pair) for pair in themes.items())
+    return project.choose(f"Adopted “{name}”", adopted=adopted)
+
+
+def drop_adopted(project: Project, name: str) -> Project:
+    kept = tuple(theme for theme in project.setup.adopted if theme.name != name)
+    return project.choose(f"Dropped the adopted theme “{name}”", adopted=kept)

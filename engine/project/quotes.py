@@ -1,0 +1,63 @@
+"""The texts that speak for a cluster."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis.profiles import without_repeats
+from ..core.arrays import Floats, Ints, cluster_means, unit
+from .findings import columns_of, in_use
+from .grouping import EditedRun, Grouping
+
+QUOTES = 3
+SHORT, LONG = 60, 260  # characters; a shorter text says little, and a longer one must be cut
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    row: int
+    """Of the table, from 0."""
+    pinned: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Quotes:
+    """Pinned texts come first, then the highest in the chosen column, or else the most typical."""
+
+    result: Grouping
+
+    def of(self, cluster: int, among: Ints, count: int = QUOTES) -> list[Quote]:
+        """From these documents, with every pinned one. None says the same as another."""
+        result, texts = self.result, self.result.units.texts
+        ranked = self._ranked[result.labels[self._ranked] == cluster]
+        ranked = ranked[np.isin(result.units.documents[ranked], among)]
+        pinned = list({texts[i]: i for i in ranked[self._pinned[ranked]].tolist()}.values())
+        rest = without_repeats(texts, self._vectors, ranked, max(0, count - len(pinned)), pinned)
+        return [Quote(texts[i], int(result.rows[i]), i in pinned) for i in (*pinned, *rest)]
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        if isinstance(self.result, EditedRun):
+            return self.result.vectors
+        return np.zeros((len(self.result.units), 1))
+
+    @cached_property
+    def _pinned(self) -> np.ndarray:
+        pinned = set(self.result.findings.pinned)
+        return np.array([text in pinned for text in self.result.units.texts])
+
+    @cached_property
+    def _ranked(self) -> Ints:
+        result, x = self.result, self._vectors
+        centres = unit(cluster_means(x, result.labels, result.clustering.k))
+        central = 1 + np.einsum("ij,ij->i", x, centres[result.labels])
+        length = np.array([len(text) for text in result.units.texts])
+        readable = np.minimum(1, np.minimum(length / SHORT, LONG / length)) ** 0.25
+        keys = [-central * np.sqrt(result.confidence) * readable]
+        if column := in_use(result.corpus, result.findings).rank_by:
+            scale = columns_of(result.corpus).by_name[column].scale
+            assert scale, "see `in_use`"
+            keys.append(-scale.values[result.rows])  # NaN sorts last
+        return np.lexsort(keys)

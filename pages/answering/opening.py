@@ -1,0 +1,89 @@
+"""The top of the Findings page: the columns in use, and the findings in sentences."""
+
+from html import escape
+
+import streamlit as st
+
+from engine.analysis.findings.findings import Findings
+from engine.analysis.findings.headlines import headlines, nothing_found
+from engine.analysis.palette import colour
+from engine.embedding import sentiment
+from engine.embedding.checkpoint import local
+from engine.project.findings import columns_of, findings_of, in_use
+from engine.project.findings_choices import set_findings
+from engine.project.grouping import EditedRun
+from engine.project.pipeline.sentiment import estimate_polarity
+from engine.runtime import limits
+from pages.shared import say
+from pages.shared.session import act, widgets
+from pages.shared.work import recall, request, withdraw
+
+from .parts import read_button, setting
+
+AGREED = "sentiment download"  # among the widgets, so that an opened project downloads nothing
+BOXES = {
+    "score": ("Score", "A rating: stars, 0 to 10, or words such as “Strongly agree”."),
+    "by": ("Segment", "Who says it: a region, a product, a service, or a list such as tags."),
+    "date": ("Date", "Dates or years."),
+}
+STYLE = """<style>
+.st-key-headlines {gap: .55rem}
+.st-key-headlines button {min-width: 12.5rem}
+.ts-finding {border-left: .35rem solid var(--c); padding: 0 0 .1rem .85rem; font-size: 1.04rem;
+  line-height: 1.4; overflow-wrap: anywhere}
+.ts-finding b {display: block; font-size: .78rem; opacity: .7}
+</style>"""
+
+
+def findings(result: EditedRun) -> Findings:
+    """Without the sentiment model's estimate until that is ready."""
+    polarity = None
+    with st.container():
+        may_run = limits.may_use(sentiment.MODEL) and (
+            widgets().get(AGREED) or local(sentiment.MODEL)
+        )
+        if result.findings.sentiment and may_run:
+            polarity = request("sentiment", estimate_polarity, result.units.texts)
+        else:
+            withdraw(["sentiment"])
+    return recall("findings", (result, polarity), lambda: findings_of(result, polarity))
+
+
+def show(result: EditedRun, found: Findings) -> None:
+    _columns(result)
+    say.warnings((*result.notices, *found.notices))
+    if (score := found.score) and score.suspects:
+        st.button(
+            "Leave them out of the score",
+            type="primary",
+            on_click=act,
+            args=(set_findings,),
+            kwargs={"not_scores": (*result.findings.not_scores, *score.suspects)},
+        )
+    with st.container(key="headlines"):
+        for i, one in enumerate(recall("headlines", found, lambda: headlines(found))):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.html(
+                    f'<div class="ts-finding" style="--c:{colour(one.cluster)}">'
+                    f"<b>{one.topic}</b>{escape(one.sentence)}</div>"
+                )
+                read_button(result, found, one.sentence, one.documents, f"headline {i}")
+    if nothing := nothing_found(found):
+        say.note(nothing)
+    say.notes(found.notices)
+
+
+def _columns(result: EditedRun) -> None:
+    corpus = result.corpus
+    chosen, options = in_use(corpus, result.findings), columns_of(corpus).options
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for role, (label, help) in BOXES.items():
+            st.selectbox(
+                label,
+                ["", *options[role]],
+                format_func=lambda name: corpus.table.title(name) if name else "(none)",
+                help=help,
+                disabled=not options[role],
+                width=160,
+                **setting(role, getattr(chosen, role)),
+            )
