@@ -38,7 +38,7 @@ def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
     A line break also ends a sentence, as after a title, unless lower case follows it.
     """
     seen = text[: spans[-1, 1]].encode("utf-8", "replace").decode()
-    found = [0, *_boundaries(seen, language)]
+    found = [0, *sentence_boundaries(seen, language)]
     found += [line.end() for line in LINE_BREAK.finditer(seen) if not line[1].islower()]
     # Of two boundaries with no word between them, the later stands.
     starts = {int(np.searchsorted(spans[:, 0], at)): at for at in sorted(found)} | {0: 0}
@@ -50,7 +50,7 @@ def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
     return np.array(firsts), np.array([max(starts[w], spans[w - 1, 1] if w else 0) for w in firsts])
 
 
-def _boundaries(text: str, language: str) -> list[int]:
+def sentence_boundaries(text: str, language: str) -> list[int]:
     """Where sentencex begins a sentence. A text that it panics on is left whole."""
     import sentencex
 

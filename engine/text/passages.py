@@ -1,0 +1,208 @@
+"""Where a text's passages lie: its sentences, and clauses or list items that change subject."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from .segment import sentence_boundaries
+
+Span = tuple[int, int]
+
+MAX_WORDS = 60  # a longer run with no mark in it is cut, since it seldom keeps to one subject
+WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_]+(?:['’][^\W_]+)*")
+BREAK = re.compile(
+    r"""\n\s*(?=[^\sa-z])                  # a line that does not go on from the one before
+    | (?<!:)/{2,} | \\{2,} | [;；|•·▪。！？]+
+    | \.{3,} | …
+    | (?<=[a-z]{2}[.!?])(?=[A-Z][a-z])     # a forgotten space
+    | (?<=[a-z]{4}[.!?])\s+(?=[a-z])       # a forgotten capital
+    """,
+    re.VERBOSE,
+)
+TURN = re.compile(
+    r"""(?<!\w)(?=(?:but(?!\ also)|however|although|though|whereas|except|plus|aber|jedoch|mais
+    |pero|aunque|maar|però|porém|но|однако)\ )|(?=但是|不过)|\s[-–—/]+\s|(?<=[a-z]{3})/(?=\ ?[a-z]{3})""",
+    re.VERBOSE | re.IGNORECASE,
+)
+ITEM = re.compile(r"(?:,(?!\d)|[，、])\s*(?:(?:and|&)\s+)?|\s(?:and|&)\s+", re.IGNORECASE)
+EDGE = " \t\r\n,;:/\\|•·▪*-–—，、；"
+FUNCTION_WORDS = frozenset(
+    [
+        "a",
+        "about",
+        "after",
+        "again",
+        "all",
+        "also",
+        "although",
+        "always",
+        "am",
+        "an",
+        "and",
+        "any",
+        "anything",
+        "are",
+        "as",
+        "at",
+        "be",
+        "because",
+        "been",
+        "before",
+        "being",
+        "both",
+        "but",
+        "by",
+        "can",
+        "could",
+        "did",
+        "do",
+        "does",
+        "else",
+        "especially",
+        "even",
+        "ever",
+        "everything",
+        "except",
+        "for",
+        "from",
+        "had",
+        "has",
+        "have",
+        "he",
+        "her",
+        "here",
+        "him",
+        "his",
+        "how",
+        "however",
+        "i",
+        "i'm",
+        "i've",
+        "if",
+        "in",
+        "into",
+        "is",
+        "it",
+        "it's",
+        "its",
+        "just",
+        "least",
+        "me",
+        "more",
+        "most",
+        "much",
+        "my",
+        "no",
+        "not",
+        "now",
+        "of",
+        "off",
+        "oh",
+        "ok",
+        "on",
+        "one",
+        "only",
+        "or",
+        "other",
+        "our",
+        "out",
+        "over",
+        "overall",
+        "plus",
+        "quite",
+        "really",
+        "she",
+        "so",
+        "some",
+        "still",
+        "such",
+        "than",
+        "that",
+        "that's",
+        "the",
+        "their",
+        "them",
+        "then",
+        "there",
+        "these",
+        "they",
+        "they're",
+        "this",
+        "those",
+        "though",
+        "to",
+        "too",
+        "unfortunately",
+        "up",
+        "us",
+        "very",
+        "was",
+        "we",
+        "well",
+        "were",
+        "what",
+        "when",
+        "where",
+        "which",
+        "while",
+        "who",
+        "will",
+        "with",
+        "would",
+        "yes",
+        "yet",
+        "you",
+        "your",
+    ]
+)
+MIN_CLAUSE, MIN_ITEM = 1, 2  # words with a meaning of their own, on each side of a cut
+
+
+def passage_spans(
+    text: str, kept: Iterable[Span] | None = None, language: str = "en"
+) -> list[Span]:
+    """The passages of a text, or of some parts of it, in order. None overlap."""
+    found = []
+    for part in [(0, len(text))] if kept is None else kept:
+        for sentence in _sentences(text, part, language):
+            for piece in _cut(text, sentence, BREAK, 0):
+                for clause in _cut(text, piece, TURN, MIN_CLAUSE):
+                    for item in _cut(text, clause, ITEM, MIN_ITEM):
+                        found += _bounded(text, item)
+    return [span for span in (_trimmed(text, span) for span in found) if span[0] < span[1]]
+
+
+def _sentences(text: str, part: Span, language: str) -> Iterator[Span]:
+    start, end = part
+    cuts = sorted({0, *sentence_boundaries(text[start:end], language), end - start})
+    return ((start + a, start + b) for a, b in zip(cuts, cuts[1:], strict=False))
+
+
+def _cut(text: str, span: Span, mark: re.Pattern[str], least: int) -> Iterator[Span]:
+    """Cut at each mark that has `least` content words since the last cut, and before the next."""
+    start, end = span
+    marks = list(mark.finditer(text, start, end))
+    seen, since = 0, start
+    for found, until in zip(marks, [*(m.start() for m in marks[1:]), end], strict=False):
+        seen, since = seen + _content(text[since : found.start()]), found.start()
+        if seen >= least and _content(text[found.end() : until]) >= least:
+            yield start, found.start()
+            start, seen, since = found.end(), 0, found.end()
+    yield start, end
+
+
+def _content(text: str) -> int:
+    return sum(word not in FUNCTION_WORDS for word in WORD.findall(text.lower().replace("’", "'")))
+
+
+def _bounded(text: str, span: Span) -> list[Span]:
+    """In even parts of at most MAX_WORDS."""
+    starts = [word.start() for word in WORD.finditer(text, *span)]
+    parts = -(-len(starts) // MAX_WORDS)
+    cuts = [span[0], *(starts[i * len(starts) // parts] for i in range(1, parts)), span[1]]
+    return list(zip(cuts, cuts[1:], strict=False))
+
+
+def _trimmed(text: str, span: Span) -> Span:
+    piece = text[span[0] : span[1]]
+    start = span[0] + len(piece) - len(piece.lstrip().lstrip(EDGE).lstrip())
+    return start, span[0] + len(piece.rstrip().rstrip(EDGE).rstrip())
