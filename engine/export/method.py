@@ -45,7 +45,7 @@ def tone_reading(found: Findings) -> str:
     if found.tone.is_estimate or not (score := found.score) or not score.best:
         return (
             "An estimate: a small English sentiment model read each text. It knows only praise "
-            f"and complaint, so it often takes a plain statement for a complaint. Between "
+            f"and complaint, so it takes a side on plain statements too. Between "
             f"{UNSURE[0]:.0%} and {UNSURE[1]:.0%} it counts as unsure."
         )
     sides, values, words = tones(score.scale, score.best), score.scale.values, score.scale.words

@@ -1,0 +1,133 @@
+"""The figures behind the Findings page.
+
+python -m benchmarks.findings sentiment FOLDER    balanced accuracy on review sentences
+python -m benchmarks.findings novel FOLDER        strangers flagged, and false alarms
+python -m benchmarks.findings shuffled FOLDER     runs with any mark, when the columns are shuffled
+python -m benchmarks.findings redraw FOLDER       seconds to draw each view at 5,000 documents
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import corpus, hardware, table
+from engine import assign, cluster, load
+from engine.analysis.findings.findings import UNSURE
+from engine.analysis.findings.headlines import headlines
+from engine.analysis.findings.settings import FindingsSettings
+from engine.core.texts import Texts
+from engine.project.findings import findings_of
+from engine.project.findings_choices import set_findings
+from engine.project.pipeline.sentiment import estimate_polarity
+
+ROOT = Path(__file__).parents[1]
+SENTENCES = ("semeval16-restaurants-sentences", "oats-hotels-sentences")
+EACH_SIDE = 300
+SEEDS = (0, 1, 2)
+SHUFFLES = 400
+DOCUMENTS = 5000
+COLUMNS = {"score": "rating", "by": "service", "date": "date"}
+
+Rows = list[list[Any]]
+
+
+def read(folder: Path, name: str) -> pd.DataFrame:
+    return pd.read_csv(folder / f"{name}.csv.gz", dtype=str, keep_default_na=False)
+
+
+def sentiment(folder: Path) -> Rows:
+    """On sentences whose aspects are all positive or all negative, equally many of each."""
+    rows: Rows = [["Sentences", "Balanced accuracy", "Unsure", "Of the rest", "Unsure as wrong"]]
+    for name in SENTENCES:
+        frame = read(folder, name)
+        sides = frame.polarity.str.findall(r":(\w+)").map(lambda found: "|".join(set(found)))
+        frame = frame.assign(side=sides)[sides.isin(["positive", "negative"])]
+        drawn = frame.groupby("side").sample(EACH_SIDE, random_state=0)
+        chance = estimate_polarity(Texts(drawn.text)).chance
+        right = (chance > 0.5) == (drawn.side == "positive").to_numpy()
+        sure = (chance < UNSURE[0]) | (chance > UNSURE[1])
+        rows.append(
+            [name, right.mean(), 1 - sure.mean(), right[sure].mean(), (right & sure).mean()]
+        )
+    return rows
+
+
+def novel(folder: Path) -> Rows:
+    """Three quarters of clinc150 are clustered. The rest, and requests outside it, are assigned."""
+    whole, strangers = corpus(folder, "clinc150"), read(folder, "clinc150-outside").text
+    rows: Rows = [["Seed", "Strangers flagged", "Others flagged"]]
+    for seed in SEEDS:
+        held = np.random.default_rng(seed).permutation(len(whole)) < len(whole) // 4
+        project = cluster(whole.at(np.flatnonzero(~held)), k=10)
+        new = [*strangers, *whole.texts.at(np.flatnonzero(held))]
+        flags = assign(project, new, novel=True).novel
+        assert flags is not None
+        rows.append([seed, flags[: len(strangers)].mean(), flags[len(strangers) :].mean()])
+    return rows
+
+
+def shuffled(folder: Path) -> Rows:
+    """nhs-fft's own clusters, with its rating, service and date each shuffled."""
+    frame = read(folder, "nhs-fft")[["text", *COLUMNS.values()]]
+    frame["date"] = pd.to_datetime(frame.date, dayfirst=True).astype(str)
+    result: Any = cluster(load(frame, text="text", label=""))._grouping
+    chosen, rng, marks = FindingsSettings().changed(**COLUMNS), np.random.default_rng(0), []
+    for _ in range(SHUFFLES):
+        mixed = frame.assign(**{name: rng.permutation(frame[name]) for name in COLUMNS.values()})
+        own = replace(result.corpus, table=replace(result.corpus.table, frame=mixed))
+        found = findings_of(replace(result, corpus=own, findings=chosen))
+        assert found.score and found.tone and found.crosstab and found.trend
+        parts = found.score.effects, found.tone, found.crosstab, found.trend
+        each = [*(part.marked.any() for part in parts), any(h.marked for h in headlines(found))]
+        marks.append([*each, any(each)])
+    header = ["Shuffles", "Score", "Tone", "Segment", "Date", "A headline", "Any of them"]
+    return [header, [SHUFFLES, *np.mean(marks, axis=0)]]
+
+
+def redraw(folder: Path) -> Rows:
+    """The server's time for each view, after a step that makes it compute everything again."""
+    from streamlit.testing.v1 import AppTest
+
+    from engine.project.autosave import OpenProject
+    from pages.shared import session
+
+    own = read(folder, "nhs-fft")
+    texts = [*own.text, *read(folder, "clinc150").text][:DOCUMENTS]
+    frame = own.sample(DOCUMENTS, replace=True, random_state=0).assign(text=texts)
+    project = cluster(load(frame, text="text", label=""))._project
+    assert project
+    rows: Rows = [["View", "Seconds", "Processor seconds"]]
+    with tempfile.TemporaryDirectory() as place:
+        os.environ["TEXTSTRATA_DATA"] = place
+        (script := Path(place, "entry.py")).write_text("from app import main\nmain()\n")
+        shutil.copytree(ROOT / "pages", Path(place, "pages"))
+        app = AppTest.from_file(script, default_timeout=300)
+        opened = OpenProject(session.store(), "visitor", project)
+        for key, value in {"visitor": "visitor", session.OPEN: opened, session.WIDGETS: {}}.items():
+            app.session_state[key] = value
+        app.run().switch_page("pages/findings.py").run()
+        while not app.tabs:
+            assert not app.exception
+            app.run()
+        for view in [tab.label for tab in app.tabs]:
+            app.session_state[session.WIDGETS]["findings view"], times = view, []
+            for by in ("trust", "service") * 2:
+                opened.update(set_findings(opened.project, by=by))
+                start = np.array([time.perf_counter(), time.process_time()])
+                assert not app.run().exception
+                times.append([time.perf_counter(), time.process_time()] - start)
+            rows.append([view, *np.median(times, axis=0)])
+    return rows
+
+
+if __name__ == "__main__":
+    measure = {one.__name__: one for one in (sentiment, novel, shuffled, redraw)}[sys.argv[1]]
+    print(table(measure(Path(sys.argv[2]))) + f"\nOn {hardware()}")
