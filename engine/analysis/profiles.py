@@ -25,6 +25,8 @@ class Profile:
     """Of the documents that are not set aside."""
     confidence: float
     keywords: tuple[str, ...]
+    description: str = ""
+    """One line: the person's, a language model's, or else a sentence of the texts."""
 
     @property
     def firmness(self) -> str:
