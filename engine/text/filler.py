@@ -2,168 +2,29 @@
 
 import re
 
-from .passages import FUNCTION_WORDS, WORD
+from .passages import FUNCTION_WORDS, WORD, word_set
 
-COURTESIES = frozenset(
-    [
-        "thanks",
-        "thank",
-        "thankyou",
-        "thx",
-        "ty",
-        "cheers",
-        "regards",
-        "sincerely",
-        "hi",
-        "hello",
-        "hey",
-        "dear",
-        "bye",
-        "please",
-        "many",
-        "again",
-        "advance",
-        "danke",
-        "vielen",
-        "dank",
-        "merci",
-        "beaucoup",
-        "gracias",
-        "muchas",
-        "grazie",
-        "obrigado",
-        "obrigada",
-        "bedankt",
-        "спасибо",
-    ]
+COURTESIES = word_set(
+    """thanks thank thankyou thx ty cheers regards sincerely hi hello hey dear bye please
+    many again advance danke vielen dank merci beaucoup gracias muchas grazie obrigado
+    obrigada bedankt спасибо"""
 )
-NON_ANSWERS = frozenset(
-    [
-        "n",
-        "na",
-        "nil",
-        "none",
-        "nothing",
-        "nope",
-        "null",
-        "comment",
-        "comments",
-        "applicable",
-        "answer",
-        "answered",
-        "blank",
-        "idk",
-        "dk",
-        "dunno",
-        "don't",
-        "dont",
-        "can't",
-        "cant",
-        "cannot",
-        "know",
-        "think",
-        "sure",
-        "idea",
-        "say",
-        "add",
-        "further",
-        "particular",
-        "moment",
-        "mind",
-        "comes",
-        "see",
-        "above",
-        "same",
-        "ditto",
-        "x",
-        "xx",
-        "xxx",
-        "test",
-        "etc",
-        "nichts",
-        "nein",
-        "keine",
-        "rien",
-        "non",
-        "aucun",
-        "nada",
-        "ninguno",
-        "niente",
-        "nessuno",
-        "niets",
-        "geen",
-        "nee",
-        "нет",
-        "ничего",
-    ]
+NON_ANSWERS = word_set(
+    """n na nil none nothing nope null comment comments applicable answer answered blank idk
+    dk dunno don't dont can't cant cannot know think sure idea say add further particular
+    moment mind comes see above same ditto x xx xxx test etc nichts nein keine rien non
+    aucun nada ninguno niente nessuno niets geen nee нет ничего"""
 )
-EVENTS = frozenset(
-    ["bought", "purchased", "ordered", "got", "stayed", "visited", "went", "came", "booked"]
-)
-CIRCUMSTANCES = frozenset(
-    [
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december",
-        "monday",
-        "tuesday",
-        "wednesday",
-        "thursday",
-        "friday",
-        "saturday",
-        "sunday",
-        "yesterday",
-        "today",
-        "last",
-        "ago",
-        "recently",
-        "day",
-        "days",
-        "night",
-        "nights",
-        "week",
-        "weeks",
-        "weekend",
-        "month",
-        "months",
-        "year",
-        "years",
-        "couple",
-        "few",
-        "two",
-        "three",
-        "four",
-        "five",
-        "first",
-        "christmas",
-        "birthday",
-        "gift",
-        "present",
-        "wife",
-        "husband",
-        "son",
-        "daughter",
-        "mother",
-        "mum",
-        "mom",
-        "father",
-        "dad",
-        "friend",
-        "friends",
-        "family",
-    ]
+EVENTS = word_set("""bought purchased ordered got stayed visited went came booked""")
+CIRCUMSTANCES = word_set(
+    """january february march april may june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday yesterday today last ago
+    recently day days night nights week weeks weekend month months year years couple few two
+    three four five first christmas birthday gift present wife husband son daughter mother
+    mum mom father dad friend friends family"""
 )
 # These carry a complaint or praise when they stand with no other word: "It was too much".
-JUDGEMENTS = frozenset(["too", "over", "off", "out", "down", "more", "well", "ok", "everything"])
+JUDGEMENTS = word_set("""too over off out down more well ok everything""")
 SYMBOL = re.compile("[☀-➿\U0001f300-\U0001faff]")  # an emoji is an answer
 
 

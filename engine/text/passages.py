@@ -2,10 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from .segment import sentence_boundaries
 
 Span = tuple[int, int]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
 
 MAX_WORDS = 60  # a longer run with no mark in it is cut, since it seldom keeps to one subject
 WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_]+(?:['’][^\W_]+)*")
@@ -20,139 +26,21 @@ BREAK = re.compile(
 )
 TURN = re.compile(
     r"""(?<!\w)(?=(?:but(?!\ also)|however|although|though|whereas|except|plus|aber|jedoch|mais
-    |pero|aunque|maar|però|porém|но|однако)\ )|(?=但是|不过)|\s[-–—/]+\s|(?<=[a-z]{3})/(?=\ ?[a-z]{3})""",
+    |pero|aunque|maar|però|porém|но|однако)\ )|(?=但是|不过)
+    |\s[-–—/]+\s|(?<=[a-z]{3})/(?=\ ?[a-z]{3})""",
     re.VERBOSE | re.IGNORECASE,
 )
 ITEM = re.compile(r"(?:,(?!\d)|[，、])\s*(?:(?:and|&)\s+)?|\s(?:and|&)\s+", re.IGNORECASE)
 EDGE = " \t\r\n,;:/\\|•·▪*-–—，、；"
-FUNCTION_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "after",
-        "again",
-        "all",
-        "also",
-        "although",
-        "always",
-        "am",
-        "an",
-        "and",
-        "any",
-        "anything",
-        "are",
-        "as",
-        "at",
-        "be",
-        "because",
-        "been",
-        "before",
-        "being",
-        "both",
-        "but",
-        "by",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "else",
-        "especially",
-        "even",
-        "ever",
-        "everything",
-        "except",
-        "for",
-        "from",
-        "had",
-        "has",
-        "have",
-        "he",
-        "her",
-        "here",
-        "him",
-        "his",
-        "how",
-        "however",
-        "i",
-        "i'm",
-        "i've",
-        "if",
-        "in",
-        "into",
-        "is",
-        "it",
-        "it's",
-        "its",
-        "just",
-        "least",
-        "me",
-        "more",
-        "most",
-        "much",
-        "my",
-        "no",
-        "not",
-        "now",
-        "of",
-        "off",
-        "oh",
-        "ok",
-        "on",
-        "one",
-        "only",
-        "or",
-        "other",
-        "our",
-        "out",
-        "over",
-        "overall",
-        "plus",
-        "quite",
-        "really",
-        "she",
-        "so",
-        "some",
-        "still",
-        "such",
-        "than",
-        "that",
-        "that's",
-        "the",
-        "their",
-        "them",
-        "then",
-        "there",
-        "these",
-        "they",
-        "they're",
-        "this",
-        "those",
-        "though",
-        "to",
-        "too",
-        "unfortunately",
-        "up",
-        "us",
-        "very",
-        "was",
-        "we",
-        "well",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "while",
-        "who",
-        "will",
-        "with",
-        "would",
-        "yes",
-        "yet",
-        "you",
-        "your",
-    ]
+FUNCTION_WORDS = word_set(
+    """a about after again all also although always am an and any anything are as at be
+    because been before being both but by can could did do does else especially even ever
+    everything except for from had has have he her here him his how however i i'm i've if in
+    into is it it's its just least me more most much my no not now of off oh ok on one only
+    or other our out over overall plus quite really she so some still such than that that's
+    the their them then there these they they're this those though to too unfortunately up
+    us very was we well were what when where which while who will with would yes yet you
+    your"""
 )
 MIN_CLAUSE, MIN_ITEM = 1, 2  # words with a meaning of their own, on each side of a cut
 
@@ -174,7 +62,7 @@ def passage_spans(
 def _sentences(text: str, part: Span, language: str) -> Iterator[Span]:
     start, end = part
     cuts = sorted({0, *sentence_boundaries(text[start:end], language), end - start})
-    return ((start + a, start + b) for a, b in zip(cuts, cuts[1:], strict=False))
+    return ((start + a, start + b) for a, b in pairwise(cuts))
 
 
 def _cut(text: str, span: Span, mark: re.Pattern[str], least: int) -> Iterator[Span]:
@@ -199,7 +87,7 @@ def _bounded(text: str, span: Span) -> list[Span]:
     starts = [word.start() for word in WORD.finditer(text, *span)]
     parts = -(-len(starts) // MAX_WORDS)
     cuts = [span[0], *(starts[i * len(starts) // parts] for i in range(1, parts)), span[1]]
-    return list(zip(cuts, cuts[1:], strict=False))
+    return list(pairwise(cuts))
 
 
 def _trimmed(text: str, span: Span) -> Span:
