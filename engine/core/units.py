@@ -15,6 +15,7 @@ class Units:
     texts: Texts
     documents: Ints  # (n,) never falling
     spans: Ints | None = None  # (n, 2) where each lies in its document; None for whole documents
+    filler: Ints | None = None  # (m, 3) document, start and end of each passage that is no unit
 
     def __len__(self) -> int:
         return len(self.texts)

@@ -13,6 +13,7 @@ from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Clustering, Tree
 from ..core.digests import fingerprint
 from ..core.notices import Notice
+from ..core.texts import Texts
 from ..core.units import Units
 from ..corpus.corpus import Corpus
 from .edits import CARRY, RENAME, Edit, apply, no_rows
@@ -76,15 +77,34 @@ class Grouping(ABC):
         return self.corpus.rows[self.units.documents]
 
     @property
+    def has_themes(self) -> bool:
+        """Whether the units are passages, so that a document has several themes or none."""
+        return self.units.spans is not None
+
+    @property
+    def unit_noun(self) -> str:
+        return "passage" if self.has_themes else "document"
+
+    @cached_property
+    def unit_corpus(self) -> Corpus:
+        """The corpus with an entry for each unit: its text as written, row, columns and class."""
+        if (spans := self.units.spans) is None:
+            return self.corpus
+        places = zip(self.units.documents.tolist(), spans.tolist(), strict=True)
+        texts = Texts(self.corpus.texts[i][start:end] for i, (start, end) in places)
+        return replace(self.corpus, rows=self.rows, texts=texts)
+
+    @property
     def n_aside(self) -> int:
         return len(self.left_out) + int((self.labels == ASIDE).sum())
 
     @cached_property
     def scores(self) -> Scores | None:
         """Against the label column, if there is one. Units set aside are not scored."""
+        if self.has_themes:
+            return None
         classes, kept = self.corpus.labels, np.flatnonzero(self.labels != ASIDE)
-        documents = self.units.documents[kept]
-        return score(classes and [classes[i] for i in documents], self.labels[kept])
+        return score(classes and [classes[i] for i in kept], self.labels[kept])
 
     def membership(self) -> Any:
         """Whether each document has a unit in each cluster, as a sparse matrix: (documents, k)."""

@@ -15,6 +15,7 @@ from .notices import cut_notices, encoder_notices
 from .pipeline.attentive import run_guided
 from .pipeline.ensemble import run_ensemble
 from .pipeline.names import cluster_names
+from .pipeline.passages import into_passages
 from .project import Project
 from .runs import EnsembleRun, GuidedRun, Run
 from .setup import Request, Setup
@@ -28,6 +29,8 @@ def run_project(setup: Setup, progress: Progress) -> Project:
 def make_run(request: Request, progress: Progress) -> Run:
     """Each stage is cached, so asking again is quick."""
     units = whole_documents(request.texts)
+    if request.themes:
+        units = into_passages(request.texts, units, progress)
     if isinstance(request.settings, GuideSettings):
         return _guided(request, units, request.settings, progress)
     return _ensemble(request, units, request.settings, progress)

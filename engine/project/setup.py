@@ -25,11 +25,14 @@ class Request:
     texts: Texts
     settings: Settings | GuideSettings
     vectors_revision: str | None = None
+    themes: bool = False
+    """Cluster the passages of the texts, so that each text can have several themes."""
 
     @cached_property
     def key(self) -> str:
         """It reads no file, so a stored run is found though its model has moved."""
-        return digest(self.texts.digest, repr((self.settings, self.vectors_revision)))
+        texts = digest(self.texts.digest, "passages") if self.themes else self.texts.digest
+        return digest(texts, repr((self.settings, self.vectors_revision)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +54,15 @@ class Setup:
     """Of the guide's GloVe file, when training was asked for."""
     started: bool = True
     """False until the person asks for the ensemble's run."""
+    themes: bool = False
+    """Whether the ensemble finds several themes for each text, and not one cluster."""
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
 
     @cached_property
     def requests(self) -> dict[Kind, Request]:
         texts = self.corpus.texts
-        asked: dict[Kind, Request] = {"ensemble": Request(texts, self.ensemble)}
+        asked: dict[Kind, Request] = {"ensemble": Request(texts, self.ensemble, themes=self.themes)}
         if self.guide:
             asked["guided"] = Request(texts, self.guide, self.vectors_revision)
         return asked

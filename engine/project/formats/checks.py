@@ -113,12 +113,13 @@ def _check_run(run: Run) -> None:
     units, n = run.units, len(run.units)
     require(_strings(units.texts) and all(units.texts), "texts")
     require(_whole(units.documents, n, 0, len(run.request.texts)), "units")
-    if units.spans is None:
+    require((units.spans is not None) == (units.filler is not None) == run.request.themes, "units")
+    if units.spans is None or units.filler is None:
         require(np.array_equal(units.documents, np.arange(len(run.request.texts))), "units")
     else:
-        require(
-            units.spans.shape == (n, 2) and _whole(units.spans.ravel(), None, 0, 2**40), "units"
-        )
+        require(units.spans.shape == (n, 2) and (np.diff(units.documents) >= 0).all(), "units")
+        _check_spans(np.c_[units.documents, units.spans], run.request.texts)
+        _check_spans(units.filler, run.request.texts)
     for level in run.tree.levels:
         require(level.k <= n + SPARE_CLUSTERS and _whole(level.labels, n, 0, level.k), "clusters")
         require(_shares(level.confidence, n), "confidences")
@@ -135,6 +136,13 @@ def _check_run(run: Run) -> None:
     if points := run.map:
         require(_whole(points.documents, None, 0, n) and len(points.documents), "points")
         require(len(points.documents) <= n and _real(points.xy, len(points.documents), 2), "points")
+
+
+def _check_spans(places: np.ndarray, texts: tuple[str, ...]) -> None:
+    documents, starts, ends = places.T
+    require(_whole(documents, None, 0, len(texts)), "passages")
+    lengths = np.array([len(text) for text in texts])[documents]
+    require(((starts >= 0) & (starts < ends) & (ends <= lengths)).all(), "passages")
 
 
 def _authors(authors: dict[int, Author], clusters: Any) -> bool:

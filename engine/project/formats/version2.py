@@ -118,6 +118,7 @@ class Setup:
     seeds: tuple[version1.Seed, ...] = ()
     vectors_revision: str | None = None
     started: bool = True
+    themes: bool = False
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
 
@@ -127,6 +128,7 @@ class Units:
     texts: PartName
     documents: Ints
     spans: Ints | None = None
+    filler: Ints | None = None
 
 
 @dataclass(frozen=True)
