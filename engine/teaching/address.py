@@ -56,7 +56,7 @@ def write_view(view: View) -> dict[str, str]:
         written["tau"] = settings.tau
     known = offer(encoder.model)
     if not known or known.name != DEFAULT_MODEL:
-        written["model"] = _short(known.name) if known else OWN
+        written["model"] = short_name(known.name) if known else OWN
     rest = {"seed": settings.seed, "whole": encoder.whole, "exact": encoder.exact}
     written |= {name: value for name, value in rest.items() if value}
     return _spelt({"sample": view.sample.name, **written})
@@ -95,7 +95,9 @@ def read_view(given: Fields, in_use: str = DEFAULT_MODEL) -> View:
     `in_use` is the visitor's model, which `model=own` leaves in place.
     """
     sample = SAMPLES[_one_of(given, "sample", SAMPLES, "news")]
-    model = in_use if given.get("model") == OWN else _model(given.get("model", DEFAULT_MODEL))
+    model = (
+        in_use if given.get("model") == OWN else offered_model(given.get("model", DEFAULT_MODEL))
+    )
     encoder = EncoderConfig(model, whole=_flag(given, "whole"), exact=_flag(given, "exact"))
     seed = _whole(given, "seed") or 0
     if "keywords" in given:
@@ -151,11 +153,11 @@ def _guide(given: Fields, sample: Sample, seed: int, encoder: EncoderConfig) -> 
     )
 
 
-def _model(name: str) -> str:
+def offered_model(name: str, field: str = "model") -> str:
     """An offered model's full name. Nothing else is looked up, so no folder can be named."""
     if not (known := offer(name)):
-        names = (_short(model.name) for model in MODELS if limits.may_use(model.name))
-        raise _wrong("model", name, f"one of {', '.join(names)}")
+        names = (short_name(model.name) for model in MODELS if limits.may_use(model.name))
+        raise wrong(field, name, f"one of {', '.join(names)}")
     limits.check_model(known.name)
     return known.name
 
@@ -183,11 +185,11 @@ def _spelt(values: Mapping[str, Any]) -> dict[str, str]:
     return {name: spell(value) for name, value in values.items() if value is not None}
 
 
-def _short(model: str) -> str:
+def short_name(model: str) -> str:
     return model.split("/")[1]
 
 
-def _wrong(name: str, value: str, wanted: str) -> TextstrataError:
+def wrong(name: str, value: str, wanted: str) -> TextstrataError:
     shown = value if len(value) <= 40 else value[:39] + "…"
     return TextstrataError(f"Its {name} is '{shown}'. Give {wanted}.")
 
@@ -199,7 +201,7 @@ def _refuse(given: Fields, names: Collection[str], why: str) -> None:
 
 def _matching(given: Fields, name: str, pattern: str, wanted: str) -> str | None:
     if name in given and not re.fullmatch(pattern, given[name]):
-        raise _wrong(name, given[name], wanted)
+        raise wrong(name, given[name], wanted)
     return given.get(name)
 
 
@@ -221,4 +223,4 @@ def _one_of(given: Fields, name: str, options: Collection[T], default: T) -> T:
     for option in options:
         if option == value:
             return option
-    raise _wrong(name, value, f"one of {', '.join(options)}")
+    raise wrong(name, value, f"one of {', '.join(options)}")

@@ -1,6 +1,6 @@
 """How well each layer clusters on its own (Figure 2), and how far the layers agree."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -70,12 +70,17 @@ def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame
     chosen = np.array(reference, dtype=object)[trials.documents]
     rows = np.flatnonzero(chosen != "")
     truth = np.unique(chosen[rows], return_inverse=True)[1]
-    scores = pd.DataFrame(
+    return over_seeds(
         (trial.form, member.layer, nmi(truth, member.labels[rows]), ari(truth, member.labels[rows]))
         for trial in trials.trials
         for member in trial.members
-    ).set_axis(["form", "layer", "NMI", "ARI"], axis=1)
-    return scores.groupby(["form", "layer"]).agg(["mean", "min", "max"])
+    )
+
+
+def over_seeds(scores: Iterable[tuple[str, int | None, float, float]]) -> pd.DataFrame:
+    """The table of `curves`, from a form, a layer, an NMI and an ARI for each partition."""
+    table = pd.DataFrame(scores, columns=["form", "layer", "NMI", "ARI"])
+    return table.groupby(["form", "layer"]).agg(["mean", "min", "max"])
 
 
 def agreement(partitions: Sequence[Labels]) -> Floats:

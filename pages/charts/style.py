@@ -1,22 +1,39 @@
 """Colours and layout that all charts share."""
 
+import re
 import textwrap
+from collections.abc import Callable
 from html import escape
 from typing import Any
 
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from engine.analysis.palette import colour
 
+from .saving import save_buttons
+
 __all__ = ["SHADES", "bare", "colour", "draw", "figure", "hover", "ink", "plain"]
 
 SHADES = [[0, "rgba(0,114,178,0.04)"], [1, "rgba(0,114,178,1)"]]  # reads on light and on dark
+UNDER_TEXT = [[0, "rgba(0,124,200,0.03)"], [1, "rgba(0,124,200,0.62)"]]
+"""For cells with numbers in them: the text of either theme has a contrast of 4.5 on all of it."""
+INK = "#22262e"  # on paper. On the page, STYLE gives a chart's words the colour of the theme's text
+STYLE = """<style>
+.js-plotly-plot :is(.heatmap-label, .xtick, .ytick, .g-xtitle, .g-ytitle, .legend, .colorbar) text
+  {fill: currentColor !important}
+[class*=st-key-figure-] :is([data-svg], [data-testid=stDownloadButton] button) {
+  all: unset; cursor: pointer; font-size: .75rem; line-height: 1.3rem; padding: 0 .45rem;
+  display: block; border: 1px solid rgba(128,128,128,.45); border-radius: .35rem;
+  &:is(:hover, :focus-visible) {outline: 2px solid #3d9bd6}
+  & p {font-size: .75rem; line-height: 1.3rem}
+}
+</style>"""
 
 
-def ink() -> str | None:
-    """For numbers on SHADES: Plotly's own contrast forgets the page that shows through them."""
-    return "#fafafa" if st.context.theme.type == "dark" else None
+def ink() -> str:
+    return INK
 
 
 def plain(text: str, most: int = 32) -> str:
@@ -49,14 +66,52 @@ def bare(chart: go.Figure) -> go.Figure:
     return chart.update_layout(xaxis=hidden, yaxis=hidden, margin={"l": 45, "b": 40})
 
 
-def draw(chart: go.Figure, caption: str, key: str, selectable: bool = False) -> list[Any]:
-    """Draw a chart over a sentence on how to read it. Returns the chosen points' custom data."""
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["sendChartToCloud"]}
+def draw(
+    chart: go.Figure,
+    caption: str,
+    key: str,
+    selectable: bool = False,
+    numbers: pd.DataFrame | None = None,
+    name: str = "",
+    on_click: Callable[[Any], object] | None = None,
+) -> list[Any]:
+    """Draw a chart over a sentence on how to read it, and buttons that save it.
+
+    The CSV holds `numbers`, by default what is drawn. A `selectable` chart returns the custom data
+    of the chosen points. `on_click` is given that of one point, and the chart keeps no selection.
+    """
+    config = {"displaylogo": False, "displayModeBar": "hover", "toImageButtonOptions": {"scale": 3}}
     chosen = []
-    if selectable:
-        event = st.plotly_chart(chart, key=key, config=config, on_select="rerun")
-        chosen = [point["customdata"] for point in event.selection.points if "customdata" in point]
-    else:
-        st.plotly_chart(chart, key=key, config=config)
-    st.caption(caption)
+    with st.container(key="figure-" + re.sub(r"\W", "-", key), gap="xsmall"):
+        if on_click:
+            _clickable(chart, key, config, on_click)
+        elif selectable:
+            event = st.plotly_chart(chart, key=key, config=config, on_select="rerun")
+            chosen = _custom_data(event)
+        else:
+            st.plotly_chart(chart, key=key, config=config)
+        with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+            st.caption(caption, width="stretch")
+            with st.container(horizontal=True, width="content", gap="xsmall"):
+                save_buttons(chart, key, numbers, name)
+    st.html(STYLE)
     return chosen
+
+
+def _clickable(
+    chart: go.Figure, key: str, config: dict[str, Any], on_click: Callable[[Any], object]
+) -> None:
+    """Only a new widget has no selection, so each click makes one."""
+    state, clicks = st.session_state, f"{key} clicks"
+    widget = f"{key} {state.setdefault(clicks, 0)}"
+
+    def clicked() -> None:
+        state[clicks] += 1
+        for data in _custom_data(state[widget])[:1]:
+            on_click(data)
+
+    st.plotly_chart(chart, key=widget, config=config, on_select=clicked, selection_mode="points")
+
+
+def _custom_data(event: Any) -> list[Any]:
+    return [point["customdata"] for point in event["selection"]["points"] if "customdata" in point]

@@ -1,22 +1,25 @@
 """Keep the tab's project and view in its address, and open what an address names."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import TextstrataError
-from engine.core.catalog import DEFAULT_MODEL, offer
+from engine.core.catalog import DEFAULT_MODEL, ModelInfo, offer
 from engine.core.notices import Notice, note, warning
 from engine.embedding.checkpoint import local
 from engine.project import choices
 from engine.teaching import address
 from engine.teaching.address import View
+from engine.teaching.controls import CONTROLS, models_needed, read_controls, write_controls
 from engine.teaching.lesson.choices import Choices
 
 from . import say, session, visitors
+from .linked import set_by_link
 
-EXPLORE, LESSON = "explore", "how-it-works"
+EXPLORE, LESSON, PAPERS = "explore", "how-it-works", "papers"
 GUIDED = ("seeds", "attention")
 PROJECT = "project"
 SEEN, ASKING = "link page", "link waiting"  # in the tab's session
@@ -29,6 +32,15 @@ FORGOTTEN = (
     "The work of your last visit is gone: this server keeps projects in memory only, and has "
     "restarted or made room. If you saved the project as a file, upload that on the Corpus page."
 )
+
+
+@dataclass(frozen=True)
+class Link:
+    page: str
+    view: View | None
+    """Without one, the link only sets the page's controls."""
+    controls: dict[str, Any]
+    lesson: Choices | None
 
 
 def receive(page: str) -> bool:
@@ -49,7 +61,7 @@ def receive(page: str) -> bool:
     if is_new and _is_forgotten() and not session.opened().notice:
         session.opened().notice = warning(FORGOTTEN)
     if state[ASKING]:
-        _ask(*state[ASKING])
+        _ask(state[ASKING])
     return not state[ASKING]
 
 
@@ -66,43 +78,48 @@ def _is_forgotten() -> bool:
 
 
 def _view_fields(page: str) -> dict[str, str]:
-    """Nothing for anything but a sample."""
-    project = session.project()
-    if not (sample := choices.untouched_sample(project)):
-        return {}
+    """The page's controls, after the settings if the corpus is a sample."""
+    project, values = session.project(), session.widgets()
+    controls = write_controls(page, values)
+    if page == LESSON:
+        controls |= address.write_lesson(values.get("lesson", Choices()))
+    if page == PAPERS or not (sample := choices.untouched_sample(project)):
+        return controls
     guided = page in GUIDED or (page == EXPLORE and project.setup.kind == "guided")
     setup = choices.with_sample_guide(project).setup if guided else project.setup
-    fields = address.write_view(View(sample, (guided and setup.guide) or setup.ensemble))
-    if page == LESSON:
-        fields |= address.write_lesson(session.widgets().get("lesson", Choices()))
-    return fields
+    return address.write_view(View(sample, (guided and setup.guide) or setup.ensemble)) | controls
 
 
 def _arrive(page: str, everything: dict[str, str]) -> None:
-    known = (*address.SAMPLE, *(address.LESSON if page == LESSON else ()))
+    known = (*address.SAMPLE, *CONTROLS.get(page, ()), *(address.LESSON if page == LESSON else ()))
     given = {name: value for name, value in everything.items() if name in known}
-    notices = [] if PROJECT not in everything or _open_project(everything[PROJECT]) else [GONE]
-    if not notices and session.is_open() and given in ({}, _view_fields(page)):
+    is_own = PROJECT in everything and _open_project(everything[PROJECT])
+    notes = [GONE] if PROJECT in everything and not is_own else []
+    if not notes and session.is_open() and given == _view_fields(page):
         return  # a reload
-    if page in GUIDED and given and not given.keys() & address.ENSEMBLE:
-        given.setdefault("keywords", "sample")
+    controls = read_controls(page, given)
     lesson = address.read_lesson(given) if page == LESSON and given else None
-    if given.keys() & address.SAMPLE:
+    # Controls alone act on no file of the visitor's but the one that the address names.
+    needs_corpus = controls and page != PAPERS and PROJECT not in everything
+    if given.keys() & address.SAMPLE or needs_corpus:
+        if page in GUIDED and not given.keys() & address.ENSEMBLE:
+            given.setdefault("keywords", "sample")
         model = session.project().setup.ensemble.encoder.model if session.is_open() else None
         view = address.read_view(given, model or DEFAULT_MODEL)
+        notes += view.notes
         if unknown := everything.keys() - {PROJECT, *known}:
             said = f"The link also has {', '.join(sorted(unknown))[:100]}, which this page ignores."
-            view = replace(view, notes=(*view.notes, said))
-        view = replace(view, notes=(*notices, *view.notes))
-        if _needs_download(view):
-            st.session_state[ASKING] = view, lesson
-        else:
-            _open_view(view, lesson)
-        return
-    if lesson:
-        session.widgets()["lesson"] = lesson
-    if notices:
+            notes.append(said)
+        link = Link(page, replace(view, notes=tuple(notes)), controls, lesson)
+    elif notes:
         session.opened().notice = warning(GONE)
+        return
+    else:
+        link = Link(page, None, controls, lesson)
+    if _downloads(link):
+        st.session_state[ASKING] = link
+    else:
+        _open(link)
 
 
 def _open_project(id: str) -> bool:
@@ -115,32 +132,43 @@ def _open_project(id: str) -> bool:
     return entry is not None
 
 
-def _open_view(view: View, lesson: Choices | None) -> None:
-    """In a new tab a link starts afresh. Whatever the visitor had stays saved."""
+def _open(link: Link) -> None:
     st.session_state[ASKING] = None
+    if link.view:
+        _open_view(link.view)
+    set_by_link(link.page, link.controls)
+    if link.lesson:
+        session.widgets()["lesson"] = link.lesson
+
+
+def _open_view(view: View) -> None:
+    """In a new tab a link starts afresh. Whatever the visitor had stays saved."""
     if session.is_open() and choices.untouched_sample(session.project()) == view.sample:
         session.update(choices.follow_link(session.project(), view.settings))
     else:
         linked = choices.follow_link(choices.sample_project(view.sample), view.settings)
         session.open_new(linked.start(linked.setup, view.sample.name))
-    if lesson:
-        session.widgets()["lesson"] = lesson
     if view.notes:
         said: Notice = (warning if GONE in view.notes else note)(" ".join(view.notes))
         session.opened().notice = said
 
 
-def _needs_download(view: View) -> bool:
-    model = offer(view.settings.encoder.model)
-    return bool(model and model.name != DEFAULT_MODEL and not local(model.name))
+def _downloads(link: Link) -> list[ModelInfo]:
+    """The models other than the default that the link would fetch."""
+    names = [
+        *([link.view.settings.encoder.model] if link.view else []),
+        *models_needed(link.controls),
+    ]
+    models = filter(None, map(offer, dict.fromkeys(names)))
+    return [model for model in models if model.name != DEFAULT_MODEL and not local(model.name)]
 
 
-def _ask(view: View, lesson: Choices | None) -> None:
-    model = offer(view.settings.encoder.model)
-    assert model
+def _ask(link: Link) -> None:
     st.title("Open this link?")
-    st.write(f"The link shows the {view.sample.name} sample.")
-    say.warning(f"It needs {model.title}, a download of {model.download_mb:,} MB.")
+    if link.view:
+        st.write(f"The link shows the {link.view.sample.name} sample.")
+    for model in _downloads(link):
+        say.warning(f"It needs {model.title}, a download of {model.download_mb:,} MB.")
     with st.container(horizontal=True):
         st.button("Keep what I have", on_click=st.session_state.update, args=({ASKING: None},))
-        st.button("Open the link", type="primary", on_click=_open_view, args=(view, lesson))
+        st.button("Open the link", type="primary", on_click=_open, args=(link,))
