@@ -1,0 +1,26 @@
+"""The tree of a run: its clusters, with coarser and finer ones around them."""
+
+from ...core.arrays import distinct
+from ...core.progress import Progress
+from ...core.texts import Texts
+from ...ensemble.levels import Levels, grow_levels
+from ...ensemble.null_model import MIN_TESTED
+from ...ensemble.settings import Settings
+from ...runtime.memo import Cached
+from .ensemble import run_ensemble
+from .refined import k_evidence, viewpoints
+
+
+@Cached
+def find_levels(texts: Texts, settings: Settings, progress: Progress) -> Levels:
+    """The default level is the partition of `run_ensemble`. The paper's method has no other."""
+    default = run_ensemble(texts, settings, progress=progress).partition
+    if settings.method == "paper" or default.k == 1 or texts.n_distinct < MIN_TESTED:
+        return Levels((default,))
+    first, inverse = distinct(texts)
+    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    evidence = k_evidence(texts, settings.encoder, settings.seed, None, progress=progress)
+    grown = grow_levels(seen, default.at(first), evidence, progress)
+    partitions = [partition.at(inverse).by_size() for partition in grown.partitions]
+    partitions[grown.default] = default
+    return Levels(tuple(partitions), grown.default)
