@@ -11,7 +11,7 @@ from ..text.terms import Terms
 from .keywords import distinctive_terms
 
 KEYWORDS = 12
-FIRMNESS = ((0.8, "firm"), (0.6, "fairly firm"), (0.0, "loose"))
+FIRMNESS = ((0.8, "firm"), (0.5, "fairly firm"), (0.0, "loose"))
 REPEAT_COSINE = 0.95  # texts this alike say the same thing
 MAX_CANDIDATES = 2000
 
@@ -25,12 +25,16 @@ class Profile:
     """Of the documents that are not set aside."""
     confidence: float
     keywords: tuple[str, ...]
+    comes_back: float | None = None
+    """The share of resamples that gave this cluster again, if that was measured."""
     description: str = ""
     """One line: the person's, a language model's, or else a sentence of the texts."""
 
     @property
     def firmness(self) -> str:
-        return next(word for least, word in FIRMNESS if self.confidence >= least)
+        if self.comes_back is None:
+            return "untested"
+        return next(word for least, word in FIRMNESS if self.comes_back >= least)
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,15 @@ def profiles(terms: Terms, clustering: Clustering) -> list[Profile]:
     sums = np.bincount(clustering.labels[kept], clustering.confidence[kept], clustering.k)
     shares = sizes / sizes.sum()
     return [
-        Profile(c, clustering.names[c], int(sizes[c]), shares[c], sums[c] / sizes[c], words[c])
+        Profile(
+            c,
+            clustering.names[c],
+            int(sizes[c]),
+            shares[c],
+            sums[c] / sizes[c],
+            words[c],
+            clustering.firmness.get(c),
+        )
         for c in clustering.in_use
     ]
 

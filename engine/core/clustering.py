@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, by_size
 from .digests import fingerprint
 
 ASIDE = -1
@@ -22,6 +22,8 @@ class Partition:
 
     labels: Ints  # (n,)
     confidence: Floats  # (n,) from 0 to 1
+    firmness: dict[int, float] = field(default_factory=dict, kw_only=True)
+    """For each cluster where it was measured, the share of resamples in which it came back."""
 
     @property
     def k(self) -> int:
@@ -38,6 +40,16 @@ class Partition:
 
     def members(self, cluster: int) -> Ints:
         return np.flatnonzero(self.labels == cluster)
+
+    def at(self, rows: Ints) -> "Partition":
+        return Partition(self.labels[rows], self.confidence[rows], firmness=self.firmness)
+
+    def by_size(self) -> "Partition":
+        """With its clusters renumbered from 0, the largest first."""
+        labels = by_size(self.labels)
+        old = self.labels[np.unique(labels, return_index=True)[1]].tolist()
+        firmness = {new: self.firmness[c] for new, c in enumerate(old) if c in self.firmness}
+        return Partition(labels, self.confidence, firmness=firmness)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +81,7 @@ class Tree:
 
     levels: tuple[Clustering, ...]
     default: int = 0
-    """The level that `cluster` means in an export."""
+    """The level that `cluster` means, until the person chooses another."""
 
     def parents(self, level: int) -> dict[int, int]:
         """For each cluster in use, its cluster in the level above. The top level has none."""

@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Layers, by_size, cluster_means, one_hot
+from ..core.arrays import Floats, Ints, Layers, cluster_means, one_hot
 from ..core.clustering import Partition
 from ..core.progress import Progress, silent, steps
 from ..embedding.space import fit_space
 from .evidence import select_k
+from .firmness import firmness
 from .kmeans import kmeans_from
 from .members import Member
 from .partitioning import cut_tree, discriminant, sharpen
@@ -60,7 +61,8 @@ def combine(
     # A row outside the sample is as sure as those of its neighbours that share its cluster.
     near = viewpoints.their_neighbours
     theirs = (confidence[near] * (labels[near] == extended[viewpoints.others, None])).mean(axis=1)
-    return Partition(by_size(extended), viewpoints.merge(confidence, theirs))
+    firm = firmness(labels, partitions)
+    return Partition(extended, viewpoints.merge(confidence, theirs), firmness=firm).by_size()
 
 
 def _confidence(viewpoints: Viewpoints, z: Any, labels: Ints, k: int) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Ints, distinct
-from ..core.clustering import ASIDE, Clustering, Tree
+from ..core.clustering import ASIDE, Tree
 from ..core.notices import Notice, note
 from ..core.progress import Progress
 from ..core.texts import Texts
@@ -85,19 +85,29 @@ def new_corpus(
 
 def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assignment:
     """A text of the project keeps its cluster. Any other depends on itself alone."""
-    known = dict.fromkeys(_left_out_texts(result), (ASIDE, 0.0))
-    for i in distinct(result.units.texts)[0]:
-        known[result.units.texts[i]] = result.labels[i], result.confidence[i]
+    tree = result.tree
+    labels = np.stack([level.labels for level in tree.levels])
+    confidence = np.stack([level.confidence for level in tree.levels])
+    known = dict.fromkeys(_left_out_texts(result), -1)
+    known |= {result.units.texts[i]: i for i in distinct(result.units.texts)[0]}
     remarks = _column_notices(result.corpus, corpus)
     if new := Texts(text for text in dict.fromkeys(corpus.texts) if text not in known):
-        found = result.run.place(new, result.clustering, progress)
-        known |= dict(zip(new, zip(found.labels, found.confidence, strict=True), strict=True))
+        known |= {text: labels.shape[1] + i for i, text in enumerate(new)}
+        found = result.run.place_in_tree(new, tree, progress)
+        labels = np.c_[labels, [level.labels for level in found]]
+        confidence = np.c_[confidence, [level.confidence for level in found]]
         remarks += _backend_notices(result)
-    labels, confidence = zip(*map(known.__getitem__, corpus.texts), strict=True)
-    placed: Clustering = replace(
-        result.clustering, labels=np.array(labels, np.int64), confidence=np.array(confidence, float)
+    at = np.array([known[text] for text in corpus.texts])
+    labels = np.where(at < 0, ASIDE, labels[:, at]).astype(np.int64)
+    confidence = np.where(at < 0, 0, confidence[:, at]).astype(float)
+    levels = (
+        replace(level, labels=labels[i], confidence=confidence[i])
+        for i, level in enumerate(tree.levels)
     )
-    return Assignment(corpus=corpus, source=result, placed=Tree((placed,)), remarks=tuple(remarks))
+    placed = replace(tree, levels=tuple(levels))
+    return Assignment(
+        corpus=corpus, level=result.level, source=result, placed=placed, remarks=tuple(remarks)
+    )
 
 
 def _left_out_texts(result: EditedRun) -> list[str]:

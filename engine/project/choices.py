@@ -152,6 +152,12 @@ def show(project: Project, kind: Kind) -> Project:
     return project.choose("", VIEW, kind=kind, level=None)
 
 
+def show_level(project: Project, level: int) -> Project:
+    """Turn every page and export to another level of the tree. Nothing is computed."""
+    is_default = level == project.finished().tree.default
+    return project.choose("", VIEW, level=None if is_default else level)
+
+
 def type_seeds(project: Project, seeds: Sequence[Seed]) -> Project:
     return project.choose("Typed keywords", "seeds", seeds=tuple(seeds))
 

@@ -8,19 +8,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.arrays import Floats, Ints, by_size, distinct, sample_rows
-from ..core.clustering import ASIDE, ASIDE_NAME, Author
+from ..core.clustering import ASIDE, ASIDE_NAME
 from ..core.errors import TextstrataError
 from ..core.wording import counted
-from .edits import BRING_BACK, MERGE, MOVE, RENAME, SET_ASIDE, SPLIT, Change, Edit, apply
+from .edits import BRING_BACK, GROUP, MERGE, MOVE, RENAME, SET_ASIDE, SPLIT, Change, Edit
 from .grouping import EditedRun
-from .pipeline.names import cluster_names
+from .relabelling import Given, last_place, moving
 
 MAX_NAME_LENGTH = 120
 SPLIT_RUNS = 10
 MAX_SPLIT_FITTED = 5000
 
-Given = dict[int, tuple[str, Author]]
-"""Names that are not made of keywords, by cluster."""
+MAX_LEVELS = 6
 
 
 def rename(result: EditedRun, cluster: int, name: str) -> Edit:
@@ -46,6 +45,7 @@ def merge(result: EditedRun, cluster: int, others: Sequence[int]) -> Edit:
 def split(result: EditedRun, cluster: int, parts: int) -> Edit:
     """k-means inside the cluster. Its largest part keeps its number.
 
+    The cluster lives on as the parent of its parts, in a new level if it has siblings or no parent.
     A unit's confidence is multiplied by how firmly repeated runs keep it with its part.
     """
     from sklearn.cluster import KMeans
@@ -67,7 +67,43 @@ def split(result: EditedRun, cluster: int, parts: int) -> Edit:
     labels = np.where(part == 0, cluster, result.clustering.k + part - 1)
     summary = f"Split “{result.names[cluster]}” into {part.max() + 1}"
     sure = result.confidence[units] * firm[inverse]
-    return Edit(SPLIT, summary, moving(result, units, labels, sure))
+    parents = result.tree.parents(result.level)
+    is_only_child = list(parents.values()).count(parents.get(cluster, ASIDE)) == 1
+    copied = None if is_only_child or len(result.tree.levels) >= MAX_LEVELS else result.level
+    deeper = result.edited(Edit(SPLIT, summary, (), copied))
+    return Edit(SPLIT, summary, moving(deeper, units, labels, sure), copied)
+
+
+def move_under(result: EditedRun, cluster: int, parent: int) -> Edit:
+    """The cluster, with all that is below it, goes under another of the level above."""
+    if result.level == 0:
+        raise TextstrataError("These clusters have no parents yet. Group some of them first.")
+    above, units = result.at_level(result.level - 1), result.clustering.members(cluster)
+    summary = f"Moved “{result.names[cluster]}” under “{above.names[parent]}”"
+    return Edit(GROUP, summary, moving(above, units, parent, result.confidence[units]))
+
+
+def group(result: EditedRun, clusters: Sequence[int], name: str = "") -> Edit:
+    """The clusters stay as they are, under a new parent. With no name, its texts name it."""
+    clusters = [c for c in dict.fromkeys(clusters) if result.clustering.sizes[c]]
+    if len(clusters) < 2:
+        raise TextstrataError("A group needs two or more clusters. Choose them.")
+    copied = 0 if result.level == 0 else None
+    if copied == 0 and len(result.tree.levels) >= MAX_LEVELS:
+        raise TextstrataError(f"A tree has {MAX_LEVELS} levels at most. Merge these instead.")
+    deeper = result.edited(Edit(GROUP, "", (), copied))
+    above, units = (
+        deeper.at_level(deeper.level - 1),
+        np.flatnonzero(np.isin(result.labels, clusters)),
+    )
+    emptied = np.setdiff1d(above.labels[units], np.delete(above.labels, units)).tolist()
+    parent = emptied[0] if emptied else above.clustering.k
+    given: Given = {parent: (_free_name(above, name, *emptied), "person")} if name.strip() else {}
+    if not given and parent in above.clustering.authors:  # that name was meant for other texts
+        parent = above.clustering.k
+    summary = "Grouped " + ", ".join(f"“{result.names[c]}”" for c in clusters)
+    changes = moving(above, units, parent, result.confidence[units], given)
+    return Edit(GROUP, summary, changes, copied)
 
 
 def move(result: EditedRun, units: Ints, to: int | str) -> Edit:
@@ -97,36 +133,10 @@ def set_aside(result: EditedRun, units: Ints) -> Edit:
 def bring_back(result: EditedRun) -> Edit:
     """Each unit that is set aside returns to the cluster that it last had."""
     units = result.clustering.members(ASIDE)
-    labels, confidence, tree = result.labels[units], result.confidence[units], result.run.tree
-    for edit in result.edits:
-        then = tree.levels[result.level]
-        had = then.labels[units] != ASIDE
-        labels[had], confidence[had] = then.labels[units[had]], then.confidence[units[had]]
-        tree = apply(tree, [edit])
+    labels, confidence = last_place(result, units)
     summary = f"Brought back {counted(len(units), 'document')}"
-    return Edit(BRING_BACK, summary, moving(result, units, labels, confidence))
-
-
-def moving(
-    result: EditedRun, units: Ints, to: int | Ints, confidence: Floats, given: Given | None = None
-) -> tuple[Change, ...]:
-    """The changes that move these units, and let the names that are made of keywords follow."""
-    before, given = result.clustering, given or {}
-    labels = before.labels.astype(np.int64)
-    labels[units] = to
-    used = set(np.unique(labels).tolist())
-    names = {c: name for c, (name, _) in given.items()}
-    kept = {c: before.names[c] for c in before.authors} | names
-    taken = {name for c, name in kept.items() if c in used}
-    for c, name in enumerate(
-        cluster_names(result.units.texts, labels, max(before.k, max(used) + 1))
-    ):
-        name = f"{name} ({c})" if name in taken else name
-        if c not in kept and (c >= before.k or (c in used and name != before.names[c])):
-            names[c] = name
-    authors = {c: author for c, (_, author) in given.items()}
-    sure = confidence.astype(np.float32)
-    return (Change(result.level, names, authors, units, labels[units], sure),)
+    finest = result.at_level(len(labels) - 1)
+    return Edit(BRING_BACK, summary, moving(finest, units, labels[-1], confidence[-1]))
 
 
 def _kept_together(labels: Ints, other: Ints, k: int) -> Floats:
@@ -142,7 +152,7 @@ def _with_copies(result: EditedRun, units: Ints) -> Ints:
     return np.flatnonzero(np.isin(text_of, text_of[units]))
 
 
-def _free_name(result: EditedRun, name: str, own: int | None = None) -> str:
+def _free_name(result: EditedRun, name: str, *own: int) -> str:
     name = " ".join(name.split())
     if not name:
         raise TextstrataError("The name is blank. Type a name.")
@@ -152,7 +162,7 @@ def _free_name(result: EditedRun, name: str, own: int | None = None) -> str:
         )
     if name == ASIDE_NAME:
         raise TextstrataError(f"“{name}” marks the rows that are in no cluster. Use another name.")
-    if any(result.names[c] == name for c in result.clustering.in_use if c != own):
+    if any(result.names[c] == name for c in result.clustering.in_use if c not in own):
         raise TextstrataError(
             f"Another cluster is named “{name}”. Merge them, or use another name."
         )

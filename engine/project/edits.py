@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.clustering import Author, Clustering, Tree
+from ..core.clustering import ASIDE, Author, Clustering, Tree
 
 RENAME, MERGE, SPLIT, MOVE, SET_ASIDE = "rename", "merge", "split", "move", "set aside"
-BRING_BACK, CARRY = "bring back", "carry"
+BRING_BACK, CARRY, GROUP = "bring back", "carry", "group"
+MAX_CHANGED = 0.1  # a cluster that gains or loses more is not the one whose firmness was measured
 
 
 def no_rows() -> Ints:
@@ -36,6 +37,12 @@ class Edit:
     summary: str
     """A sentence for the history. It holds users' text."""
     changes: tuple[Change, ...]
+    copied_level: int | None = None
+    """A level that is first doubled, so that each of its clusters has a parent just like it."""
+
+    def level_after(self, level: int) -> int:
+        """Where a level of the tree is after this edit."""
+        return level if self.copied_level is None or level < self.copied_level else level + 1
 
     @property
     def moves_units(self) -> bool:
@@ -44,10 +51,14 @@ class Edit:
 
 def apply(tree: Tree, edits: Sequence[Edit]) -> Tree:
     """The tree after these corrections."""
-    levels = list(tree.levels)
-    for change in (change for edit in edits for change in edit.changes):
-        levels[change.level] = changed(levels[change.level], change)
-    return replace(tree, levels=tuple(levels)) if edits else tree
+    for edit in edits:
+        levels = list(tree.levels)
+        if edit.copied_level is not None:
+            levels.insert(edit.copied_level, levels[edit.copied_level])
+        for change in edit.changes:
+            levels[change.level] = changed(levels[change.level], change)
+        tree = Tree(tuple(levels), edit.level_after(tree.default))
+    return tree
 
 
 def changed(before: Clustering, change: Change) -> Clustering:
@@ -55,10 +66,15 @@ def changed(before: Clustering, change: Change) -> Clustering:
     labels[change.units], confidence[change.units] = change.labels, change.confidence
     names = dict(enumerate(before.names)) | change.names
     authors = {c: author for c, author in before.authors.items() if c not in change.names}
+    differ = labels != before.labels
+    ends = np.r_[labels[differ], before.labels[differ]]
+    traffic = np.bincount(ends[ends != ASIDE], minlength=before.k)[: before.k]
+    is_same = traffic <= MAX_CHANGED * before.sizes
     return replace(
         before,
         labels=labels,
         confidence=confidence,
         names=tuple(names[c] for c in range(len(names))),
         authors=authors | change.authors,
+        firmness={c: firm for c, firm in before.firmness.items() if is_same[c]},
     )

@@ -1,13 +1,15 @@
 """Rows with their clusters, as every page and export shows them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
 from ..analysis.findings.settings import Adopted, FindingsSettings
+from ..analysis.palette import tree_colours
 from ..analysis.scores import Scores, score
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Clustering, Tree
@@ -70,6 +72,14 @@ class Grouping(ABC):
     @property
     def names(self) -> tuple[str, ...]:
         return self.clustering.names
+
+    @cached_property
+    def colour(self) -> Callable[[int], str]:
+        """Of a cluster of the level in view, on every page and in every file."""
+        return tree_colours(self.tree, self.level)
+
+    def at_level(self, level: int) -> Self:
+        return self if level == self.level else replace(self, level=level)
 
     @cached_property
     def rows(self) -> Ints:
@@ -152,15 +162,12 @@ class EditedRun(Grouping, Generic[R]):
     def found(self) -> Clustering:
         """The method's own clusters, under the names that the person gave them."""
         level = self.run.tree.default
-        own, names = self.run.tree.levels[level], list[str]()
-        given = {
-            c: change.names[c]
-            for edit in self.edits
-            if edit.action in (RENAME, CARRY)
-            for change in edit.changes
-            if change.level == level
-            for c in change.authors
-        }
+        own, names, given = self.run.tree.levels[level], list[str](), dict[int, str]()
+        for edit in self.edits:
+            level = edit.level_after(level)
+            for change in edit.changes:
+                if edit.action in (RENAME, CARRY) and change.level == level:
+                    given |= {c: change.names[c] for c in change.authors}
         for c, name in enumerate(own.names):
             name = given.get(c, name)
             names.append(f"{name} ({c})" if name in names else name)
@@ -171,4 +178,4 @@ class EditedRun(Grouping, Generic[R]):
         return fingerprint((self.run.request.key, self.run.space, self.tree, self.level))
 
     def edited(self, edit: Edit) -> "EditedRun[R]":
-        return replace(self, edits=(*self.edits, edit))
+        return replace(self, edits=(*self.edits, edit), level=edit.level_after(self.level))

@@ -54,6 +54,28 @@ def vote_among(
     return vote(place(space, texts, encoder, progress), space.vectors[voters], labels[voters])
 
 
+def vote_within(
+    space: Space,
+    own: Texts,
+    encoder: EncoderConfig,
+    labels: Ints,
+    parents: Ints,
+    texts: Texts,
+    placed: Partition,
+    progress: Progress,
+) -> Partition:
+    """For new texts that are placed among `parents`, the child that its units vote for."""
+    x, first = place(space, texts, encoder, progress), distinct(own)[0]
+    children, confidence = placed.labels.astype(np.int64), placed.confidence.astype(float)
+    for parent in np.unique(placed.labels):
+        here, voters = placed.members(parent), first[parents[first] == parent]
+        voters = voters[_thinned(labels[voters])]
+        voted = vote(x[here], space.vectors[voters], labels[voters])
+        children[here] = voted.labels
+        confidence[here] *= voted.confidence
+    return Partition(children, confidence)
+
+
 def _thinned(labels: Ints) -> Ints:
     """About MAX_VOTERS of the units, with every cluster in proportion and none lost."""
     order = np.argsort(labels, kind="stable")

@@ -146,6 +146,8 @@ class Project:
         setup, steps = replace(self.setup, **changes), self.steps
         if setup.digest == self.setup.digest:
             return self
+        if "level" not in changes and setup.key != self.setup.key:  # another run has other levels
+            setup = replace(setup, level=None)
         if topic and len(steps) > 1 and getattr(steps[-1], "topic", "") == topic:
             steps = steps[:-1]
         project = replace(self, steps=steps, undone=())
@@ -163,7 +165,10 @@ class Project:
 
     def correct(self, result: EditedRun, edit: Edit) -> "Project":
         step = Correction(result.run.request.key, edit)
-        return replace(self, steps=(*self.steps, step), undone=())
+        project = replace(self, steps=(*self.steps, step), undone=())
+        if self.setup.level is None or result.run.kind != self.setup.kind:
+            return project
+        return project.choose("", VIEW, level=edit.level_after(self.setup.level))
 
     def undo(self) -> "Project":
         loud = [i for i, step in enumerate(self.steps) if i and not step.is_quiet]

@@ -27,30 +27,30 @@ def moving(
     moved = np.isin(np.arange(len(aside)), units)
     labels[:, ~aside] = _nested(result, labels[:, ~aside], moved[~aside], ~aside)
 
-    changes = [_change(result, level, units, labels[level], sure[level], given or {})]
+    changes = [_change(result, level, units, labels, sure[level], given or {})]
     for other, before in enumerate(levels):
         touched = np.flatnonzero(labels[other] != before.labels)
         if other != level and len(touched):
-            now = np.where(moved, sure[level], sure[other]) if other < level else sure[other]
-            changes.append(_change(result, other, touched, labels[other], now, {}))
+            has_new_parent = other < level and (before.labels[touched] != ASIDE).all()
+            now = sure[level if has_new_parent else other]
+            changes.append(_change(result, other, touched, labels, now, {}))
     return tuple(changes)
 
 
 def last_place(result: EditedRun, units: Ints) -> tuple[Ints, Floats]:
     """Labels and confidences at each level, from before any setting aside: (levels, units)."""
-    trees = [result.tree]
-    if (result.labels[units] == ASIDE).any():
-        trees = [result.run.tree]
-        for edit in result.edits:
-            trees.append(apply(trees[-1], [edit]))
-    labels = np.full((len(result.tree.levels), len(units)), ASIDE)
-    confidence = np.zeros(labels.shape, np.float32)
-    for tree in trees:
-        # A level that was added later began as a copy of the top one.
-        then = tree.levels[:1] * (len(labels) - len(tree.levels)) + tree.levels
-        had = then[0].labels[units] != ASIDE
-        labels[:, had] = [one.labels[units[had]] for one in then]
-        confidence[:, had] = [one.confidence[units[had]] for one in then]
+    is_aside = (result.labels[units] == ASIDE).any()
+    tree, edits = (result.run.tree, result.edits) if is_aside else (result.tree, ())
+    labels = np.stack([one.labels[units] for one in tree.levels]).astype(np.int64)
+    confidence = np.stack([one.confidence[units] for one in tree.levels])
+    for edit in edits:
+        tree = apply(tree, [edit])
+        if (copied := edit.copied_level) is not None:
+            labels = np.insert(labels, copied, labels[copied], axis=0)
+            confidence = np.insert(confidence, copied, confidence[copied], axis=0)
+        had = tree.levels[0].labels[units] != ASIDE
+        labels[:, had] = [one.labels[units[had]] for one in tree.levels]
+        confidence[:, had] = [one.confidence[units[had]] for one in tree.levels]
     return labels, confidence
 
 
@@ -72,18 +72,17 @@ def _nested(result: EditedRun, labels: Ints, moved: np.ndarray, kept: np.ndarray
 def _change(
     result: EditedRun, level: int, units: Ints, labels: Ints, confidence: Floats, given: Given
 ) -> Change:
-    """The change to one level. The names that are made of keywords follow its units."""
-    before = result.tree.levels[level]
-    used = set(np.unique(labels).tolist())
+    """The change to one level. A name that nobody gave follows the units of its cluster."""
+    before, own = result.tree.levels[level], labels[level]
+    used, differ = set(np.unique(own).tolist()), own != before.labels
+    touched = {*np.unique(own[differ]).tolist(), *np.unique(before.labels[differ]).tolist()}
     names = {c: name for c, (name, _) in given.items()}
-    kept = {c: before.names[c] for c in before.authors} | names
-    taken = {name for c, name in kept.items() if c in used}
-    for c, name in enumerate(
-        cluster_names(result.units.texts, labels, max(before.k, max(used) + 1))
-    ):
-        name = f"{name} ({c})" if name in taken else name
-        if c not in kept and (c >= before.k or (c in used and name != before.names[c])):
+    keep = {c: before.names[c] for c in range(before.k) if c in before.authors or c not in touched}
+    keep = {c: name for c, name in keep.items() if c in used} | names
+    k, finer = max(before.k, max(used) + 1), labels[level + 1] if level + 1 < len(labels) else None
+    for c, name in enumerate(cluster_names(result.units.texts, own, k, keep=keep, finer=finer)):
+        is_new = c >= before.k or (c in used and name != before.names[c])
+        if is_new and c not in keep and c not in before.authors:
             names[c] = name
     authors = {c: author for c, (_, author) in given.items()}
-    sure = confidence[units].astype(np.float32)
-    return Change(level, names, authors, units, labels[units], sure)
+    return Change(level, names, authors, units, own[units], confidence[units].astype(np.float32))

@@ -14,7 +14,8 @@ from ..runtime import limits
 from .notices import cut_notices, encoder_notices
 from .pipeline.attentive import run_guided
 from .pipeline.ensemble import run_ensemble
-from .pipeline.names import cluster_names
+from .pipeline.levels import find_levels
+from .pipeline.names import cluster_names, tree_names
 from .pipeline.passages import into_passages
 from .project import Project
 from .runs import EnsembleRun, GuidedRun, Run
@@ -49,7 +50,13 @@ def check_allowed(request: Request) -> None:
 
 def _ensemble(request: Request, units: Units, settings: Settings, progress: Progress) -> Run:
     found = run_ensemble(units.texts, settings, progress=progress)
-    clustering = _named(units.texts, found.partition, found.partition.k, progress)
+    levels = find_levels(units.texts, settings, progress=progress)
+    names = tree_names(units.texts, [level.labels for level in levels.partitions], progress)
+    named = (
+        Clustering(level.labels, level.confidence, own, firmness=level.firmness)
+        for level, own in zip(levels.partitions, names, strict=True)
+    )
+    tree = Tree(tuple(named), levels.default)
     notices = (
         *encoder_notices(units.texts, settings.encoder, progress),
         *found.notices,
@@ -58,7 +65,7 @@ def _ensemble(request: Request, units: Units, settings: Settings, progress: Prog
     return EnsembleRun(
         request=request,
         units=units,
-        tree=Tree((clustering,)),
+        tree=tree,
         notices=notices,
         consensus=replace(found, notices=()),
     )

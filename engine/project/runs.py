@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -22,7 +23,7 @@ from ..ensemble.consensus import Consensus
 from ..ensemble.settings import Settings
 from .pipeline.attentive import classify
 from .pipeline.space import document_space
-from .placing import check_model, vote_among
+from .placing import check_model, vote_among, vote_within
 from .setup import Kind, Request
 
 
@@ -65,6 +66,20 @@ class Run(ABC):
     @abstractmethod
     def place(self, texts: Texts, edited: Clustering, progress: Progress) -> Partition:
         """A cluster of `edited`, which holds this run's units, for each new text."""
+
+    def place_in_tree(self, texts: Texts, edited: Tree, progress: Progress) -> list[Partition]:
+        """At each level. The default one decides; its parents follow, and its children vote."""
+        found = [self.place(texts, edited.levels[edited.default], progress)]
+        for level in range(edited.default, 0, -1):
+            parents = edited.parents(level)
+            labels = np.array([parents.get(c, c) for c in found[0].labels.tolist()])
+            found.insert(0, Partition(labels, found[0].confidence))
+        for above, level in pairwise(edited.levels[edited.default :]):
+            known = self.vectors(progress), self.units.texts, self.encoder
+            found.append(
+                vote_within(*known, level.labels, above.labels, texts, found[-1], progress)
+            )
+        return found
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -67,6 +67,11 @@ class Setup:
             asked["guided"] = Request(texts, self.guide, self.vectors_revision)
         return asked
 
+    @property
+    def key(self) -> str:
+        """Of the run in view."""
+        return self.requests[self.kind].key
+
     @cached_property
     def digest(self) -> str:
         plain = (

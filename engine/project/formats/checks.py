@@ -14,6 +14,7 @@ from ...corpus.corpus import Corpus
 from ...corpus.table import Table
 from ...embedding.backends import BACKENDS
 from ...embedding.space import Space
+from ..corrections import MAX_LEVELS
 from ..edits import Change, changed
 from ..project import Choice, Project
 from ..runs import EnsembleRun, GuidedRun, Run
@@ -86,6 +87,9 @@ def check_project(project: Project) -> None:
     for step in project.corrections:
         require(step.run in asked and step.edit.changes, "corrections")
         own = levels[step.run]
+        if (copied := step.edit.copied_level) is not None:
+            require(copied in range(len(own)) and len(own) < MAX_LEVELS, "corrections")
+            own.insert(copied, own[copied])
         for change in step.edit.changes:
             require(change.level in range(len(own)), "corrections")
             _check_change(change, own[change.level])
@@ -124,6 +128,8 @@ def _check_run(run: Run) -> None:
         require(level.k <= n + SPARE_CLUSTERS and _whole(level.labels, n, 0, level.k), "clusters")
         require(_shares(level.confidence, n), "confidences")
         require(_authors(level.authors, range(level.k)), "names")
+        measured = level.firmness.items()
+        require(all(c in range(level.k) and 0 <= firm <= 1 for c, firm in measured), "clusters")
     _check_nesting(run.tree)
     if run.space:
         _check_space(run.space, n)

@@ -137,6 +137,7 @@ class Level:
     confidence: Floats
     names: tuple[str, ...]
     authors: dict[int, str] = field(default_factory=dict)
+    firmness: dict[int, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -199,6 +200,7 @@ class Edit:
     action: str
     summary: str
     changes: tuple[Change, ...]
+    copied_level: int | None = None
 
 
 @dataclass(frozen=True)

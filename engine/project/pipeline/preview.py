@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...analysis.keywords import name_clusters
 from ...core.arrays import Ints, distinct
 from ...core.clustering import Clustering
 from ...core.progress import Progress
@@ -13,7 +12,7 @@ from ...embedding.estimate import estimate_seconds
 from ...ensemble.settings import Settings
 from ...runtime.memo import Cached
 from .ensemble import run_ensemble
-from .text import count_terms
+from .names import cluster_names
 
 LONG_SECONDS = 15  # a run that embeds for less than this needs no preview
 LARGE = 10_000  # nor one of fewer documents, if they are embedded already
@@ -46,5 +45,5 @@ def preview(texts: Texts, settings: Settings, size: int, progress: Progress) -> 
     small = replace(settings, method="refined", k=k, k_range=None, tau=None)
     sample = texts.at(documents)
     found = run_ensemble(sample, small, progress=progress).partition
-    names = name_clusters(count_terms(sample, progress=progress), sample, found.labels)
+    names = cluster_names(sample, found.labels, found.k, progress)
     return Preview(documents, Clustering(found.labels, found.confidence, names))

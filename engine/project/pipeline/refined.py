@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import SelectedRows, by_size, distinct
+from ...core.arrays import SelectedRows, distinct
 from ...core.clustering import Partition
 from ...core.notices import Notice, note, warning
 from ...core.progress import Progress
@@ -39,7 +39,7 @@ def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consens
         seen = viewpoints(texts, encoder, settings.seed, progress=progress)
         found = combine(seen, members, k, progress)
     return Consensus(
-        Partition(by_size(found.labels[inverse]), found.confidence[inverse]),
+        found.at(inverse).by_size(),
         tuple(replace(member, labels=member.labels[inverse]) for member in members),
         n_layers=x.n_layers,
         token_limit=x.token_limit,
