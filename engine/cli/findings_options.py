@@ -7,10 +7,13 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from ..analysis.findings.settings import PERIODS, FindingsSettings
+from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..export.handover import hand_over
 from ..project.assign import Assignment
+from ..project.choices import show_level
 from ..project.grouping import Grouping
+from ..project.project import Project
 from .output import progress_bar, say_notices, show
 
 PANEL = "Findings and the report"
@@ -39,6 +42,9 @@ class FindingsOptions:
         list[str] | None,
         _option(metavar="CELL", help='A cell that is no score, such as a code for "don\'t know".'),
     ] = None
+    level: Annotated[
+        int | None, _option(min=1, help="The level of the tree to give. 1 is the coarsest.")
+    ] = None
     period: Annotated[str | None, _option(metavar="NAME", help=f"{', '.join(PERIODS)}.")] = None
     rank_by: Annotated[
         str | None, _option(metavar="COLUMN", help="Quote the texts with the highest number.")
@@ -52,6 +58,16 @@ class FindingsOptions:
     no_texts: Annotated[
         bool, _option("--no-texts", help="Put no texts in the report or the workbook.")
     ] = False
+
+    def at_level(self, project: Project) -> Project:
+        if self.level is None:
+            return project
+        if self.level > (count := len(project.finished().tree.levels)):
+            raise TextstrataError(
+                f"There is no level {self.level}: this result has {counted(count, 'level')}.",
+                "level",
+            )
+        return show_level(project, self.level - 1)
 
     def chosen(self, before: FindingsSettings) -> FindingsSettings:
         """A project's own choices, but for those given here."""

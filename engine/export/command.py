@@ -1,6 +1,7 @@
 """The command and the settings that make a result again."""
 
 import json
+import re
 import shlex
 from dataclasses import asdict
 from typing import Any
@@ -11,6 +12,7 @@ from ..project.grouping import EditedRun
 from .downloads import download_name
 
 KEYWORDS_FILE, REPORT_FILE = "keywords.json", "report.html"
+NO_FILE = re.compile(r"The data|[\d,]+ files")  # the names of a frame, and of several files
 
 Options = list[tuple[str, Any]]
 """A flag and its value. None and False leave it out, and True gives it alone."""
@@ -37,6 +39,7 @@ def command(result: EditedRun) -> str:
     """For a POSIX shell. It writes the report from the user's file, with no correction."""
     corpus, settings = result.corpus, result.run.request.settings
     file = f"./{corpus.table.name}" if corpus.table.name.startswith("-") else corpus.table.name
+    file = "FILE" if NO_FILE.fullmatch(file) else file
     options: Options = [("text", column) for column in corpus.text_columns]
     options += [("label", corpus.label_column or "")]
     if isinstance(settings, GuideSettings):
@@ -88,7 +91,9 @@ def needs_project(result: EditedRun) -> bool:
 
 def steps(result: EditedRun) -> list[tuple[str, str]]:
     """How to make the report again: a sentence, then what it introduces."""
-    found = [("This command makes the report again from the file:", command(result))]
+    is_named = not NO_FILE.fullmatch(result.corpus.table.name)
+    source = "the file" if is_named else "the same data, given in place of FILE"
+    found = [(f"This command makes the report again from {source}:", command(result))]
     if needs_project(result):
         project = download_name(result, "project", ".strata", result.findings)
         found = [
@@ -97,7 +102,7 @@ def steps(result: EditedRun) -> list[tuple[str, str]]:
                 "project. With that file, this command makes the report again:",
                 shlex.join(["textstrata", "export", project, "--report", REPORT_FILE]),
             ),
-            ("This one starts from the file, without them:", command(result)),
+            (f"This one leaves them out, and starts from {source}:", command(result)),
         ]
     if keywords := keywords_file(result):
         found.append((f"It reads {KEYWORDS_FILE}:", keywords))

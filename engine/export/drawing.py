@@ -6,7 +6,6 @@ from html import escape
 import numpy as np
 
 from ..analysis.maps import Map
-from ..analysis.palette import colour
 from ..core.arrays import Floats, sample_rows
 from ..core.clustering import Clustering
 
@@ -39,6 +38,16 @@ def stack(*bars: str, kind: str = "") -> str:
     return f'<span class="stack {kind}">{"".join(bars)}</span>'
 
 
+def together(*parts: str) -> str:
+    """On one sheet of paper, if they fit on one."""
+    return f'<div class="together">{"".join(parts)}</div>'
+
+
+def marked(number: str, direction: int) -> str:
+    """For a column that is aligned on the right."""
+    return f"{ARROWS[direction]} {number}".strip()
+
+
 def quiet(text: str) -> str:
     return f'<p class="quiet">{escape(text)}</p>'
 
@@ -50,7 +59,9 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], kind: str = "cha
     return f'<table class="{kind}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
-def map_svg(points: Map, tip: Callable[[int], str], clustering: Clustering) -> str:
+def map_svg(
+    points: Map, tip: Callable[[int], str], clustering: Clustering, colour: Callable[[int], str]
+) -> str:
     """`tip` gives the words that show over a unit's point."""
     low, span = points.xy.min(axis=0), np.maximum(np.ptp(points.xy, axis=0), 1e-6)
     room = np.array([WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN])

@@ -7,11 +7,14 @@ from functools import cached_property
 from ..analysis.findings.findings import Findings
 from ..analysis.findings.headlines import Headline, headlines, nothing_found
 from ..analysis.findings.masking import masked
+from ..analysis.findings.scores import PRAISE
+from ..analysis.profiles import Profile
 from ..core.arrays import Ints
 from ..core.notices import Notice
 from ..core.progress import Progress, silent
 from ..project.findings import make_findings
 from ..project.grouping import EditedRun, Grouping
+from ..project.pipeline.names import cluster_profiles
 from ..project.quotes import QUOTES, Quote, Quotes
 
 QUOTED = re.compile(r"(?<!\w)[“'\"]…?(.{12,}?)…?[”'\"](?!\w)", re.DOTALL)
@@ -63,11 +66,31 @@ class Handover:
         kept = (one for one in every if self.has_texts or not self._quotes_a_text(one.message))
         return [replace(one, message=self.safe(one.message)) for one in kept]
 
-    def quotes(self, cluster: int, among: Ints | None = None, count: int = QUOTES) -> list[Quote]:
-        if not self.has_texts:
-            return []
-        among = self.found.documents(cluster) if among is None else among
-        chosen = self._quotes.of(cluster, among, count)
+    def quotes(self, cluster: int) -> list[Quote]:
+        return self._safe_quotes(cluster, self.found.documents(cluster), QUOTES, 0)
+
+    def side_quote(self, cluster: int, side: int) -> Quote | None:
+        """One that speaks for a cluster's praise, or for its complaints."""
+        assert self.found.tone
+        among, lean = self.found.tone.documents(cluster, side), 1 if side == PRAISE else -1
+        return next(iter(self._safe_quotes(cluster, among, 1, lean)), None)
+
+    @cached_property
+    def profiles(self) -> dict[int, Profile]:
+        """Without texts, a description is kept only if it is not itself a piece of one."""
+        texts = self.result.units.texts
+        every = "\n".join(" ".join(text.split()) for text in texts) if not self.has_texts else ""
+
+        def safe(one: Profile) -> Profile:
+            is_text = " ".join(one.description.split())[1:-1].strip("….") in every
+            description = "" if is_text else self.safe(one.description)
+            keywords = tuple(word for word in one.keywords if self.safe(word) == word)
+            return replace(one, description=description, keywords=keywords)
+
+        return {one.cluster: safe(one) for one in cluster_profiles(texts, self.result.clustering)}
+
+    def _safe_quotes(self, cluster: int, among: Ints, count: int, lean: int) -> list[Quote]:
+        chosen = self._quotes.of(cluster, among, count, lean) if self.has_texts else []
         return [replace(quote, text=self.safe(quote.text)) for quote in chosen]
 
     @cached_property

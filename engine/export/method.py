@@ -59,7 +59,8 @@ def tone_reading(found: Findings) -> str:
 
     return (
         f"By “{found.titles[score.column]}”: praise is {named(PRAISE)}, and complaint is "
-        f"{named(COMPLAINT)}. The rating is that of the whole document."
+        f"{named(COMPLAINT)}. The rating is that of the whole document, so a person who rates "
+        "well may still complain."
     )
 
 
@@ -125,7 +126,7 @@ def _version() -> str:
 def _grouping(result: EditedRun) -> list[str]:
     run, said = result.run, []
     settings, units = run.request.settings, "texts"
-    if result.units.spans is not None:
+    if result.has_themes:
         units = "passages"
         said.append(
             f"The texts were cut into {counted(len(result.units), 'passage')}, and a text has the "

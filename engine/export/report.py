@@ -5,12 +5,9 @@ from html import escape
 from pathlib import Path
 
 from ..analysis.findings.headlines import percent
-from ..analysis.palette import colour
-from ..analysis.profiles import profiles
 from ..core.progress import Progress, silent
 from ..core.wording import counted
 from ..project.grouping import EditedRun
-from ..project.pipeline.text import count_terms
 from ..project.pipeline.views import document_map
 from ..runtime.files import atomic
 from . import command, drawing, method
@@ -36,13 +33,13 @@ def report_html(result: EditedRun, progress: Progress = silent) -> str:
     """It has a map if the result has one."""
     handover, corpus = hand_over(result, progress), result.corpus
     title = f"Findings from {short(corpus.table.name, 120)}"
-    warnings = (one.message for one in handover.notices if one.severity == "warning")
+    warnings = [escape(one.message) for one in handover.notices if one.severity == "warning"]
     parts = [
         f"<h1>{title}</h1>",
         f"<p>“{escape(corpus.title)}”: {escape(method.scope(handover))}</p>",
-        *(f'<p class="warning">{escape(message)}</p>' for message in warnings),
+        f'<p class="warning">{"<br>".join(warnings)}</p>' if warnings else "",
         *sections(handover),
-        *_clusters(handover, progress),
+        *_clusters(handover),
         *_map(handover, result),
         *_method(handover, result),
     ]
@@ -54,10 +51,8 @@ def report_html(result: EditedRun, progress: Progress = silent) -> str:
     )
 
 
-def _clusters(handover: Handover, progress: Progress) -> list[str]:
-    result, found = handover.result, handover.found
-    terms = count_terms(result.units.texts, progress=progress)
-    profile = {one.cluster: one for one in profiles(terms, result.clustering)}
+def _clusters(handover: Handover) -> list[str]:
+    found = handover.found
     parts = [f"<h2>Each {found.noun}{' in its own words' if handover.has_texts else ''}</h2>"]
     if len(found.order) > MAX_SECTIONS:
         parts.append(quiet(f"The {MAX_SECTIONS} largest. The workbook has all."))
@@ -65,16 +60,20 @@ def _clusters(handover: Handover, progress: Progress) -> list[str]:
         facts = [f"{counted(found.counts[c], 'document')} ({percent(found.shares[c])})"]
         if c in handover.parents:
             facts.append(f"part of “{handover.parents[c]}”")
-        if c in profile and profile[c].keywords:
-            facts.append(handover.safe(", ".join(profile[c].keywords[:MAX_KEYWORDS])))
+        profile, own = handover.profiles.get(c), handover.quotes(c)
+        if profile and profile.keywords:
+            facts.append(", ".join(profile.keywords[:MAX_KEYWORDS]))
+        about = profile.description if profile else ""
+        is_new = about and not any(about.strip("….") in quote.text for quote in own)
+        line = f'<p dir="auto">{escape(about)}</p>' if is_new else ""
         quotes = "".join(
             f'<blockquote dir="auto">{short(quote.text, 400)} '
             f'<span class="quiet">Row {quote.row + 1:,}</span></blockquote>'
-            for quote in handover.quotes(c)
+            for quote in own
         )
         parts.append(
-            f'<section id="cluster-{c}" style="border-color:{colour(c)}">'
-            f"<h3>{escape(found.names[c])}</h3>{quiet(' · '.join(facts))}{quotes}</section>"
+            f'<section id="cluster-{c}" style="border-color:{found.colour(c)}">'
+            f"<h3>{escape(found.names[c])}</h3>{quiet(' · '.join(facts))}{line}{quotes}</section>"
         )
     return parts
 
@@ -86,16 +85,16 @@ def _map(handover: Handover, result: EditedRun) -> list[str]:
 
     def tip(unit: int) -> str:
         if handover.has_texts:
-            return handover.safe(result.units.texts[unit][:600])
+            return handover.safe(result.unit_corpus.texts[unit][:600])
         return clustering.name(clustering.labels[unit])
 
     drawn, n = min(len(points.documents), drawing.MAX_POINTS), len(result.units)
     sample = f" It shows a random {drawn:,} of {n:,}." if drawn < n else ""
-    unit = "document" if result.units.spans is None else "passage"
+    unit = result.unit_noun
     return [
         "<h2>The map</h2>",
         quiet(f"A point is a {unit}, and alike ones lie close. The axes have no unit.{sample}"),
-        drawing.map_svg(points, tip, clustering),
+        drawing.map_svg(points, tip, clustering, result.colour),
     ]
 
 
@@ -117,5 +116,5 @@ def _method(handover: Handover, result: EditedRun) -> list[str]:
         parts += ["<h3>Corrections</h3>", f"<ol>{edits}</ol>"]
     parts.append("<h3>Making it again</h3>")
     for sentence, text in command.steps(result):
-        parts += [f"<p>{escape(sentence)}</p>", f"<pre>{escape(text)}</pre>"]
+        parts.append(together(f"<p>{escape(sentence)}</p>", f"<pre>{escape(text)}</pre>"))
     return parts

@@ -8,9 +8,8 @@ from ..analysis.findings.findings import Findings
 from ..analysis.findings.headlines import decimals, nothing_found, percent
 from ..analysis.findings.scores import COMPLAINT, PRAISE
 from ..analysis.findings.statistics import MIN_BASE, Marks
-from ..analysis.palette import colour
 from . import drawing, method
-from .drawing import ARROWS, TONES, quiet, short, stack, swatch, table
+from .drawing import ARROWS, TONES, marked, quiet, short, stack, swatch, table, together
 from .handover import Handover
 
 MAX_ROWS = 30  # in a table; the workbook has every cluster
@@ -21,7 +20,7 @@ MAX_SECTIONS = 100
 
 def sections(handover: Handover) -> list[str]:
     parts = (_headlines, _sizes, _tone, _cost, _segments, _trend)
-    return [html for part in parts for html in part(handover)]
+    return [together(*part(handover)) for part in parts]
 
 
 def _linked(found: Findings, cluster: int, html: str) -> str:
@@ -30,22 +29,22 @@ def _linked(found: Findings, cluster: int, html: str) -> str:
 
 
 def _named(found: Findings, cluster: int) -> str:
-    return _linked(found, cluster, swatch(colour(cluster), found.names[cluster]))
+    return _linked(found, cluster, swatch(found.colour(cluster), found.names[cluster]))
 
 
-def _shown(found: Findings, marked: Marks | None = None) -> tuple[list[int], str]:
+def _shown(found: Findings, first: Marks | None = None) -> tuple[list[int], str]:
     """The clusters that a table has room for, and a sentence if that is not all."""
     if len(found.order) <= MAX_ROWS:
         return found.order, ""
-    which = "largest" if marked is None else "marked or largest"
+    which = "largest" if first is None else "marked or largest"
     said = f" The {MAX_ROWS} {which} of {len(found.order):,} {found.noun}s are shown."
-    return found.foremost(MAX_ROWS, marked), said
+    return found.foremost(MAX_ROWS, first), said
 
 
 def _headlines(handover: Handover) -> list[str]:
     found = handover.found
     items = "".join(
-        f'<li style="border-color:{colour(one.cluster)}"><b>{one.topic}</b>'
+        f'<li style="border-color:{found.colour(one.cluster)}"><b>{one.topic}</b>'
         f"{_linked(found, one.cluster, escape(one.sentence))}</li>"
         for one in handover.headlines
     )
@@ -59,7 +58,7 @@ def _sizes(handover: Handover) -> list[str]:
     rows = [
         [
             _named(found, c),
-            stack(drawing.bar(found.counts[c] / found.counts.max(), colour(c))),
+            stack(drawing.bar(found.counts[c] / found.counts.max(), found.colour(c))),
             f"{found.counts[c]:,}",
             percent(found.shares[c]),
             f'<span class="quiet">{percent(low[c])} to {percent(high[c])}</span>',
@@ -77,9 +76,9 @@ def _tone(handover: Handover) -> list[str]:
         return []
 
     def item(c: int, side: int) -> str:
-        quotes = handover.quotes(c, tone.documents(c, side), 1)[:1]
-        said = "".join(f'<q dir="auto">{short(quote.text, 180)}</q>' for quote in quotes)
-        size = f"{tone.counts[c, side]:,} ({percent(tone.shares[c, side])} of it)"
+        quote = handover.side_quote(c, side)
+        said = f'<q dir="auto">{short(quote.text, 180)}</q>' if quote else ""
+        size = f"{tone.counts[c, side]:,} ({percent(tone.shares[c, side])})"
         return (
             f'<li><b>{short(found.names[c], 120)}</b> <span class="quiet">{size}</span>{said}</li>'
         )
@@ -96,7 +95,7 @@ def _tone(handover: Handover) -> list[str]:
             _named(found, c),
             drawing.sides_bar(tone.shares[c]),
             *(
-                percent(tone.shares[c, side]) + ARROWS[tone.marked[c, side]]
+                marked(percent(tone.shares[c, side]), tone.marked[c, side])
                 for side in (PRAISE, COMPLAINT)
             ),
         ]
@@ -106,7 +105,9 @@ def _tone(handover: Handover) -> list[str]:
     header = [found.noun.capitalize(), ", ".join(tone.names).capitalize(), "Praise", "Complaint"]
     return [
         f"<h2>Praise or complaint?{' (an estimate)' if tone.is_estimate else ''}</h2>",
-        quiet(method.tone_reading(found)),
+        quiet(
+            f"{method.tone_reading(found)} Each count has its share of the {found.noun} beside it."
+        ),
         f'<div class="pair">{lists}</div>',
         table(header, rows),
         quiet(f"▲ marks a share that is higher than in the other documents, beyond chance.{more}"),
@@ -124,10 +125,9 @@ def _cost(handover: Handover) -> list[str]:
     rows = [
         [
             _named(found, c),
-            drawing.signed_bar(effects.impact[c], reach, colour(c)),
+            drawing.signed_bar(effects.impact[c], reach, found.colour(c)),
             f"{effects.impact[c]:+,.{digits + 1}f}",
-            f"{effects.mean[c]:,.{digits}f}"
-            + ARROWS[effects.marked[c] * np.sign(effects.mean[c] - effects.overall)],
+            marked(f"{effects.mean[c]:,.{digits}f}", effects.directions[c]),
             f"{effects.count[c]:,}",
         ]
         for c in ranked
@@ -173,11 +173,10 @@ def _trend(handover: Handover) -> list[str]:
     rows = [
         [
             _named(found, c),
-            drawing.spark(shares[c], trend.bases < MIN_BASE, labels, colour(c)),
+            drawing.spark(shares[c], trend.bases < MIN_BASE, labels, found.colour(c)),
             percent(trend.before[c]),
-            percent(trend.after[c])
-            + ARROWS[trend.marked[c] * np.sign(trend.change[c])]
-            + ("*" if trend.follows_mix[c] else ""),
+            ("*" if trend.follows_mix[c] else "")
+            + marked(percent(trend.after[c]), trend.directions[c]),
             f'<span class="quiet">{escape(labels[trend.cut[c]])}</span>',
         ]
         for c in found.ranked(trend.change)

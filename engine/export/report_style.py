@@ -11,7 +11,7 @@ th, td {text-align: left; padding: .28rem .8rem .28rem 0; border-bottom: 1px sol
 th {vertical-align: bottom}
 .chart td:first-child {width: 38%}
 .chart :is(td, th):nth-child(n+3) {white-space: nowrap; width: 1%; text-align: right}
-.heat {table-layout: fixed; font-size: .85rem} .heat th:first-child {width: 27%}
+.heat {font-size: .85rem} .heat th:first-child {width: 28%}
 .heat th {font-size: .75rem; line-height: 1.25; overflow-wrap: break-word}
 .heat :is(td, th):nth-child(n+2) {text-align: center; padding: 1px 2px}
 .heat td > span {display: block; padding: .25rem 0; white-space: nowrap} .faint {color: #999}
@@ -28,14 +28,15 @@ circle {opacity: .75} a {color: inherit; text-decoration: none}
 .findings b {display: block; color: #5d6470; font-size: .8rem}
 .pair {display: grid; grid-template-columns: repeat(auto-fit, minmax(280px, 1fr)); gap: 0 2rem}
 .pair ol {padding-left: 1.6rem; margin: .3rem 0} .pair li {margin-bottom: .5rem}
+.pair .quiet {white-space: nowrap}
 .pair q {display: block; color: #5d6470; font-size: .875rem; line-height: 1.35}
 section {border-left: .3rem solid; padding: .05rem 0 .05rem 1rem; margin: 1.4rem 0}
 section p {margin: .3rem 0}
 blockquote {margin: .35rem 0; padding: .35rem .8rem; background: #f5f6f8; border-radius: .4rem}
 blockquote span {white-space: nowrap}
-.warning {background: #fff6dd; padding: .5rem .9rem; border-radius: .4rem}
+.warning {background: #fff6dd; padding: .5rem .9rem; border-radius: .4rem; font-size: .9rem}
 pre {background: #f5f6f8; padding: .8rem; border-radius: .4rem; white-space: pre-wrap}
-section, tr, li, svg, pre {break-inside: avoid} h2, h3, h2 + p {break-after: avoid}
+section, tr, li, svg, .together {break-inside: avoid} h2, h3, h2 + p {break-after: avoid}
 @page {margin: 16mm}
 @media print {html {font-size: 13px} body {font-size: 1rem; margin: 0; padding: 0; max-width: none}}
 """

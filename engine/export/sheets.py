@@ -5,11 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.findings.statistics import MIN_BASE
-from ..analysis.profiles import profiles
+from ..analysis.findings.statistics import MIN_BASE, directions
 from ..project.assign import Assignment
 from ..project.novelty import compare_batches
-from ..project.pipeline.text import count_terms
 from ..project.quotes import QUOTES
 from .handover import Handover
 from .tables import free_name, result_frame
@@ -18,6 +16,16 @@ DIRECTIONS = np.array(["", "higher", "lower"])  # indexed by 0, 1 and -1
 
 
 def findings_frame(handover: Handover) -> pd.DataFrame:
+    """The figures, then the quotes."""
+    frame = figures_frame(handover)
+    if handover.has_texts:
+        quotes = [[quote.text for quote in handover.quotes(c)] for c in frame.index]
+        for i in range(max([QUOTES, *map(len, quotes)])):
+            frame[f"quote_{i + 1}"] = [own[i] if i < len(own) else "" for own in quotes]
+    return frame
+
+
+def figures_frame(handover: Handover) -> pd.DataFrame:
     """A row for each cluster, the largest first."""
     found, (low, high) = handover.found, handover.found.intervals
     columns: dict[str, Any] = {"name": found.names}
@@ -27,22 +35,16 @@ def findings_frame(handover: Handover) -> pd.DataFrame:
     columns |= {"share_low": low, "share_high": high}
     if isinstance(handover.result, Assignment):
         before = compare_batches(handover.result, found)
-        moved = before.marked * np.where(found.shares > before.shares, 1, -1)
+        moved = directions(before.marked, found.shares, before.shares)
         columns |= {"earlier_share": before.shares, "against_earlier": DIRECTIONS[moved]}
     if found.score:
         effects = found.score.effects
         columns |= {"scored": effects.count, "mean": effects.mean, "impact": effects.impact}
-        differs = effects.marked * np.where(effects.mean > effects.overall, 1, -1)
-        columns["mean_against_rest"] = DIRECTIONS[differs]
+        columns["mean_against_rest"] = DIRECTIONS[effects.directions]
     if tone := found.tone:
         mark = "estimated_" if tone.is_estimate else ""
         columns |= {mark + name: tone.counts[:, side] for side, name in enumerate(tone.names)}
-    frame = pd.DataFrame(columns).iloc[_listed(handover)]
-    if handover.has_texts:
-        quotes = [[quote.text for quote in handover.quotes(c)] for c in frame.index]
-        for i in range(max([QUOTES, *map(len, quotes)])):
-            frame[f"quote_{i + 1}"] = [own[i] if i < len(own) else "" for own in quotes]
-    return frame.rename_axis(found.noun)
+    return pd.DataFrame(columns).iloc[_listed(handover)].rename_axis(found.noun)
 
 
 def _listed(handover: Handover) -> list[int]:
@@ -102,7 +104,6 @@ def changes_frame(handover: Handover) -> pd.DataFrame | None:
     found = handover.found
     if not (trend := found.trend):
         return None
-    moved = trend.marked * np.where(trend.change > 0, 1, -1)
     frame = pd.DataFrame(
         {
             "name": found.names,
@@ -111,7 +112,7 @@ def changes_frame(handover: Handover) -> pd.DataFrame | None:
             "share_since": trend.after,
             "share_change": trend.change,
             "p_value": trend.p,
-            "marked": np.array(["", "rising", "falling"])[moved],
+            "marked": np.array(["", "rising", "falling"])[trend.directions],
             "follows_mix": trend.follows_mix,
         }
     )
@@ -134,18 +135,17 @@ def candidates_frame(handover: Handover) -> pd.DataFrame | None:
 
 def codebook_frame(handover: Handover) -> pd.DataFrame:
     """In the columns that a codebook is read from."""
-    result, found = handover.result, handover.found
-    words = {
-        p.cluster: p.keywords for p in profiles(count_terms(result.units.texts), result.clustering)
-    }
-    return pd.DataFrame(
-        {
-            "name": [found.names[c] for c in found.order],
-            "parent": [handover.parents.get(c, "") for c in found.order],
-            "description": "",
-            "keywords": [handover.safe(", ".join(words.get(c, ()))) for c in found.order],
-        }
-    )
+    found, profiles = handover.found, handover.profiles
+    rows = [
+        (found.names[c], handover.parents.get(c, ""))
+        + (
+            (profiles[c].description, ", ".join(profiles[c].keywords))
+            if c in profiles
+            else ("", "")
+        )
+        for c in found.order
+    ]
+    return pd.DataFrame(rows, columns=["name", "parent", "description", "keywords"])
 
 
 def rows_frame(handover: Handover) -> pd.DataFrame:

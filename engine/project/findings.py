@@ -84,7 +84,7 @@ def counted_documents(result: Grouping) -> tuple[Any, Marks]:
     One that is set aside or novel counts nowhere. One that merely has no theme counts.
     """
     member = result.membership()
-    base = member.sum(axis=1) > 0 if result.units.spans is None else np.ones(member.shape[0], bool)
+    base = np.ones(len(result.corpus), bool) if result.has_themes else member.sum(axis=1) > 0
     if isinstance(result, Assignment) and result.novel is not None:
         base &= ~result.novel
     return (member.multiply(base[:, None]) > 0).tocsc(), base
@@ -101,12 +101,13 @@ def findings_of(result: Grouping, polarity: Polarity | None = None) -> Findings:
         tone = estimated_tone(member, base, *units, polarity.chance)
     found = Findings(
         names=result.names,
-        noun="cluster" if result.units.spans is None else "theme",
+        noun="theme" if result.has_themes else "cluster",
         member=member,
         base=base,
         titles={name: corpus.table.title(name) for name in corpus.table.columns},
         score=score,
         tone=tone,
+        colour=result.colour,
         crosstab=table,
         trend=_trend(corpus, chosen, member, base, table),
     )
@@ -199,12 +200,12 @@ def _notices(corpus: Corpus, chosen: FindingsSettings, found: Findings) -> list[
         if not name:
             continue
         title = f"“{found.titles[name]}”"
+        remark = columns[name].remark if thing != "value" else None
         if not count:
             said.append(note(f"{title} has too few different {thing}s in these rows to compare."))
         elif missing := found.total - count:
-            said.append(
-                note(f"{counted(missing, 'document has', 'documents have')} no {thing} in {title}.")
-            )
-        if count and thing != "value" and (remark := columns[name].remark):
-            said.append(note(f"In {title}: {remark}"))
+            lacking = counted(missing, "document has", "documents have")
+            said.append(note(f"{lacking} no {thing} in {title}. {remark or ''}".strip()))
+        elif remark:
+            said.append(note(f"In {title}, {remark[0].lower()}{remark[1:]}"))
     return said

@@ -5,12 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
+from ..analysis.findings.scores import kindness
 from ..analysis.profiles import without_repeats
 from ..core.arrays import Floats, Ints, cluster_means, unit
 from .findings import columns_of, in_use
 from .grouping import EditedRun, Grouping
 
 QUOTES = 3
+MAX_WEIGHED = 50
 SHORT, LONG = 60, 260  # characters; a shorter text says little, and a longer one must be cut
 
 
@@ -28,12 +30,19 @@ class Quotes:
 
     result: Grouping
 
-    def of(self, cluster: int, among: Ints, count: int = QUOTES) -> list[Quote]:
-        """From these documents, with every pinned one. None says the same as another."""
-        result, texts = self.result, self.result.units.texts
+    def of(self, cluster: int, among: Ints, count: int = QUOTES, lean: int = 0) -> list[Quote]:
+        """From these documents, with every pinned one. None says the same as another.
+
+        A `lean` of 1 prefers kind words and -1 harsh ones, since a good rating may come with a
+        complaint.
+        """
+        result, texts = self.result, self.result.unit_corpus.texts
         ranked = self._ranked[result.labels[self._ranked] == cluster]
         ranked = ranked[np.isin(result.units.documents[ranked], among)]
         pinned = list({texts[i]: i for i in ranked[self._pinned[ranked]].tolist()}.values())
+        if lean:
+            best = ranked[:MAX_WEIGHED]
+            ranked = best[np.argsort(-lean * kindness(texts.at(best)), kind="stable")]
         rest = without_repeats(texts, self._vectors, ranked, max(0, count - len(pinned)), pinned)
         return [Quote(texts[i], int(result.rows[i]), i in pinned) for i in (*pinned, *rest)]
 
@@ -46,14 +55,14 @@ class Quotes:
     @cached_property
     def _pinned(self) -> np.ndarray:
         pinned = set(self.result.findings.pinned)
-        return np.array([text in pinned for text in self.result.units.texts])
+        return np.array([text in pinned for text in self.result.unit_corpus.texts])
 
     @cached_property
     def _ranked(self) -> Ints:
         result, x = self.result, self._vectors
         centres = unit(cluster_means(x, result.labels, result.clustering.k))
         central = 1 + np.einsum("ij,ij->i", x, centres[result.labels])
-        length = np.array([len(text) for text in result.units.texts])
+        length = result.unit_corpus.lengths
         readable = np.minimum(1, np.minimum(length / SHORT, LONG / length)) ** 0.25
         keys = [-central * np.sqrt(result.confidence) * readable]
         if column := in_use(result.corpus, result.findings).rank_by:

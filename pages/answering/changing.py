@@ -6,7 +6,9 @@ import streamlit as st
 from engine.analysis.findings.findings import Findings
 from engine.analysis.findings.statistics import MIN_BASE
 from engine.analysis.findings.trends import Trend, periods_for
+from engine.export.handover import Handover
 from engine.export.method import trend_reading
+from engine.export.sheets import trend_frame
 from engine.project.findings import columns_of, times
 from engine.project.grouping import EditedRun
 from pages.charts.findings import change_mark, trend_chart
@@ -35,7 +37,12 @@ def show(result: EditedRun, found: Findings) -> None:
         f"{trend.period}'s documents, and is grey where those are under {MIN_BASE}. The line is "
         "the share before and since."
     )
-    draw(trend_chart(found, trend, shown), caption, "trend")
+    draw(
+        trend_chart(found, trend, shown),
+        caption,
+        "trend",
+        numbers=trend_frame(Handover(result, found)),
+    )
     st.subheader("From rising to falling")
     _ranking(found, trend, ranked)
     say.small(trend_reading(found))

@@ -4,7 +4,9 @@ import streamlit as st
 
 from engine.analysis.findings.findings import Findings
 from engine.corpus.selection import common_values
+from engine.export.handover import Handover
 from engine.export.method import score_reading
+from engine.export.sheets import figures_frame
 from engine.project.findings import columns_of, in_use
 from engine.project.grouping import EditedRun
 from pages.charts.findings import cost_chart
@@ -25,7 +27,12 @@ def show(result: EditedRun, found: Findings) -> None:
             "On the left, a dot is a mean, its whisker a 95% interval, and the line the overall "
             "mean. A hollow dot could differ from the rest by chance. On the right is the impact."
         )
-        draw(cost_chart(found, score, charted(found, score.effects.marked)), caption, "cost")
+        draw(
+            cost_chart(found, score, charted(found, score.effects.marked)),
+            caption,
+            "impact",
+            numbers=figures_frame(Handover(result, found)),
+        )
     else:
         lacking("a column of scores", "Score", bool(columns_of(corpus).options["score"]))
     chosen = in_use(corpus, result.findings)

@@ -6,7 +6,6 @@ import streamlit as st
 
 from engine.analysis.findings.findings import Findings
 from engine.analysis.findings.headlines import headlines, nothing_found
-from engine.analysis.palette import colour
 from engine.embedding import sentiment
 from engine.embedding.checkpoint import local
 from engine.project.findings import columns_of, findings_of, in_use
@@ -28,7 +27,8 @@ BOXES = {
 }
 STYLE = """<style>
 .st-key-headlines {gap: .55rem}
-.st-key-headlines button {min-width: 12.5rem}
+.st-key-headlines button {width: 12.5rem}
+.st-key-headlines div:has(> .stHtml) {flex: 1 1 0 !important; min-width: 0}
 .ts-finding {border-left: .35rem solid var(--c); padding: 0 0 .1rem .85rem; font-size: 1.04rem;
   line-height: 1.4; overflow-wrap: anywhere}
 .ts-finding b {display: block; font-size: .78rem; opacity: .7}
@@ -51,7 +51,9 @@ def findings(result: EditedRun) -> Findings:
 
 def show(result: EditedRun, found: Findings) -> None:
     _columns(result)
-    say.warnings((*result.notices, *found.notices))
+    every = (*result.notices, *found.notices)
+    if warnings := [notice.message for notice in every if notice.severity == "warning"]:
+        say.warning("\n".join(warnings))
     if (score := found.score) and score.suspects:
         st.button(
             "Leave them out of the score",
@@ -62,9 +64,9 @@ def show(result: EditedRun, found: Findings) -> None:
         )
     with st.container(key="headlines"):
         for i, one in enumerate(recall("headlines", found, lambda: headlines(found))):
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.html(
-                    f'<div class="ts-finding" style="--c:{colour(one.cluster)}">'
+                    f'<div class="ts-finding" style="--c:{found.colour(one.cluster)}">'
                     f"<b>{one.topic}</b>{escape(one.sentence)}</div>"
                 )
                 read_button(result, found, one.sentence, one.documents, f"headline {i}")

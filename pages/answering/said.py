@@ -21,7 +21,7 @@ from pages.shared.work import recall
 from .parts import pick, read_button, setting
 
 OFFERED = 10
-ROW_HEIGHT = 76
+ROW_HEIGHT = 84
 
 
 def show(result: EditedRun, found: Findings) -> None:
@@ -34,7 +34,7 @@ def show(result: EditedRun, found: Findings) -> None:
         row_height=ROW_HEIGHT,
         height=min(38 + ROW_HEIGHT * len(table), 610),
         column_config={
-            "Name": config.TextColumn(width=150, pinned=True),
+            "Name": config.TextColumn(width=150),
             "Documents": config.NumberColumn(format="localized", width=85),
             "Share": config.ProgressColumn(
                 format="%.1f%%", max_value=float(table["Share"].max()), width=105

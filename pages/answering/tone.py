@@ -6,7 +6,9 @@ from engine.analysis.findings.findings import Findings
 from engine.analysis.findings.scores import COMPLAINT, PRAISE
 from engine.embedding import sentiment
 from engine.embedding.checkpoint import local
+from engine.export.handover import Handover
 from engine.export.method import tone_reading
+from engine.export.sheets import figures_frame
 from engine.project.findings_choices import set_findings
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.sentiment import check_language
@@ -29,7 +31,12 @@ def show(result: EditedRun, found: Findings) -> None:
             "Complaints go to the left and praise to the right. ▲ marks a share that is higher "
             "than in the other documents, beyond chance."
         )
-        draw(tone_chart(found, tone, shown), caption, "tone")
+        draw(
+            tone_chart(found, tone, shown),
+            caption,
+            "praise and complaint",
+            numbers=figures_frame(Handover(result, found)),
+        )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             c = pick(found, "tone", found.ranked(tone.counts[:, COMPLAINT]))
             sides = {COMPLAINT: "Complaints", PRAISE: "Praise"}

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from engine.analysis.findings.findings import Findings
+from engine.export.handover import Handover
 from engine.export.method import segment_reading
+from engine.export.sheets import crosstab_frame
 from engine.project.findings import columns_of, value_counts
 from engine.project.findings_choices import group_values
 from engine.project.grouping import EditedRun
@@ -43,7 +45,12 @@ def show(result: EditedRun, found: Findings) -> None:
         "count": f"The documents of each {noun} in each segment.",
     }
     caption = f"{readings[way]} {segment_reading(found)}"
-    draw(crosstab_chart(found, table, shown, way), caption, "crosstab")
+    draw(
+        crosstab_chart(found, table, shown, way),
+        caption,
+        "crosstab",
+        numbers=crosstab_frame(Handover(result, found)),
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         c, names = pick(found, "who", found.order), table.segments.names
         j = st.selectbox("In", range(len(names)), format_func=names.__getitem__, width=240)

@@ -13,7 +13,7 @@ from engine.analysis.findings.statistics import MIN_BASE
 from engine.analysis.findings.trends import Trend
 from engine.export.drawing import ARROWS, TONES
 
-from .style import SHADES, colour, figure, ink, plain
+from .style import INK, UNDER_TEXT, figure, plain
 
 ACROSS = 2
 LINE, FAINT = "rgba(128,128,128,.8)", "rgba(128,128,128,.25)"
@@ -60,7 +60,7 @@ def cost_chart(found: Findings, score: Score, shown: list[int]) -> go.Figure:
     effects, title = score.effects, plain(found.titles[score.column])
     shown = sorted((c for c in shown if effects.count[c]), key=lambda c: -score.harm[c])
     chart, rows = _by_cluster(found, shown, f"Mean {title}"), list(range(len(shown)))
-    fills = [colour(c) for c in shown]
+    fills = [found.colour(c) for c in shown]
     symbols = np.where(effects.marked[shown], "circle", "circle-open").tolist()
     chart.add_scatter(
         x=effects.mean[shown],
@@ -83,10 +83,10 @@ def cost_chart(found: Findings, score: Score, shown: list[int]) -> go.Figure:
     chart.add_shape(
         type="line", x0=effects.overall, x1=effects.overall, y0=0, y1=1, yref="paper", line=line
     )
-    impact = {"domain": [0.56, 1], "title": {"text": "Overall mean without it"}, "anchor": "y"}
+    impact = {"domain": [0.56, 1], "title": {"text": "Impact on the overall mean"}, "anchor": "y"}
     return chart.update_layout(
         xaxis={"domain": [0, 0.5], "showgrid": True},
-        xaxis2=impact | {"showgrid": True, "zeroline": True, "tickformat": "+~g"},
+        xaxis2=impact | {"showgrid": True, "zeroline": True},
         showlegend=False,
     )
 
@@ -114,8 +114,8 @@ def crosstab_chart(found: Findings, table: Crosstab, shown: list[int], way: str)
         "xgap": 2,
         "ygap": 2,
     }
-    shared |= {"showscale": False, "hoverongaps": False, "zmin": 0, "zmax": 1.6 * top}
-    for here, scale, pen in ((~small, SHADES, ink()), (small, [[0, FAINT], [1, FAINT]], "#888")):
+    shared |= {"showscale": False, "hoverongaps": False, "zmin": 0, "zmax": top}
+    for here, scale, pen in ((~small, UNDER_TEXT, INK), (small, [[0, FAINT], [1, FAINT]], "#888")):
         z, words = np.where(here, values, np.nan), np.where(here, text, "")
         chart.add_heatmap(z=z, text=words, colorscale=scale, textfont={"color": pen}, **shared)
     names = [
@@ -154,7 +154,7 @@ def trend_chart(found: Findings, trend: Trend, shown: list[int]) -> go.Figure:
         bars = go.Bar(
             x=starts,
             y=shares[c],
-            marker_color=np.where(small, FAINT, colour(c)).tolist(),
+            marker_color=np.where(small, FAINT, found.colour(c)).tolist(),
             hovertext=[f"{label}: {count:,} of {base:,}" for label, count, base in cells],
             hovertemplate="%{hovertext} (%{y:.1%})<extra></extra>",
         )

@@ -23,6 +23,12 @@ SEGMENT_NAME = re.compile(
 )
 DATE_NAME = re.compile(r"date|time|created|submitted|published|year")
 BIRTH_NAME = re.compile(r"birth|born|\bdob\b")
+NUMERIC_DATE = re.compile(r"\s*\d\d?[-/.]\d\d?[-/.]\d")
+SHORT_DATE = re.compile(r"\s*(\d[-/.]\d\d?|\d\d[-/.]\d)[-/.]\d")
+TWO_ORDERS = (
+    "Some dates have the day first and some the month. Each is read like others of its style, "
+    "so a few may be wrong."
+)
 MAX_VALUE_LENGTH = 60  # on average; longer values are prose
 ENOUGH_SEGMENTS = 8
 MIN_COVERED = 0.5  # the share of filled rows that a guessed segment's common values must hold
@@ -61,6 +67,8 @@ def read_columns(table: Table, texts: tuple[str, ...]) -> Columns:
 def _read(name: str, cells: list[str]) -> Column:
     scale = None if are_years(cells) else read_scale(cells)
     when = None if scale else dates(cells)
+    if when is not None and (both := _in_two_orders(cells, when)) is not None:
+        return Column(None, both, None, 0, TWO_ORDERS)
     if scale or when is not None:
         return Column(scale, when, None, 0, assumption(cells))
     filled = Counter(filter(None, cells))
@@ -71,6 +79,24 @@ def _read(name: str, cells: list[str]) -> Column:
     is_short = sum(map(len, common)) <= MAX_VALUE_LENGTH * len(common)
     suits = is_short and len(common) > 1 and sum(common.values()) >= MIN_COVERED * filled.total()
     return Column(None, None, mark, len(common) if suits else 0, None)
+
+
+def _in_two_orders(cells: list[str], when: np.ndarray) -> np.ndarray | None:
+    """Two systems may have written one column, such as 31/05/2022 beside 5/31/2022.
+
+    Dates with a single digit are then read apart from the others, each kind in its own order.
+    None if that reads no more cells than `when` has.
+    """
+    if not np.isnat(when).any():
+        return None
+    moments, is_short = when.copy(), np.array([bool(SHORT_DATE.match(cell)) for cell in cells])
+    for kind in (np.flatnonzero(is_short), np.flatnonzero(~is_short)):
+        if (own := dates([cells[i] for i in kind])) is not None:
+            moments[kind] = own
+    for i in np.flatnonzero(np.isnat(moments)):
+        if NUMERIC_DATE.match(cells[i]) and (alone := dates([cells[i]])) is not None:
+            moments[i] = alone[0]
+    return moments if np.isnat(moments).sum() < np.isnat(when).sum() else None
 
 
 def _words(corpus: Corpus, name: str) -> str:

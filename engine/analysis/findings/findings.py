@@ -1,5 +1,6 @@
 """All the figures about one set of clusters."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +9,7 @@ import numpy as np
 
 from ...core.arrays import Floats, Ints
 from ...core.notices import Notice
+from .. import palette
 from .scores import COMPLAINT, NEITHER, PRAISE, Scale
 from .segments import Crosstab
 from .statistics import MIN_BASE, Effects, Marks, fisher, holm, ratio, wilson
@@ -115,6 +117,7 @@ class Findings:
     crosstab: Crosstab | None = None
     trend: Trend | None = None
     notices: tuple[Notice, ...] = ()
+    colour: Callable[[int], str] = palette.colour
 
     @cached_property
     def counts(self) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.wording import counted
 from .scores import read_scale
-from .statistics import MIN_BASE, Marks, fisher, holm, ratio, tally
+from .statistics import MIN_BASE, Marks, directions, fisher, holm, ratio, tally
 
 MAX_SEGMENTS = 15
 MIN_LISTS = 0.05  # the share of filled cells that must hold a separator
@@ -56,7 +56,7 @@ class Crosstab:
     @property
     def directions(self) -> Ints:
         """1 where a cluster is marked as commoner than elsewhere, -1 as rarer, or else 0."""
-        return np.where(self.marked, np.where(self.of_segment > self.elsewhere, 1, -1), 0)
+        return directions(self.marked, self.of_segment, self.elsewhere)
 
 
 def separator(name: str, cells: Sequence[str]) -> str | None:

@@ -31,11 +31,20 @@ class Effects:
     total: int
     """Documents with a score."""
 
+    @property
+    def directions(self) -> Ints:
+        return directions(self.marked, self.mean, self.overall)
+
 
 def ratio(part: Any, whole: Any) -> Floats:
     """NaN where the whole is 0."""
     with np.errstate(all="ignore"):
         return np.where(np.asarray(whole) > 0, np.true_divide(part, whole), np.nan)
+
+
+def directions(marked: Marks, one: Any, other: Any) -> Ints:
+    """1 where `one` is marked as the higher, -1 as the lower, or else 0."""
+    return marked * np.where(one > other, 1, -1)
 
 
 def tally(member: Any, flags: Any) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints, one_hot
 from .segments import Segments
 from .settings import PERIODS
-from .statistics import MIN_BASE, Marks, Z, fisher, holm, mantel_haenszel, ratio, tally
+from .statistics import MIN_BASE, Marks, Z, directions, fisher, holm, mantel_haenszel, ratio, tally
 
 LENGTHS = {"hour": ("h", 1), "day": ("D", 1), "week": ("D", 7), "month": ("M", 1)}
 LENGTHS |= {"quarter": ("M", 3), "year": ("Y", 1), "decade": ("Y", 10), "century": ("Y", 100)}
@@ -41,6 +41,10 @@ class Trend:
     @property
     def change(self) -> Floats:
         return self.after - self.before
+
+    @property
+    def directions(self) -> Ints:
+        return directions(self.marked, self.after, self.before)
 
     @property
     def labels(self) -> list[str]:

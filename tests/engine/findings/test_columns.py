@@ -9,7 +9,7 @@ from engine.analysis.findings.masking import masked
 from engine.analysis.findings.segments import separator, values_of
 from engine.project import corrections
 from engine.project.files import open_file, save_file
-from engine.project.findings import findings_of, in_use
+from engine.project.findings import columns_of, findings_of, in_use
 from engine.project.findings_choices import group_values, pin, set_findings
 from engine.project.quotes import Quotes
 from tests.handmade import fixed, topic_project
@@ -149,3 +149,11 @@ def test_masking_hides_contacts_and_spares_dates_and_prices():
         assert masked(f"Try {secret}, please") in ("Try [e-mail], please", "Try [number], please")
     plain = "On 2024-03-01 10:30, or 01/03/2024, in 2019-2020, I paid £1,250.50 for 3 @home."
     assert masked(plain) == plain
+
+
+def test_dates_in_two_orders_are_each_read_like_their_kind():
+    written = ["31/05/2022", "01/02/2022"] * 29 + ["5/31/2022", "1/2/2022", "12/25/2021", "never"]
+    result = topic_project(date=written).result()
+    days = columns_of(result.corpus).by_name["date"].when[-6:].astype("datetime64[D]").astype(str)
+    assert " ".join(days) == "2022-05-31 2022-02-01 2022-05-31 2022-01-02 2021-12-25 NaT"
+    assert "day first and some the month" in findings_of(result).notices[0].message
