@@ -30,7 +30,7 @@ def assign(
 ) -> None:
     """Put new rows into a saved project's clusters."""
     output.check([project, *source.files])
-    result = open_file(project).finished()
+    result = output.at_level(open_file(project)).finished()
     result = replace(result, run=result.run.moved(model, vectors))
     text = source.text or ()
     corpus = new_corpus(

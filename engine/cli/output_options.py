@@ -98,7 +98,7 @@ class OutputOptions(RowOptions):
 
     def finish_project(self, project: Project, *more: tuple[Path | None, Write]) -> None:
         chosen = self.chosen(project.setup.findings)
-        project = project.choose("Chose the findings' columns", findings=chosen)
+        project = self.at_level(project).choose("Chose the findings' columns", findings=chosen)
         result = project.finished()
 
         def save(path: Path, progress: Progress) -> None:
