@@ -13,7 +13,8 @@ ASIDE = -1
 """The label of a unit that the user has set aside. No method gives it."""
 ASIDE_NAME = "Set aside"
 
-Author = Literal["keywords", "seed", "person"]
+Author = Literal["keywords", "seed", "person", "model"]
+"""Of a name. "keywords" stands for the texts' own phrases, and "model" for a language model."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,8 @@ class Clustering(Partition):
     names: tuple[str, ...]  # (k,)
     authors: dict[int, Author] = field(default_factory=dict)
     """Who gave each name that is not made of keywords."""
+    descriptions: dict[int, str] = field(default_factory=dict)
+    """Those that were given. Any other cluster is described by a sentence of its texts."""
 
     @property
     def k(self) -> int:

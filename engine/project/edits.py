@@ -29,6 +29,8 @@ class Change:
     units: Ints = field(default_factory=no_rows)  # (m,)
     labels: Ints = field(default_factory=no_rows)  # (m,) where they go
     confidence: Floats = field(default_factory=lambda: np.empty(0, np.float32))  # (m,)
+    descriptions: dict[int, str] = field(default_factory=dict)
+    """New descriptions. An empty one gives way to a sentence of the texts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,5 +78,6 @@ def changed(before: Clustering, change: Change) -> Clustering:
         confidence=confidence,
         names=tuple(names[c] for c in range(len(names))),
         authors=authors | change.authors,
+        descriptions={c: d for c, d in (before.descriptions | change.descriptions).items() if d},
         firmness={c: firm for c, firm in before.firmness.items() if is_same[c]},
     )

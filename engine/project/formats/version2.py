@@ -138,6 +138,7 @@ class Level:
     names: tuple[str, ...]
     authors: dict[int, str] = field(default_factory=dict)
     firmness: dict[int, float] = field(default_factory=dict)
+    descriptions: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -191,6 +192,7 @@ class Change:
     units: Ints
     labels: Ints
     confidence: Floats
+    descriptions: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
