@@ -10,9 +10,11 @@ if TYPE_CHECKING:
     from .core.errors import TextstrataError
     from .corpus.corpus import Corpus
     from .corpus.load import load
+    from .estimator import LayerEnsemble
 
 __all__ = [
     "Corpus",
+    "LayerEnsemble",
     "Recipe",
     "Result",
     "TextstrataError",
@@ -27,9 +29,13 @@ __all__ = [
 # Threads that spin while they wait make every step many times slower on a machine in use.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+# ONNX Runtime reads this on its import, by whichever library. Or else it writes a device id.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 _OUTSIDE_API = {
     "Corpus": "corpus.corpus",
+    "LayerEnsemble": "estimator",
     "Recipe": "attentive.settings",
     "TextstrataError": "core.errors",
     "load": "corpus.load",

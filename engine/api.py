@@ -19,6 +19,7 @@ from .core.progress import Progress, silent
 from .corpus.corpus import Corpus
 from .corpus.load import Source, load
 from .embedding.layers import EncoderConfig
+from .embedding.own import with_embeddings
 from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
 from .export.handover import Handover, hand_over
@@ -163,10 +164,16 @@ def cluster(
     max_tokens: int | None = None,
     whole: bool = False,
     exact: bool = False,
+    embeddings: Any = None,
     progress: Progress = silent,
 ) -> Result:
-    """Cluster with an ensemble over the model's layers. Use `load` to choose the columns."""
-    encoder = EncoderConfig(model, max_tokens, whole, exact)
+    """Cluster with an ensemble over the model's layers. Use `load` to choose the columns.
+
+    `embeddings`, an array or a .npy file of shape (rows, width) or (layers, rows, width), take
+    the place of the model.
+    """
+    source = load(source)
+    encoder = with_embeddings(EncoderConfig(model, max_tokens, whole, exact), embeddings, source)
     setup = Setup(load(source), Settings(method, k, k_range, dimensions, tau, seed, encoder))
     return _result(run_project(setup, progress))
 
@@ -182,13 +189,14 @@ def guide(
     recipe: Preset | Recipe = "stable",
     max_tokens: int | None = None,
     whole: bool = False,
+    exact: bool = False,
     progress: Progress = silent,
 ) -> Result:
     """Cluster into the groups that keywords describe, or into k. Use `load` to choose the columns.
 
     `keywords` maps each cluster's name to its keywords, or is a JSON file that does.
     """
-    encoder = EncoderConfig(model, max_tokens, whole)
+    encoder = EncoderConfig(model, max_tokens, whole, exact)
     settings = guide_settings(keywords, k, vectors, seed, encoder, recipe)
     return _result(run_project(guided_setup(load(source), settings), progress))
 

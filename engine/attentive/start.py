@@ -11,6 +11,7 @@ from ..core.neighbours import nearest
 from .settings import Recipe
 
 VOTE_SHARPNESS = 20.0
+REFIT_ROUNDS = 3
 DOCUMENTS_PER_NEIGHBOUR = 4  # of an average cluster, so that neighbours stay within clusters
 
 
@@ -59,12 +60,31 @@ def keyword_vote(x: Floats, w: Floats, owner: Floats, holds: np.ndarray, near: I
     moved = unit(unit(attracted.T @ x) + w / 2)
     bias = np.log(owner @ (prior / np.maximum(owner.sum(axis=0), 1)) + 1e-12)
     votes = (softmax(VOTE_SHARPNESS * x @ moved.T + bias, axis=1) @ owner)[near].mean(axis=1)
+    votes = (votes + refit(x, votes, near)) / 2
     # A group too small to win a neighbourhood keeps the documents that spell out its keywords.
     spelt = holds @ owner >= np.clip(owner.sum(axis=0), 1, 2)
     for j in np.setdiff1d(np.arange(N), votes.argmax(axis=1)):
         own = spelt[:, j] & (alone.argmax(axis=1) == j)
         votes[own] = alone[own]
     return votes
+
+
+def refit(x: Floats, votes: Floats, near: Ints) -> Floats:
+    """The votes after a few rounds of a Gaussian mixture whose seeds share one covariance.
+
+    Directions that vary within the seeds, such as style, then count for little.
+    """
+    winners = np.unique(votes.argmax(axis=1))
+    own, identity = votes[:, winners], np.eye(x.shape[1])
+    for _ in range(REFIT_ROUNDS):
+        sizes = own.sum(axis=0) + 1e-6
+        means = own.T @ x / sizes[:, None]
+        within = (x.T @ x - (means.T * sizes) @ means) / len(x)
+        sphere = max(np.trace(within) / len(within), 1e-4) * identity
+        w = np.linalg.solve((within + sphere) / 2, means.T)
+        scores = x @ w - (means.T * w).sum(axis=0) / 2 + np.log(sizes)
+        own = softmax((scores + scores[near].mean(axis=1)) / 2, axis=1)
+    return own @ np.eye(votes.shape[1])[winners]
 
 
 def from_kmeans(x: Floats, N: int, recipe: Recipe, seed: int) -> Start:

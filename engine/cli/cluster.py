@@ -1,9 +1,11 @@
 """`textstrata cluster`"""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from ..embedding.own import with_embeddings
 from ..ensemble.settings import Method, Settings
 from ..project.running import run_project
 from ..project.setup import Setup
@@ -26,14 +28,23 @@ def cluster(
     seed: options.Seed = 0,
     dimensions: options.Dimensions = None,
     tau: Annotated[float | None, Option(help="τ of the paper's method.")] = None,
+    embeddings: Annotated[
+        Path | None,
+        Option(
+            metavar="FILE.npy", help="Your own vectors, (n, d) or (layers, n, d), as the model."
+        ),
+    ] = None,
 ) -> None:
     """Cluster the texts with an ensemble over the model's layers."""
-    output.check(source.files)
+    output.check([*source.files, embeddings])
     corpus = source.corpus(seed)
     output.check_table(corpus.table)
-    settings = Settings(method, k, k_range, dimensions, tau, seed, model_options.config())
+    encoder = with_embeddings(model_options.config(), embeddings, corpus)
+    settings = Settings(method, k, k_range, dimensions, tau, seed, encoder)
     settings.check(corpus.texts.n_distinct)
     with progress_bar() as progress:
-        model_options.fill(corpus.texts, progress)
+        model_options.fill(
+            encoder.plain() if method == "paper" else encoder, corpus.texts, progress
+        )
         project = run_project(Setup(corpus, settings), progress)
     output.finish_project(project)

@@ -48,7 +48,7 @@ def compare(
     settings.check(corpus.texts.n_distinct)
     say_notices([*corpus_notices(corpus), *encoder_notices(corpus.texts, settings.encoder)])
     with progress_bar() as progress:
-        model_options.fill(corpus.texts, progress)
+        model_options.fill(settings.encoder, corpus.texts, progress)
         comparison = run_comparison(corpus.texts, settings, seeds, progress=progress)
     table = summary(comparison, corpus.labels)
     if "NMI" in table:

@@ -33,9 +33,9 @@ class ModelOptions:
     def config(self) -> EncoderConfig:
         return EncoderConfig(self.model, self.max_tokens, self.whole, self.exact)
 
-    def fill(self, texts: Sequence[str], progress: Progress) -> None:
+    def fill(self, encoder: EncoderConfig, texts: Sequence[str], progress: Progress) -> None:
         """Before a run: have the cluster fill the cache, or else announce a long wait."""
-        encoder = resolved(self.config(), progress)
+        encoder = resolved(encoder, progress)
         if self.scheduler is not None:
             embed_on(self.scheduler, texts, encoder, progress)
         elif (seconds := estimate_seconds(texts, encoder) or 0) >= LONG_SECONDS:

@@ -74,13 +74,17 @@ class Checkpoint:
 def locate(name: str, progress: Progress = silent) -> Checkpoint:
     """Resolve a folder or a Hugging Face name. The network is used only for files not yet here."""
     if own_vectors(name):
-        raise TextstrataError(
-            "This needs a model to read texts, and these clusters were made from your own "
-            "vectors. Cluster the texts with a model to use it."
-        )
+        raise no_model()
     if is_folder(name):
         return _checkpoint(name, Path(name).expanduser().resolve())
     return _checkpoint(_full(name), hub.fetch(_full(name), progress))
+
+
+def no_model() -> TextstrataError:
+    return TextstrataError(
+        "This needs a model to read texts, and these clusters were made from your own vectors. "
+        "Cluster the texts with a model to use it."
+    )
 
 
 def local_revision(name: str) -> str | None:

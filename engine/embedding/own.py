@@ -11,21 +11,28 @@ from ..core.catalog import own_vectors_name
 from ..core.digests import digest, fingerprint
 from ..core.errors import TextstrataError
 from ..core.progress import silent
-from ..core.texts import Texts
+from ..corpus.corpus import Corpus
 from ..runtime.shards import Embedded, ShardStore
 from .layers import EncoderConfig
 
 SHAPES = "Give an array of shape (rows, width) or (layers, rows, width)"
 
 
-def adopt(embeddings: Any, texts: Texts, rows: Ints, n_rows: int) -> EncoderConfig:
-    """Put an array, or a .npy file, into the cache, where the returned encoder finds it.
+def with_embeddings(encoder: EncoderConfig, embeddings: Any, corpus: Corpus) -> EncoderConfig:
+    """With an array or a .npy file, an encoder that finds these vectors in the cache.
 
-    It has a vector for each of a table's `n_rows` rows, of which `rows` hold the texts, or else
-    one for each text. Equal texts share the mean of theirs.
+    There is one for each row of the table, or for each document. Equal texts share their mean.
     """
-    name = Path(embeddings).name if isinstance(embeddings, str | Path) else "an array"
-    x = _of_texts(_array(embeddings), name, rows, n_rows)
+    if embeddings is None:
+        return encoder
+    if encoder != EncoderConfig():
+        raise TextstrataError(
+            "Both embeddings and a model, or a way to run one, were given. Give one of them.",
+            "embeddings",
+            "model",
+        )
+    name = Path(embeddings).name if isinstance(embeddings, str | Path) else "array"
+    x, texts = _of_texts(_array(embeddings), name, corpus.rows, len(corpus.table)), corpus.texts
     first, inverse = distinct(texts)
     if len(first) < len(texts):
         x = np.stack([cluster_means(layer, inverse, len(first)) for layer in x])

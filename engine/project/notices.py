@@ -12,6 +12,7 @@ from ..core.wording import counted
 from ..corpus.corpus import Corpus
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT, local
 from ..embedding.layers import EncoderConfig
+from ..embedding.notices import model_notices
 from ..text.language import Languages
 from .pipeline.text import languages
 
@@ -74,11 +75,13 @@ def cut_notices(n_cut: int, n: int, limit: str, can_read_on: bool) -> list[Notic
 def encoder_notices(
     texts: Texts, encoder: EncoderConfig, progress: Progress = silent
 ) -> list[Notice]:
-    """Whether the model suits the language of the texts."""
-    if not reads_only_english(encoder):
-        return []
-    notice = language_notice(languages(texts, progress=progress))
-    return [notice] if notice else []
+    """Whether the model suits the language of the texts, and how it was run."""
+    notices = list(model_notices(encoder))
+    if reads_only_english(encoder) and (
+        said := language_notice(languages(texts, progress=progress))
+    ):
+        notices.insert(0, said)
+    return notices
 
 
 def reads_only_english(encoder: EncoderConfig) -> bool:
@@ -107,7 +110,7 @@ def length_notice(texts: Texts, encoder: EncoderConfig) -> Notice | None:
     limit = encoder.limit(checkpoint) if checkpoint else encoder.max_tokens or PAPER_TOKEN_LIMIT
     heads = [texts[i][: 20 * limit] for i in sample_rows(len(texts), TEXTS_MEASURED, 0)]
     share = sum(len(_TOKEN.findall(head)) > limit for head in heads) / len(heads)
-    if encoder.whole or share < MANY_CUT:
+    if encoder.whole or not encoder.has_model or share < MANY_CUT:
         return None
     return warning(
         f"Some {share:.0%} of the texts are longer than the {limit} tokens (words or parts of "

@@ -8,7 +8,7 @@ from ..core.errors import TextstrataError
 from ..core.neighbours import nearest
 from ..core.progress import Progress
 from ..core.texts import Texts
-from ..embedding.checkpoint import locate
+from ..embedding.checkpoint import locate, no_model
 from ..embedding.layers import EncoderConfig
 from ..embedding.space import Space
 from .pipeline.space import place
@@ -21,6 +21,8 @@ DRIFT = 0.3  # between unit vectors; other arithmetic gives a tenth of it, unrel
 
 def check_model(space: Space, own: Texts, encoder: EncoderConfig, progress: Progress) -> None:
     """Read a few of the run's own texts again. Another model would misplace rows silently."""
+    if not encoder.has_model:
+        raise no_model()
     try:
         locate(encoder.model, progress)
     except TextstrataError as error:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.core.catalog import MODELS, MULTILINGUAL_MODEL, offer
+from engine.core.catalog import DEFAULT_MODEL, MODELS, MULTILINGUAL_MODEL, offer, title
 from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig
 from engine.project import choices
@@ -22,13 +22,17 @@ OTHER = "Another model, by name or folder"
 
 def change(**changes: Any) -> None:
     """Another model waits for the person to start its run."""
-    encoder = replace(project().setup.ensemble.encoder, backend=None, **changes)
+    encoder = replace(project().setup.ensemble.encoder, backend=None, declared=True, **changes)
     act(choices.change_settings, start=False, encoder=encoder)
 
 
 def choose_encoder() -> None:
     """The model for the next run, and how it reads."""
     encoder = project().setup.ensemble.encoder
+    if not encoder.has_model:
+        say.small(f"{title(encoder.model)} stand in for a model.")
+        st.button("Use a model instead", on_click=change, kwargs={"model": DEFAULT_MODEL})
+        return
     known = offer(encoder.model)
     names = limits.allowed_models() or (*(model.name for model in MODELS), OTHER)
     wanted = OTHER if widgets().get("other model") else known.name if known else encoder.model

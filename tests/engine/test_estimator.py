@@ -4,7 +4,7 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from engine.estimator import LayerEnsemble
+from engine import LayerEnsemble
 
 X, Y = make_blobs(240, n_features=24, centers=5, cluster_std=2, random_state=0)
 

@@ -1,6 +1,5 @@
 """Run ONNX operators, one at a time or as a graph."""
 
-import os
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -28,8 +27,7 @@ def session(
     constants: Mapping[str, np.ndarray],
 ) -> Any:
     """A graph that is ready to run. Its inputs and outputs are floats of any shape."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or else the import writes a device id
-    import onnxruntime
+    import onnxruntime  # engine/__init__.py has turned its telemetry off
     from onnx import TensorProto, helper, numpy_helper
 
     def floats(names: Sequence[str]) -> list[Any]:

@@ -19,11 +19,11 @@ from ...runtime.memo import Cached
 
 
 def run_paper(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
-    x = embed(texts, settings.encoder, progress)
+    x = embed(texts, settings.encoder.plain(), progress)
     specs = _specs(texts, settings, x.n_layers, whitened=True)
 
     def kept(_: Layers, spec: MemberSpec, report: Progress) -> LayerPartition:
-        return layer_partition(texts, settings.encoder, spec, progress=report)
+        return layer_partition(texts, settings.encoder.plain(), spec, progress=report)
 
     p_star, p, tau = algorithm_1(x, specs, settings.tau, settings.seed, kept, progress)
     return Consensus(
@@ -53,11 +53,13 @@ def paper_members(
     texts: Texts, settings: Settings, whitened: bool, progress: Progress = silent
 ) -> tuple[tuple[Member, ...], int | None]:
     """k-means on each layer, raw or whitened, with no consensus; and the d′ that was used."""
-    specs = _specs(texts, settings, embed(texts, settings.encoder, progress).n_layers, whitened)
+    specs = _specs(
+        texts, settings, embed(texts, settings.encoder.plain(), progress).n_layers, whitened
+    )
     p = []
     for i, spec in enumerate(specs):
         part = within(progress, paper.STAGE, i, len(specs))
-        p.append(layer_partition(texts, settings.encoder, spec, progress=part))
+        p.append(layer_partition(texts, settings.encoder.plain(), spec, progress=part))
     return _members(specs, p), p[-1].dimensions
 
 

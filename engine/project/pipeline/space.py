@@ -9,7 +9,7 @@ from ...core.texts import Texts
 from ...embedding.layers import EncoderConfig, embed
 from ...embedding.space import Space, fit_space, fitted_rows, transform
 from ...runtime.memo import Cached
-from ...text.lexicon import fit_lexicon
+from ...text.lexicon import NO_WORDS, fit_lexicon
 from .text import count_terms
 
 
@@ -19,7 +19,8 @@ def document_space(texts: Texts, encoder: EncoderConfig, progress: Progress) -> 
     first, inverse = distinct(texts)
     x = SelectedRows(embed(texts, encoder, progress), first)
     terms = count_terms(texts, progress=progress)
-    lexicon = fit_lexicon(terms, fitted_rows(len(first)))
+    # A person's own vectors are clustered as they are, with no help from the words.
+    lexicon = fit_lexicon(terms, fitted_rows(len(first))) if encoder.has_model else NO_WORDS
     space = fit_space(x, lexicon.vectors(terms.counts_of(lexicon.words)), progress)
     return replace(space, vectors=space.vectors[inverse], lexicon=lexicon)
 
