@@ -1,0 +1,116 @@
+"""Clean one text, and say which parts of it are left out."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+
+from ...core.cleaning import IGNORED, Cleaner, Cleaning
+from . import links, mail, markup
+from .boilerplate import boilerplate
+from .copies import stand_in
+from .cuts import Cut, Span, applied, disjoint, matches, traced
+from .signatures import signatures
+
+Rule = tuple[str, Callable[[str], Iterable[Cut]]]
+Step = tuple[str, list[Cut]]
+"""A kind, and its cuts in the text that the step before left."""
+
+REPAIRS: tuple[Rule, ...] = (("encoding", markup.garbled), ("markup", markup.entities))
+RULES: tuple[Rule, ...] = (
+    ("encoding", markup.garbled),
+    ("markup", markup.hidden),
+    ("quoted", markup.quoted_blocks),
+    ("markup", markup.tags),
+    ("markup", markup.entities),
+    ("markup", markup.tags),  # those that were escaped
+    ("markup", markup.marks),
+    ("quoted", mail.quoted),
+    ("headers", mail.headers),
+    ("signatures", signatures),
+    ("links", links.links),
+    ("mentions", links.mentions),
+)
+_SAYS = re.compile(r"[^\W_]|[☀-➿\U0001f300-\U0001faff]")
+_UNSEEN = re.compile(r"<[^<>]*+>")
+
+
+def run_rules(text: str, rules: Iterable[Rule]) -> tuple[str, list[Step]]:
+    """A rule that would leave nothing to read is passed over."""
+    steps = []
+    for kind, rule in rules:
+        if cuts := list(rule(text)):
+            cuts = disjoint(cuts)
+            after = applied(text, cuts)
+            if cuts and _SAYS.search(_UNSEEN.sub("", after) if kind == "quoted" else after):
+                text = after
+                steps.append((kind, cuts))
+    return text, steps
+
+
+@lru_cache(maxsize=32)
+def fixed_rules(cleaning: Cleaning) -> tuple[Rule, ...]:
+    """Those that need no corpus."""
+    return tuple(rule for rule in RULES if rule[0] in cleaning.kinds)
+
+
+@lru_cache(maxsize=32)
+def ignoring(cleaning: Cleaning) -> tuple[Rule, ...]:
+    if not cleaning.ignored:
+        return ()
+    phrases = sorted(cleaning.ignored, key=len, reverse=True)
+    return ((IGNORED, partial(matches, re.compile("|".join(map(_whole, phrases)), re.I))),)
+
+
+def _whole(phrase: str) -> str:
+    """As whole words, in scripts that have spaces between them."""
+    first, last = (c.isalnum() and c < "\u0e00" for c in (phrase[0], phrase[-1]))
+    words = r"\s++".join(map(re.escape, phrase.split()))
+    return (r"(?<!\w)" if first else "") + words + (r"(?!\w)" if last else "")
+
+
+def _rules(cleaner: Cleaner) -> Iterator[Rule]:
+    yield from fixed_rules(cleaner.cleaning)
+    yield "boilerplate", partial(boilerplate, keys=cleaner.boilerplate_set)
+    yield from ignoring(cleaner.cleaning)
+
+
+def closed_up(text: str) -> str:
+    """Without the gaps that cuts leave, or the lines that they leave no word in."""
+    spaced = (" ".join(line.split()) for line in text.split("\n"))
+    return "\n".join(line for line in spaced if _SAYS.search(line))
+
+
+def clean(text: str, cleaner: Cleaner) -> str:
+    """Never empty. A text with no clutter comes back as it is."""
+    after, steps = run_rules(text, _rules(cleaner))
+    return closed_up(after) if steps else text
+
+
+def as_read(text: str, cleaner: Cleaner) -> str:
+    """What the model reads: the clean text, or the near copy that stands for it."""
+    return stand_in(clean(text, cleaner), cleaner.stand_ins)
+
+
+def tidy(piece: str, cleaner: Cleaner) -> str:
+    """A kept part of a text, with its entities and garbled characters repaired."""
+    return run_rules(piece, (rule for rule in REPAIRS if rule[0] in cleaner.cleaning.kinds))[0]
+
+
+def left_out(text: str, cleaner: Cleaner) -> list[Span]:
+    """The spans of the original that are not read, in order. None touch."""
+    spans: list[Span] = []
+    for _, cuts in reversed(run_rules(text, _rules(cleaner))[1]):
+        spans = traced(spans, cuts) + [(start, end) for start, end, put in cuts if not put.strip()]
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and not text[joined[-1][1] : start].strip():
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def kept_spans(text: str, cleaner: Cleaner) -> list[Span]:
+    """The spans of the original that are read."""
+    edges = [0, *(at for span in left_out(text, cleaner) for at in span), len(text)]
+    return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if text[a:b].strip()]
