@@ -45,9 +45,6 @@ class Cleaning:
         return bool(self.kinds or self.ignored)
 
 
-NO_CLEANING = Cleaning(())
-
-
 def choose_cleaning(
     clean: bool = True, keep: str | Iterable[str] = (), ignore: str | Iterable[str] = ()
 ) -> Cleaning:
@@ -62,6 +59,9 @@ def _check_kinds(kinds: Iterable[str]) -> None:
     for kind in kinds:
         if kind not in KINDS:
             raise TextstrataError(f"'{kind}' is no kind of clutter. Use {', '.join(KINDS)}.")
+
+
+NO_CLEANING = Cleaning(())
 
 
 @dataclass(frozen=True)
