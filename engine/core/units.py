@@ -1,10 +1,11 @@
 """What a run clusters: whole documents, or passages of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from .arrays import Ints
+from .cleaning import Cleaner
 from .texts import Texts
 
 
@@ -16,6 +17,7 @@ class Units:
     documents: Ints  # (n,) never falling
     spans: Ints | None = None  # (n, 2) where each lies in its document; None for whole documents
     filler: Ints | None = None  # (m, 3) document, start and end of each passage that is no unit
+    cleaner: Cleaner = field(default_factory=Cleaner)  # what made the texts from the documents
 
     def __len__(self) -> int:
         return len(self.texts)

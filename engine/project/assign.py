@@ -12,7 +12,7 @@ from ..core.clustering import ASIDE, Tree
 from ..core.notices import Notice, note
 from ..core.progress import Progress
 from ..core.texts import Texts
-from ..core.units import Units, whole_documents
+from ..core.units import Units
 from ..corpus.corpus import ALL_ROWS, Corpus
 from ..corpus.load import Source, load, open_source
 from ..corpus.options import ReadOptions
@@ -21,6 +21,7 @@ from ..embedding.layers import resolved
 from .choices import with_rows
 from .grouping import EditedRun, Grouping
 from .notices import corpus_notices
+from .units import read_new
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class Assignment(Grouping):
 
     @cached_property
     def units(self) -> Units:
-        return whole_documents(self.corpus.texts)
+        return read_new(self.corpus.texts, self.source.units.cleaner)
 
     @property
     def tree(self) -> Tree:
@@ -88,16 +89,17 @@ def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assign
     tree = result.tree
     labels = np.stack([level.labels for level in tree.levels])
     confidence = np.stack([level.confidence for level in tree.levels])
-    known = dict.fromkeys(_left_out_texts(result), -1)
+    texts = read_new(corpus.texts, result.units.cleaner).texts
+    known = dict.fromkeys(read_new(Texts(_left_out_texts(result)), result.units.cleaner).texts, -1)
     known |= {result.units.texts[i]: i for i in distinct(result.units.texts)[0]}
     remarks = _column_notices(result.corpus, corpus)
-    if new := Texts(text for text in dict.fromkeys(corpus.texts) if text not in known):
+    if new := Texts(text for text in dict.fromkeys(texts) if text not in known):
         known |= {text: labels.shape[1] + i for i, text in enumerate(new)}
         found = result.run.place_in_tree(new, tree, progress)
         labels = np.c_[labels, [level.labels for level in found]]
         confidence = np.c_[confidence, [level.confidence for level in found]]
         remarks += _backend_notices(result)
-    at = np.array([known[text] for text in corpus.texts])
+    at = np.array([known[text] for text in texts])
     labels = np.where(at < 0, ASIDE, labels[:, at]).astype(np.int64)
     confidence = np.where(at < 0, 0, confidence[:, at]).astype(float)
     levels = (

@@ -8,7 +8,7 @@ from ..core.errors import TextstrataError
 from ..core.notices import note
 from ..core.progress import Progress
 from ..core.texts import Texts
-from ..core.units import Units, whole_documents
+from ..core.units import Units
 from ..ensemble.settings import Settings
 from ..runtime import limits
 from .notices import cut_notices, encoder_notices
@@ -20,6 +20,7 @@ from .pipeline.passages import into_passages
 from .project import Project
 from .runs import EnsembleRun, GuidedRun, Run
 from .setup import Request, Setup
+from .units import units_of
 
 
 def run_project(setup: Setup, progress: Progress) -> Project:
@@ -29,7 +30,7 @@ def run_project(setup: Setup, progress: Progress) -> Project:
 
 def make_run(request: Request, progress: Progress) -> Run:
     """Each stage is cached, so asking again is quick."""
-    units = whole_documents(request.texts)
+    units = units_of(request, progress)
     if request.themes:
         units = into_passages(request.texts, units, progress)
     if isinstance(request.settings, GuideSettings):

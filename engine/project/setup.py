@@ -1,6 +1,6 @@
 """What a person has chosen, and the runs that this asks for."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Literal
 
@@ -8,6 +8,7 @@ from ..analysis.findings.settings import Adopted, FindingsSettings
 from ..attentive.seeds import Seed
 from ..attentive.settings import GuideSettings
 from ..core.arrays import Ints
+from ..core.cleaning import NO_CLEANING, Cleaning
 from ..core.digests import digest, fingerprint
 from ..core.texts import Texts
 from ..corpus.corpus import Corpus
@@ -27,12 +28,13 @@ class Request:
     vectors_revision: str | None = None
     themes: bool = False
     """Cluster the passages of the texts, so that each text can have several themes."""
+    cleaning: Cleaning = NO_CLEANING
 
     @cached_property
     def key(self) -> str:
         """It reads no file, so a stored run is found though its model has moved."""
         texts = digest(self.texts.digest, "passages") if self.themes else self.texts.digest
-        return digest(texts, repr((self.settings, self.vectors_revision)))
+        return digest(texts, repr((self.settings, self.vectors_revision, self.cleaning)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,7 @@ class Setup:
     """Whether the ensemble finds several themes for each text, and not one cluster."""
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
+    cleaning: Cleaning = field(default_factory=Cleaning)
 
     @cached_property
     def requests(self) -> dict[Kind, Request]:
@@ -65,7 +68,9 @@ class Setup:
         asked: dict[Kind, Request] = {"ensemble": Request(texts, self.ensemble, themes=self.themes)}
         if self.guide:
             asked["guided"] = Request(texts, self.guide, self.vectors_revision)
-        return asked
+        # A person's own vectors stand for the texts as they are.
+        cleaning = self.cleaning if self.ensemble.encoder.has_model else NO_CLEANING
+        return {kind: replace(request, cleaning=cleaning) for kind, request in asked.items()}
 
     @property
     def key(self) -> str:

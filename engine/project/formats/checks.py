@@ -116,6 +116,7 @@ def _check_setup(setup: Setup) -> None:
 def _check_run(run: Run) -> None:
     units, n = run.units, len(run.units)
     require(_strings(units.texts) and all(units.texts), "texts")
+    require(all(units.cleaner.stand_ins.values()), "near copies")
     require(_whole(units.documents, n, 0, len(run.request.texts)), "units")
     require((units.spans is not None) == (units.filler is not None) == run.request.themes, "units")
     if units.spans is None or units.filler is None:

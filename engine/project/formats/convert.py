@@ -11,6 +11,7 @@ from ...attentive.history import Epoch
 from ...attentive.inputs import Language, Projection
 from ...attentive.seeds import Seed
 from ...attentive.settings import GuideSettings, Recipe
+from ...core.cleaning import Cleaner, Cleaning
 from ...core.clustering import Partition
 from ...embedding.layers import EncoderConfig
 from ...embedding.space import Space
@@ -43,6 +44,15 @@ def ensemble_settings(record: version1.EnsembleSettings) -> Settings:
 def ensemble_settings_record(settings: Settings) -> version2.EnsembleSettings:
     reading = encoder_record(settings.encoder)
     return same_fields(version2.EnsembleSettings, settings, reading=reading)
+
+
+def cleaner(record: version2.Cleaner) -> Cleaner:
+    return same_fields(Cleaner, record, cleaning=same_fields(Cleaning, record.cleaning))
+
+
+def cleaner_record(found: Cleaner) -> version2.Cleaner:
+    cleaning = same_fields(version2.Cleaning, found.cleaning)
+    return same_fields(version2.Cleaner, found, cleaning=cleaning)
 
 
 def seeds(records: tuple[version1.Seed, ...]) -> tuple[Seed, ...]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...core.cleaning import NO_CLEANING
 from ...core.clustering import Author, Clustering, Partition, Tree
 from ...core.notices import Notice
 from ...core.texts import Texts
@@ -53,7 +54,7 @@ def read_version1(data: dict, archive: Archive) -> Project:
 
 def _setup(corpus: Corpus, manifest: version1.Manifest) -> Setup:
     first = manifest.results[0]
-    setup = Setup(corpus, left_out=manifest.corpus.left_out, started=False)
+    setup = Setup(corpus, left_out=manifest.corpus.left_out, started=False, cleaning=NO_CLEANING)
     if guided := next((result.guided for result in manifest.results if result.guided), None):
         guide = convert.guide_settings(guided.settings)
         setup = replace(

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from ...analysis.findings.settings import Adopted, FindingsSettings
+from ...core.cleaning import Cleaning
 from ...core.clustering import Clustering, Partition, Tree
 from ...core.errors import TextstrataError
 from ...core.notices import Notice
@@ -119,6 +120,7 @@ class _Parts:
             ensemble=convert.ensemble_settings(record.ensemble),
             guide=record.guide and convert.guide_settings(record.guide),
             seeds=convert.seeds(record.seeds),
+            cleaning=same_fields(Cleaning, record.cleaning),
             findings=same_fields(FindingsSettings, record.findings),
             adopted=tuple(same_fields(Adopted, theme) for theme in record.adopted),
         )
@@ -132,7 +134,12 @@ class _Parts:
         levels = tuple(same_fields(Clustering, level) for level in record.levels)
         require(record.default_level in range(len(levels)), "levels")
         shared: dict[str, Any] = {
-            "units": same_fields(Units, record.units, texts=self.texts(record.units.texts)),
+            "units": same_fields(
+                Units,
+                record.units,
+                texts=self.texts(record.units.texts),
+                cleaner=convert.cleaner(record.units.cleaner),
+            ),
             "tree": Tree(levels, record.default_level),
             "notices": _notices(record.notices),
             "space": self.space(record.space) if record.space else None,

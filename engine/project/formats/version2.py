@@ -106,6 +106,19 @@ class Adopted:
 
 
 @dataclass(frozen=True)
+class Cleaning:
+    kinds: tuple[str, ...] = ()
+    ignored: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cleaner:
+    cleaning: Cleaning = field(default_factory=Cleaning)
+    boilerplate: tuple[str, ...] = ()
+    stand_ins: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Setup:
     """A part."""
 
@@ -121,6 +134,7 @@ class Setup:
     themes: bool = False
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
+    cleaning: Cleaning = field(default_factory=Cleaning)
 
 
 @dataclass(frozen=True)
@@ -129,6 +143,7 @@ class Units:
     documents: Ints
     spans: Ints | None = None
     filler: Ints | None = None
+    cleaner: Cleaner = field(default_factory=Cleaner)
 
 
 @dataclass(frozen=True)

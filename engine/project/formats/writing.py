@@ -68,6 +68,7 @@ class Parts:
             ensemble=convert.ensemble_settings_record(setup.ensemble),
             guide=setup.guide and convert.guide_settings_record(setup.guide),
             seeds=convert.seed_records(setup.seeds),
+            cleaning=same_fields(version2.Cleaning, setup.cleaning),
             findings=same_fields(version2.FindingsSettings, setup.findings),
             adopted=tuple(same_fields(version2.Adopted, theme) for theme in setup.adopted),
         )
@@ -80,7 +81,12 @@ class Parts:
     def run(self, run: Run) -> str:
         space, points = run.space, run.map
         record = version2.Run(
-            units=same_fields(version2.Units, run.units, texts=self.texts(run.units.texts)),
+            units=same_fields(
+                version2.Units,
+                run.units,
+                texts=self.texts(run.units.texts),
+                cleaner=convert.cleaner_record(run.units.cleaner),
+            ),
             levels=tuple(same_fields(version2.Level, level) for level in run.tree.levels),
             default_level=run.tree.default,
             notices=tuple(same_fields(version2.Notice, notice) for notice in run.notices),

@@ -12,7 +12,9 @@ _LINK = re.compile(
     re.I | re.X,
 )
 _ADDRESS = re.compile(r"[<(]?(?<![\w.+-])[\w.+-]{1,64}+@[\w-]{1,63}+(?:\.[\w-]{1,63}+){1,6}[>)]?")
-PHONE = re.compile(r"(?<![\w+])(?:\+\d{1,3}|\(?0\d{2,4}\)?|\(\d{3}\))(?:[ .()-]{1,2}\d{1,6}){2,5}(?!\w)")
+PHONE = re.compile(
+    r"(?<![\w+])(?:\+\d{1,3}|\(?0\d{2,4}\)?|\(\d{3}\))(?:[ .()-]{1,2}\d{1,6}){2,5}(?!\w)"
+)
 _MAY_HAVE_PHONE = re.compile(r"[+0(]\d\d?[\d ]")
 MIN_PHONE_DIGITS = 10
 _MENTION = re.compile(

@@ -30,7 +30,8 @@ _HEADER = re.compile(
     re.I,
 )
 _PREFIX = re.compile(
-    r"^(?:subject: ?)?(?:(?:re|fwd?|aw|wg|sv) ?: ?|\[(?:external|ext|spam)] ?){1,8}|^subject: ", re.I
+    r"^(?:subject: ?)?(?:(?:re|fwd?|aw|wg|sv) ?: ?|\[(?:external|ext|spam)] ?){1,8}|^subject: ",
+    re.I,
 )
 _SEPARATOR = re.compile(
     r"""(?<![-_=])[-_=]{2,80}+\ ?(?:original\ (?:message|e-?mail|appointment)|forwarded\ (?:message|by)
@@ -44,9 +45,13 @@ _SEPARATOR = re.compile(
     re.I | re.X,
 )
 _MAY_SEPARATE = ("--", "__", "==", "rote:", "essage:", "ent: ")
-_WROTE = re.compile(r"\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev)\b")
+_WROTE = re.compile(
+    r"\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev)\b"
+)
 _LEAD_IN = frozenset(
-    re.findall(r"\w+", "fyi fw fwd re hi hello dear all team please pls see the below attached thanks")
+    re.findall(
+        r"\w+", "fyi fw fwd re hi hello dear all team please pls see the below attached thanks"
+    )
 )
 
 

@@ -8,7 +8,9 @@ from functools import lru_cache
 from .cuts import Cut, matches
 
 # A first byte of UTF-8 and a later one, as Latin-1 or Windows-1252 shows them; or as a Mac does.
-_MISREAD = re.compile("[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]|Ã |‚Ä|√[^\\x00-\\x7f]|¬£|вЂ|[РС][°-ї]Р")
+_MISREAD = re.compile(
+    "[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]|Ã |‚Ä|√[^\\x00-\\x7f]|¬£|вЂ|[РС][°-ї]Р"
+)
 _WORD = re.compile(r"[^ \t\n]{1,200}(?:(?<=Ã) )?")
 _QUOTED_PRINTABLE = re.compile(r"=\n|=(?:20|3D|0D|0A|09)|=[C-F][0-9A-F](?:=[89AB][0-9A-F]){1,3}")
 _IS_PRINTABLE = re.compile(r"=20$|=[C-F][0-9A-F]=[89AB][0-9A-F]|[a-z]=\n[a-z]", re.M)

@@ -122,7 +122,11 @@ def _signature(rows: list[Cut], text: str) -> Iterator[Cut]:
             continue
         below = [row[2] for row in rows[i + 1 :]]
         closing = _closing().match(line)
-        if closing and not _is_name(closing["name"] or "") and not _closing().match(closing["name"]):
+        if (
+            closing
+            and not _is_name(closing["name"] or "")
+            and not _closing().match(closing["name"])
+        ):
             closing = None
         if closing:
             begins = bool(closing["formal"] or closing["name"]) or not below or _is_name(below[0])
