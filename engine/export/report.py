@@ -11,7 +11,7 @@ from ..project.grouping import EditedRun
 from ..project.pipeline.views import document_map
 from ..runtime.files import atomic
 from . import command, drawing, method
-from .drawing import quiet, short
+from .drawing import quiet, short, together
 from .handover import Handover, hand_over
 from .report_findings import MAX_SECTIONS, sections
 from .report_style import STYLE
