@@ -14,6 +14,7 @@ from .attentive.seeds import Keywords
 from .attentive.settings import Preset, Recipe
 from .core.arrays import Floats, Ints
 from .core.catalog import DEFAULT_MODEL
+from .core.cleaning import choose_cleaning
 from .core.errors import TextstrataError
 from .core.progress import Progress, silent
 from .corpus.corpus import Corpus
@@ -165,16 +166,21 @@ def cluster(
     whole: bool = False,
     exact: bool = False,
     embeddings: Any = None,
+    clean: bool = True,
+    keep: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
     progress: Progress = silent,
 ) -> Result:
     """Cluster with an ensemble over the model's layers. Use `load` to choose the columns.
 
     `embeddings`, an array or a .npy file of shape (rows, width) or (layers, rows, width), take
-    the place of the model.
+    the place of the model. Clutter is left out of the texts unless `clean` is false, but for the
+    kinds in `keep`; so are the words and phrases in `ignore`.
     """
     source = load(source)
     encoder = with_embeddings(EncoderConfig(model, max_tokens, whole, exact), embeddings, source)
     setup = Setup(load(source), Settings(method, k, k_range, dimensions, tau, seed, encoder))
+    setup = replace(setup, cleaning=choose_cleaning(clean, keep, ignore))
     return _result(run_project(setup, progress))
 
 
@@ -190,6 +196,9 @@ def guide(
     max_tokens: int | None = None,
     whole: bool = False,
     exact: bool = False,
+    clean: bool = True,
+    keep: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
     progress: Progress = silent,
 ) -> Result:
     """Cluster into the groups that keywords describe, or into k. Use `load` to choose the columns.
@@ -198,7 +207,8 @@ def guide(
     """
     encoder = EncoderConfig(model, max_tokens, whole, exact)
     settings = guide_settings(keywords, k, vectors, seed, encoder, recipe)
-    return _result(run_project(guided_setup(load(source), settings), progress))
+    setup = guided_setup(load(source), settings, choose_cleaning(clean, keep, ignore))
+    return _result(run_project(setup, progress))
 
 
 def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:

@@ -10,6 +10,7 @@ from ..ensemble.settings import Method, Settings
 from ..project.running import run_project
 from ..project.setup import Setup
 from . import options
+from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
 from .model_options import ModelOptions
 from .output import progress_bar
@@ -19,6 +20,7 @@ from .output_options import OutputOptions
 def cluster(
     source: FileOptions,
     model_options: ModelOptions,
+    cleaning: CleaningOptions,
     output: OutputOptions,
     k: options.K = None,
     k_range: Annotated[
@@ -42,9 +44,10 @@ def cluster(
     encoder = with_embeddings(model_options.config(), embeddings, corpus)
     settings = Settings(method, k, k_range, dimensions, tau, seed, encoder)
     settings.check(corpus.texts.n_distinct)
+    setup = Setup(corpus, settings, cleaning=cleaning.chosen())
     with progress_bar() as progress:
         model_options.fill(
             encoder.plain() if method == "paper" else encoder, corpus.texts, progress
         )
-        project = run_project(Setup(corpus, settings), progress)
+        project = run_project(setup, progress)
     output.finish_project(project)

@@ -12,10 +12,13 @@ from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
 from ..project.notices import corpus_notices, encoder_notices
+from ..project.setup import Request
+from ..project.units import units_of
 from ..runtime.files import atomic
 from ..teaching.compare.comparison import SEEDS, run_comparison
 from ..teaching.compare.tables import mean_rank, summary
 from . import options
+from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
 from .model_options import ModelOptions
 from .output import progress_bar, say_notices, show, show_json
@@ -25,12 +28,13 @@ from .output_options import check_outputs
 def compare(
     source: FileOptions,
     model_options: ModelOptions,
+    cleaning: CleaningOptions,
     k: options.K = None,
     seed: options.Seed = 0,
     seeds: Annotated[int, Option(min=1, help="Runs of each method.")] = SEEDS,
     dimensions: options.Dimensions = None,
     paper: Annotated[
-        bool, Option("--paper", help="BERT-base, 512 tokens, float32 and d′ = 100.")
+        bool, Option("--paper", help="BERT-base, 512 tokens, float32, d′ = 100 and no cleaning.")
     ] = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the table as CSV.")] = None,
     as_json: options.Json = False,
@@ -45,11 +49,13 @@ def compare(
         )
         dimensions = dimensions or PAPER_DIMENSIONS
     settings = Settings(k=k, dimensions=dimensions, seed=seed, encoder=model_options.config())
-    settings.check(corpus.texts.n_distinct)
-    say_notices([*corpus_notices(corpus), *encoder_notices(corpus.texts, settings.encoder)])
+    chosen = replace(cleaning, no_clean=cleaning.no_clean or paper).chosen()
+    texts = units_of(Request(corpus.texts, settings, cleaning=chosen)).texts
+    settings.check(texts.n_distinct)
+    say_notices([*corpus_notices(corpus), *encoder_notices(texts, settings.encoder)])
     with progress_bar() as progress:
         model_options.fill(settings.encoder, corpus.texts, progress)
-        comparison = run_comparison(corpus.texts, settings, seeds, progress=progress)
+        comparison = run_comparison(texts, settings, seeds, progress=progress)
     table = summary(comparison, corpus.labels)
     if "NMI" in table:
         table["rank"] = mean_rank([table["NMI"]])

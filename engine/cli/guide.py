@@ -13,6 +13,7 @@ from ..export.explanations import write_explanations
 from ..project.choices import guide_settings, guided_setup
 from ..project.running import run_project
 from . import options
+from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
 from .model_options import ModelOptions
 from .output import progress_bar
@@ -22,6 +23,7 @@ from .output_options import OutputOptions
 def guide(
     source: FileOptions,
     model_options: ModelOptions,
+    cleaning: CleaningOptions,
     output: OutputOptions,
     keywords: Annotated[
         Path | None, Option(metavar="FILE", help="JSON: each cluster's name and its keywords.")
@@ -51,5 +53,5 @@ def guide(
     corpus = source.corpus(seed)
     output.check_table(corpus.table)
     with progress_bar() as progress:
-        project = run_project(guided_setup(corpus, settings), progress)
+        project = run_project(guided_setup(corpus, settings, cleaning.chosen()), progress)
     output.finish_project(project, (explain, partial(write_explanations, project.finished())))

@@ -61,7 +61,7 @@ def _check_kinds(kinds: Iterable[str]) -> None:
             raise TextstrataError(f"'{kind}' is no kind of clutter. Use {', '.join(KINDS)}.")
 
 
-NO_CLEANING = Cleaning(())
+USUAL_CLEANING, NO_CLEANING = Cleaning(), Cleaning(())
 
 
 @dataclass(frozen=True)

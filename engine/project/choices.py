@@ -12,6 +12,7 @@ from ..attentive.seeds import Keywords, Seed, read_seeds
 from ..attentive.settings import PRESETS, GuideSettings, Preset, Recipe
 from ..core.arrays import Ints
 from ..core.catalog import offer
+from ..core.cleaning import USUAL_CLEANING, Cleaning, choose_cleaning
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
 from ..core.wording import counted
@@ -68,7 +69,9 @@ def guide_settings(
     return GuideSettings(seeds, k, path, seed, encoder, recipe)
 
 
-def guided_setup(corpus: Corpus, guide: GuideSettings) -> Setup:
+def guided_setup(
+    corpus: Corpus, guide: GuideSettings, cleaning: Cleaning = USUAL_CLEANING
+) -> Setup:
     """For a project that begins with the attentive model."""
     return Setup(
         corpus,
@@ -78,6 +81,7 @@ def guided_setup(corpus: Corpus, guide: GuideSettings) -> Setup:
         seeds=guide.seeds,
         vectors_revision=guide.contents(),
         started=False,
+        cleaning=cleaning,
     )
 
 
@@ -93,7 +97,7 @@ def untouched_sample(project: Project) -> Sample | None:
 def is_personal(project: Project) -> bool:
     """Whether it holds anything that a link to a sample could not bring back."""
     sample = untouched_sample(project)
-    if sample is None or project.corrections:
+    if sample is None or project.setup.cleaning != USUAL_CLEANING or project.corrections:
         return True
     return any(
         setup.seeds != project.setups[-1].seeds
@@ -130,6 +134,15 @@ def change_settings(project: Project, start: bool = True, **changes: Any) -> Pro
     """Change the ensemble's settings, and ask for that run or leave it waiting."""
     settings = replace(project.setup.ensemble, **changes)
     return project.choose("Changed the settings", "settings", ensemble=settings, started=start)
+
+
+def change_cleaning(project: Project, keep: Sequence[str], ignore: Sequence[str]) -> Project:
+    """Texts that are read otherwise wait for a run of their own."""
+    cleaning = choose_cleaning(True, keep, ignore)
+    if cleaning == project.setup.cleaning:
+        return project
+    fresh = {"guide": None, "kind": "ensemble", "started": False}
+    return project.choose("Changed what is left out", "cleaning", cleaning=cleaning, **fresh)
 
 
 def start(project: Project, turn: bool = True) -> Project:
