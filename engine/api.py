@@ -65,6 +65,11 @@ class Result:
         return self._grouping.confidence
 
     @property
+    def fits_seed(self) -> Any:
+        """Of a result of `guide` with keywords: false for a document that fits no seed."""
+        return explaining.fits_seed(self._grouping)
+
+    @property
     def names(self) -> tuple[str, ...]:
         return self._grouping.names
 

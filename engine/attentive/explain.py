@@ -26,6 +26,7 @@ class Explanation:
     p: Floats  # (N,)
     confidence: float
     cut: bool
+    fits_seed: bool
 
     def sentences(self) -> Iterator[tuple[slice, range]]:
         """The characters of each sentence, and the numbers of its words."""
@@ -57,4 +58,4 @@ def explanation(text: str, read: Read) -> Explanation:
         stop = doc.spans[-1, 1] + len(after) - len(after.lstrip(MARKS))
     bounds = np.append(doc.starts, stop)
     values = read.cos_it, read.score_it, read.alpha_it, read.alpha_i, read.p, read.confidence
-    return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut))
+    return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut), read.fits_seed)

@@ -1,8 +1,9 @@
 """A trained model and what it found, as plain data. Using these imports no torch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +14,11 @@ from ..core.errors import TextstrataError
 from ..core.notices import Notice
 from .history import Epoch
 from .inputs import Document, Language, Projection, document_means
+from .relevance import MIN_TYPICAL, TYPICAL_QUANTILE, Relevance, with_empty_seeds
 from .settings import GuideSettings
 
 Ranked = tuple[tuple[str, float], ...]
 COLLAPSED_SHARE = 0.97
-TYPICAL_QUANTILE = 0.75  # high, so that it holds where much of a cluster suits no seed
-MIN_TYPICAL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,22 +34,28 @@ class Trained:
     """Of the GloVe file, if one was used."""
     backend: str = "float32"
     """The arithmetic that made the word vectors."""
+    relevance: Relevance | None = None
+    """None without keywords, and in a project of format 1."""
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint(
-            (self.weights, self.projection, self.language, self.anchors, self.typical, self.backend)
-        )
+        return fingerprint([getattr(self, part.name) for part in fields(self)])
 
-    def confidence(self, documents: Sequence[Document], p: Floats) -> Floats:
-        """The highest p_kj, lowered for a document that lies far from that cluster's keywords.
+    def verdicts(self, documents: Sequence[Document], p: Floats) -> tuple[Floats, Floats, Any]:
+        """From the network's p_kj: the final p_kj, the confidence, and whether each fits a seed.
 
         p_kj only compares clusters, and self-training makes it high even for a text that suits
-        none. One that is unrelated to the keywords keeps half, and one with no known word nothing.
+        none. So the confidence is the highest p_kj times the text's fit. Without `relevance`, that
+        goes by the cluster's first centroid, and a text that is unrelated to it keeps half.
         """
-        j, x = p.argmax(axis=1), document_means(documents)
+        x = document_means(documents)
+        if self.relevance:
+            z, fit, fits_seed = self.relevance.judge(np.array([d.mean for d in documents]), x)
+            p = with_empty_seeds(p, z, self.relevance.bars, self.weights["in_use"])
+            return p, p.max(axis=1) * fit, fits_seed
+        j = p.argmax(axis=1)
         fit = (1 + (x * self.anchors[j]).sum(axis=1) / self.typical[j]) / 2
-        return p.max(axis=1) * fit.clip(0, 1) * x.any(axis=1)
+        return p, p.max(axis=1) * fit.clip(0, 1) * x.any(axis=1), np.ones(len(p), dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +76,13 @@ class Guided:
     limit: str
     """How much of a document is read, such as "256 tokens"."""
     notices: tuple[Notice, ...] = ()
+    misfits: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """The documents that fit no seed. Each still has its nearest cluster."""
+
+    @cached_property
+    def fits_seed(self) -> np.ndarray:
+        """For each document."""
+        return np.isin(np.arange(len(self.partition.labels)), self.misfits, invert=True)
 
 
 def has_collapsed(sizes: Ints) -> bool:
@@ -102,6 +115,19 @@ def check_guided(guided: Guided, settings: GuideSettings) -> None:
         (model.typical, (N,)),
         *((model.weights.get(name), shape) for name, shape in shapes.items()),
     ]
+    if known := model.relevance:
+        m, owner = len(known.x), [j for j, s in enumerate(settings.seeds) for _ in s.keywords]
+        arrays += [
+            (known.centre, (width,)),
+            (known.keywords, (len(owner), width)),
+            (known.common, (max(1, len(known.common)), width)),
+            (known.x, (max(1, m), d)),
+            (known.z, (m, N)),
+            (known.likeness, (m,)),
+            (known.bars, (N,)),
+        ]
+        if not owner or known.owner.tolist() != owner:
+            raise ValueError("the attentive model's keywords are not its seeds'")
     sound = (
         0 < d <= settings.recipe.d_model
         and model.weights.keys() == shapes.keys()
@@ -111,6 +137,9 @@ def check_guided(guided: Guided, settings: GuideSettings) -> None:
         and (model.typical > 0).all()
         and model.language.code.isalpha()
         and guided.partition.k <= len(guided.drifted) == len(guided.attended) == N
+        and guided.misfits.ndim == 1
+        and guided.misfits.dtype.kind == "i"
+        and np.isin(guided.misfits, np.arange(len(guided.partition.labels))).all()
         and guided.history
         and all(len(epoch.sizes) == N for epoch in guided.history)
     )

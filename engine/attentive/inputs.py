@@ -28,6 +28,7 @@ class Document:
     starts: Ints  # (K,) where each sentence begins
     cut: bool
     """Whether the text goes on past what was read."""
+    mean: Floats  # (width,) of its known words' vectors as they came, or zeros
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +119,12 @@ def make_document(
     first_words, starts = sentence_starts(text, spans, language.code)
     T = np.diff(first_words, append=len(spans))
     is_stop = np.array([text[start:end].lower() in language.stop for start, end in spans.tolist()])
-    return Document(projection.place(vectors), is_stop, T, spans, starts, cut)
+    return Document(projection.place(vectors), is_stop, T, spans, starts, cut, known_mean(vectors))
+
+
+def known_mean(vectors: Floats) -> Floats:
+    """The mean of the words that the vectors know: (words, width) to (width,)."""
+    return vectors.sum(axis=0) / max(1, int(vectors.any(axis=1).sum()))
 
 
 def document_means(documents: Sequence[Document]) -> Floats:

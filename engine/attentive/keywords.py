@@ -1,15 +1,19 @@
 """The seeds' keywords as arrays."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, unit
 from ..text.segment import word_spans
-from ..text.words import fold
-from .inputs import Document
+from ..text.words import fold, is_topical
+from .inputs import known_mean
 from .seeds import Seed
+
+COMMON_WORDS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,19 +33,25 @@ class KeywordVectors:
 
 def keyword_vectors(seeds: Sequence[Seed], words: Iterable[Floats]) -> KeywordVectors:
     """From the word vectors of each keyword, (words, width), in the seeds' order."""
-    means = [each.sum(axis=0) / max(1, int(each.any(axis=1).sum())) for each in words]
+    means = list(map(known_mean, words))
     owner = np.repeat(np.eye(len(seeds)), [len(seed.keywords) for seed in seeds], axis=0)
     return KeywordVectors(np.array(means), owner)
 
 
-def occurrences(
-    keywords: Sequence[str], texts: Sequence[str], documents: Sequence[Document]
-) -> np.ndarray:
-    """Whether each document has each keyword, as whole words in any case: (n, keywords)."""
+def words_of(text: str, spans: Ints) -> list[str]:
+    return [fold(text[start:end]) for start, end in spans.tolist()]
 
-    def spaced(text: str, spans: Ints) -> str:
-        return f" {' '.join(fold(text[start:end]) for start, end in spans.tolist())} "
 
-    wanted = [spaced(keyword, word_spans(keyword, len(keyword))[0]) for keyword in keywords]
-    read = (spaced(text, doc.spans) for text, doc in zip(texts, documents, strict=True))
-    return np.array([[keyword in text for keyword in wanted] for text in read])
+def occurrences(keywords: Sequence[str], texts: Sequence[list[str]]) -> np.ndarray:
+    """From the texts' `words_of`, whether each has each keyword as whole words: (n, keywords)."""
+    wanted = [words_of(keyword, word_spans(keyword, len(keyword))[0]) for keyword in keywords]
+    phrases = [f" {' '.join(words)} " for words in wanted]
+    spaced = (f" {' '.join(words)} " for words in texts)
+    return np.array([[phrase in text for phrase in phrases] for text in spaced])
+
+
+def common_words(texts: Sequence[list[str]], stop_words: frozenset[str]) -> list[str]:
+    """The topical words that most texts have."""
+    counts = Counter(word for words in texts for word in dict.fromkeys(words))
+    topical = (word for word, _ in counts.most_common() if is_topical(word, stop_words))
+    return list(islice(topical, COMMON_WORDS))

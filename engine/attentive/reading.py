@@ -21,6 +21,7 @@ class Read:
     document: Document
     p: Floats  # (N,)
     confidence: float
+    fits_seed: bool
     cos_it: Floats  # (words, N)
     score_it: Floats  # (words, N)
     alpha_it: Floats  # (words, N)
@@ -43,20 +44,20 @@ def read_with(model: Trained, recipe: Recipe, documents: Iterable[Document]) -> 
 
     network, waiting = model_from(model.weights, recipe), iter(documents)
     while block := list(islice(waiting, BLOCK)):
-        reads = {}
+        p, attention = np.empty((len(block), len(model.anchors)), np.float32), {}
         for batch, trace in traces(network, block):
-            these, p = [block[k] for k in batch], trace.p_kj.numpy()
-            words = np.cumsum([len(document.emb) for document in these])[:-1]
-            sentences = np.cumsum([len(document.T) for document in these])[:-1]
+            p[batch] = trace.p_kj.numpy()
+            words = np.cumsum([len(block[k].emb) for k in batch])[:-1]
+            sentences = np.cumsum([len(block[k].T) for k in batch])[:-1]
             for k, *values in zip(
                 batch.tolist(),
-                p,
-                model.confidence(these, p).tolist(),
                 np.split(trace.cos_it.numpy(), words),
                 np.split(trace.score_it.numpy(), words),
                 np.split(trace.alpha_it.numpy(), words),
                 np.split(trace.alpha_i.numpy(), sentences),
                 strict=True,
             ):
-                reads[k] = Read(block[k], *values)
-        yield from (reads[k] for k in range(len(block)))
+                attention[k] = values
+        p, confidence, fits_seed = model.verdicts(block, p)
+        for k, document in enumerate(block):
+            yield Read(document, p[k], float(confidence[k]), bool(fits_seed[k]), *attention[k])

@@ -14,8 +14,8 @@ from .inputs import Document
 from .model import AttentiveModel, Trace
 from .settings import Recipe
 
-FIRST_SHARE, SHARE_GROWTH, LAST_SHARE = 0.6, 0.1, 0.9  # of each cluster, that an epoch learns from
-SETTLED = 0.015  # training ends once a smaller share of the documents moves
+SHARE = 0.9  # of each cluster, that an epoch learns from
+SETTLED = 0.025  # training ends once a smaller share of the documents moves
 MIN_STEPS = 20  # a small corpus is gone through several times an epoch
 BATCH_WORDS = 4096  # when reading; a word counts once, and a sentence once for each cluster
 STAGE = "Training"
@@ -42,7 +42,7 @@ def train(
         t_hat = belief.argmax(axis=1)
         chosen: Ints = np.arange(len(documents))
         if recipe.balanced:
-            chosen = most_confident(belief, min(LAST_SHARE, FIRST_SHARE + SHARE_GROWTH * epoch))
+            chosen = most_confident(belief, SHARE)
         if recipe.update == "documents":
             for j in np.unique(t_hat[chosen]):
                 move_halfway(model, j, torch.from_numpy(d[chosen[t_hat[chosen] == j]]))

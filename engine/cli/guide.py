@@ -9,7 +9,9 @@ from typer import Option
 
 from ..attentive.settings import PRESETS, Preset, Update
 from ..core.errors import TextstrataError
-from ..export.explanations import write_explanations
+from ..core.progress import Progress
+from ..export.explanations import frame_with_fit, write_explanations
+from ..export.tables import write_frame
 from ..project.choices import guide_settings, guided_setup
 from ..project.running import run_project
 from . import options
@@ -36,6 +38,9 @@ def guide(
         Path | None,
         Option(metavar="FILE.jsonl", help="Write the attention on each sentence and word."),
     ] = None,
+    fit: Annotated[
+        bool, Option("--fit", help="Add fits_seed to --out: false for a text that fits no seed.")
+    ] = False,
     preset: Annotated[Preset, Option(help="literal is the paper as written.")] = "stable",
     update: Annotated[Update | None, Option(help="What moves the centroids.")] = None,
     change: Annotated[
@@ -47,6 +52,8 @@ def guide(
     """Cluster the texts into the groups that keywords describe."""
     if model_options.scheduler is not None:
         raise TextstrataError("guide reads the words on this machine. Leave out --scheduler.")
+    if fit and keywords is None:
+        raise TextstrataError("Only keywords make seeds that a text can fit.", "keywords")
     output.check([*source.files, keywords, vectors], explain)
     recipe = replace(PRESETS[preset], update=update or PRESETS[preset].update).changed(change or ())
     settings = guide_settings(keywords, k, vectors, seed, model_options.config(), recipe)
@@ -54,4 +61,10 @@ def guide(
     output.check_table(corpus.table)
     with progress_bar() as progress:
         project = run_project(guided_setup(corpus, settings, cleaning.chosen()), progress)
-    output.finish_project(project, (explain, partial(write_explanations, project.finished())))
+    result = project.finished()
+
+    def rows(path: Path, progress: Progress) -> None:
+        write_frame(frame_with_fit(result), path, output.exact_cells)
+
+    more = (output.out if fit else None, rows), (explain, partial(write_explanations, result))
+    replace(output, out=None if fit else output.out).finish_project(project, *more)

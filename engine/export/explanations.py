@@ -1,9 +1,12 @@
-"""The attention on each document of a guided run, as `--explain` writes it."""
+"""What a guided run says of each document beyond its cluster: its attention, and its fit."""
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
@@ -11,6 +14,7 @@ from ..project.grouping import EditedRun, Grouping
 from ..project.pipeline.attentive import explain_all
 from ..project.runs import GuidedRun
 from ..runtime.files import atomic
+from .tables import free_name, result_frame
 
 
 def explanations(result: Grouping, progress: Progress = silent) -> Iterator[dict[str, Any]]:
@@ -23,9 +27,27 @@ def explanations(result: Grouping, progress: Progress = silent) -> Iterator[dict
         yield {
             "row": int(result.rows[i]),
             "cluster_name": found.names[j],
+            "fits_seed": read.fits_seed,
             "truncated": read.cut,
             "sentences": read.weights(texts[i], j),
         }
+
+
+def fits_seed(result: Grouping) -> np.ndarray | None:
+    """Whether each document fits any seed. None unless keywords made the run, which judged that."""
+    run = result.run if isinstance(result, EditedRun) else None
+    return (
+        run.guided.fits_seed if isinstance(run, GuidedRun) and run.guided.model.relevance else None
+    )
+
+
+def frame_with_fit(result: Grouping) -> pd.DataFrame:
+    """The exported rows, and then fits_seed where that is known."""
+    frame = result_frame(result)
+    if (fits := fits_seed(result)) is not None:
+        column = pd.Series(fits, index=result.rows, dtype="boolean")
+        frame[free_name("fits_seed", list(frame.columns))] = column
+    return frame
 
 
 def write_explanations(result: Grouping, path: Path, progress: Progress = silent) -> None:

@@ -141,6 +141,7 @@ class GuidedRun(Run):
             "epochs": len(guided.history) - 1,
             "trained_on": guided.n_trained,
             "collapsed": guided.collapsed,
+            "fit_no_seed": len(guided.misfits) if guided.model.relevance else None,
             "limit": guided.limit,
             "truncated": guided.n_cut,
             "accuracy_by_name": accuracy_by_name(classes, self.tree.levels[self.tree.default]),

@@ -19,7 +19,7 @@ FLAGS = {
     "prepare": "",
     "inspect": FILE,
     "cluster": f"{FILE} {MODEL} {OUTPUT} dimensions k-range method tau embeddings",
-    "guide": f"{FILE} {MODEL} {OUTPUT} explain keywords preset set update vectors",
+    "guide": f"{FILE} {MODEL} {OUTPUT} explain fit keywords preset set update vectors",
     "assign": f"{FILE} out exact-cells model vectors novel {FINDINGS}",
     "export": f"json {OUTPUT}",
     "compare": f"{FILE} {MODEL} dimensions out paper seeds",

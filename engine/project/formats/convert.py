@@ -9,6 +9,7 @@ from ...analysis.maps import Map
 from ...attentive.guided import Guided, Trained
 from ...attentive.history import Epoch
 from ...attentive.inputs import Language, Projection
+from ...attentive.relevance import Relevance
 from ...attentive.seeds import Seed
 from ...attentive.settings import GuideSettings, Recipe
 from ...core.cleaning import Cleaner, Cleaning
@@ -19,6 +20,7 @@ from ...ensemble.consensus import Consensus, Evidence
 from ...ensemble.members import Member
 from ...ensemble.settings import Settings
 from ...text.lexicon import Lexicon
+from ..edits import no_rows
 from . import version1, version2
 
 
@@ -106,15 +108,24 @@ def consensus_record(found: Consensus) -> version2.Consensus:
 
 
 def guided(record: version1.Guided | version2.Guided, partition: Partition) -> Guided:
+    stored = version2.Model(**vars(record.model))  # format 1 takes the defaults of what it lacks
+    misfits = record.misfits if isinstance(record, version2.Guided) else None
     model = same_fields(
         Trained,
-        version2.Model(**vars(record.model)),  # format 1 takes the defaults of what it lacks
+        stored,
+        relevance=stored.relevance and same_fields(Relevance, stored.relevance),
         projection=same_fields(Projection, record.model.space),
         language=same_fields(Language, record.model.language),
     )
     history = tuple(same_fields(Epoch, epoch) for epoch in record.history)
     return same_fields(
-        Guided, record, partition=partition, model=model, history=history, notices=()
+        Guided,
+        record,
+        partition=partition,
+        model=model,
+        history=history,
+        notices=(),
+        misfits=no_rows() if misfits is None else misfits,
     )
 
 
@@ -122,6 +133,7 @@ def guided_record(found: Guided) -> version2.Guided:
     model = same_fields(
         version2.Model,
         found.model,
+        relevance=found.model.relevance and same_fields(version2.Relevance, found.model.relevance),
         space=same_fields(version1.WordSpace, found.model.projection),
         language=same_fields(version1.Language, found.model.language),
     )

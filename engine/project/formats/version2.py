@@ -169,8 +169,21 @@ class Consensus:
 
 
 @dataclass(frozen=True)
+class Relevance:
+    centre: Floats
+    keywords: Floats
+    owner: Ints
+    common: Floats
+    x: Floats
+    z: Floats
+    likeness: Floats
+    bars: Floats
+
+
+@dataclass(frozen=True)
 class Model(version1.Model):
     backend: str = "float32"
+    relevance: Relevance | None = None
 
 
 @dataclass(frozen=True)
@@ -183,6 +196,7 @@ class Guided:
     n_trained: int
     n_cut: int
     limit: str
+    misfits: Ints | None = None
 
 
 @dataclass(frozen=True)

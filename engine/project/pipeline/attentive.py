@@ -17,12 +17,19 @@ from ...attentive.inputs import (
     fit_projection,
     make_document,
 )
-from ...attentive.keywords import KeywordVectors, keyword_vectors, occurrences
+from ...attentive.keywords import (
+    KeywordVectors,
+    common_words,
+    keyword_vectors,
+    occurrences,
+    words_of,
+)
 from ...attentive.lexicon import Lexicon
 from ...attentive.reading import Read, read_with
+from ...attentive.relevance import fit_relevance
 from ...attentive.settings import GuideSettings
 from ...attentive.start import Start, from_keywords, from_kmeans
-from ...core.arrays import Floats, Ints, distinct
+from ...core.arrays import Floats
 from ...core.clustering import Partition
 from ...core.errors import TextstrataError
 from ...core.notices import Notice
@@ -34,7 +41,7 @@ from ...embedding.layers import resolved
 from ...embedding.word_vectors import Contextual
 from ...runtime.memo import Cached, CachedInMemory
 from ...text.language import stop_words
-from .attentive_notices import cluster_notices, keyword_notices, no_keyword_known
+from .attentive_notices import cluster_notices, fit_notices, keyword_notices, no_keyword_known
 from .text import languages
 
 __all__ = ["Guided", "check_guided", "classify", "explain", "explain_all", "run_guided"]
@@ -54,32 +61,37 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
     source, recipe, N = source_of(settings, backend), settings.recipe, settings.n_clusters
     revision, (most, unit) = settings.contents(), source.limit(progress)
 
-    # Each distinct text is read once, and the first of them are the sample that trains.
-    first, inverse = distinct(texts)
-    order, n_trained = _sample_first(texts.at(first), most, settings.seed)
-    unique, back = texts.at(first[order]), np.argsort(order)[inverse]
+    # Each distinct text is read once, in an order that owes nothing to that of the rows. The
+    # first of them are the sample that trains.
+    unique, n_trained = _sample_first(sorted(set(texts)), most, settings.seed)
     sample, rest = unique[:n_trained], unique[n_trained:]
+    place = {text: i for i, text in enumerate(unique)}
+    back = np.array([place[text] for text in texts])
 
     # Texts to sentences of word vectors
     keywords = _keywords(settings, source, progress)
     directions = keywords.directions if keywords and source.has_origin() else None
     projection = fit_projection(source.vectors(sample, progress), recipe, directions)
-    language = _language(texts, progress)
+    language = _language(Texts(unique), progress)
     made = _documents(sample, source, projection, language, progress)
     documents = list(counting(made, n_trained, "Finding the sentences", progress))
 
     # The first centroids, then self-training
     x = document_means(documents)
     doubts: list[Notice] = []
+    relevance = None
     if keywords:
-        holds = occurrences(settings.keywords, sample, documents)
+        words = [words_of(text, doc.spans) for text, doc in zip(sample, documents, strict=True)]
+        holds = occurrences(settings.keywords, words)
         start = from_keywords(x, projection.place(keywords.vectors), keywords.owner, holds, recipe)
         doubts += keyword_notices(settings.keywords, keywords.known, holds)
+        common = source.vectors(common_words(words, language.stop), progress)
+        relevance = fit_relevance(documents, keywords, common, directions)
     else:
         start = from_kmeans(x, N, recipe, settings.seed)
     weights, history, p = _train(documents, start, texts, settings, progress)
     typical = typical_cosines(x, p.argmax(axis=1), start.cc)
-    model = Trained(weights, projection, language, start.cc, typical, revision, backend)
+    model = Trained(weights, projection, language, start.cc, typical, revision, backend, relevance)
 
     # Every text through the trained model
     every = chain(documents, _documents(rest, source, projection, language, progress))
@@ -87,10 +99,9 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
     reads = counting(read_with(model, recipe, every), len(unique), READING, progress)
     for text, read in zip(unique, reads, strict=True):
         lexicon.add(text, read.document.spans, read.cluster, read.attention, read.cos_it)
-        found.append(
-            (read.cluster, read.confidence, read.document.cut, not read.document.emb.any())
-        )
-    labels, confidence, cut, blank = map(np.array, zip(*found, strict=True))
+        doc = read.document
+        found.append((read.cluster, read.confidence, read.fits_seed, doc.cut, not doc.emb.any()))
+    labels, confidence, fits, cut, blank = map(np.array, zip(*found, strict=True))
     sizes = np.bincount(labels, minlength=N)
     return Guided(
         partition=Partition(labels[back], confidence[back]),
@@ -102,7 +113,12 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
         n_trained=n_trained,
         n_cut=int(cut[back].sum()),
         limit=f"{most:,} {unit}",
-        notices=(*cluster_notices(sizes, int(blank[back].sum()), settings), *doubts),
+        notices=(
+            *cluster_notices(sizes, int(blank[back].sum()), settings),
+            *fit_notices(labels[back], fits[back], settings),
+            *doubts,
+        ),
+        misfits=np.flatnonzero(~fits[back]),
     )
 
 
@@ -165,14 +181,14 @@ def source_of(settings: GuideSettings, backend: str | None = None, keep: bool = 
     return Contextual(replace(settings.encoder, backend=backend or settings.encoder.backend), keep)
 
 
-def _sample_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[Ints, int]:
-    """An order of the texts, and how many of the first make a random sample of bounded size."""
+def _sample_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[list[str], int]:
+    """The texts in a new order, and how many of the first make a random sample of bounded size."""
     order = np.random.default_rng(seed).permutation(len(texts))
     words = np.cumsum(
         [min(len(texts[i]) // 6 + 1, most_words) for i in order[:MAX_TRAINED].tolist()]
     )
     count = int((words <= MAX_TRAINED_WORDS).sum())
-    return np.concatenate([np.sort(order[:count]), np.sort(order[count:])]), count
+    return [texts[i] for i in order.tolist()], count
 
 
 def _keywords(settings: GuideSettings, source: Source, progress: Progress) -> KeywordVectors | None:

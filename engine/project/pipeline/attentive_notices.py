@@ -12,6 +12,9 @@ from ...core.errors import TextstrataError
 from ...core.notices import Notice, note, warning
 from ...core.wording import counted, listed
 
+MIN_JUDGED = 5  # documents of a cluster
+FEW_FIT, MOST_FIT = 0.5, 0.75
+
 
 def cluster_notices(sizes: Ints, n_blank: int, settings: GuideSettings) -> Iterator[Notice]:
     """From the number of distinct texts in each cluster. A collapse comes first."""
@@ -20,8 +23,8 @@ def cluster_notices(sizes: Ints, n_blank: int, settings: GuideSettings) -> Itera
         yield _collapse(sizes, names, settings)
     elif empty.any() and names:
         yield warning(
-            f"{_quoted(compress(names, empty))} attracted no text. Try other keywords, or do "
-            "without such a seed."
+            f"{_quoted(compress(names, empty))} attracted no text. Try other keywords, or keep "
+            "such a seed for new rows that clearly fit it."
         )
     elif empty.any():
         yield warning(
@@ -31,6 +34,26 @@ def cluster_notices(sizes: Ints, n_blank: int, settings: GuideSettings) -> Itera
         yield warning(
             f"The vectors know no word of {counted(n_blank, 'text')}, whose confidence is 0."
         )
+
+
+def fit_notices(labels: Ints, fits: np.ndarray, settings: GuideSettings) -> Iterator[Notice]:
+    """About the documents that fit no seed, and the clusters that consist of such."""
+    if fits.all():
+        return
+    for j in np.unique(labels):
+        own = fits[labels == j]
+        if len(own) >= MIN_JUDGED and own.mean() < FEW_FIT:
+            yield warning(
+                f"Only {own.sum():,} of the {len(own):,} documents in '{settings.seeds[j].name}' "
+                "have anything to do with a seed. The rest are there for want of a better "
+                "place. Add a seed for them, or change its keywords."
+            )
+    count = counted(int((~fits).sum()), "document fits", "documents fit")
+    yield (warning if fits.mean() < MOST_FIT else note)(
+        f"{count} no seed ({1 - fits.mean():.0%}). Each has its nearest cluster even so, with a "
+        "low confidence.",
+        "fit",
+    )
 
 
 def keyword_notices(

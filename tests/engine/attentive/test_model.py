@@ -26,6 +26,7 @@ def documents(rng, shapes=((3, 1, 5), (2,), (4, 4), (1,))):
             spans=None,
             starts=None,
             cut=False,
+            mean=None,
         )
         for T in shapes
     ]

@@ -1,0 +1,113 @@
+"""Whether a text has anything to do with the seeds. p_kj cannot say: it only compares them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, unit
+from ..core.neighbours import nearest
+from .inputs import Document, centre_of, document_means, known_mean
+from .keywords import KeywordVectors
+
+# Scores are in standard deviations above chance.
+RELATED, CLEAR, CERTAIN = 1.0, 2.0, 4.0
+LIKE_ENOUGH = 0.75  # of a typical text's likeness
+TYPICAL_QUANTILE = 0.75  # high, so that it holds where much of a corpus suits no seed
+MIN_TYPICAL = 0.05
+MAX_SPREAD = 0.25  # of the cosines to common words; more means that they are few and on one topic
+NEIGHBOURS, TEXTS_PER_NEIGHBOUR = 16, 16
+
+
+class Judgement(NamedTuple):
+    """Of n texts."""
+
+    scores: Floats  # (n, N)
+    fit: Floats  # (n,) from 0 to 1; it multiplies the confidence
+    fits_seed: np.ndarray  # (n,)
+
+
+@dataclass(frozen=True, eq=False)
+class Relevance:
+    """All that judging a text needs, from the keywords and the m texts that trained."""
+
+    centre: Floats  # (width,) of the texts
+    keywords: Floats  # (keywords, width) unit rows, with zeros for an unknown one
+    owner: Ints  # (keywords,) the seed of each
+    common: Floats  # (words, width) the corpus's common words, which stand for chance
+    x: Floats  # (m, d_model) the texts' directions
+    z: Floats  # (m, N) their `scores`
+    likeness: Floats  # (m,) of each to the texts that are most clearly a seed's; 1 is typical
+    bars: Floats  # (N,) the score above which a seed that training left empty takes a text
+
+    def scores(self, means: Floats) -> Floats:
+        """From each text's mean word vector (n, width), its nearness to each seed: (n, N).
+
+        That is half its cosine to the seed's nearest keyword and half that to their mean, over
+        the spread of its cosines to common words. So 0 is chance, whatever the word vectors.
+        """
+        x = unit(means - self.centre) * means.any(axis=1, keepdims=True)
+        seeds = (self.keywords[self.owner == j] for j in range(len(self.bars)))
+        cosines = [((x @ w.T).max(axis=1) + x @ unit(w.sum(axis=0))) / 2 for w in seeds]
+        spread = np.sqrt(np.mean((x @ self.common.T) ** 2, axis=1, keepdims=True))
+        return np.stack(cosines, axis=1) / spread.clip(1e-6, MAX_SPREAD)
+
+    def judge(self, means: Floats, x: Floats) -> Judgement:
+        """A text fits if it and its neighbours are near a seed's keywords, or like texts that are.
+
+        The second finds a match report that never says "game". One that is very near the
+        keywords needs no neighbours.
+        """
+        z, near = self.scores(means), _neighbours(x, self.x)
+        related = ((z + self.z[near].mean(axis=1)) / 2).max(axis=1)
+        like, alone = self.likeness[near].mean(axis=1), (z.max(axis=1) - CLEAR) / (CERTAIN - CLEAR)
+        fit = np.maximum(like.clip(0, 1) * (1 + related.clip(0, 1)) / 2, alone.clip(0, 1))
+        fits, known = (related >= RELATED) | (like >= LIKE_ENOUGH) | (alone > 0), means.any(axis=1)
+        return Judgement(z, fit * known, fits & known)
+
+
+def fit_relevance(
+    documents: Sequence[Document],
+    seeds: KeywordVectors,
+    words: Iterable[Floats],
+    directions: Floats | None,
+) -> Relevance:
+    """`words` has the vectors of each common word, and `directions` is as for `centre_of`."""
+    means, x = np.array([document.mean for document in documents]), document_means(documents)
+    centre = centre_of(means[means.any(axis=1)], directions).astype(np.float32)
+    keywords, owner = seeds.vectors, seeds.owner.argmax(axis=1)
+    common = unit(np.array([*map(known_mean, words), *keywords]))
+    common = common[common.any(axis=1)]
+    shared = common.mean(axis=0)  # by any word that is read alone
+    w = unit(unit(keywords) - shared) * keywords.any(axis=1, keepdims=True)
+    N, none = int(owner.max()) + 1, np.empty(0)
+    partly = Relevance(centre, w, owner, unit(common - shared), x, none, none, np.zeros(N))
+    z, near = partly.scores(means), _neighbours(x, x)
+
+    shared_z = z[near].mean(axis=1)
+    clearly = (shared_z - RELATED).clip(0) * _leads(shared_z)
+    cosines = (x @ unit(clearly.T @ x).T).max(axis=1)
+    typical = max(MIN_TYPICAL, float(np.quantile(cosines[near].mean(axis=1), TYPICAL_QUANTILE)))
+    # Above every text that trained, so that reading one of them again gives its cluster.
+    bars = np.maximum(CLEAR, (z * _leads(z)).max(axis=0) + 0.01)
+    return replace(partly, z=z, likeness=cosines / typical, bars=bars)
+
+
+def with_empty_seeds(p: Floats, z: Floats, bars: Floats, in_use: np.ndarray) -> Floats:
+    """p_kj, but for texts that are clearly of a seed which the model never learnt.
+
+    The keywords decide for those.
+    """
+    from scipy.special import softmax
+
+    taken = (_leads(z) & (z > bars) & (in_use == 0)).any(axis=1, keepdims=True)
+    return np.where(taken, softmax(z, axis=1), p).astype(np.float32)
+
+
+def _leads(z: Floats) -> np.ndarray:
+    return np.asarray(z.argmax(axis=1)[:, None] == np.arange(z.shape[1]))
+
+
+def _neighbours(x: Floats, trained: Floats) -> Ints:
+    return nearest(x, trained, min(NEIGHBOURS, 1 + len(trained) // TEXTS_PER_NEIGHBOUR))[0]
