@@ -23,6 +23,7 @@ def main() -> None:
                 st.Page("pages/layers.py", title="Layers", url_path="layers"),
                 st.Page("pages/consensus.py", title="Consensus", url_path="consensus"),
                 st.Page("pages/compare.py", title="Compare", url_path="compare"),
+                st.Page("pages/papers.py", title="The paper's corpora", url_path="papers"),
             ],
             "Guided by keywords": [
                 st.Page("pages/seeds.py", title="Seeds", url_path="seeds"),

@@ -12,6 +12,7 @@ from pages.choosing.columns import choose_columns
 from pages.choosing.models import choose_encoder, suggest_encoder
 from pages.choosing.recent import recent_projects
 from pages.choosing.sources import choose_source, read_options
+from pages.choosing.welcome import welcome
 from pages.shared import say
 from pages.shared.controls import bound
 from pages.shared.history import undo_buttons
@@ -25,8 +26,7 @@ def set_k(k: int | None) -> None:
     act(choices.change_settings, start=False, k=k, k_range=None, tau=None)
 
 
-st.title("Which texts do you want to group?")
-choose_source()
+choose_source(welcome())
 recent_projects()
 has_text = choose_columns()
 setup = project().setup

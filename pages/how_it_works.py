@@ -3,13 +3,14 @@
 import streamlit as st
 
 from engine.core.catalog import title
-from engine.teaching.lesson.choices import Choices
+from engine.teaching.lesson.choices import SORTING, Choices
 from engine.teaching.lesson.lesson import lesson_encoder, run_lesson
 from pages.shared import say
+from pages.shared.fresh import start_lesson
 from pages.shared.session import project
 from pages.shared.work import need
 from pages.teaching import attention, ensemble
-from pages.teaching.parts import choices, choose, control, text_list
+from pages.teaching.parts import choices, choose, control, text_list, texts_to_sort
 
 STEPS = (
     ("Tokens", "A text is cut into tokens", ensemble.tokens),
@@ -27,22 +28,28 @@ ENSEMBLE_STEPS = 7
 
 chosen, model = choices(), project().setup.ensemble.encoder.model
 step = chosen.step
-st.title("How do the two methods work?")
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("How do the two methods work?")
+    st.button("Start afresh", icon=":material/restart_alt:", on_click=start_lesson)
 st.pills(
     "Step",
-    range(1, len(STEPS) + 1),
-    format_func=lambda number: f"{number} {STEPS[number - 1][0]}",
+    range(SORTING, len(STEPS) + 1),
+    format_func=lambda number: "Sort" if number == SORTING else f"{number} {STEPS[number - 1][0]}",
     required=True,
     label_visibility="collapsed",
     **control("step", width="stretch"),
 )
-_, heading, show = STEPS[step - 1]
-method = "The layer ensemble" if step <= ENSEMBLE_STEPS else "Guided by keywords"
-st.subheader(f":gray[{method} ·] {heading}", anchor=False)
-show(need("lesson", run_lesson, lesson_encoder(model)), chosen)
+if step == SORTING:
+    st.subheader(":gray[Your turn ·] Which texts belong together?", anchor=False)
+    texts_to_sort()
+else:
+    _, heading, show = STEPS[step - 1]
+    method = "The layer ensemble" if step <= ENSEMBLE_STEPS else "Guided by keywords"
+    st.subheader(f":gray[{method} ·] {heading}", anchor=False)
+    show(need("lesson", run_lesson, lesson_encoder(model)), chosen)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.button("Back", disabled=step == 1, on_click=choose, kwargs={"step": step - 1})
+    st.button("Back", disabled=step == SORTING, on_click=choose, kwargs={"step": step - 1})
     if step < len(STEPS):
         st.button("Next", type="primary", on_click=choose, kwargs={"step": step + 1})
     else:
@@ -50,8 +57,10 @@ with st.container(horizontal=True, vertical_alignment="center"):
     if chosen != (fresh := Choices(step)):
         st.button("Undo my changes", type="tertiary", on_click=choose, kwargs=vars(fresh))
 st.divider()
-text_list()
+if step != SORTING:
+    text_list()
 say.small(
     f"The texts are model-written. {title(model)} reads them, and every number comes from the code "
-    "that clusters your own texts. A change in one step carries on into the later ones."
+    "that clusters your own texts. A change in one step carries on into the later ones. "
+    "“Start afresh” resets them all, and opens the news sample anew. Your own work stays saved."
 )

@@ -1,33 +1,32 @@
 """A consensus, reduced to what can be drawn at any size."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from ..core.clustering import Partition
 from ..ensemble.association import association, between_clusters, null_distribution, null_mean
 from ..ensemble.consensus import Consensus
 
-BINS = 48
-DOCUMENTS_PER_BIN = 40  # a fuller bin is represented by this many, evenly spaced
+BINS = 240
+DOCUMENTS_PER_BIN = 10  # a fuller bin is represented by this many, evenly spaced
 MAX_COMMUNITIES = 100
 
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
-    """H with its documents ordered by cluster, the surest first, and averaged over bins."""
+    """H for some documents in a given order, averaged over bins."""
 
     order: Ints  # (n,) documents
     edges: Ints  # (bins + 1,) places in the order
     before: Floats  # (bins, bins)
     after: Floats  # the same, with the entries below τ at zero
     observed: Floats  # (b + 1,) the share of pairs with h = 0, 1, … b
-    null: Floats  # the same for shuffled partitions
+    null: Floats  # the same for shuffled partitions of all documents
     null_mean: float
     sampled: bool
-
-    def documents(self, bins: list[int]) -> Ints:
-        return np.concatenate([self.order[self.edges[i] : self.edges[i + 1]] for i in bins])
 
     def removed(self, tau: float) -> float:
         """Of the pairs that some member joins, the share that τ sets to zero."""
@@ -35,10 +34,16 @@ class Heatmap:
         return float(linked[np.arange(1, len(self.observed)) < tau].sum() / (linked.sum() or 1))
 
 
-def bin_association(consensus: Consensus) -> Heatmap:
+def nested_order(consensus: Consensus, levels: Sequence[Partition] = ()) -> Ints:
+    """Documents by cluster, from the coarsest level to the finest, and then the surest first."""
+    final = consensus.partition
+    clusters = [level.labels for level in reversed(levels or [final])]
+    return np.lexsort((*consensus.partitions, -final.confidence, *clusters))
+
+
+def bin_association(consensus: Consensus, order: Ints | None = None) -> Heatmap:
     """Bin the co-association. Without a τ of its own, a consensus is cut at the null mean."""
-    final, partitions = consensus.partition, consensus.partitions
-    order = np.lexsort((*partitions, -final.confidence, final.labels))
+    order, partitions = nested_order(consensus) if order is None else order, consensus.partitions
     edges = np.linspace(0, len(order), min(BINS, len(order)) + 1).round().astype(int)
     sizes = np.minimum(np.diff(edges), DOCUMENTS_PER_BIN)
     places = [

@@ -18,7 +18,8 @@ from ..core.notices import Notice
 from ..core.texts import Texts
 from ..core.units import Units
 from ..corpus.corpus import Corpus
-from .edits import CARRY, RENAME, Edit, apply, no_rows
+from .edits import Edit, apply, no_rows
+from .found import found_colours, found_tree
 from .notices import corpus_notices
 from .runs import Run
 
@@ -159,19 +160,18 @@ class EditedRun(Grouping, Generic[R]):
         return self.run.vectors().vectors
 
     @cached_property
+    def found_tree(self) -> Tree:
+        """The method's own clusters, under the names that they have on every other page."""
+        return found_tree(self.run.tree, self.edits)
+
+    @property
     def found(self) -> Clustering:
-        """The method's own clusters, under the names that the person gave them."""
-        level = self.run.tree.default
-        own, names, given = self.run.tree.levels[level], list[str](), dict[int, str]()
-        for edit in self.edits:
-            level = edit.level_after(level)
-            for change in edit.changes:
-                if edit.action in (RENAME, CARRY) and change.level == level:
-                    given |= {c: change.names[c] for c in change.authors}
-        for c, name in enumerate(own.names):
-            name = given.get(c, name)
-            names.append(f"{name} ({c})" if name in names else name)
-        return replace(own, names=tuple(names))
+        return self.found_tree.levels[self.run.tree.default]
+
+    def found_colours(self, level: int | None = None) -> Callable[[int], str]:
+        """For a level of `found_tree`, by default that of `found`."""
+        own = self.run.tree
+        return found_colours(own, self.edits, own.default if level is None else level)
 
     @cached_property
     def digest(self) -> str:

@@ -39,6 +39,10 @@ class LayerTrials:
     trials: tuple[Trial, ...]
     dimensions: int | None
 
+    def members(self, form: str) -> tuple[Member, ...]:
+        """Of the first seed."""
+        return next(trial.members for trial in self.trials if trial.form == form)
+
 
 def trial_settings(settings: Settings, found_k: int) -> Settings:
     """The part of the settings that acts on single layers, with one k."""

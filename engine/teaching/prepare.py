@@ -1,14 +1,17 @@
 """Compute what the pages show for the samples, so that a class never waits or needs a network."""
 
-from ..attentive.seeds import read_seeds
-from ..attentive.settings import GuideSettings
+from dataclasses import replace
+
+from ..analysis.heatmap import nested_order
 from ..core.progress import Progress
 from ..corpus.samples import SAMPLES, Sample
-from ..ensemble.settings import METHODS, Settings
-from ..project.pipeline.attentive import explain, run_guided
-from ..project.pipeline.ensemble import run_ensemble
-from ..project.pipeline.space import document_space
+from ..ensemble.members import PAPER_DIMENSIONS
+from ..ensemble.settings import Settings
+from ..project.choices import sample_project, with_sample_guide
+from ..project.pipeline.attentive import explain
 from ..project.pipeline.views import community_graph, document_map, heatmap, layer_map
+from ..project.running import make_run
+from ..project.runs import EnsembleRun, GuidedRun
 from .compare import comparison as compare
 from .curves import SEEDS, layer_trials, trial_settings
 from .lesson.lesson import prepare_lesson
@@ -25,21 +28,27 @@ def prepare(progress: Progress) -> None:
 
 
 def _prepare_ensemble(sample: Sample, progress: Progress) -> None:
-    texts, settings = sample.corpus().texts, Settings(k=sample.k)
-    for chosen in (Settings(), *(Settings(method, sample.k) for method in METHODS)):
-        consensus = run_ensemble(texts, chosen, progress=progress)
-        heatmap(consensus, progress=progress)
-        community_graph(consensus, progress=progress)
+    setup = sample_project(sample).setup
+    others = (
+        Settings(),
+        Settings("paper", sample.k),
+        Settings("paper", sample.k, dimensions=PAPER_DIMENSIONS),
+    )
+    for chosen in (*others, setup.ensemble):
+        run = make_run(replace(setup, ensemble=chosen).requests["ensemble"], progress)
+        assert isinstance(run, EnsembleRun)
+        heatmap(run.consensus, nested_order(run.consensus, run.tree.levels), progress=progress)
+        community_graph(run.consensus, progress=progress)
+    texts, settings = run.units.texts, setup.ensemble
     layer_trials(texts, trial_settings(settings, sample.k), SEEDS, progress=progress)
     compare.run_comparison(texts, settings, compare.SEEDS, progress=progress)
-    space = document_space(texts, settings.encoder, progress=progress)
-    document_map(space.vectors, progress=progress)
-    for layer in range(1, consensus.n_layers + 1):
+    document_map(run.vectors(progress).vectors, progress=progress)
+    for layer in range(1, run.consensus.n_layers + 1):
         layer_map(texts, settings.encoder, layer, progress=progress)
 
 
 def _prepare_guided(sample: Sample, progress: Progress) -> None:
-    texts, settings = sample.corpus().texts, GuideSettings(read_seeds(sample.keywords))
-    guided = run_guided(texts, settings, progress=progress)
-    for document in (-guided.partition.confidence).argsort(kind="stable")[:TEXTS_EXPLAINED]:
-        explain(guided.model, settings, texts[document], progress=progress)
+    run = make_run(with_sample_guide(sample_project(sample)).setup.requests["guided"], progress)
+    assert isinstance(run, GuidedRun)
+    for document in (-run.guided.partition.confidence).argsort(kind="stable")[:TEXTS_EXPLAINED]:
+        explain(run.guided.model, run.settings, run.units.texts[document], progress=progress)

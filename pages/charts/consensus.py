@@ -1,58 +1,18 @@
-"""The co-association matrix, its null model, and the graph of communities."""
+"""The null model of the votes, the support for each k, and the graph of communities."""
+
+from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from engine.analysis.heatmap import CommunityGraph, Heatmap
-from engine.core.arrays import Floats
 from engine.core.clustering import Clustering
 from engine.ensemble.consensus import Evidence
 
-from .style import SHADES, bare, colour, figure, plain
+from .style import bare, colour, figure, plain
 
-MAX_MARKED = 40
 MAX_NAMED = 15
-
-
-def heatmap_chart(binned: Heatmap, values: Floats, clustering: Clustering) -> go.Figure:
-    """H in bins. A cell's custom data is its two bins."""
-    n, bins = len(binned.order), len(values)
-    chart = figure("Documents, ordered by cluster", "Documents", height=400)
-    chart.add_heatmap(
-        z=values.round(2),
-        x=binned.edges,
-        y=binned.edges,
-        zmin=0,
-        zmax=len(binned.null) - 1,
-        colorscale=SHADES,
-        colorbar={"title": "Votes", "thickness": 10},
-        hoverinfo="skip",
-    )
-    # A heatmap cannot be clicked, so each cell has a point that is never drawn.
-    down, across = np.divmod(np.arange(bins * bins), bins)
-    middles = (binned.edges[1:] + binned.edges[:-1]) / 2
-    chart.add_scatter(
-        x=middles[across],
-        y=middles[down],
-        mode="markers",
-        marker={"color": "rgba(0,0,0,0)", "maxdisplayed": 1},
-        customdata=np.column_stack([down, across]).tolist(),
-        text=values.ravel().round(1).astype(str),
-        hovertemplate="%{text} votes on average<extra></extra>",
-    )
-    ends = np.cumsum(clustering.sizes)
-    for c in range(min(clustering.k, MAX_MARKED)):
-        chart.add_scatter(
-            x=[-0.02 * n] * 2 + [None, ends[c] - clustering.sizes[c], ends[c]],
-            y=[ends[c] - clustering.sizes[c], ends[c], None] + [-0.02 * n] * 2,
-            mode="lines",
-            line={"color": colour(c), "width": 7},
-            text=plain(clustering.names[c]),
-            hoverinfo="text",
-        )
-    chart.update_layout(showlegend=False, margin={"l": 85, "r": 70})
-    chart.update_xaxes(range=[-0.04 * n, n], showgrid=False, zeroline=False)
-    return chart.update_yaxes(range=[n, -0.04 * n], showgrid=False, zeroline=False)
 
 
 def null_chart(binned: Heatmap, tau: float | None) -> go.Figure:
@@ -80,9 +40,11 @@ def evidence_chart(evidence: Evidence, k: int) -> go.Figure:
     return chart.update_yaxes(rangemode="tozero")
 
 
-def community_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
+def community_chart(
+    graph: CommunityGraph, clustering: Clustering, fill: Callable[[int], str]
+) -> go.Figure:
     k = len(graph.xy)
-    chart = figure("Clusters that are often mixed lie close", "", height=420)
+    chart = figure("Clusters that are often mixed lie close", "", height=400)
     strongest = max((share for _, _, share in graph.links), default=1)
     for a, b, share in graph.links:
         chart.add_scatter(
@@ -98,7 +60,7 @@ def community_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
         y=graph.xy[:, 1],
         mode="markers+text",
         marker={
-            "color": [colour(c) for c in range(k)],
+            "color": [fill(c) for c in range(k)],
             "size": 8 + np.sqrt(sizes / sizes.max()) * (36 if k <= MAX_NAMED else 16),
             "opacity": 1,
         },
@@ -109,3 +71,8 @@ def community_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
     )
     chart.update_xaxes(range=[-1.6, 1.6]).update_yaxes(range=[-1.35, 1.25])
     return bare(chart).update_layout(showlegend=False)
+
+
+def community_numbers(graph: CommunityGraph, clustering: Clustering) -> pd.DataFrame:
+    links = [(clustering.names[a], clustering.names[b], share) for a, b, share in graph.links]
+    return pd.DataFrame(links, columns=["cluster", "other cluster", "share of votes"]).round(4)

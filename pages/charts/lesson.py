@@ -5,16 +5,14 @@ from string import ascii_uppercase
 
 import numpy as np
 import plotly.graph_objects as go
-import streamlit as st
 
 from engine.core.arrays import Floats, Ints
 from engine.teaching.lesson.ensemble import Cloud, Threshold, in_order
 from engine.teaching.lesson.texts import TAGS
 
-from .style import SHADES, colour, figure, plain
+from .style import INK, UNDER_TEXT, colour, figure, plain
 
-SIGNED = [[0, "rgba(213,94,0,.75)"], [0.5, "rgba(136,136,136,.04)"], [1, "rgba(0,114,178,.75)"]]
-LIGHT = [SHADES[0], [1, "rgba(0,114,178,.7)"]]  # the theme's text can be read on all of it
+SIGNED = [[0, "rgba(213,94,0,.62)"], [0.5, "rgba(136,136,136,.04)"], UNDER_TEXT[1]]
 GREY = "#999999"
 HEIGHT = 380
 
@@ -29,12 +27,11 @@ def _grid(
 ) -> go.Figure:
     """A table in colour. x and y are an axis's title and its labels."""
     chart = figure(x[0], y[0], height)
-    ink = "#FAFAFA" if st.context.theme.type == "dark" else "#1A1C24"
     chart.add_heatmap(
         z=values,
         text=cells,
         texttemplate="%{text}" if cells else None,
-        textfont={"size": 11, "color": ink},
+        textfont={"size": 12, "color": INK},
         hovertemplate=("%{text}" if cells else "%{z:.3f}") + "<extra></extra>",
         xgap=1,
         ygap=1,
@@ -62,7 +59,7 @@ def pairs_chart(values: Floats | Ints, low: float, high: float, digits: int = 0)
         cells = [["" if cell == "0" else cell for cell in row] for row in cells]
     strength = (values.astype(float) - low) / ((high - low) or 1)
     chart = _grid(
-        strength, cells, ("Text", numbers), ("Text", TAGS), colorscale=LIGHT, zmin=0, zmax=1
+        strength, cells, ("Text", numbers), ("Text", TAGS), colorscale=UNDER_TEXT, zmin=0, zmax=1
     )
     return chart.update_xaxes(tickangle=0)
 

@@ -34,10 +34,10 @@ def save_buttons(chart: go.Figure, key: str, numbers: pd.DataFrame | None, name:
     table = drawn_numbers(chart) if numbers is None else numbers
     contents = pd.util.hash_pandas_object(table).to_numpy()
     name = name or download_name(project().setup.corpus, key, "", contents)
-    button = f'<button data-svg="{escape(name)}" title="Save the chart as SVG">SVG</button>'
+    button = f'<button data-svg="{escape(name)}" title="Save the chart as SVG">↓ SVG</button>'
     st.html(button + SAVE_SVG, width="content", unsafe_allow_javascript=True)
     st.download_button(
-        "CSV",
+        "↓ CSV",
         lambda: csv_bytes(table),
         f"{name}.csv",
         "text/csv",

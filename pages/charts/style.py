@@ -2,38 +2,36 @@
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from engine.analysis.palette import colour
+from engine.core.arrays import Floats, Ints
 
 from .saving import save_buttons
 
-__all__ = ["SHADES", "bare", "colour", "draw", "figure", "hover", "ink", "plain"]
+__all__ = ["SHADES", "bare", "colour", "draw", "figure", "hover", "plain"]
 
 SHADES = [[0, "rgba(0,114,178,0.04)"], [1, "rgba(0,114,178,1)"]]  # reads on light and on dark
 UNDER_TEXT = [[0, "rgba(0,124,200,0.03)"], [1, "rgba(0,124,200,0.62)"]]
 """For cells with numbers in them: the text of either theme has a contrast of 4.5 on all of it."""
 INK = "#22262e"  # on paper. On the page, STYLE gives a chart's words the colour of the theme's text
-STYLE = """<style>
-.js-plotly-plot :is(.heatmap-label, .xtick, .ytick, .g-xtitle, .g-ytitle, .legend, .colorbar) text
-  {fill: currentColor !important}
+STYLE = """
+.js-plotly-plot :is(.heatmap-label, .textpoint, .xtick, .ytick, .g-xtitle, .g-ytitle, .legend,
+  .colorbar) text {fill: currentColor !important}
 [class*=st-key-figure-] :is([data-svg], [data-testid=stDownloadButton] button) {
   all: unset; cursor: pointer; font-size: .75rem; line-height: 1.3rem; padding: 0 .45rem;
   display: block; border: 1px solid rgba(128,128,128,.45); border-radius: .35rem;
   &:is(:hover, :focus-visible) {outline: 2px solid #3d9bd6}
   & p {font-size: .75rem; line-height: 1.3rem}
 }
-</style>"""
-
-
-def ink() -> str:
-    return INK
+"""
 
 
 def plain(text: str, most: int = 32) -> str:
@@ -66,6 +64,50 @@ def bare(chart: go.Figure) -> go.Figure:
     return chart.update_layout(xaxis=hidden, yaxis=hidden, margin={"l": 45, "b": 40})
 
 
+def fixed(chart: go.Figure) -> go.Figure:
+    """For a chart that has no grid, and that a drag or a double-click must not move."""
+    still = {"fixedrange": True, "showgrid": False, "zeroline": False}
+    return chart.update_layout(xaxis=still, yaxis=still, showlegend=False, barmode="overlay")
+
+
+def name_ticks(places: Floats, sizes: Ints, names: Sequence[str], extent: float) -> dict[str, Any]:
+    """An axis that names its parts. Where two names would touch, the larger part has its own."""
+    roomy = len(names) <= 8 and bool(np.diff(places).min(initial=extent) > extent / 11)
+    shown: list[int] = []
+    for i in np.argsort(-sizes, kind="stable")[:200]:
+        if all(abs(places[i] - places[j]) > extent / 36 for j in shown):
+            shown.append(i)
+    wrapped = (
+        textwrap.wrap(names[i], 18, max_lines=2, placeholder="…") if roomy else [names[i]]
+        for i in shown
+    )
+    return {
+        "tickvals": places[shown].tolist(),
+        "ticktext": ["<br>".join(plain(line, 24) for line in lines) for lines in wrapped],
+        "tickfont": {"size": 13 if roomy else 11},
+        "ticklabeloverflow": "allow",
+    }
+
+
+def targets(chart: go.Figure, boxes: Floats, data: Sequence[Any], tips: Sequence[str]) -> None:
+    """Areas to click, each a left, right, top and bottom. Where they overlap, the smallest wins.
+
+    They are unseen bars, since a heatmap or a filled shape reports no click.
+    """
+    left, right, top, bottom = boxes.astype(np.float32).T
+    chart.add_bar(
+        x=(left + right) / 2,
+        width=right - left,
+        base=top,
+        y=bottom - top,
+        customdata=[list(value) for value in data],
+        hovertext=tips,
+        hoverinfo="text",
+        hoverlabel={"bgcolor": "white", "font": {"color": INK}},
+        marker={"color": "rgba(0,0,0,0)", "line_width": 0},
+    )
+
+
 def draw(
     chart: go.Figure,
     caption: str,
@@ -82,7 +124,9 @@ def draw(
     """
     config = {"displaylogo": False, "displayModeBar": "hover", "toImageButtonOptions": {"scale": 3}}
     chosen = []
-    with st.container(key="figure-" + re.sub(r"\W", "-", key), gap="xsmall"):
+    box = "figure-" + re.sub(r"\W", "-", key)
+    st.html(f"<style>{STYLE}{_sizing(box, chart.layout.meta or {})}</style>")
+    with st.container(key=box, gap="xsmall"):
         if on_click:
             _clickable(chart, key, config, on_click)
         elif selectable:
@@ -94,8 +138,19 @@ def draw(
             st.caption(caption, width="stretch")
             with st.container(horizontal=True, width="content", gap="xsmall"):
                 save_buttons(chart, key, numbers, name)
-    st.html(STYLE)
     return chosen
+
+
+def _sizing(box: str, meta: dict[str, Any]) -> str:
+    """A chart's `layout.meta` may ask to be `square`, or to stay between two `widths`."""
+    frame = f".st-key-{box} [data-testid=stFullScreenFrame]:has(.stPlotlyChart)"
+    if meta.get("square"):
+        rule = "height: min(100cqw + 30px, 900px) !important"
+        return f".st-key-{box} {{container-type: inline-size}} {frame} .stPlotlyChart {{{rule}}}"
+    if widths := meta.get("widths"):
+        rule = "min-width: {}px; max-width: {}px".format(*widths)
+        return f".st-key-{box} > :first-child {{overflow: auto hidden}} {frame} {{{rule}}}"
+    return ""
 
 
 def _clickable(

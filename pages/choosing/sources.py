@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine import TextstrataError
 from engine.corpus.options import ReadOptions
@@ -39,13 +40,11 @@ class Source:
     refusal: str | None = None
 
 
-def choose_source() -> None:
-    """An upload, a sample, a public corpus or a file of the server."""
-    left, right = st.columns([3, 2])
-    with left:
+def choose_source(upload: DeltaGenerator) -> None:
+    """An upload, in the place given; or a sample, a public corpus or a file of the server."""
+    with upload:
         uploader("Upload a table, text files or a saved project", receive, True, KINDS)
-    with right:
-        _menu()
+    _menu()
     arrival = st.session_state.get(ARRIVAL)
     if isinstance(arrival, Public):
         _open_public(arrival)
@@ -99,7 +98,7 @@ def _menu() -> None:
             st.session_state[ARRIVAL] = PUBLIC[name]
 
     menu = bound("menu", chosen, choose)
-    st.selectbox("Or choose one", titles, format_func=titles.__getitem__, **menu)
+    st.selectbox("Or choose one", titles, format_func=titles.__getitem__, width=520, **menu)
     if chosen.startswith("sample"):
         st.caption("The samples are model-written and model-labelled, for demonstration only.")
 

@@ -59,7 +59,7 @@ def describe_model(name: str) -> str:
 
 
 def ensemble_settings(method: Method | None = None, switch: bool = False) -> DeltaGenerator:
-    """A row with the number of clusters, and the rarer settings behind a button.
+    """A row with the number of clusters, d′ and the seed. No popover covers the figure below.
 
     It shows the controls of `method`, by default the one in use; `switch` lets a user change that.
     """
@@ -87,11 +87,10 @@ def ensemble_settings(method: Method | None = None, switch: bool = False) -> Del
             st.number_input("k", min_value=1, step=1, width=130, **set_k)
         if settings.k_range:
             _range(*settings.k_range)
-        with st.popover("More settings"):
-            set_seed = tucked("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
-            st.number_input("Random seed", 0, MAX_SEED, step=1, **set_seed)
-            if (method or settings.method) == "paper":
-                _dimensions(settings.dimensions)
+        if (method or settings.method) == "paper":
+            _dimensions(settings.dimensions)
+        set_seed = tucked("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
+        st.number_input("Random seed", 0, MAX_SEED, step=1, width=100, **set_seed)
     return row
 
 
@@ -133,12 +132,13 @@ def tau_slider(tau: float, members: int, removed: float) -> None:
 
 def _dimensions(dimensions: int | None) -> None:
     st.number_input(
-        "d′, the dimensions that whitening keeps",
+        "d′",
         min_value=1,
         step=10,
         value=None,
         placeholder="Automatic",
-        help="The paper keeps 100. That fails on a small corpus: try it and see.",
+        help="The dimensions that whitening keeps. The paper's 100 fails on a small corpus.",
+        width=115,
         **tucked("d", dimensions, lambda d: change(dimensions=d, tau=None)),
     )
 

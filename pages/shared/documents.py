@@ -9,6 +9,7 @@ import streamlit as st
 from engine.analysis.scores import Scores
 from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
+from engine.core.wording import counted
 from engine.corpus.corpus import Corpus
 from engine.export.tables import csv_bytes, result_frame
 from engine.project.grouping import Grouping
@@ -45,13 +46,17 @@ def document_table(corpus: Corpus, clustering: Clustering, documents: Ints) -> p
 
 
 def document_list(
-    corpus: Corpus, clustering: Clustering, documents: Ints, height: int = 300
+    corpus: Corpus,
+    clustering: Clustering,
+    documents: Ints,
+    height: int = 300,
+    noun: str = "document",
 ) -> None:
     """A table of documents with their clusters."""
     table = document_table(corpus, clustering, documents)
     st.dataframe(table, hide_index=True, height=height, column_config=COLUMNS)
     more = f", of which the first {MAX_LISTED} are listed" if len(documents) > len(table) else ""
-    st.caption(f"{len(documents):,} documents{more}. Double-click a text to read it.")
+    st.caption(f"{counted(len(documents), noun)}{more}. Double-click a text to read it.")
 
 
 def score_metrics(scores: Scores | None) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from html import escape
+from string import ascii_uppercase
 from typing import Any
 
 import streamlit as st
 
 from engine.teaching.lesson.choices import Choices
-from engine.teaching.lesson.texts import TAGS, TEXTS
+from engine.teaching.lesson.texts import SHUFFLED, TAGS, TEXTS
 from pages.shared.controls import bound
 from pages.shared.session import widgets
 
@@ -53,6 +54,21 @@ def panels(count: int) -> list[Any]:
 def flow(parts: Iterable[str], gap: str = ".4rem") -> None:
     """Pieces of HTML in a row that wraps."""
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:{gap}">{"".join(parts)}</div>')
+
+
+def texts_to_sort() -> None:
+    """Shuffled and lettered, so that neither a place nor a number gives a topic away."""
+    card = "padding:.9rem 1.1rem;border-radius:.5rem;background:rgba(128,128,128,.12)"
+    cards = "".join(
+        f'<div style="{card}"><b>{letter}</b>&ensp;{escape(TEXTS[i])}</div>'
+        for letter, i in zip(ascii_uppercase, SHUFFLED, strict=False)
+    )
+    grid = "display:grid;grid-template-columns:repeat(auto-fit,minmax(min(20rem,100%),1fr))"
+    st.html(f'<div style="{grid};gap:.7rem;font-size:1.3rem">{cards}</div>')
+    st.write(
+        "Put these twelve texts into groups. How many groups did you make, and which text was the "
+        "hardest to place? The next steps do the same without being told what any text is about."
+    )
 
 
 def text_list() -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...analysis.heatmap import CommunityGraph, Heatmap, bin_association, link_communities
 from ...analysis.maps import Map, map_documents, map_layer
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...core.progress import Progress
 from ...core.texts import Texts
 from ...embedding.layers import EncoderConfig, embed
@@ -30,8 +30,8 @@ def layer_map(texts: Texts, encoder: EncoderConfig, layer: int, progress: Progre
 
 
 @Cached
-def heatmap(consensus: Consensus, progress: Progress) -> Heatmap:
-    return bin_association(consensus)
+def heatmap(consensus: Consensus, order: Ints, progress: Progress) -> Heatmap:
+    return bin_association(consensus, order)
 
 
 @Cached

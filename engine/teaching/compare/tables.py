@@ -1,6 +1,6 @@
 """A comparison as tables: scores, ranks and agreement."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -69,6 +69,11 @@ def mean_rank(runs: Sequence[pd.Series]) -> pd.Series:
     """Each method's rank by NMI, 1 the best, over runs. As in the paper, layers are not ranked."""
     table = pd.concat(runs, axis=1)
     return table[~table.index.str.startswith(EACH_LAYER)].rank(ascending=False).mean(axis=1)
+
+
+def labelled(table: pd.DataFrame, about: Mapping[str, object]) -> pd.DataFrame:
+    """For a file that is read on its own: each row says what it was measured on."""
+    return table.round(4).reset_index().assign(**about)
 
 
 def method_agreement(comparison: Comparison) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from ...ensemble.settings import MAX_SEED
 from .texts import TEXTS
 
 STEPS = 10
+SORTING = 0  # before the first step, the class sorts the texts itself
 MAX_K = 6
 SHARPNESSES = (0, 1, 3, 10, 30)
 
@@ -34,7 +35,7 @@ class Choices:
     def check(self) -> None:
         """Refuse what the page's controls cannot be set to."""
         n = len(TEXTS)
-        limits = {"step": (1, STEPS), "text": (1, n), "read": (1, n), "dimensions": (1, n)}
+        limits = {"step": (SORTING, STEPS), "text": (1, n), "read": (1, n), "dimensions": (1, n)}
         limits |= {"k": (2, MAX_K), "seed": (0, MAX_SEED)}
         for name, (low, high) in limits.items():
             if not low <= (value := getattr(self, name)) <= high:

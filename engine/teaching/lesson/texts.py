@@ -18,6 +18,8 @@ TAGGED = {
 }
 TEXTS = Texts(TAGGED.values())
 TAGS = tuple(f"{number} {tag}" for number, tag in enumerate(TAGGED, 1))
+SHUFFLED = (5, 10, 1, 7, 11, 2, 8, 4, 0, 9, 6, 3)
+"""An order in which no two neighbours share a topic."""
 KEYWORDS = {
     "Food": ["food", "cook", "recipe"],
     "Space": ["space", "planet", "orbit"],

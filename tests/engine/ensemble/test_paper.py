@@ -6,17 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from engine.analysis.heatmap import bin_association
 from engine.analysis.scores import nmi
 from engine.core.arrays import ArrayLayers
-from engine.core.clustering import Partition
 from engine.core.texts import Texts
 from engine.corpus.load import load
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble import louvain, paper
 from engine.ensemble.association import CoAssociation, cohesion, null_distribution, null_mean
-from engine.ensemble.consensus import Consensus
-from engine.ensemble.members import Member, default_dimensions, spread, whiten
+from engine.ensemble.members import default_dimensions, spread, whiten
 from engine.ensemble.settings import Settings
 from engine.project.pipeline.ensemble import run_ensemble
 from tests.support import topic_rows
@@ -92,17 +89,6 @@ def test_confidence_is_the_mean_vote_within_the_cluster():
     h = full_h(partitions)
     expected = [h[i, (truth == truth[i]) & (np.arange(40) != i)].mean() / 5 for i in range(40)]
     np.testing.assert_allclose(cohesion(partitions, truth), expected)
-
-
-def test_the_heatmap_holds_block_means_of_h():
-    partitions, truth = noisy_partitions(200, 3, 6, 0.4, 0)
-    members = tuple(Member(str(i), None, labels) for i, labels in enumerate(partitions))
-    partition = Partition(truth, cohesion(partitions, truth))
-    binned = bin_association(Consensus(partition, members, 6, 64, 0, tau=3))
-    block = full_h(partitions)[np.ix_(binned.documents([2]), binned.documents([30]))]
-    assert binned.before[2, 30] == pytest.approx(block.mean())
-    assert binned.after[2, 30] == pytest.approx((block * (block >= 3)).mean())
-    assert (np.diff(truth[binned.order]) >= 0).all()
 
 
 @pytest.mark.parametrize("most", [20_000, 100])

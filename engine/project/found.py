@@ -1,0 +1,36 @@
+"""The method's own clusters, called and coloured as they are after the person's edits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from ..analysis.palette import tree_colours
+from ..core.clustering import Tree
+from .edits import Edit, apply
+
+
+def found_tree(own: Tree, edits: Sequence[Edit]) -> Tree:
+    """A cluster that was merged away or set aside keeps its last name, unless another has it."""
+    edited, levels = apply(own, edits), []
+    for level, clustering in enumerate(own.levels):
+        now = edited.levels[_level_after(level, edits)]
+        names, taken = list(now.names[: clustering.k]), {now.names[c] for c in now.in_use}
+        for c in sorted(set(range(clustering.k)) - set(now.in_use)):
+            names[c] = f"{names[c]} ({c})" if names[c] in taken else names[c]
+            taken.add(names[c])
+        levels.append(replace(clustering, names=tuple(names)))
+    return replace(own, levels=tuple(levels))
+
+
+def found_colours(own: Tree, edits: Sequence[Edit], level: int) -> Callable[[int], str]:
+    edited, at = apply(own, edits), _level_after(level, edits)
+    before, now, in_use = (
+        tree_colours(own, level),
+        tree_colours(edited, at),
+        edited.levels[at].in_use,
+    )
+    return lambda cluster: (now if cluster in in_use else before)(cluster)
+
+
+def _level_after(level: int, edits: Sequence[Edit]) -> int:
+    return reduce(lambda at, edit: edit.level_after(at), edits, level)

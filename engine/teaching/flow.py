@@ -1,0 +1,100 @@
+"""How documents move between groups from each layer to the next, and then into the consensus."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+
+MAX_BANDS = 600  # in all; the thinnest are left out
+GAPS = 0.16  # the room between a column's groups, as a share of the documents
+
+
+class Band(NamedTuple):
+    """The documents that are in group `source` of one column and group `target` of the next."""
+
+    step: int
+    source: int
+    target: int
+    size: int
+    cluster: int
+    """The consensus cluster that most of them end in."""
+    left: float
+    right: float
+    """Where its upper edge starts and ends, in documents from the top."""
+
+    @property
+    def key(self) -> tuple[int, int, int]:
+        return self.step, self.source, self.target
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """A column for each layer, and a last one for the consensus. Groups count from the top."""
+
+    groups: Ints  # (columns, n)
+    sizes: list[Ints]
+    tops: list[Floats]
+    clusters: list[Ints]
+    """For each group of each column, the consensus cluster that most of it ends in."""
+    bands: list[Band]
+
+    def members(self, step: int, source: int, target: int) -> Ints:
+        return np.flatnonzero((self.groups[step] == source) & (self.groups[step + 1] == target))
+
+    def is_move(self, band: Band) -> bool:
+        """Whether it joins two groups that stand for different clusters."""
+        return self.clusters[band.step][band.source] != self.clusters[band.step + 1][band.target]
+
+    @property
+    def share_drawn(self) -> float:
+        return sum(band.size for band in self.bands) / self.groups[1:].size
+
+
+def layer_flow(partitions: Ints, consensus: Ints) -> Flow:
+    """For partitions (b, n) and the consensus (n,)."""
+    groups = np.stack([_top_down(labels, consensus) for labels in (*partitions, consensus)])
+    sizes = [np.bincount(column) for column in groups]
+    tops = [_tops(column) for column in sizes]
+    bands = []
+    for step in range(len(partitions)):
+        width = len(sizes[step + 1])
+        pairs, band_of, counts = np.unique(
+            groups[step] * width + groups[step + 1], return_inverse=True, return_counts=True
+        )
+        sources, targets = np.divmod(pairs, width)
+        left = _stacked(sources, targets, counts, tops[step])
+        right = _stacked(targets, sources, counts, tops[step + 1])
+        parts = sources, targets, counts, _commonest(band_of, consensus), left, right
+        for i in np.argsort(-counts, kind="stable")[: MAX_BANDS // len(partitions)]:
+            bands.append(Band(step, *(part[i].item() for part in parts)))
+    return Flow(groups, sizes, tops, [_commonest(column, consensus) for column in groups], bands)
+
+
+def _top_down(labels: Ints, consensus: Ints) -> Ints:
+    """Groups numbered by the cluster that most of each ends in, so that few bands cross."""
+    groups = np.unique(labels, return_inverse=True)[1]
+    middle = np.bincount(groups, consensus) / np.bincount(groups)
+    return np.lexsort((middle, _commonest(groups, consensus))).argsort()[groups]
+
+
+def _commonest(groups: Ints, values: Ints) -> Ints:
+    """For each group, the value that it holds most often."""
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(groups)), (groups, values))).argmax(axis=1)
+
+
+def _tops(sizes: Ints) -> Floats:
+    room = GAPS * sizes.sum()
+    gaps = np.linspace(0, room, len(sizes)) if len(sizes) > 1 else room / 2
+    return np.cumsum(sizes) - sizes + gaps
+
+
+def _stacked(here: Ints, there: Ints, counts: Ints, tops: Floats) -> Floats:
+    """Where each band meets its group `here`. Bands lie in the order of their far ends."""
+    order, before = np.lexsort((there, here)), np.empty(len(counts))
+    before[order] = np.cumsum(counts[order]) - counts[order]
+    sizes = np.bincount(here, counts)
+    return tops[here] + before - (np.cumsum(sizes) - sizes)[here]
