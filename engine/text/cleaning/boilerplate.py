@@ -1,19 +1,22 @@
 """Lines and sentences that recur across texts which have nothing else in common."""
 
-import math
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from .cuts import Cut
+from .related import UNSPACED, relatedness, tokens
 
 MIN_TEXTS = 5
 LONG = 7  # words: people seldom write the same sentence of this length by chance
 LINE_SHARE, SHORT_SHARE = 0.003, 0.03  # of the texts: for a short line, and for part of a line
 MAX_ALONE = 0.2  # of a sentence's rows; the odd mail is nothing but its disclaimer
+TOGETHER = 0.7  # of the texts that have either of two neighbours
+MAX_JOINED = 240  # characters
 COMPARED, BACKGROUND, WORDS_COMPARED = 60, 600, 60
 
 _PART = re.compile(
@@ -21,13 +24,14 @@ _PART = re.compile(
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NAME = re.compile(r" [A-Z][\w'’-]*+")
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]")
-_OPINION = re.compile(
-    r"\b(?:i|was|were|is|are|not|no|very|too|so|good|great|excellent|bad|poor|love|nice|friendly"
-    r"|helpful|recommend\w*|disappoint\w*|terrible|awful|slow|fast|quick|rude|late|broken|never)\b"
+_WORD_START = re.compile(r"(?<= )\w")
+# Signs, in English, that a person is answering. In any language, an answer also stands alone.
+_FIRST_PERSON = re.compile(r"\b(?:i|(?<!from )my|me)\b")
+_JUDGEMENT = re.compile(
+    r"\b(?:very|good|great|excellent|bad|poor|nice|friendly|helpful|recommend\w*|disappoint\w*"
+    r"|terrible|awful|slow|rude|late|broken|damaged)\b"
 )
-
-Vector = dict[str, float]
+_STATEMENT = re.compile(r"\b(?:was|were|is|are|not|no|too|so|help|love|fast|quick|never)\b")
 
 
 class Part(NamedTuple):
@@ -50,35 +54,31 @@ def _key(part: str) -> str:
 
 
 def _is_long(key: str) -> bool:
-    return key.count(" ") + 1 + len(_UNSPACED.findall(key)) // 2 >= LONG
+    return key.count(" ") + 1 + len(UNSPACED.findall(key)) // 2 >= LONG
 
 
 def boilerplate(text: str, keys: frozenset[str], own: list[Part] | None = None) -> Iterator[Cut]:
-    """A long one is also found at the end of a sentence that lacks its full stop."""
+    """It is also found at the end of a sentence that lacks its full stop."""
     if not keys:
         return
-    endings = _endings(keys)
+    last_words = _last_words(keys)
     for start, end, key in parts(text) if own is None else own:
         if key in keys:
             yield start, end, " "
             continue
-        for known in endings.get(key[-20:], ()):
-            if key.endswith(" " + known):
-                words = list(_LETTERS.finditer(text, start, end))
-                wanted = known.split()
-                for word in reversed(words):  # the key may lack names that the text has
-                    if word[0].lower() == wanted[-1] and wanted.pop() and not wanted:
-                        yield word.start(), end, " "
-                        break
+        last = _LETTERS.findall(text[max(start, end - 40) : end].lower())[-1:]
+        if not last_words.isdisjoint([key.rpartition(" ")[2], *last]):
+            for word in _WORD_START.finditer(text, max(start + 1, end - MAX_JOINED), end):
+                ending = _key(text[word.start() : end])
+                is_sentence = word[0].isupper() and ending.count(" ") > 1
+                if ending in keys and (is_sentence or _is_long(ending)):
+                    yield word.start(), end, " "
+                    break
 
 
 @lru_cache(maxsize=8)
-def _endings(keys: frozenset[str]) -> dict[str, list[str]]:
-    endings: dict[str, list[str]] = defaultdict(list)
-    for key in sorted(filter(_is_long, keys)):
-        if len(endings[key[-20:]]) < 8:
-            endings[key[-20:]].append(key)
-    return dict(endings)
+def _last_words(keys: frozenset[str]) -> frozenset[str]:
+    return frozenset(key.rpartition(" ")[2] for key in keys if key.count(" ") > 1)
 
 
 def find_boilerplate(rows: Mapping[str, int], split: Mapping[str, list[Part]]) -> tuple[str, ...]:
@@ -100,40 +100,64 @@ def find_boilerplate(rows: Mapping[str, int], split: Mapping[str, list[Part]]) -
 
     def rest(text: str) -> set[str]:
         keys = [part.key for part in split[text] if part.key not in common]
-        return set(_tokens(" ".join(keys[:WORDS_COMPARED]))[:WORDS_COMPARED])
+        return set(tokens(" ".join(keys[:WORDS_COMPARED]))[:WORDS_COMPARED])
 
-    are_related = _relatedness(texts[:BACKGROUND], rest)
-    return tuple(
+    are_related = relatedness(texts[:BACKGROUND], rest)
+    found = {
         key
-        for key, own in sorted(hosts.items())
+        for key, own in hosts.items()
         if _is_clutter(key, own, alone[key], len(texts))
-        and not are_related([text for text, _ in own[:COMPARED]])
-    )
+        and not are_related(key, [text for text, _ in own[:COMPARED]])
+    }
+    return tuple(sorted(_with_companions(found, split.values(), counts, hosts.keys())))
 
 
-def _tokens(words: str) -> list[str]:
-    return _UNSPACED.sub(r" \g<0> ", words).split()
+def _with_companions(
+    found: set[str], split: Iterable[list[Part]], counts: Counter[str], common: Container[str]
+) -> set[str]:
+    """The short sentences of a notice, which are seldom seen apart from the rest of it."""
+    pairs = Counter(pair for own in split for pair in set(pairwise(part.key for part in own)))
+    bound = [
+        {a, b}
+        for (a, b), count in pairs.items()
+        if a in common and b in common and count >= TOGETHER * max(counts[a], counts[b])
+    ]
+    for _ in range(3):
+        found = found.union(*(pair for pair in bound if pair & found))
+    return found
 
 
 def _is_clutter(key: str, hosts: list[tuple[str, Part]], alone: int, n: int) -> bool:
     """The shorter it is, and the less set apart, the more evidence it needs."""
     if len(hosts) < MIN_TEXTS or alone > MAX_ALONE * (alone + len(hosts)):
         return False
-    if _is_long(key):
-        return True
 
     def mostly(test: Callable[[str, Part], bool]) -> bool:
         return sum(test(*host) for host in hosts) >= 0.8 * len(hosts)
 
-    if mostly(lambda text, part: text[part.end - 1] in ":：?？]" and part.end < len(text)):
-        return len(hosts) >= SHORT_SHARE * n  # a prompt
-    if _OPINION.search(key):
+    is_long, is_line = _is_long(key), mostly(_is_later_line)
+    if mostly(_is_prompt) and not _FIRST_PERSON.search(key):
+        return is_long or len(hosts) >= SHORT_SHARE * n
+    is_answer = bool(_FIRST_PERSON.search(key) or _JUDGEMENT.search(key))
+    if is_long:
+        return not is_answer or (is_line and not alone)
+    if is_answer or _STATEMENT.search(key):
         return False
-    if mostly(_is_later_line):
+    if is_line:
         return len(hosts) >= LINE_SHARE * n
-    at_edge = mostly(lambda text, part: part.start == 0 or "\n" in text[: part.start][-80:])
-    at_edge = at_edge or mostly(lambda text, part: len(text) - part.end < 200 and part.start > 0)
-    return at_edge and not alone and len(hosts) >= SHORT_SHARE * n
+    return not alone and len(hosts) >= SHORT_SHARE * n and (mostly(_opens) or mostly(_closes))
+
+
+def _is_prompt(text: str, part: Part) -> bool:
+    return text[part.end - 1] in ":：?？]" and part.end < len(text)
+
+
+def _opens(text: str, part: Part) -> bool:
+    return part.start == 0 or "\n" in text[max(0, part.start - 80) : part.start]
+
+
+def _closes(text: str, part: Part) -> bool:
+    return part.start > 0 and len(text) - part.end < MAX_JOINED
 
 
 def _is_later_line(text: str, part: Part) -> bool:
@@ -141,31 +165,3 @@ def _is_later_line(text: str, part: Part) -> bool:
     before = text[max(0, part.start - 4) : part.start].rstrip(" ")
     after = text[part.end : part.end + 4].lstrip(" ")
     return before.endswith(("\n", "|")) and after[:1] in ("", "\n", "|")
-
-
-def _relatedness(
-    background: list[str], words_of: Callable[[str], set[str]]
-) -> Callable[[list[str]], bool]:
-    """A test of whether some texts share far more words than texts at random do."""
-    frequency = Counter(word for text in background for word in words_of(text))
-
-    @lru_cache(maxsize=20_000)
-    def vector(text: str) -> Vector:
-        n = len(background) + 2
-        weights = {word: math.log(n / (frequency[word] + 1)) for word in sorted(words_of(text))}
-        norm = math.hypot(*weights.values())
-        return {word: weight / norm for word, weight in weights.items()}
-
-    usual = _mean_cosine(map(vector, background))
-    return lambda texts: _mean_cosine(map(vector, texts)) > 2 * usual + 0.1 / len(texts)
-
-
-def _mean_cosine(vectors: Iterable[Vector]) -> float:
-    """Over all pairs of unit vectors, from the length of their sum."""
-    total: Vector = defaultdict(float)
-    n = 0
-    for vector in filter(None, vectors):
-        n += 1
-        for word, weight in vector.items():
-            total[word] += weight
-    return (sum(x * x for x in total.values()) - n) / (n * (n - 1)) if n > 1 else 0

@@ -1,12 +1,12 @@
 """Clean one text, and say which parts of it are left out."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
 from ...core.cleaning import IGNORED, Cleaner, Cleaning
 from . import links, mail, markup
-from .boilerplate import boilerplate
+from .boilerplate import Part, boilerplate
 from .copies import stand_in
 from .cuts import Cut, Span, applied, disjoint, matches, traced
 from .signatures import signatures
@@ -41,7 +41,7 @@ def run_rules(text: str, rules: Iterable[Rule]) -> tuple[str, list[Step]]:
         if cuts := list(rule(text)):
             cuts = disjoint(cuts)
             after = applied(text, cuts)
-            if cuts and _SAYS.search(_UNSEEN.sub("", after) if kind == "quoted" else after):
+            if cuts and (_UNSEEN.sub("", after) if kind == "quoted" else after).strip():
                 text = after
                 steps.append((kind, cuts))
     return text, steps
@@ -54,7 +54,7 @@ def fixed_rules(cleaning: Cleaning) -> tuple[Rule, ...]:
 
 
 @lru_cache(maxsize=32)
-def ignoring(cleaning: Cleaning) -> tuple[Rule, ...]:
+def _ignoring(cleaning: Cleaning) -> tuple[Rule, ...]:
     if not cleaning.ignored:
         return ()
     phrases = sorted(cleaning.ignored, key=len, reverse=True)
@@ -68,21 +68,33 @@ def _whole(phrase: str) -> str:
     return (r"(?<!\w)" if first else "") + words + (r"(?!\w)" if last else "")
 
 
-def _rules(cleaner: Cleaner) -> Iterator[Rule]:
-    yield from fixed_rules(cleaner.cleaning)
-    yield "boilerplate", partial(boilerplate, keys=cleaner.boilerplate_set)
-    yield from ignoring(cleaner.cleaning)
+def run_learned(
+    text: str, cleaner: Cleaner, own: list[Part] | None = None
+) -> tuple[str, list[Step]]:
+    """What follows the fixed rules. `own` is the text's parts, if they are at hand."""
+    learned = partial(boilerplate, keys=cleaner.boilerplate_set, own=own)
+    text, steps = run_rules(text, [("boilerplate", learned)])
+    is_uncovered = steps and "signatures" in cleaner.cleaning.kinds  # one may lie above a notice
+    again: list[Rule] = [("signatures", signatures)] if is_uncovered else []
+    text, later = run_rules(text, (*again, *_ignoring(cleaner.cleaning)))
+    return text, steps + later
+
+
+def _run_all(text: str, cleaner: Cleaner) -> tuple[str, list[Step]]:
+    text, first = run_rules(text, fixed_rules(cleaner.cleaning))
+    text, later = run_learned(text, cleaner)
+    return text, first + later
 
 
 def closed_up(text: str) -> str:
     """Without the gaps that cuts leave, or the lines that they leave no word in."""
-    spaced = (" ".join(line.split()) for line in text.split("\n"))
-    return "\n".join(line for line in spaced if _SAYS.search(line))
+    spaced = [" ".join(line.split()) for line in text.split("\n")]
+    return "\n".join(filter(_SAYS.search, spaced)) or " ".join(text.split())
 
 
 def clean(text: str, cleaner: Cleaner) -> str:
     """Never empty. A text with no clutter comes back as it is."""
-    after, steps = run_rules(text, _rules(cleaner))
+    after, steps = _run_all(text, cleaner)
     return closed_up(after) if steps else text
 
 
@@ -99,7 +111,7 @@ def tidy(piece: str, cleaner: Cleaner) -> str:
 def left_out(text: str, cleaner: Cleaner) -> list[Span]:
     """The spans of the original that are not read, in order. None touch."""
     spans: list[Span] = []
-    for _, cuts in reversed(run_rules(text, _rules(cleaner))[1]):
+    for _, cuts in reversed(_run_all(text, cleaner)[1]):
         spans = traced(spans, cuts) + [(start, end) for start, end, put in cuts if not put.strip()]
     joined: list[Span] = []
     for start, end in sorted(spans):

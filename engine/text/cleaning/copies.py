@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 SLOT = "#"
 MIN_WORDS = 3  # beside its slots, or else the numbers are what a text says
 MIN_VARIANTS = 5  # before a short number counts as a slot: "error 404" is not "error 500"
-HEAD = 80
+HEAD, PROBES = 80, 40
 
 _EDGES = ".,;:!?\"'()[]“”‘’…。！？"
 _DIGIT = re.compile(r"\d")
@@ -71,16 +71,24 @@ def _head(text: str) -> str:
     return " ".join(found)
 
 
+def template(texts: Sequence[str]) -> tuple[str, int] | None:
+    """The wording that most of the texts share, with # for what varies, and how many do."""
+    if len(texts) < MIN_VARIANTS:
+        return None
+    rows = Counter(texts)
+    spread = sorted(texts)[:: -(-len(texts) // PROBES)]
+    if 4 * max(Counter(map(_head, spread)).values()) < len(spread):  # plainly there is none
+        return None
+    counts: Counter[str] = Counter()
+    for text, count in rows.items():
+        counts[keys(text)[0]] += count
+    wording, count = counts.most_common(1)[0]
+    is_most = 2 * count > len(texts) and count >= MIN_VARIANTS
+    return (wording, count) if is_most and len(wording.split()) >= MIN_WORDS else None
+
+
 def stand_in(text: str, by_key: Mapping[str, str]) -> str:
     if not by_key:
         return text
     loose, strict = keys(text)
     return by_key.get(f"*{loose}") or by_key.get(f"={strict}") or text
-
-
-def commonest_template(texts: Iterable[str]) -> tuple[str, int]:
-    """The wording that most of the texts share, with # for what varies, and how many do."""
-    counts: Counter[str] = Counter()
-    for text, count in Counter(texts).items():
-        counts[keys(text)[0]] += count
-    return min(counts.items(), key=lambda item: (-item[1], item[0]))

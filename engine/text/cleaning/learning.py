@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 from ...core.cleaning import TITLES, Cleaner, Cleaning
 from ...core.progress import Progress, silent, steps
 from ...core.texts import Texts
-from .boilerplate import boilerplate, find_boilerplate, parts
-from .cleaner import closed_up, fixed_rules, ignoring, run_rules
+from .boilerplate import find_boilerplate, parts
+from .cleaner import closed_up, fixed_rules, run_learned, run_rules
 from .copies import find_stand_ins
 
 EXAMPLES = 3
@@ -47,14 +47,14 @@ def clean_corpus(texts: Sequence[str], cleaning: Cleaning, progress: Progress = 
         for text in distinct[start : start + BLOCK]:
             draft, _ = drafts[text] = run_rules(text, rules)
             split[draft] = parts(draft) if finds_boilerplate else []
-    keys = frozenset(find_boilerplate(Counter(drafts[text][0] for text in texts), split))
+    keys = find_boilerplate(Counter(drafts[text][0] for text in texts), split)
+    cleaner = Cleaner(cleaning, keys)
 
     clean, kinds = {}, {}
     for start in steps(range(0, len(distinct), BLOCK), "Leaving out boilerplate", progress):
         for text in distinct[start : start + BLOCK]:
             draft, first = drafts[text]
-            learned = "boilerplate", partial(boilerplate, keys=keys, own=split[draft])
-            draft, later = run_rules(draft, (learned, *ignoring(cleaning)))
+            draft, later = run_learned(draft, cleaner, split[draft])
             kinds[text] = {kind for kind, _ in first + later}
             clean[text] = closed_up(draft) if kinds[text] else text
     n_changed = sum(rows[text] for text in distinct if kinds[text])
@@ -65,7 +65,7 @@ def clean_corpus(texts: Sequence[str], cleaning: Cleaning, progress: Progress = 
     for text in distinct:
         if read[text] != clean[text]:
             kinds[text].add("copies")
-    cleaner = Cleaner(cleaning, tuple(sorted(keys)), by_key)
+    cleaner = Cleaner(cleaning, keys, by_key)
     return Cleaned(cleaner, tuple(read[text] for text in texts), _found(texts, kinds), n_changed)
 
 

@@ -7,7 +7,8 @@ from .cuts import Cut, matches
 
 _LINK = re.compile(
     r"""[<(\[]?(?<![\w@.-])
-    (?:(?:https?|ftp)://|www\.|mailto:|(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|co|ly|gl|be|io|me|uk)/)
+    (?:(?:https?|ftp)://|www\.|mailto:
+        |(?:[a-z\d-]{1,63}+\.){1,4}(?:com|org|net|co|ly|gl|be|io|me|uk)/)
     [^\s<>"\u3000-\u9fff\uff00-\uffef]{1,4000}(?<![.,;:!?'])>?""",
     re.I | re.X,
 )
@@ -18,7 +19,8 @@ PHONE = re.compile(
 _MAY_HAVE_PHONE = re.compile(r"[+0(]\d\d?[\d ]")
 MIN_PHONE_DIGITS = 10
 _MENTION = re.compile(
-    r"""(?:\b(?:RT|MT|via|cc:?)\ |^\.)?(?<![\w@])@[A-Za-z_\d][\w.-]{0,40}(?<![.-])(?<!@\d)(?<!@\d\d):?
+    r"""(?:\b(?:RT|MT|via|cc:?)\ |^\.)?(?<![\w@])@[A-Za-z_\d][\w.-]{0,40}
+        (?<![.-])(?<!@\d)(?<!@\d\d):?
     | <[@\#!]!?\w{1,30}+(?:\|[\w.-]{1,40}+)?> | \[~[\w.:-]{1,80}+] | (?<![\w/])/?u/[\w-]{3,20}+""",
     re.X,
 )

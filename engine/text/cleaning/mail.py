@@ -30,21 +30,24 @@ _HEADER = re.compile(
     re.I,
 )
 _PREFIX = re.compile(
-    r"^(?:subject: ?)?(?:(?:re|fwd?|aw|wg|sv) ?: ?|\[(?:external|ext|spam)] ?){1,8}|^subject: ",
+    r"^(?:subject: ?)?(?:(?:re|fwd?|aw|wg|sv) ?: ?|\[(?:external|ext|spam)] ?){1,8}"
+    r"|^subject: ",
     re.I,
 )
 _SEPARATOR = re.compile(
-    r"""(?<![-_=])[-_=]{2,80}+\ ?(?:original\ (?:message|e-?mail|appointment)|forwarded\ (?:message|by)
+    r"""(?<![-_=])[-_=]{2,80}+\ ?(?:original\ (?:message|e-?mail|appointment)
+        |forwarded\ (?:message|by)
         |(?:previous|reply)\ message|ursprüngliche\ nachricht|weitergeleitete\ nachricht
         |message\ (?:d.origine|transféré)|mensaje\ (?:original|reenviado)|messaggio\ originale
         |oorspronkelijk\ bericht)\ ?[-_=]{0,80}
     | begin\ forwarded\ message:
-    | \bon\ (?=[^\n]{0,25}\d)[^\n]{0,60}?(?:\d:\d\d|\d{4}|\d/\d\d)[^\n]{0,120}?\n?[^\n]{0,60}?\bwrote:
+    | \bon\ (?=[^\n]{0,25}\d)[^\n]{0,60}?(?:\d:\d\d|\d{4}|\d/\d\d)[^\n]{0,120}?
+        (?:\n[^\n]{0,60}?)?\bwrote:
     | (?<=[^\n])\bfrom:\ [^\n:]{1,120}+(?<=\ sent):
     """,
     re.I | re.X,
 )
-_MAY_SEPARATE = ("--", "__", "==", "rote:", "essage:", "ent: ")
+_MAY_SEPARATE = ("--", "__", "==", "rote:", "essage:", "ent: ", "ENT: ")
 _WROTE = re.compile(
     r"\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev)\b"
 )
@@ -79,16 +82,17 @@ def _introductions(text: str, rows: list[Cut]) -> Iterator[tuple[int, int]]:
         yield from (found.span() for found in _SEPARATOR.finditer(text))
     for start, end, line in rows:
         if line.endswith((":", "：")) and len(line) <= MAX_LINE and _introduces(line):
-            if not _SEPARATOR.search(line):
-                yield start, end
+            yield start, end
     for block in _header_blocks(rows):
         start = block[0][0]
-        if len(block) > 1 and any(header["sender"] for _, _, header in block):
-            if start > MAX_LINE or not _is_subject(text[:start]):
-                yield start, start
+        is_mail = len(block) > 1 and any(header["sender"] for _, _, header in block)
+        if is_mail and (start > MAX_LINE or not _is_subject(text[:start])):
+            yield start, start
 
 
 def _introduces(line: str) -> bool:
+    if _SEPARATOR.search(line):  # it is found as one, and may begin in the middle of the line
+        return False
     if "@" in line and _WROTE.search(line):
         return True
     return any(map(str.isdigit, line)) and any(pattern.match(line) for pattern in _wrote_headers())
@@ -105,8 +109,9 @@ def _wrote_headers() -> list[re.Pattern[str]]:
 
 def _says_something(above: str) -> bool:
     written = (line for _, _, line in lines(above) if not _HEADER.match(line))
-    words = re.findall(r"\w+", _SEPARATOR.sub(" ", "\n".join(written)).lower())
-    return not _LEAD_IN.issuperset(words)
+    rest = _SEPARATOR.sub(" ", "\n".join(written)).lower()
+    words = re.findall(r"\w+", rest)
+    return not _LEAD_IN.issuperset(words) if words else 0 < len(rest.strip()) < 4
 
 
 def _is_subject(above: str) -> bool:

@@ -17,12 +17,13 @@ _FORMAL = (
     r"|(?:mit )?freundliche[nm]? gr(?:ü|ue)(?:ß|ss)(?:en?)?|met vriendelijke groet(?:en)?"
 )
 _CASUAL = (
-    r"(?:many )?thanks(?: (?:again|in advance|a lot|so much))?|thank you(?: (?:very much|in advance))?"
-    r"|cheers|(?:all the |with )?best|kind|warmly|yours|take care|talk soon|br|rgds|thx|ta|mfg|vg|lg"
+    r"(?:many )?thanks(?: (?:again|in advance|a lot|so much))?"
+    r"|thank you(?: (?:very much|in advance))?|cheers"
+    r"|(?:all the |with )?best|warmly|yours|take care|talk soon|br|rgds|thx|ta|mfg|vg|lg"
 )
 _GREETING = re.compile(
-    r"(?:hi|hello|hey|dear|good (?:morning|afternoon|evening|day)|greetings|hallo|guten (?:tag|morgen)"
-    r"|sehr geehrte[rs]?|bonjour|hola|olá|ciao|to whom it may concern)\b"
+    r"(?:hi|hello|hey|dear|good (?:morning|afternoon|evening|day)|greetings|hallo"
+    r"|guten (?:tag|morgen)|sehr geehrte[rs]?|bonjour|hola|olá|ciao|to whom it may concern)\b"
     r"(?P<whom>(?: [\w.'/&-]{1,20}+){0,4}) ?(?P<mark>[,:!.]?)",
     re.I,
 )
@@ -53,7 +54,8 @@ _NOTICE = re.compile(
 )
 _MAY_HAVE_NOTICE = ("onfidential", "rivileged", "intended", "before printing")
 _COPYRIGHT = re.compile(
-    r"(?:(?:Crown )?Copyright (?:© ?|\([cC]\) )?|© ?|\([cC]\) )(?:19|20)\d\d,? (?=[A-Z])[^\n]{0,140}$"
+    r"(?:(?:Crown )?Copyright (?:© ?|\([cC]\) )?|© ?|\([cC]\) )"
+    r"(?:19|20)\d\d,? (?=[A-Z])[^\n]{0,140}$"
 )
 _ROLE = re.compile(
     r"\b(?:manager|director|officer|engineer|analyst|assistant|coordinator|consultant|specialist"
@@ -96,7 +98,8 @@ def signatures(text: str) -> Iterator[Cut]:
     end = text[tail:]
     if any(mark in end for mark in (", ", "egards", "ishes", "Yours", "--", "—", "–", "~")):
         for found in _RUN_ON.finditer(text, tail):
-            if _is_name(re.split(r"[.\n,|]", text[found.end() :].lstrip(", \n"), maxsplit=1)[0]):
+            rest = text[found.end() :].lstrip(", \n")
+            if "\n\n" not in rest and _is_name(re.split(r"[.\n,|]", rest, maxsplit=1)[0]):
                 yield found.start(), len(text), ""
     if "ent " in end or "utlook for" in end:
         yield from ((*found.span(), "") for found in _DEVICE.finditer(text, tail))
@@ -110,9 +113,9 @@ def signatures(text: str) -> Iterator[Cut]:
 
 def _greetings(rows: list[Cut]) -> Iterator[Cut]:
     for start, end, line in rows:
-        if found := _GREETING.fullmatch(line):
-            if found["mark"] in (",", ":") or len(found["whom"].split()) <= 1:
-                yield start, end, ""
+        found = _GREETING.fullmatch(line)
+        if found and (found["mark"] in (",", ":") or len(found["whom"].split()) <= 1):
+            yield start, end, ""
 
 
 def _signature(rows: list[Cut], text: str) -> Iterator[Cut]:

@@ -1,0 +1,51 @@
+"""Whether some texts have a language in common that the rest of their corpus lacks."""
+
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+SAMPLE_SIZE, MAX_CHARACTERS = 25, 300
+MIN_TEXTS, MIN_SHARE = 3, 0.6
+_NAMES = """ar Arabic bg Bulgarian ca Catalan cs Czech cy Welsh da Danish de German el Greek
+en English es Spanish fa Persian fi Finnish fr French he Hebrew hi Hindi hr Croatian hu Hungarian
+id Indonesian it Italian ja Japanese ko Korean nb Norwegian nl Dutch no Norwegian pl Polish
+pt Portuguese ro Romanian ru Russian sk Slovak sv Swedish sw Swahili th Thai tr Turkish
+uk Ukrainian vi Vietnamese zh Chinese""".split()  # noqa: SIM905
+NAMES = dict(zip(_NAMES[::2], _NAMES[1::2], strict=True))
+SEVERAL = "several"
+
+
+def language_of(text: str) -> str:
+    import py3langid
+
+    return str(py3langid.classify(text.lower().encode(errors="replace").decode())[0])
+
+
+def heads(texts: Iterable[str], most: int = SAMPLE_SIZE) -> list[str]:
+    """The beginnings of a sample of the distinct texts, whatever their order."""
+    own = {text[:MAX_CHARACTERS] for text in texts}
+    ranked = sorted(own, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
+    return [text for text in ranked if sum(map(str.isalpha, text)) > 1][:most]
+
+
+def other_language(
+    texts: Iterable[str], main: str | None, identify: Callable[[str], str] = language_of
+) -> str | None:
+    """The code of the language that most are in, or SEVERAL, unless that is `main`.
+
+    Single short texts are often mistaken, so they must also read as that language when joined.
+    """
+    seen = heads(texts)
+    if len(seen) < MIN_TEXTS:
+        return None
+    found = {text: identify(text) for text in seen}
+    sure = {
+        code: count
+        for code, count in Counter(found.values()).items()
+        if code != main and count >= MIN_TEXTS and code in NAMES
+        if identify(" ".join(text for text in seen if found[text] == code)) == code
+    }
+    if sum(sure.values()) < MIN_SHARE * len(seen) or identify(" ".join(seen)) == main:
+        return None
+    best = max(sure, key=sure.__getitem__)
+    return best if sure[best] >= MIN_SHARE * len(seen) else SEVERAL if main else None

@@ -1,0 +1,122 @@
+"""What will be left out of the texts, with a switch for each kind."""
+
+from html import escape
+
+import streamlit as st
+
+from engine.core.cleaning import IGNORED, KINDS, TITLES, Cleaning
+from engine.core.texts import Texts
+from engine.core.wording import counted
+from engine.export.greyed import greyed
+from engine.project import choices
+from engine.project.setup import Setup
+from engine.project.units import cleaned, cleaned_for
+from engine.text.cleaning.learning import Cleaned, Found
+from pages.shared.controls import kept, tucked
+from pages.shared.session import act
+from pages.shared.work import request
+
+SHOWN = 420
+HELP = {
+    "encoding": "Text that was decoded twice is repaired: “fÃ¼r” is read as “für”.",
+    "markup": "HTML, Markdown and the like. The words inside stay.",
+    "quoted": "Earlier mail below a reply. A forwarded message with nothing added stays.",
+    "headers": "From, To, Sent, and a form's lines for name and telephone. The subject stays.",
+    "signatures": "With “Sent from my phone” and legal notices.",
+    "links": "Web and e-mail addresses, and telephone numbers.",
+    "mentions": "“RT” and “@name”. Hashtags stay.",
+    "boilerplate": "Lines and sentences that recur across otherwise unrelated texts.",
+    "copies": "Texts that differ only by a date, a number, case or punctuation shape the clusters "
+    "once. Each still counts as a row.",
+}
+BOX = (
+    "white-space:pre-wrap;overflow-wrap:anywhere;background:rgba(128,128,128,.08);"
+    "border-radius:.5rem;padding:.5rem .75rem;font-size:.875rem;max-height:13rem;overflow-y:auto"
+)
+
+
+def change(cleaning: Cleaning, flip: str = "", ignore: list[str] | None = None) -> None:
+    keep = [kind for kind in KINDS if (kind in cleaning.kinds) == (kind == flip)]
+    act(choices.change_cleaning, keep, cleaning.ignored if ignore is None else ignore)
+
+
+def choose_cleaning(setup: Setup) -> Texts | None:
+    """Returns the texts as the model will read them, once they are known."""
+    asked = setup.requests["ensemble"]
+    if not setup.ensemble.encoder.has_model:
+        return asked.texts
+    if request("cleaning", cleaned, asked.texts, asked.cleaning) is None:
+        return None
+    found = cleaned_for(asked)
+    st.caption(_summary(found))
+    with st.expander("What is left out", icon=":material/cleaning_services:"):
+        _switches(asked.cleaning, {one.kind: one.count for one in found.found})
+        if found.found:
+            _examples(setup, found)
+    return found.texts
+
+
+def _summary(found: Cleaned) -> str:
+    if not found.cleaner.cleaning.is_on:
+        return "Cleaning is off: the model reads the texts as they are."
+    kinds = [one for one in found.found if one.kind != "copies"]
+    largest = ", ".join(TITLES[one.kind].lower() for one in sorted(kinds, key=_rarity)[:3])
+    said = "No clutter was found in these texts."
+    if kinds:
+        said = (
+            f"The model will not read parts of {counted(found.n_changed, 'document')}, mostly "
+            f"{largest}. Your cells stay as they are."
+        )
+    for one in found.found:
+        if one.kind == "copies":
+            said += (
+                f" {counted(one.count, 'document is a near copy', 'documents are near copies')}."
+            )
+    return said
+
+
+def _rarity(found: Found) -> int:
+    return -found.count
+
+
+def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
+    with st.container(horizontal=True):
+        for kind, title in KINDS.items():
+            is_on = kind in cleaning.kinds
+            with st.container(horizontal=True, width=335, gap="small", vertical_alignment="center"):
+                switch = tucked(f"clean {kind}", is_on, lambda _, k=kind: change(cleaning, k))  # type: ignore[misc]
+                st.toggle(title, help=HELP[kind], **switch)
+                if is_on and kind in counts:
+                    st.caption(f"{counts[kind]:,}", width="content")
+    st.multiselect(
+        "Words and phrases to ignore",
+        cleaning.ignored,
+        accept_new_options=True,
+        placeholder="Type one, such as your company's name, and press Enter",
+        **tucked("ignored", list(cleaning.ignored), lambda new: change(cleaning, ignore=new)),
+    )
+    if cleaning.ignored:
+        st.caption(f"They occur in {counted(counts.get(IGNORED, 0), 'document')}.")
+
+
+def _examples(setup: Setup, found: Cleaned) -> None:
+    by_kind = {one.kind: one for one in sorted(found.found, key=_rarity)}
+    kind = st.pills(
+        "Examples",
+        list(by_kind),
+        format_func=TITLES.__getitem__,
+        required=True,
+        **kept("cleaning examples", next(iter(by_kind)), by_kind),
+    )
+    corpus, cells = setup.corpus, ["<b>Before, with the unread parts in grey</b>", "<b>After</b>"]
+    for i in by_kind[kind].examples:
+        after = found.texts[i]
+        cells += [
+            f'<div dir="auto" style="{BOX}">{text}</div>'
+            for text in (
+                greyed(corpus.texts[i], found.cleaner, 4 * SHOWN),
+                escape(after[:SHOWN]) + ("…" if len(after) > SHOWN else ""),
+            )
+        ]
+    grid = "display:grid;grid-template-columns:1fr 1fr;gap:.5rem 1rem"
+    st.html(f'<div style="{grid}">{"".join(cells)}</div>')
