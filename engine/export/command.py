@@ -7,6 +7,8 @@ from dataclasses import asdict
 from typing import Any
 
 from ..attentive.settings import GuideSettings, Recipe
+from ..core.catalog import own_vectors
+from ..core.cleaning import KINDS, Cleaning
 from ..project.findings import in_use
 from ..project.grouping import EditedRun
 from .downloads import download_name
@@ -53,12 +55,23 @@ def command(result: EditedRun) -> str:
         options += [("method", settings.method), ("k", settings.k), ("k-range", settings.k_range)]
         options += [("dimensions", settings.dimensions), ("tau", settings.tau)]
     encoder = settings.encoder
-    options += [("seed", settings.seed), ("model", encoder.model)]
+    own = own_vectors(encoder.model)
+    options += [
+        ("seed", settings.seed),
+        ("embeddings", own.source) if own else ("model", encoder.model),
+    ]
+    options += [] if own else _cleaning_options(result.run.request.cleaning)
     options += [("max-tokens", encoder.max_tokens)]
     options += [("whole", encoder.whole), ("exact", encoder.exact)]
     rows = *corpus.table.flags, *corpus.selection.flags(settings.seed)
     words = _words([*options, *_findings_options(result), ("report", REPORT_FILE)])
     return shlex.join(["textstrata", verb, file, *rows, *words])
+
+
+def _cleaning_options(cleaning: Cleaning) -> Options:
+    kept: Options = [("keep", kind) for kind in KINDS if kind not in cleaning.kinds]
+    ignored = (("ignore", phrase) for phrase in cleaning.ignored)
+    return [*(kept if cleaning.kinds else [("no-clean", True)]), *ignored]
 
 
 def _findings_options(result: EditedRun) -> Options:

@@ -8,6 +8,8 @@ from ..analysis.findings.findings import UNSURE, Findings, Score
 from ..analysis.findings.headlines import decimals
 from ..analysis.findings.scores import COMPLAINT, PRAISE, tones
 from ..analysis.findings.statistics import ERROR_RATE, MIN_BASE
+from ..core.catalog import own_vectors
+from ..core.cleaning import KINDS, Cleaning
 from ..core.wording import counted
 from ..embedding import sentiment
 from ..project.assign import Assignment
@@ -123,8 +125,19 @@ def _version() -> str:
         return ""
 
 
+def _cleaning(cleaning: Cleaning) -> list[str]:
+    said = []
+    if kinds := [KINDS[kind].lower() for kind in cleaning.kinds if kind != "copies"]:
+        said.append(f"The texts and quotes were cleaned of: {'; '.join(kinds)}.")
+    if cleaning.ignored:
+        said.append(f"The model ignored {counted(len(cleaning.ignored), 'chosen phrase')}.")
+    if "copies" in cleaning.kinds:
+        said.append("Near copies shaped the groups once, and each counts as a document.")
+    return said
+
+
 def _grouping(result: EditedRun) -> list[str]:
-    run, said = result.run, []
+    run, said = result.run, _cleaning(result.units.cleaner.cleaning)
     settings, units = run.request.settings, "texts"
     if result.has_themes:
         units = "passages"
@@ -133,6 +146,8 @@ def _grouping(result: EditedRun) -> list[str]:
             "theme of each of its passages."
         )
     embedded = f"The {units} were embedded with {settings.encoder.model}"
+    if own := own_vectors(settings.encoder.model):
+        embedded = f"The {units} were represented by the analyst's vectors ({own.source})"
     if isinstance(run, GuidedRun):
         if run.settings.vectors:
             embedded = f"The {units} were read through word vectors"

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..analysis.findings.headlines import percent
 from ..core.progress import Progress, silent
 from ..core.wording import counted
+from ..project.findings import counted_documents
 from ..project.grouping import EditedRun
 from ..project.pipeline.views import document_map
 from ..runtime.files import atomic
@@ -17,6 +18,7 @@ from .report_findings import MAX_SECTIONS, sections
 from .report_style import STYLE
 
 MAX_KEYWORDS = 8
+MAX_LEAVES = 120
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -39,6 +41,7 @@ def report_html(result: EditedRun, progress: Progress = silent) -> str:
         f"<p>“{escape(corpus.title)}”: {escape(method.scope(handover))}</p>",
         f'<p class="warning">{"<br>".join(warnings)}</p>' if warnings else "",
         *sections(handover),
+        *_levels(handover),
         *_clusters(handover),
         *_map(handover, result),
         *_method(handover, result),
@@ -49,6 +52,41 @@ def report_html(result: EditedRun, progress: Progress = silent) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>{title}</title><style>{STYLE}</style></head><body>{chr(10).join(parts)}</body></html>"
     )
+
+
+def _levels(handover: Handover) -> list[str]:
+    """The tree down to the level below the one in view, or as far as there is room."""
+    result, tree, noun = handover.result, handover.result.tree, handover.found.noun
+    depths = range(min(len(tree.levels), result.level + 2))
+    views = [
+        result.at_level(d) for d in depths if d < 2 or len(tree.levels[d].in_use) <= MAX_LEAVES
+    ]
+    if len(views) < 2:
+        return []
+    counts = [counted_documents(view)[0].sum(axis=0) for view in views]
+    parents = [tree.parents(depth) for depth in range(len(views))]
+
+    def branch(depth: int, parent: int | None) -> str:
+        view, sizes = views[depth], counts[depth]
+        own = (c for c in view.clustering.in_use if parents[depth].get(c) == parent)
+        items = (
+            f"<li>{drawing.swatch(view.colour(c), handover.safe(view.names[c]))} "
+            f'<span class="quiet">{sizes[c]:,}</span>'
+            f"{branch(depth + 1, c) if depth + 1 < len(views) else ''}</li>"
+            for c in sorted(own, key=lambda c: -sizes[c])
+        )
+        return f"<ul>{''.join(items)}</ul>"
+
+    once = (
+        " A document counts once in each, so the parts may add up to more."
+        if result.has_themes
+        else ""
+    )
+    return [
+        f"<h2>How the {noun}s fit together</h2>",
+        quiet(f"From broad to specific, with their documents.{once}"),
+        f'<div class="tree">{branch(0, None)}</div>',
+    ]
 
 
 def _clusters(handover: Handover) -> list[str]:
@@ -85,7 +123,7 @@ def _map(handover: Handover, result: EditedRun) -> list[str]:
 
     def tip(unit: int) -> str:
         if handover.has_texts:
-            return handover.safe(result.unit_corpus.texts[unit][:600])
+            return handover.safe(result.units.texts[unit][:600])
         return clustering.name(clustering.labels[unit])
 
     drawn, n = min(len(points.documents), drawing.MAX_POINTS), len(result.units)

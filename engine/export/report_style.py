@@ -30,6 +30,9 @@ circle {opacity: .75} a {color: inherit; text-decoration: none}
 .pair ol {padding-left: 1.6rem; margin: .3rem 0} .pair li {margin-bottom: .5rem}
 .pair .quiet {white-space: nowrap}
 .pair q {display: block; color: #5d6470; font-size: .875rem; line-height: 1.35}
+.tree {columns: 2 280px; font-size: .9rem} .tree ul {list-style: none; padding-left: 1.1rem}
+.tree > ul {padding: 0; margin: 0; font-weight: 600} .tree ul ul {font-weight: 400}
+.tree li:has(ul) {break-inside: auto} .tree > ul > li {margin-bottom: .5rem}
 section {border-left: .3rem solid; padding: .05rem 0 .05rem 1rem; margin: 1.4rem 0}
 section p {margin: .3rem 0}
 blockquote {margin: .35rem 0; padding: .35rem .8rem; background: #f5f6f8; border-radius: .4rem}

@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis.findings.statistics import MIN_BASE, directions
 from ..project.assign import Assignment
 from ..project.novelty import compare_batches
-from ..project.quotes import QUOTES
+from ..project.quotes import QUOTES, examples
 from .handover import Handover
 from .tables import free_name, result_frame
 
@@ -126,7 +126,7 @@ def candidates_frame(handover: Handover) -> pd.DataFrame | None:
         return None
     rows = []
     for one in result.candidates:
-        texts = list(dict.fromkeys(result.corpus.texts.at(one.documents)))[:QUOTES]
+        texts = examples(result, one.documents)
         quotes = enumerate(map(handover.safe, texts if handover.has_texts else ()), 1)
         counts = {"name": handover.safe(one.name), "documents": len(one.documents)}
         rows.append(counts | {f"quote_{i}": text for i, text in quotes})

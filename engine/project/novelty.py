@@ -1,5 +1,6 @@
 """What a new batch brings: rows that fit nothing, candidate themes, and shares that moved."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from .grouping import EditedRun
 from .placing import MAX_VOTERS
 from .running import make_run
 from .setup import Request
+from .units import read_new
 
 MIN_CANDIDATE = 5  # distinct texts
 MAX_EXAMPLES = 500
@@ -44,8 +46,9 @@ def assign_new(result: EditedRun, corpus: Corpus, progress: Progress, novel: boo
     assigned = replace(assign_rows(result, corpus, progress), findings=result.findings)
     if not (novel or result.adopted):
         return assigned
-    first, inverse = distinct(corpus.texts)
-    texts = corpus.texts.at(first)
+    read = _as_read(result, corpus.texts)
+    first, inverse = distinct(read)
+    texts = read.at(first)
     found = _novelty(result, texts, progress)
     if result.adopted:
         groups = found.groups[inverse][assigned.units.documents]
@@ -61,6 +64,10 @@ def assign_new(result: EditedRun, corpus: Corpus, progress: Progress, novel: boo
     return replace(assigned, novel=found.is_novel[inverse], candidates=candidates)
 
 
+def _as_read(result: EditedRun, texts: Iterable[str]) -> Texts:
+    return read_new(Texts(texts), result.units.cleaner).texts
+
+
 def _novelty(result: EditedRun, texts: Texts, progress: Progress) -> Novelty:
     """In the model's last layer: the run's own space has dropped the directions that are new."""
 
@@ -68,11 +75,13 @@ def _novelty(result: EditedRun, texts: Texts, progress: Progress) -> Novelty:
         layers = embed(some, result.run.encoder, progress)
         return layers.layer(layers.n_layers)
 
-    own = sorted(set(result.corpus.texts))
+    own = sorted(
+        set(_as_read(result, result.corpus.texts) if result.has_themes else result.units.texts)
+    )
     earlier = Texts(own[i] for i in sample_rows(len(own), MAX_VOTERS, 0))
-    examples = [vectors(Texts(theme.texts)) for theme in result.adopted]
-    found = novelty(vectors(texts), vectors(earlier), examples, progress)
-    known = {text: g for g, theme in enumerate(result.adopted) for text in theme.texts}
+    adopted = [_as_read(result, theme.texts) for theme in result.adopted]
+    found = novelty(vectors(texts), vectors(earlier), list(map(vectors, adopted)), progress)
+    known = {text: g for g, examples in enumerate(adopted) for text in examples}
     known |= dict.fromkeys(own, -1)
     groups = np.array([known.get(*pair) for pair in zip(texts, found.groups, strict=True)])
     is_novel = found.is_novel & np.array([text not in known for text in texts])

@@ -1,6 +1,6 @@
 """The texts that speak for a cluster."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from ..analysis.findings.scores import kindness
 from ..analysis.profiles import without_repeats
 from ..core.arrays import Floats, Ints, cluster_means, unit
+from ..text.cleaning.cleaner import clean
 from .findings import columns_of, in_use
 from .grouping import EditedRun, Grouping
 
@@ -19,9 +20,23 @@ SHORT, LONG = 60, 260  # characters; a shorter text says little, and a longer on
 @dataclass(frozen=True)
 class Quote:
     text: str
+    """Without the clutter that cleaning finds."""
+    original: str
     row: int
     """Of the table, from 0."""
     pinned: bool
+
+
+def quotable(result: Grouping, text: str) -> str:
+    """Cleaned, but with the phrases that the model ignores: a quote must not change its sense."""
+    cleaner = result.units.cleaner
+    return clean(text, replace(cleaner, cleaning=replace(cleaner.cleaning, ignored=())))
+
+
+def examples(result: Grouping, documents: Ints) -> list[str]:
+    """The first few different texts of some documents."""
+    texts = list(dict.fromkeys(result.corpus.texts.at(documents)))[:QUOTES]
+    return [quotable(result, text) for text in texts]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +59,10 @@ class Quotes:
             best = ranked[:MAX_WEIGHED]
             ranked = best[np.argsort(-lean * kindness(texts.at(best)), kind="stable")]
         rest = without_repeats(texts, self._vectors, ranked, max(0, count - len(pinned)), pinned)
-        return [Quote(texts[i], int(result.rows[i]), i in pinned) for i in (*pinned, *rest)]
+        return [
+            Quote(quotable(result, texts[i]), texts[i], int(result.rows[i]), i in pinned)
+            for i in (*pinned, *rest)
+        ]
 
     @cached_property
     def _vectors(self) -> Floats:
@@ -62,7 +80,7 @@ class Quotes:
         result, x = self.result, self._vectors
         centres = unit(cluster_means(x, result.labels, result.clustering.k))
         central = 1 + np.einsum("ij,ij->i", x, centres[result.labels])
-        length = result.unit_corpus.lengths
+        length = np.array([len(text) for text in result.units.texts])
         readable = np.minimum(1, np.minimum(length / SHORT, LONG / length)) ** 0.25
         keys = [-central * np.sqrt(result.confidence) * readable]
         if column := in_use(result.corpus, result.findings).rank_by:

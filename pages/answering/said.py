@@ -84,7 +84,7 @@ def _choose(result: EditedRun, found: Findings, quotes: Quotes) -> None:
     with st.container(gap=None):
         for i, quote in enumerate(quotes.of(cluster, documents, OFFERED)):
             with st.container(horizontal=True):
-                store = partial(act, pin, quote.text)
+                store = partial(act, pin, quote.original)
                 st.checkbox("Pin", **bound(f"pin {quote.row} {i}", quote.pinned, store))
                 st.html(
                     f'<div class="ts-quote" dir="auto">{short(quote.text, 400)} '

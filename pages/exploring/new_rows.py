@@ -21,6 +21,7 @@ from engine.project.findings import findings_of
 from engine.project.findings_choices import adopt, drop_adopted
 from engine.project.grouping import EditedRun
 from engine.project.novelty import adoption, assign_new, compare_batches
+from engine.project.quotes import examples
 from engine.runtime import limits
 from pages.answering.parts import read_button
 from pages.shared import say
@@ -33,7 +34,6 @@ from .export import download_rows, download_workbook
 
 SLOT = "new rows"  # among what the tab has built, so that it goes with the project
 MAX_CANDIDATES = 12
-EXAMPLES = 3
 
 
 def show(result: EditedRun) -> None:
@@ -123,7 +123,7 @@ def _novel(assigned: Assignment, found: Findings) -> None:
                     "Adopt it", key=f"adopt {key}", on_click=_adopt, args=(assigned, candidate, key)
                 )
                 read_button(assigned, found, candidate.name, candidate.documents, f"new {i}")
-            texts = list(dict.fromkeys(assigned.corpus.texts.at(candidate.documents)))[:EXAMPLES]
+            texts = examples(assigned, candidate.documents)
             st.html(
                 "".join(f'<div class="ts-quote" dir="auto">{short(t, 200)}</div>' for t in texts)
             )
