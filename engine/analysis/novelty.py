@@ -9,7 +9,7 @@ from ..core.neighbours import nearest
 from ..core.progress import Progress, silent
 
 NEIGHBOURS = 5
-FALSE_ALARMS = 0.05  # the share of the earlier texts that would be flagged if they came anew
+FALSE_ALARMS = 0.055  # the share of the earlier texts that would be flagged if they came anew
 MAX_CALIBRATED = 4000
 
 

@@ -24,7 +24,7 @@ def earlier(tiny):
     return cluster([*texts("food", 60, 0), *texts("space", 60, 0)], k=2, model=tiny)
 
 
-def test_one_familiar_text_in_twenty_is_flagged_whatever_its_batch():
+def test_few_familiar_texts_are_flagged_whatever_their_batch():
     rng = np.random.default_rng(0)
     centres = rng.normal(size=(11, 64))
     known, again = (
