@@ -33,7 +33,7 @@ from pages.exploring.html import VIEW
 from pages.shared import session
 
 PAGE = Path(__file__).parents[1] / "pages" / "explore.py"
-VIEWS = ("Map", "Read", "Search", "Your columns", "Export and save")
+VIEWS = ("Map", "Read", "Search", "Export and save")
 SIZES = (4000, 50_000)
 SETTINGS = Settings(k=4)
 

@@ -256,8 +256,3 @@ def with_rows(corpus: Corpus, rows: Ints) -> Corpus:
     whole = make_corpus(corpus.table, corpus.text_columns, corpus.label_column)
     wanted = np.flatnonzero(np.isin(whole.rows, np.union1d(corpus.rows, rows)))
     return replace(whole.at(wanted), selection=corpus.selection)
-
-
-def sample_size(corpus: Corpus, left_out: Ints) -> int | None:
-    """How many rows were drawn, if not all that were chosen were used."""
-    return corpus.selection.sample

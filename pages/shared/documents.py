@@ -11,6 +11,7 @@ from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
 from engine.core.wording import counted
 from engine.corpus.corpus import Corpus
+from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes, result_frame
 from engine.project.grouping import Grouping
 
@@ -77,7 +78,7 @@ def download_rows(result: Grouping) -> None:
     st.download_button(
         "Download the rows with their clusters",
         lambda: csv_bytes(result_frame(result)),
-        file_name=f"{file_stem(result.corpus)}-clusters.csv",
+        file_name=download_name(result, "clusters", ".csv", False),
         mime="text/csv",
         on_click="ignore",
     )

@@ -96,7 +96,7 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
 
 
 def test_texts_can_be_masked_or_left_out_of_both_files(survey, tiny):
-    result = cluster(load("my survey.csv", text="text"), k=3, model=tiny)
+    result = cluster(load("my survey.csv", text="text"), k=3, model=tiny, clean=False)
 
     def written(**choices):
         result.report("r.html", **choices)
