@@ -24,8 +24,11 @@ from engine.attentive.seeds import Seed, read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings, Recipe
 from engine.core.arrays import Ints, sample_rows, unit
 from engine.core.progress import silent
+from engine.core.texts import Texts
 from engine.project.pipeline import attentive as training
 from engine.project.pipeline.attentive import Guided, classify, read_texts, run_guided, source_of
+from engine.project.setup import Setup
+from engine.project.units import units_of
 
 GLOVE = "glove.6B.50d.top60k.txt.gz"
 HEADLINE = ("agnews-4000", "bbc", "dbpedia-4000")
@@ -42,6 +45,11 @@ ABLATIONS = (
     *("momentum=0", "max_gradient=0"),
 )
 Rows = list[list[Any]]
+
+
+def texts_of(data: Corpus) -> Texts:
+    """The texts as a run reads them by default: cleaned."""
+    return units_of(Setup(data).requests["ensemble"]).texts
 
 
 def class_names(data: Corpus) -> GuideSettings:
@@ -63,14 +71,17 @@ def trained(name: str, data: Corpus, settings: GuideSettings) -> dict[str, Any]:
     """One run. Its clock starts with the word vectors ready, and counts processor time."""
 
     def measure() -> dict[str, Any]:
-        words = [*data.texts, *settings.keywords]
+        words = [*texts_of(data), *settings.keywords]
         next(source_of(settings).vectors(words, silent))
         began = time.process_time()
-        guided: Guided = run_guided.function(data.texts, settings, progress=silent)  # never kept
+        guided: Guided = run_guided.function(
+            texts_of(data), settings, progress=silent
+        )  # never kept
         return {
             "seconds": time.process_time() - began,
             "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
             "accuracy": accuracy(data, settings, guided.partition.labels),
+            "marked": len(guided.misfits) / len(data),
             "largest": float(guided.partition.sizes.max() / len(data)),
             "sizes": guided.partition.sizes.tolist(),
         }
@@ -87,7 +98,7 @@ def baselines(name: str, data: Corpus, settings: GuideSettings) -> list[float]:
         def means(texts: Any) -> Any:
             return np.array([v.mean(axis=0) for v in source_of(settings).vectors(texts, silent)])
 
-        x = means(data.texts)
+        x = means(texts_of(data))
         x = unit(x - x.mean(axis=0))
         cc = np.array([means(seed.keywords).mean(axis=0) for seed in settings.seeds])
         cc = unit(cc - cc.mean(axis=0))
@@ -95,7 +106,7 @@ def baselines(name: str, data: Corpus, settings: GuideSettings) -> list[float]:
         found = (
             (x @ cc.T).argmax(axis=1),
             KMeans(len(cc), init=cc, n_init=1).fit_predict(x),
-            run_guided(data.texts, untrained).partition.labels,
+            run_guided(texts_of(data), untrained).partition.labels,
         )
         return [accuracy(data, settings, labels) for labels in found]
 
@@ -116,12 +127,13 @@ class Benchmark:
         data, settings = cases["dbpedia-4000"]
         cases["dbpedia-4000, GloVe"] = data, replace(settings, vectors=str(self.corpora / GLOVE))
         rows: Rows = [["Corpus", "Nearest keyword mean", "Seeded k-means", "Before training"]]
-        rows[0] += ["Trained", "Range", "Seconds", "Peak GB so far"]
+        rows[0] += ["Trained", "Range", "Fit no seed", "Seconds", "Peak GB so far"]
         for name, (data, settings) in cases.items():
             runs = [trained(name, data, replace(settings, seed=seed)) for seed in SEEDS]
             scores = [run["accuracy"] for run in runs]
             rows.append([name, *baselines(name, data, settings), float(np.mean(scores))])
             rows[-1] += [f"{min(scores):.3f} to {max(scores):.3f}"]
+            rows[-1] += [f"{runs[0]['marked']:.1%}"]
             rows[-1] += [round(np.median([run["seconds"] for run in runs]))]
             rows[-1] += [f"{max(run['peak_gb'] for run in runs):.1f}"]
         return rows
@@ -187,25 +199,27 @@ class Benchmark:
 
     def misfits(self) -> Rows:
         data, settings = self.case("agnews-4000")
-        data = data.at(np.arange(EXTRACT))
         rows: Rows = [["Class left without a seed", "AUROC of low confidence"]]
+        rows[0] += ["Of it, marked", "Of the others, marked"]
         for seed in settings.seeds:
 
-            def measure(left_out: Seed = seed) -> float:
+            def measure(left_out: Seed = seed) -> list[float]:
                 from sklearn.metrics import roc_auc_score
 
                 seeds = tuple(other for other in settings.seeds if other != left_out)
-                confidence = run_guided(data.texts, GuideSettings(seeds)).partition.confidence
-                return float(roc_auc_score(np.array(data.labels) != left_out.name, confidence))
+                guided = run_guided(texts_of(data), GuideSettings(seeds))
+                seeded, marked = np.array(data.labels) != left_out.name, ~guided.fits_seed
+                auroc = roc_auc_score(seeded, guided.partition.confidence)
+                return [float(v) for v in (auroc, marked[~seeded].mean(), marked[seeded].mean())]
 
-            rows.append([seed.name, kept(f"attentive without {seed.name}", measure)])
+            rows.append([seed.name, *kept(f"attentive without {seed.name}", measure)])
         return rows
 
 
 def deletion(data: Corpus, settings: GuideSettings) -> list[float]:
     """The share of documents that change cluster when words are cut from the text itself."""
-    guided, rng = run_guided(data.texts, settings), np.random.default_rng(0)
-    texts = data.texts.at(sample_rows(len(data), DELETED_FROM, 0))
+    guided, rng = run_guided(texts_of(data), settings), np.random.default_rng(0)
+    texts = texts_of(data).at(sample_rows(len(data), DELETED_FROM, 0))
     reads = list(read_texts(guided.model, settings, texts))
 
     def moved(rank: Callable[[Any], Any]) -> float:

@@ -1,19 +1,19 @@
 """One text as each cluster read it: the attention on its words and sentences."""
 
-from typing import Any
-
 import streamlit as st
 
-from engine.analysis.browse import DISAGREEING, ORDERS, ordered
 from engine.project.choices import with_sample_guide
 from engine.project.pipeline.attentive import explain, explain_pasted
 from engine.project.running import check_allowed
+from engine.text.cleaning.cleaner import as_read
+from pages.attending.finding import PASTED, choose_document, hold
 from pages.charts.attention import STYLE, legend, shaded, word_cards
 from pages.charts.style import draw
 from pages.charts.training import probability_chart
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.guided import need_guided
+from pages.shared.linked import linked
 from pages.shared.runs import note_corrections
 from pages.shared.session import project, update, widgets
 from pages.shared.work import recall, request
@@ -42,63 +42,57 @@ say.warnings(result.run.notices)
 note_corrections(result)
 check_allowed(result.run.request)
 
-browser, text, about = st.container(horizontal=True, vertical_alignment="bottom"), "", ""
-with st.expander("Paste a new text", expanded=bool(widgets().get("pasted"))):
+hold(result)
+browser, text, written = st.container(horizontal=True, vertical_alignment="bottom"), "", ""
+with st.expander("Paste a new text", expanded=bool(widgets().get(PASTED))):
     pasted = st.text_area(
         "A text to read. Clear the box to return to the corpus.",
         max_chars=MAX_PASTE,
-        **kept("pasted", ""),
+        **kept(PASTED, ""),
     ).strip()
 with browser:
-    orders = [order for order in ORDERS if corpus.labels or order != DISAGREEING]
-    quiet: dict[str, Any] = {"disabled": bool(pasted)}
-    order = st.selectbox("Browse", orders, width=190, **kept("order", orders[0], orders), **quiet)
-    within = st.selectbox(
-        "In",
-        [NONE, *range(clustering.k)],
-        format_func=lambda j: "All clusters" if j == NONE else names[j],
-        width=190,
-        **kept(f"within {run}", NONE),
-        **quiet,
-    )
-    documents = recall(
-        "browsed",
-        (corpus, run, order, within),
-        lambda: ordered(
-            result.run.tree.levels[0], corpus.labels, order, None if within == NONE else within
-        ),
-    )
-    if len(documents):
-        at = kept(f"place {run} {order} {within}", 1, range(1, len(documents) + 1))
-        label = f"Document, of {len(documents):,}"
-        place = st.number_input(label, 1, len(documents), width=160, **at, **quiet)
-        document = documents[place - 1]
-        text, about = corpus.texts[document], f"Row {corpus.rows[document] + 1:,}"
-        if corpus.labels and corpus.labels[document]:
-            about += f", labelled {corpus.labels[document]}"
+    document = choose_document(result, disabled=bool(pasted))
 if pasted:
-    text, about = pasted, "The pasted text"
+    written, about = pasted, "The pasted text"
+    text = recall("pasted read", (run, pasted), lambda: as_read(pasted, result.units.cleaner))
+elif document is not None:
+    written, text = corpus.texts[document], result.units.texts[document]
+    about = f"Row {result.rows[document] + 1:,}"
+    if corpus.labels and corpus.labels[document]:
+        about += f", labelled {corpus.labels[document]},"
 
 if not text:
-    st.info("No document is of this kind. Choose another order or cluster.")
+    st.info("No document is of this kind. Change the search, the order or the cluster.")
 elif read := request(
     "explanation", explain_pasted if pasted else explain, guided.model, guide, text
 ):
     own = int(read.p.argmax())
     choices = {OWN: "Its own cluster", NONE: "Nothing"} | dict(enumerate(names))
-    with browser:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        with st.container(width="stretch"):
+            if read.fits_seed:
+                say.note(
+                    f"{about} is placed in {names[own]}, with confidence {read.confidence:.2f}."
+                )
+            else:
+                say.warning(
+                    f"{about} fits no seed. {names[own]} is only the nearest, with confidence "
+                    f"{read.confidence:.2f}."
+                )
         first, second = (
             st.selectbox(
                 label,
                 [default, *range(clustering.k)],
                 format_func=choices.__getitem__,
-                width=190,
-                **kept(f"{label} {run}", default),
+                width=170,
+                **linked(name, default, range(clustering.k)),
             )
-            for label, default in (("Read as", OWN), ("Side by side with", NONE))
+            for label, name, default in (
+                ("Read as", "read_as", OWN),
+                ("Side by side with", "beside", NONE),
+            )
         )
     shown = [own if first == OWN else first, *([] if second == NONE else [second])]
-    say.small(f"{about}. Placed in {names[own]}, with confidence {read.confidence:.2f}.")
     panels = st.container(horizontal=True, gap="medium", key="panels")
     for j in shown:
         with panels.container():
@@ -107,14 +101,18 @@ elif read := request(
     with panels.container(width=300):
         draw(
             probability_chart(read.p, names),
-            "How the readings compare. **Confidence** is the highest of these, lowered if the "
-            "text lies far from that cluster's keywords.",
+            "How the readings compare. These sum to 1 for any text, so **confidence** is the "
+            "highest of them, lowered if the text has little to do with the seeds.",
             "probabilities",
         )
     st.caption(
-        "The figure and bar before a sentence are its α. Point at a word for its exact value. "
-        "The least sure documents include those that fit no seed."
+        "The figure and bar before a sentence are its α. Point at a word for its exact value."
     )
+    if text != written:
+        with st.expander(
+            "The model read it without its clutter, or read a near copy. See it as written"
+        ):
+            st.text(written[:MAX_PASTE])
 
 st.subheader("The words that each cluster attends to")
 lines = [

@@ -2,15 +2,19 @@
 
 import streamlit as st
 
+from engine.analysis.browse import MISFITS, ordered
 from engine.analysis.scores import confusion, score
+from engine.export.explanations import frame_with_fit
+from engine.export.tables import csv_bytes
 from engine.project import choices
+from pages.attending.finding import turn_to
 from pages.charts.attention import STYLE, word_cards
 from pages.charts.confusion import confusion_chart
 from pages.charts.style import draw
 from pages.seeding import table
 from pages.seeding.settings import wanted_settings
 from pages.shared import say
-from pages.shared.documents import download_rows, score_metrics
+from pages.shared.documents import document_list, download_rows, file_stem, score_metrics
 from pages.shared.guided import need_guided, training_charts
 from pages.shared.history import undo_buttons
 from pages.shared.runs import note_corrections
@@ -66,6 +70,8 @@ for j, nearest in enumerate(guided.drifted):
     new = [word for word in nearest if word not in map(str.lower, keywords)][:WORDS_SHOWN]
     drift = ", ".join(new) or "no other word"
     cards.append([("From", ", ".join(keywords)), ("To", drift)] if keywords else [("", drift)])
+    if count := int((clustering.labels[guided.misfits] == j).sum()):
+        cards[-1].append(("Fit no seed", f"{count:,} of its {clustering.sizes[j]:,} documents"))
 titles = [f"{name} ({n:,})" for name, n in zip(clustering.names, clustering.sizes, strict=True)]
 st.html(word_cards(titles, cards))
 course = (
@@ -81,6 +87,25 @@ with st.container(horizontal=True):
         update(choices.show(project(), "guided"))
         st.switch_page("pages/explore.py")
     download_rows(result)
+
+if len(misfits := ordered(clustering, None, MISFITS, misfits=guided.misfits)):
+    st.subheader("Texts that fit no seed")
+    st.write(
+        "These are no nearer to any keywords than to the corpus's other words, and unlike the "
+        "texts that are. Each stays in its nearest cluster. If many "
+        "share a subject, give that a seed."
+    )
+    document_list(corpus, clustering, misfits, height=min(283, 38 + 35 * len(misfits)))
+    with st.container(horizontal=True):
+        if st.button("See how the model read them"):
+            turn_to(result, order=MISFITS)
+        st.download_button(
+            "Download all rows, with these marked",
+            lambda: csv_bytes(frame_with_fit(result)),
+            file_name=f"{file_stem(corpus)}-fit.csv",
+            mime="text/csv",
+            on_click="ignore",
+        )
 
 st.subheader("How training went")
 training_charts(guided.history, clustering.names, "history")

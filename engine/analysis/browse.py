@@ -13,20 +13,28 @@ from .keywords import distinctive_terms
 from .seed_scores import disagreements
 
 KEYWORDS_OFFERED = 5
-MOST_SURE, LEAST_SURE, DISAGREEING, FILE_ORDER = ORDERS = (
+MOST_SURE, LEAST_SURE, DISAGREEING, MISFITS, FILE_ORDER = ORDERS = (
     "Most sure first",
     "Least sure first",
     "Against their label",
+    "Those that fit no seed",
     "In the file's order",
 )
 
 
 def ordered(
-    clustering: Clustering, classes: Sequence[str] | None, order: str, cluster: int | None = None
+    clustering: Clustering,
+    classes: Sequence[str] | None,
+    order: str,
+    cluster: int | None = None,
+    misfits: Ints | None = None,
 ) -> Ints:
     """The documents in one of `ORDERS`, of one cluster or of all."""
     if order == DISAGREEING:
         documents = disagreements(classes, clustering)
+    elif order == MISFITS:
+        assert misfits is not None
+        documents = misfits[np.argsort(clustering.confidence[misfits], kind="stable")]
     else:
         sign = {MOST_SURE: -1, LEAST_SURE: 1, FILE_ORDER: 0}[order]
         documents = np.argsort(sign * clustering.confidence, kind="stable")

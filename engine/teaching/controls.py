@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from ..analysis.browse import ORDERS
 from ..core.catalog import PAPER_MODEL
 from ..runtime import limits
 from .address import Fields, offered_model, short_name, wrong
@@ -93,6 +94,13 @@ CONTROLS: dict[str, dict[str, Field]] = {
         "colour": OneOf(("Cluster", "Class")),
     },
     "consensus": {"cut": FLAG, "block": Wholes(2, 3), "against": Whole()},
+    "attention": {
+        "row": Whole(1),
+        "order": OneOf(ORDERS),
+        "within": Whole(),
+        "read_as": Whole(),
+        "beside": Whole(),
+    },
     "compare": {"runs": Whole(1, MAX_RUNS), "paper": FLAG},
     "papers": {"metric": METRIC, "run": Whole()},
 }

@@ -8,13 +8,13 @@ from engine.attentive.explain import Explanation
 from .style import colour
 
 DARKEST = 3  # times an even share of its sentence
-STRONGEST_TINT = 0.7  # text stays legible on it, in both themes
+STRONGEST_TINT = 0.54  # text keeps a contrast of 4.5 on it, in every colour and both themes
 UNREAD_SHOWN = 1500  # characters
 STYLE = """<style>
 .reading {line-height: 1.8; overflow-wrap: anywhere}
 .reading .sentence {display: grid; grid-template-columns: 2rem 3.5rem 1fr; gap: .4rem;
   align-items: baseline; padding: .15rem 0}
-.reading small {opacity: .7; font-variant-numeric: tabular-nums}
+.reading small {opacity: .75; font-variant-numeric: tabular-nums}
 .reading .track {height: .6rem; background: rgba(128,128,128,.15)}
 .reading .track div {height: 100%}
 .reading span[title], .key span {border-radius: .2rem; padding: .1rem .05rem}
@@ -65,7 +65,7 @@ def shaded(text: str, read: Explanation, j: int, limit: str) -> str:
         unread = text[read.bounds[-1] :]
         lines.append(
             f'<div class="stop">Reading stopped here, at the limit of {escape(limit)}.</div>'
-            f'<div dir="auto" style="opacity:.6">{escape(unread[:UNREAD_SHOWN])}'
+            f'<div dir="auto" style="opacity:.75">{escape(unread[:UNREAD_SHOWN])}'
             f"{'…' if len(unread) > UNREAD_SHOWN else ''}</div>"
         )
     body = "".join(lines).encode("utf-8", "replace").decode()
@@ -79,7 +79,7 @@ def word_cards(
     cards = (
         f'<div style="border-left:.4rem solid {colour(j)}"><b>{escape(name)}</b>'
         + "".join(
-            f'<div><span style="opacity:.65">{escape(heading)}</span> {escape(words)}</div>'
+            f'<div><span style="opacity:.75">{escape(heading)}</span> {escape(words)}</div>'
             for heading, words in own
         )
         + "</div>"

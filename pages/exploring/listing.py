@@ -12,7 +12,8 @@ from engine.core.wording import counted
 from engine.export.drawing import short
 from engine.project import corrections
 from engine.project.grouping import EditedRun
-from engine.project.runs import EnsembleRun
+from engine.project.runs import EnsembleRun, GuidedRun
+from pages.attending.finding import turn_to
 from pages.shared.documents import COLUMNS, MAX_LISTED, document_table
 from pages.shared.runs import correct
 
@@ -76,6 +77,8 @@ def _reader(result: EditedRun, document: int) -> None:
     ]
     facts = " · ".join(f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MAX_CELLS])
     sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
+    if isinstance(result.run, GuidedRun) and not result.run.guided.fits_seed[document]:
+        sure += " · fits no seed"
     st.html(
         f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(clustering, cluster)}{sure}'
         f'<div class="ts-whole" dir="auto" tabindex="0">{escape(corpus.texts[document])}</div>'
@@ -89,8 +92,8 @@ def _reader(result: EditedRun, document: int) -> None:
         section("Its nearest neighbours", "A cosine of 1 would be the same meaning.", near),
         _votes(result, document),
     )
-    if result.run.kind == "guided":
-        st.page_link("pages/attention.py", label="See which words the attentive model weighed")
+    if result.run.kind == "guided" and st.button("See which words the attentive model weighed"):
+        turn_to(result, row=int(row) + 1)
 
 
 def _votes(result: EditedRun, document: int) -> str:

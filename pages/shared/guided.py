@@ -6,10 +6,11 @@ import streamlit as st
 
 from engine.attentive.history import Epoch
 from engine.attentive.settings import GuideSettings
-from engine.core.texts import Texts
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.attentive import training_so_far
 from engine.project.runs import GuidedRun
+from engine.project.setup import Request
+from engine.project.units import cleaned, units_of
 from pages.charts.style import draw
 from pages.charts.training import loss_chart, moved_chart, sizes_chart
 
@@ -23,13 +24,15 @@ def need_guided(settings: GuideSettings) -> EditedRun[GuidedRun]:
     if result := request_run("guided"):
         return result
     if (job := waiting().jobs.get("guided")) and job.state == "running":
-        _watch(project().setup.corpus.texts, settings)
+        _watch(project().setup.requests["guided"], settings)
     st.stop()
 
 
 @st.fragment(run_every=1)
-def _watch(texts: Texts, settings: GuideSettings) -> None:
-    if history := training_so_far(texts, settings):
+def _watch(request: Request, settings: GuideSettings) -> None:
+    if request.cleaning.is_on and not cleaned.peek(request.texts, request.cleaning):
+        return
+    if history := training_so_far(units_of(request).texts, settings):
         names = [seed.name for seed in settings.seeds]
         numbered = [f"Cluster {j}" for j in range(settings.n_clusters)]
         training_charts(history, names or numbered, "live")

@@ -1,13 +1,18 @@
 import re
 
+import numpy as np
 import pytest
 
 from engine import load
+from engine.analysis.palette import PALETTE
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings
 from engine.embedding.layers import EncoderConfig
 from engine.project import choices
+from pages.charts.attention import legend
+from pages.exploring.html import VIEW
 from pages.seeding.settings import KMEANS
+from pages.shared.session import widgets
 from tests.support import TOPICS
 
 MARKUP = "<img src=x>"
@@ -74,3 +79,46 @@ def test_the_page_shows_where_reading_stopped(trained):
     trained.widget("text_area", "A text to read").set_value("soup " * 70)
     assert "Reading stopped here, at the limit of 64 tokens" in trained.settle().text
     assert len(weights(trained)) == 62
+
+
+def shown_row(visit):
+    return int(re.search(r"Row (\d+), labelled", visit.text)[1])
+
+
+def test_a_document_is_found_by_its_row_or_its_words(trained):
+    texts = trained.project.setup.corpus.texts
+    assert shown_row(trained.set("number_input", "Row", 17)) == 17
+    phrase = " ".join(texts[40].split()[:5])
+    assert shown_row(trained.set("text_input", "Search for", f'"{phrase}"')) == 41
+    assert shown_row(trained.set("number_input", "Row", 3)) == 3  # which the search had hidden
+    assert trained.widget("text_input", "Search for").value == ""
+    assert "No document" in trained.set("text_input", "Search for", "zebra").text
+
+
+def test_explore_opens_the_document_that_was_in_view(trained):
+    trained.set("selectbox", "In", 0).set("text_area", "A text to read", "An earlier paste.")
+    trained.act(lambda project: widgets().update({VIEW: "Search"}) or project).go("explore")
+    phrase = " ".join(trained.project.setup.corpus.texts[40].split()[:5])
+    trained.set("text_input", "Search for", f'"{phrase}"')
+    assert shown_row(trained.press("See which words")) == 41
+
+
+def test_attention_is_on_the_text_as_cleaned(trained):
+    trained.set("text_area", "A text to read", "<p>Soup and bread.</p> https://example.com/goal")
+    assert len(weights(trained)) == 3 and "See it as written" in trained.app.expander[1].label
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("#31333F", "#FFFFFF"), ("#FAFAFA", "#0E1117")])
+def test_shaded_words_have_the_contrast_that_wcag_asks(ink, paper):
+    def channels(colour):
+        return np.array(list(bytes.fromhex(colour[1:]))) / 255
+
+    def luminance(rgb):
+        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
+        return linear @ (0.2126, 0.7152, 0.0722) + 0.05
+
+    for j in range(len(PALETTE)):
+        *tint, alpha = channels(re.findall("background:(#[0-9A-Fa-f]{8})", legend(j))[-1])
+        behind = alpha * np.array(tint) + (1 - alpha) * channels(paper)
+        pair = luminance(channels(ink)), luminance(behind)
+        assert alpha > 0.4 and max(pair) / min(pair) >= 4.5
