@@ -22,7 +22,7 @@ from engine.core.progress import silent
 from engine.core.units import whole_documents
 from engine.ensemble.settings import Settings
 from engine.project.autosave import OpenProject
-from engine.project.pipeline.text import count_terms
+from engine.project.pipeline.text import count_phrases
 from engine.project.pipeline.views import document_map
 from engine.project.project import Project
 from engine.project.running import run_project
@@ -48,7 +48,7 @@ def enlarged(small: Corpus, size: int) -> Project:
     vectors = unit(space.vectors[of] + noise).astype(np.float32)
     found = replace(found, labels=found.labels[of], confidence=found.confidence[of])
     members = tuple(replace(member, labels=member.labels[of]) for member in run.consensus.members)
-    count_terms(large.texts)
+    count_phrases(large.texts)
     project = Project.start(Setup(large, SETTINGS))
     return project.with_run(
         EnsembleRun(

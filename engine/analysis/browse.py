@@ -8,8 +8,9 @@ from ..attentive.seeds import Seed
 from ..attentive.settings import MAX_CLUSTERS
 from ..core.arrays import Ints
 from ..core.clustering import Clustering
-from ..text.terms import Terms
-from .keywords import distinctive_terms
+from ..text.phrases import Phrases
+from .candidates import rank_phrases
+from .keywords import keywords
 from .seed_scores import disagreements
 
 KEYWORDS_OFFERED = 5
@@ -41,8 +42,9 @@ def ordered(
     return documents if cluster is None else documents[clustering.labels[documents] == cluster]
 
 
-def seeds_from(terms: Terms, clustering: Clustering) -> tuple[Seed, ...]:
+def seeds_from(phrases: Phrases, clustering: Clustering) -> tuple[Seed, ...]:
     """A seed for each cluster that has distinctive words."""
-    words = distinctive_terms(terms, clustering.labels, KEYWORDS_OFFERED)
-    seeds = (Seed(name, own) for name, own in zip(clustering.names, words, strict=False) if own)
+    rankings = rank_phrases(phrases, clustering.labels, clustering.k)
+    words = (keywords(ranking, KEYWORDS_OFFERED) for ranking in rankings)
+    seeds = (Seed(name, own) for name, own in zip(clustering.names, words, strict=True) if own)
     return tuple(seeds)[:MAX_CLUSTERS]

@@ -1,75 +1,71 @@
-"""The words and phrases that set each cluster apart, and names made of them."""
+"""What is shown beside a cluster's name: its keywords, and a sentence that describes it."""
 
-from collections import Counter
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
-from ..text.terms import Terms, shown
+from ..text.phrases import Phrases, find_senses, opening
+from ..text.tagging import tag_texts
+from ..text.words import shortened
+from .candidates import Ranking
 
-WORDS_IN_A_NAME = 3
-PHRASE_BONUS = 1.5  # a phrase is never commoner than its words, yet says more
-
-
-def distinctive_terms(
-    terms: Terms, labels: Ints, count: int = 10, k: int = 0
-) -> list[tuple[str, ...]]:
-    """For each cluster, the terms with the highest p · log(p / q), best first.
-
-    p is the share of the cluster's distinct texts that have the term, and q that of the others.
-    A document with a negative label counts on neither side. `k` adds empty clusters at the end.
-    """
-    from scipy.sparse import csr_array
-
-    k, kept = max(k, int(labels.max()) + 1), labels >= 0
-    pairs = np.unique(np.stack([labels[kept], terms.text_of[kept]]), axis=1)
-    member = csr_array((np.ones(pairs.shape[1]), tuple(pairs)), shape=(k, terms.counts.shape[0]))
-    inside = (member @ (terms.counts > 0).astype(np.float64)).tocsr()
-    sizes, overall = member.sum(axis=1), inside.sum(axis=0)
-    found = []
-    for c in range(k):
-        span = slice(inside.indptr[c], inside.indptr[c + 1])
-        ids, here = inside.indices[span], inside.data[span]
-        p = here / sizes[c]
-        q = (overall[ids] - here + 0.5) / (sizes.sum() - sizes[c] + 1)
-        merit = p if sizes[c] == sizes.sum() else p * np.log(p / q)
-        merit = merit * np.where(terms.is_phrase[ids] & (here > 1), PHRASE_BONUS, 1)
-        found.append(_varied(terms, ids, merit, count))
-    return found
+TEXTS_READ = 12  # of each cluster, for its description
+MAX_LENGTH = 140
+MIN_WORDS = 3  # that could name a topic; a sentence with fewer only repeats the name
+SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[。！？])|\s*\n\s*")
+NO_PROSE = 0.5  # what is left of a sentence's score for each identifier in it
 
 
-def _varied(terms: Terms, ids: Ints, merit: Floats, count: int) -> tuple[str, ...]:
-    """The best terms, passing over one that repeats an earlier word or another form of it."""
+def keywords(ranking: Ranking, count: int) -> tuple[str, ...]:
+    """The best words and phrases, with no stem twice. A phrase hides none that say far more."""
     chosen: list[str] = []
-    used: list[str] = []
-    for i in np.lexsort((ids, -merit))[: 10 * count]:
-        words = terms.vocabulary[ids[i]].split(" ")
-        if merit[i] > 0 and not any(_same_word(word, other) for word in words for other in used):
-            chosen.append(shown(terms.vocabulary[ids[i]]))
-            used += words
-        if len(chosen) == count:
-            break
+    used: set[int] = set()
+    for candidate in ranking.candidates:
+        if len(chosen) < count and not candidate.stems & used:
+            chosen.append(candidate.wording)
+            used |= candidate.stems
     return tuple(chosen)
 
 
-def _same_word(a: str, b: str) -> bool:
-    short, long = sorted((a, b), key=len)
-    return a == b or (len(short) >= 4 and len(long) - len(short) <= 3 and long.startswith(short))
+def telling_rows(phrases: Phrases, ranking: Ranking, count: int) -> list[int]:
+    """The distinct texts of a cluster that have most of its words, and least else."""
+    holds = phrases.has_sense.matrix[ranking.rows]
+    merit = np.zeros(holds.shape[1])
+    merit[list(ranking.merits)] = np.sqrt(list(ranking.merits.values()))
+    scores = holds @ merit / np.sqrt(np.maximum(holds.sum(axis=1), MIN_WORDS))
+    return ranking.rows[np.lexsort((-ranking.weights, -scores.round(9)))[:count]].tolist()
 
 
-def name_clusters(terms: Terms, texts: Sequence[str], labels: Ints, k: int = 0) -> tuple[str, ...]:
-    """A different name for each cluster: its best terms or, with none, its commonest text."""
-    names: dict[str, None] = {}
-    for c, best in enumerate(distinctive_terms(terms, labels, WORDS_IN_A_NAME, k)):
-        own = (
-            Counter(texts[i] for i in np.flatnonzero(labels == c).tolist())
-            if not best
-            else Counter()
-        )
-        commonest = " ".join(own.most_common(1)[0][0][:200].split())[:30] if own else ""
-        name = ", ".join(best) or commonest or f"Cluster {c}"
-        while name in names:
-            name = f"{name} ({c})"
-        names[name] = None
-    return tuple(names)
+def descriptions(phrases: Phrases, rankings: Sequence[Ranking], texts: Sequence[str]) -> list[str]:
+    """For each cluster, the line of its texts that has most of its words, and least else."""
+    owners, lines = [], []
+    for c, ranking in enumerate(rankings):
+        for row in telling_rows(phrases, ranking, TEXTS_READ):
+            found = _lines(texts[phrases.documents[row]])
+            lines += found
+            owners += [c] * len(found)
+    best = [(-1.0, "")] * len(rankings)
+    if not lines:
+        return [""] * len(rankings)
+    tagged = tag_texts(lines, phrases.languages)
+    stems, senses = find_senses(tagged, phrases.languages[0])
+    ends = np.searchsorted(tagged.text_of, np.arange(len(lines) + 1)).tolist()
+    for c, line, start, end in zip(owners, lines, ends, ends[1:], strict=False):
+        own = {
+            2 * phrases.stem_numbers.get(stems[sense // 2], -1) + sense % 2
+            for sense in senses[start:end].tolist()
+            if sense >= 0
+        }
+        score = sum(rankings[c].merits.get(sense, 0) ** 0.5 for sense in sorted(own))
+        score *= min(1, len(own) / MIN_WORDS) / max(end - start, 10) ** 0.5
+        score *= NO_PROSE ** (tagged.tags.count("_", start, end) + line.endswith("…"))
+        if score > best[c][0]:
+            best[c] = score, line
+    return [line for _, line in best]
+
+
+def _lines(text: str) -> list[str]:
+    """A text that fits on a line is one. A longer text gives its first sentences."""
+    parts = [text] if len(text) <= MAX_LENGTH else SENTENCE_END.split(opening(text))
+    return [shortened(part, MAX_LENGTH) for part in parts if part.strip()]

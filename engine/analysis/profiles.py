@@ -7,8 +7,9 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, unit
 from ..core.clustering import Clustering
-from ..text.terms import Terms
-from .keywords import distinctive_terms
+from ..text.phrases import Phrases
+from .candidates import rank_phrases
+from .keywords import descriptions, keywords
 
 KEYWORDS = 12
 FIRMNESS = ((0.8, "firm"), (0.5, "fairly firm"), (0.0, "loose"))
@@ -47,9 +48,12 @@ class Examples:
     """For each borderline document, the other cluster that it lies nearest."""
 
 
-def profiles(terms: Terms, clustering: Clustering) -> list[Profile]:
+def read_profiles(
+    phrases: Phrases, texts: Sequence[str], clustering: Clustering, question: str = ""
+) -> list[Profile]:
     """The clusters that have documents, the largest first."""
-    words = distinctive_terms(terms, clustering.labels, KEYWORDS, clustering.k)
+    rankings = rank_phrases(phrases, clustering.labels, clustering.k, question=question)
+    lines = descriptions(phrases, rankings, texts)
     kept, sizes = clustering.labels >= 0, clustering.sizes
     sums = np.bincount(clustering.labels[kept], clustering.confidence[kept], clustering.k)
     shares = sizes / sizes.sum()
@@ -60,8 +64,9 @@ def profiles(terms: Terms, clustering: Clustering) -> list[Profile]:
             int(sizes[c]),
             shares[c],
             sums[c] / sizes[c],
-            words[c],
+            keywords(rankings[c], KEYWORDS),
             clustering.firmness.get(c),
+            clustering.descriptions.get(c, lines[c]),
         )
         for c in clustering.in_use
     ]

@@ -44,6 +44,13 @@ class Corpus:
         """The text columns, for a reader."""
         return ", ".join(map(self.table.title, self.text_columns))
 
+    @property
+    def question(self) -> str:
+        """What the texts answer, if they are a survey's: the row under the header, or a header
+        that reads as a sentence."""
+        asked = (self.table.questions.get(column, column) for column in self.text_columns)
+        return " ".join(q for q in asked if len(q.split()) > 3 or q.endswith(("?", "？")))
+
     @cached_property
     def n_repeats(self) -> int:
         """Documents whose rows repeat an earlier row in every column."""

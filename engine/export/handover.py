@@ -14,7 +14,7 @@ from ..core.notices import Notice
 from ..core.progress import Progress, silent
 from ..project.findings import make_findings
 from ..project.grouping import EditedRun, Grouping
-from ..project.pipeline.names import cluster_profiles
+from ..project.naming import profiles
 from ..project.quotes import QUOTES, Quote, Quotes
 
 QUOTED = re.compile(r"(?<!\w)[“'\"]…?(.{12,}?)…?[”'\"](?!\w)", re.DOTALL)
@@ -87,7 +87,7 @@ class Handover:
             keywords = tuple(word for word in one.keywords if self.safe(word) == word)
             return replace(one, description=description, keywords=keywords)
 
-        return {one.cluster: safe(one) for one in cluster_profiles(texts, self.result.clustering)}
+        return {one.cluster: safe(one) for one in profiles(self.result)}
 
     def _safe_quotes(self, cluster: int, among: Ints, count: int, lean: int) -> list[Quote]:
         chosen = self._quotes.of(cluster, among, count, lean) if self.has_texts else []

@@ -80,7 +80,9 @@ def _change(
     keep = {c: before.names[c] for c in range(before.k) if c in before.authors or c not in touched}
     keep = {c: name for c, name in keep.items() if c in used} | names
     k, finer = max(before.k, max(used) + 1), labels[level + 1] if level + 1 < len(labels) else None
-    for c, name in enumerate(cluster_names(result.units.texts, own, k, keep=keep, finer=finer)):
+    texts, question = result.units.texts, result.corpus.question
+    found = cluster_names(texts, own, k, keep=keep, finer=finer, question=question)
+    for c, name in enumerate(found):
         is_new = c >= before.k or (c in used and name != before.names[c])
         if is_new and c not in keep and c not in before.authors:
             names[c] = name

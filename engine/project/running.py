@@ -3,11 +3,10 @@
 from dataclasses import replace
 
 from ..attentive.settings import GuideSettings
-from ..core.clustering import Clustering, Partition, Tree
+from ..core.clustering import Clustering, Tree
 from ..core.errors import TextstrataError
 from ..core.notices import note
 from ..core.progress import Progress
-from ..core.texts import Texts
 from ..core.units import Units
 from ..ensemble.settings import Settings
 from ..runtime import limits
@@ -52,7 +51,8 @@ def check_allowed(request: Request) -> None:
 def _ensemble(request: Request, units: Units, settings: Settings, progress: Progress) -> Run:
     found = run_ensemble(units.texts, settings, progress=progress)
     levels = find_levels(units.texts, settings, progress=progress)
-    names = tree_names(units.texts, [level.labels for level in levels.partitions], progress)
+    labels = [level.labels for level in levels.partitions]
+    names = tree_names(units.texts, labels, progress, question=request.question)
     named = (
         Clustering(level.labels, level.confidence, own, firmness=level.firmness)
         for level, own in zip(levels.partitions, names, strict=True)
@@ -79,7 +79,9 @@ def _guided(request: Request, units: Units, settings: GuideSettings, progress: P
         names = tuple(seed.name for seed in settings.seeds)
         clustering = Clustering(labels, confidence, names, dict.fromkeys(range(len(names)), "seed"))
     else:
-        clustering = _named(units.texts, found.partition, settings.n_clusters, progress)
+        k, question = settings.n_clusters, request.question
+        names = cluster_names(units.texts, labels, k, progress, question=question)
+        clustering = Clustering(labels, confidence, names)
     sampled = f"The model trained on a random sample of {found.n_trained:,} texts, then read all."
     can_read_on = not (settings.vectors or settings.encoder.whole)
     notices = (
@@ -95,8 +97,3 @@ def _guided(request: Request, units: Units, settings: GuideSettings, progress: P
         notices=notices,
         guided=replace(found, notices=()),
     )
-
-
-def _named(texts: Texts, partition: Partition, k: int, progress: Progress) -> Clustering:
-    names = cluster_names(texts, partition.labels, k, progress)
-    return Clustering(partition.labels, partition.confidence, names)

@@ -29,6 +29,8 @@ class Request:
     themes: bool = False
     """Cluster the passages of the texts, so that each text can have several themes."""
     cleaning: Cleaning = NO_CLEANING
+    question: str = ""
+    """The one that the texts answer. It shapes only the names, so it is no part of the key."""
 
     @cached_property
     def key(self) -> str:
@@ -70,7 +72,8 @@ class Setup:
             asked["guided"] = Request(texts, self.guide, self.vectors_revision)
         # A person's own vectors stand for the texts as they are.
         cleaning = self.cleaning if self.ensemble.encoder.has_model else NO_CLEANING
-        return {kind: replace(request, cleaning=cleaning) for kind, request in asked.items()}
+        question = self.corpus.question
+        return {k: replace(one, cleaning=cleaning, question=question) for k, one in asked.items()}
 
     @property
     def key(self) -> str:

@@ -27,7 +27,7 @@ def identify_languages(texts: Iterable[str]) -> Languages:
     """Identify the languages of a sample of the distinct texts."""
     import py3langid
 
-    unique = list(dict.fromkeys(texts))
+    unique = sorted(set(texts))
     seen = [unique[i][:MAX_CHARACTERS] for i in sample_rows(len(unique), SAMPLE_SIZE, 0)]
     long = [text for text in seen if _letters(text) >= MIN_LETTERS]
     short = " ".join(text for text in seen if _letters(text) < MIN_LETTERS)

@@ -31,3 +31,12 @@ def is_topical(word: str, stop_words: frozenset[str]) -> bool:
         and not word.endswith("n't")
         and not GRAMMAR_KANA.fullmatch(word)
     )
+
+
+def shortened(text: str, most: int) -> str:
+    """On one line, and cut to a length, at a space if one is near."""
+    text = " ".join(text[: 4 * most].split())
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", most * 2 // 3, most)
+    return text[: space if space > 0 else most - 1] + "…"

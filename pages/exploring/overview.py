@@ -5,11 +5,11 @@ from html import escape
 import streamlit as st
 
 from engine.analysis.palette import colour
-from engine.analysis.profiles import Profile, profiles
+from engine.analysis.profiles import Profile
 from engine.core.clustering import ASIDE, ASIDE_NAME
 from engine.export.drawing import short
 from engine.project.grouping import EditedRun
-from engine.project.pipeline.text import count_terms
+from engine.project.naming import profiles
 from pages.shared.session import widgets
 from pages.shared.work import recall
 
@@ -19,8 +19,7 @@ MAX_CARDS = 40
 
 
 def profiles_of(result: EditedRun) -> list[Profile]:
-    texts, clustering = result.units.texts, result.clustering
-    return recall("profiles", result, lambda: profiles(count_terms(texts), clustering))
+    return recall("profiles", result, lambda: profiles(result))
 
 
 def choices(result: EditedRun) -> list[int]:
@@ -35,7 +34,7 @@ def show(result: EditedRun) -> None:
     chosen = chosen if chosen in choices(result) else found[0].cluster
     opened = chosen if made.get(VIEW) == "Read" else None
     for p in found[:MAX_CARDS]:
-        words = " · ".join(word for word in p.keywords if word not in p.name.split(", "))
+        words = " · ".join(word for word in p.keywords if word.lower() not in p.name.lower())
         lines = (
             f'<div class="ts-line ts-quiet" dir="auto">{escape(words)}</div><div class="ts-row">'
             f'<div class="ts-track"><div style="width:{p.size / found[0].size:.1%}"></div></div>'

@@ -9,7 +9,7 @@ import streamlit as st
 from engine.analysis.browse import seeds_from
 from engine.attentive.seeds import Seed, make_seeds, parse_seeds, seeds_json
 from engine.project import choices
-from engine.project.pipeline.text import count_terms
+from engine.project.pipeline.text import count_phrases
 from pages.shared import say
 from pages.shared.documents import file_stem
 from pages.shared.runs import request_run
@@ -64,9 +64,9 @@ def borrow() -> None:
     """Fill the table from the ensemble's clusters, once that has run."""
     if not widgets().get(BORROWING) or not (result := request_run("ensemble")):
         return
-    if terms := request("terms", count_terms, result.units.texts):
+    if phrases := request("phrases", count_phrases, result.units.texts):
         widgets()[BORROWING] = False
-        if seeds := seeds_from(terms, result.clustering):
+        if seeds := seeds_from(phrases, result.clustering):
             update(choices.fill_seeds(project(), seeds, "the ensemble"))
         else:
             say.error("The clusters have no distinctive words to offer.")

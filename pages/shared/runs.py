@@ -16,7 +16,7 @@ from engine.project.grouping import EditedRun
 from engine.project.pipeline.ensemble import known_evidence, run_ensemble
 from engine.project.pipeline.preview import preview, preview_size
 from engine.project.pipeline.space import document_space
-from engine.project.pipeline.text import count_terms
+from engine.project.pipeline.text import count_phrases
 from engine.project.project import Project
 from engine.project.running import check_allowed, make_run
 from engine.project.runs import EnsembleRun
@@ -87,7 +87,7 @@ def need_result() -> EditedRun:
     if result.run.space is None:
         space = need("space", document_space, result.units.texts, result.run.encoder)
         update(project().with_run(replace(result.run, space=space)))
-    need("terms", count_terms, result.units.texts)
+    need("phrases", count_phrases, result.units.texts)
     return project().finished()
 
 

@@ -1,14 +1,18 @@
-"""Names for clusters. Naming is apart from clustering, so that it can follow each edit."""
+"""Names for clusters. Naming is apart from clustering, so that it can follow each edit.
+
+It rests on counts of words alone, so it needs neither the model nor the vectors.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 
-from ...analysis.keywords import name_clusters
-from ...analysis.profiles import Profile, profiles
+from ...analysis.candidates import rank_phrases
+from ...analysis.naming import choose_names, name_levels
+from ...analysis.profiles import Profile, read_profiles
 from ...core.arrays import Ints
 from ...core.clustering import Clustering
 from ...core.progress import Progress, silent
 from ...core.texts import Texts
-from .text import count_terms
+from .text import count_phrases
 
 
 def cluster_names(
@@ -22,22 +26,25 @@ def cluster_names(
     finer: Ints | None = None,
     question: str = "",
 ) -> tuple[str, ...]:
-    """A different name for each of k clusters."""
-    keep = keep or {}
-    used = {*taken, *keep.values()}
-    names = name_clusters(count_terms(texts, progress=progress), texts, labels, k)
-    return tuple(keep.get(c, f"{n} ({c})" if n in used else n) for c, n in enumerate(names))
+    """A different name for each of k clusters, and none that is `taken`.
+
+    `keep` has the names that stay. `finer` has the labels of the level below, and `question` is
+    the one that the texts answer.
+    """
+    phrases = count_phrases(texts, progress=progress)
+    rankings = rank_phrases(phrases, labels, k, finer, question)
+    return choose_names(phrases, rankings, texts, keep or {}, taken)
 
 
 def tree_names(
     texts: Texts, levels: Sequence[Ints], progress: Progress = silent, *, question: str = ""
 ) -> list[tuple[str, ...]]:
     """The names of nested levels of labels, the coarsest first."""
-    return [cluster_names(texts, labels, int(labels.max()) + 1, progress) for labels in levels]
+    return name_levels(count_phrases(texts, progress=progress), texts, levels, question)
 
 
 def cluster_profiles(
     texts: Texts, clustering: Clustering, progress: Progress = silent, *, question: str = ""
 ) -> list[Profile]:
     """The keywords and the description of each cluster in use, the largest first."""
-    return profiles(count_terms(texts, progress=progress), clustering)
+    return read_profiles(count_phrases(texts, progress=progress), texts, clustering, question)

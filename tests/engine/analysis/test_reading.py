@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 from engine.analysis import maps, search
-from engine.analysis.profiles import examples, profiles
+from engine.analysis.profiles import examples
 from engine.core.arrays import unit
 from engine.export.report import report_html
 from engine.project.corrections import rename, set_aside
-from engine.project.pipeline.text import count_terms
+from engine.project.pipeline.names import cluster_profiles
 from engine.project.pipeline.views import document_map
 from tests.handmade import fixed, topic_result
 from tests.support import TOPICS
@@ -24,7 +24,7 @@ DAYS = pd.date_range("2024-01-03", periods=62, freq="2D")
 def test_a_cluster_is_described_by_its_own_words_and_documents_without_repeats():
     result = topic_result()
     texts, clustering = result.corpus.texts, result.clustering
-    for profile in profiles(count_terms(texts), clustering):
+    for profile in cluster_profiles(texts, clustering):
         c, own = profile.cluster, list(TOPICS.values())[profile.cluster].split()
         assert profile.keywords and set(" ".join(profile.keywords).split()) <= set(own)
         assert profile.confidence == pytest.approx(result.confidence[result.labels == c].mean())
