@@ -1,9 +1,11 @@
 """Where a text's passages lie: its sentences, and clauses or list items that change subject."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 
+from ..core.cleaning import Cleaner
+from .cleaning.cleaner import left_out, tidy
 from .segment import sentence_boundaries
 
 Span = tuple[int, int]
@@ -17,7 +19,8 @@ MAX_WORDS = 60  # a longer run with no mark in it is cut, since it seldom keeps 
 WORD = re.compile(r"[぀-ヿ㐀-鿿]|[^\W_]+(?:['’][^\W_]+)*")
 BREAK = re.compile(
     r"""\n\s*(?=[^\sa-z])                  # a line that does not go on from the one before
-    | (?<!:)/{2,} | \\{2,} | [;；|•·▪。！？]+
+    | (?<!:)/{2,} | \\{2,} | [；|•·▪。！？]+
+    | (?<!&\w\w)(?<!&[#\w]\w\w)(?<!&[#\w]\w{3})(?<!&[#\w]\w{4})(?<!&[#\w]\w{5});  # of no entity
     | \.{3,} | …
     | (?<=[a-z]{2}[.!?])(?=[A-Z][a-z])     # a forgotten space
     | (?<=[a-z]{4}[.!?])\s+(?=[a-z])       # a forgotten capital
@@ -31,6 +34,8 @@ TURN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 ITEM = re.compile(r"(?:,(?!\d)|[，、])\s*(?:(?:and|&)\s+)?|\s(?:and|&)\s+", re.IGNORECASE)
+BLOCK = re.compile(r"\n|</?(?:br|p|div|li|tr|td|h\d|blockquote)\b", re.IGNORECASE)
+ENTITY = re.compile(r"&#?\w+;$")
 EDGE = " \t\r\n,;:/\\|•·▪*-–—，、；"
 FUNCTION_WORDS = word_set(
     """a about after again all also although always am an and any anything are as at be
@@ -45,24 +50,31 @@ FUNCTION_WORDS = word_set(
 MIN_CLAUSE, MIN_ITEM = 1, 2  # words with a meaning of their own, on each side of a cut
 
 
-def passage_spans(
-    text: str, kept: Iterable[Span] | None = None, language: str = "en"
-) -> list[Span]:
-    """The passages of a text, or of some parts of it, in order. None overlap."""
+def read_passages(text: str, cleaner: Cleaner) -> Iterator[tuple[int, int, str]]:
+    """Each passage's start and end in the text as written, and what the model reads of it."""
+    blanked = _blanked(text, left_out(text, cleaner))
+    for start, end in passage_spans(blanked):
+        yield start, end, " ".join(tidy(blanked[start:end], cleaner).split())
+
+
+def passage_spans(text: str) -> list[Span]:
+    """The passages of a text, in order. None overlap."""
     found = []
-    for part in [(0, len(text))] if kept is None else kept:
-        for sentence in _sentences(text, part, language):
-            for piece in _cut(text, sentence, BREAK, 0):
-                for clause in _cut(text, piece, TURN, MIN_CLAUSE):
-                    for item in _cut(text, clause, ITEM, MIN_ITEM):
-                        found += _bounded(text, item)
+    for sentence in pairwise(sorted({0, *sentence_boundaries(text, "en"), len(text)})):
+        for piece in _cut(text, sentence, BREAK, 0):
+            for clause in _cut(text, piece, TURN, MIN_CLAUSE):
+                for item in _cut(text, clause, ITEM, MIN_ITEM):
+                    found += _bounded(text, item)
     return [span for span in (_trimmed(text, span) for span in found) if span[0] < span[1]]
 
 
-def _sentences(text: str, part: Span, language: str) -> Iterator[Span]:
-    start, end = part
-    cuts = sorted({0, *sentence_boundaries(text[start:end], language), end - start})
-    return ((start + a, start + b) for a, b in pairwise(cuts))
+def _blanked(text: str, clutter: list[Span]) -> str:
+    """Of the same length. A sentence goes on past a link or a bold word, but not past a block."""
+    parts, at = [], 0
+    for start, end in clutter:
+        parts += text[at:start], ("|" if BLOCK.search(text, start, end) else " ").ljust(end - start)
+        at = end
+    return "".join([*parts, text[at:]])
 
 
 def _cut(text: str, span: Span, mark: re.Pattern[str], least: int) -> Iterator[Span]:
@@ -93,4 +105,5 @@ def _bounded(text: str, span: Span) -> list[Span]:
 def _trimmed(text: str, span: Span) -> Span:
     piece = text[span[0] : span[1]]
     start = span[0] + len(piece) - len(piece.lstrip().lstrip(EDGE).lstrip())
-    return start, span[0] + len(piece.rstrip().rstrip(EDGE).rstrip())
+    end = span[0] + len(piece.rstrip().rstrip(EDGE).rstrip())
+    return start, end + bool(ENTITY.search(text[max(start, end - 9) : end + 1]))

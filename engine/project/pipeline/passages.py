@@ -10,7 +10,7 @@ from ...core.texts import Texts
 from ...core.units import Units
 from ...runtime.memo import CachedInMemory
 from ...text.filler import is_filler
-from ...text.passages import passage_spans
+from ...text.passages import read_passages
 
 BLOCK = 500
 
@@ -23,7 +23,7 @@ def cut_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
     for block in steps(range(0, len(texts), BLOCK), "Cutting the texts into passages", progress):
         for i, text in enumerate(texts[block : block + BLOCK], block):
             if text not in cuts:
-                cuts[text] = [(a, b, text[a:b]) for a, b in passage_spans(text)]
+                cuts[text] = list(read_passages(text, whole.cleaner))
             for start, end, passage in cuts[text]:
                 if is_filler(passage):
                     filler.append((i, start, end))
