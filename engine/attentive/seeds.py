@@ -18,6 +18,9 @@ SEPARATOR = re.compile("[,;\n，、；،]")
 class Seed:
     name: str
     keywords: tuple[str, ...]
+    parent: str = ""
+    description: str = ""
+    """These two serve the codebook, which is the same table. The attentive model reads neither."""
 
 
 Keywords = str | Path | Mapping[str, Sequence[str]]
@@ -32,12 +35,12 @@ def make_seeds(pairs: Iterable[tuple[str, Any]]) -> tuple[Seed, ...]:
             raise TextstrataError(
                 f"The keywords of '{name}' are not a list of words. Write them as {FORM}."
             )
-        keywords = dict.fromkeys(filter(None, map(_tidy, words)))
-        seeds.append(Seed(_tidy(str(name)), tuple(keywords)))
+        keywords = dict.fromkeys(filter(None, map(tidy, words)))
+        seeds.append(Seed(tidy(str(name)), tuple(keywords)))
     return tuple(seeds)
 
 
-def _tidy(text: str) -> str:
+def tidy(text: str) -> str:
     return " ".join(text.encode("utf-8", "replace").decode().split())
 
 
@@ -70,8 +73,8 @@ class _Pairs(list[tuple[str, Any]]):
     """A JSON object, with any repeated name kept."""
 
 
-def parse_seeds(data: bytes, name: str) -> tuple[Seed, ...]:
-    """The seeds in the contents of a keywords file."""
+def parse_pairs(data: bytes, name: str) -> list[tuple[str, Any]]:
+    """Each name of a keywords file, with what the file gives it."""
     if len(data) > MAX_FILE_BYTES:
         raise TextstrataError(f"{name} is too large to be a keywords file. It should hold {FORM}.")
     try:
@@ -81,7 +84,12 @@ def parse_seeds(data: bytes, name: str) -> tuple[Seed, ...]:
         raise TextstrataError(f"{name} is not valid JSON{where}. It should hold {FORM}.") from None
     if not isinstance(pairs, _Pairs):
         raise TextstrataError(f"{name} does not map names to keywords. It should hold {FORM}.")
-    check_seeds(seeds := make_seeds(pairs))
+    return pairs
+
+
+def parse_seeds(data: bytes, name: str) -> tuple[Seed, ...]:
+    """The seeds in the contents of a keywords file."""
+    check_seeds(seeds := make_seeds(parse_pairs(data, name)))
     return seeds
 
 

@@ -21,6 +21,7 @@ from ..embedding.layers import resolved
 from .choices import with_rows
 from .grouping import EditedRun, Grouping
 from .notices import corpus_notices
+from .pipeline.passages import cut_passages
 from .units import read_new
 
 
@@ -44,7 +45,7 @@ class Assignment(Grouping):
 
     @cached_property
     def units(self) -> Units:
-        return read_new(self.corpus.texts, self.source.units.cleaner)
+        return _units(self.corpus.texts, self.source)
 
     @property
     def tree(self) -> Tree:
@@ -89,8 +90,8 @@ def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assign
     tree = result.tree
     labels = np.stack([level.labels for level in tree.levels])
     confidence = np.stack([level.confidence for level in tree.levels])
-    texts = read_new(corpus.texts, result.units.cleaner).texts
-    known = dict.fromkeys(read_new(Texts(_left_out_texts(result)), result.units.cleaner).texts, -1)
+    texts = _units(corpus.texts, result).texts
+    known = dict.fromkeys(_units(Texts(_left_out_texts(result)), result).texts, -1)
     known |= {result.units.texts[i]: i for i in distinct(result.units.texts)[0]}
     remarks = _column_notices(result.corpus, corpus)
     if new := Texts(text for text in dict.fromkeys(texts) if text not in known):
@@ -99,7 +100,7 @@ def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assign
         labels = np.c_[labels, [level.labels for level in found]]
         confidence = np.c_[confidence, [level.confidence for level in found]]
         remarks += _backend_notices(result)
-    at = np.array([known[text] for text in texts])
+    at = np.array([known[text] for text in texts], np.int64)
     labels = np.where(at < 0, ASIDE, labels[:, at]).astype(np.int64)
     confidence = np.where(at < 0, 0, confidence[:, at]).astype(float)
     levels = (
@@ -110,6 +111,11 @@ def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assign
     return Assignment(
         corpus=corpus, level=result.level, source=result, placed=placed, remarks=tuple(remarks)
     )
+
+
+def _units(texts: Texts, result: EditedRun) -> Units:
+    whole = read_new(texts, result.units.cleaner)
+    return cut_passages(texts, whole) if result.has_themes else whole
 
 
 def _left_out_texts(result: EditedRun) -> list[str]:

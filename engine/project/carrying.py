@@ -25,7 +25,7 @@ def carry(earlier: EditedRun, result: EditedRun, with_aside: bool = True) -> Edi
     heirs = _heirs(earlier, result, old, new)
     given = _names(earlier, result, heirs)
 
-    by_hand = np.isin(there[here], _moved_by_hand(earlier)) & (old != ASIDE)
+    by_hand = np.isin(there[here], moved_by_hand(earlier)) & (old != ASIDE)
     heirs[ASIDE] = ASIDE
     for c in np.unique(old[by_hand]).tolist():
         is_own = earlier.clustering.author(c) == "person" and earlier.names[c] not in result.names
@@ -89,6 +89,6 @@ def _names(earlier: EditedRun, result: EditedRun, heirs: dict[int, int]) -> Give
     }
 
 
-def _moved_by_hand(result: EditedRun) -> Ints:
+def moved_by_hand(result: EditedRun) -> Ints:
     edits = (edit for edit in result.edits if edit.action in (MOVE, CARRY))
     return np.concatenate([no_rows(), *(edit.changes[0].units for edit in edits)])

@@ -103,6 +103,7 @@ def is_personal(project: Project) -> bool:
         setup.seeds != project.setups[-1].seeds
         or setup.findings != project.setups[-1].findings
         or setup.adopted
+        or setup.themes
         or not offer(setup.ensemble.encoder.model)
         or (setup.guide and setup.guide.vectors)
         for setup in project.setups

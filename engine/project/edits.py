@@ -9,7 +9,7 @@ from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Author, Clustering, Tree
 
 RENAME, MERGE, SPLIT, MOVE, SET_ASIDE = "rename", "merge", "split", "move", "set aside"
-BRING_BACK, CARRY, GROUP = "bring back", "carry", "group"
+BRING_BACK, CARRY, GROUP, LEARN = "bring back", "carry", "group", "learn"
 MAX_CHANGED = 0.1  # a cluster that gains or loses more is not the one whose firmness was measured
 
 

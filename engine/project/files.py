@@ -11,6 +11,7 @@ from ..corpus.context import LIMITS, ReadContext
 from ..corpus.options import ReadOptions
 from ..runtime import limits
 from ..runtime.files import atomic
+from .coding.coded import CodedRun
 from .formats.archive import ZipArchive, write_zip
 from .formats.reading import not_a_project, read_project
 from .formats.writing import MANIFEST, encode
@@ -65,7 +66,10 @@ def file_bytes(project: Project, progress: Progress = silent) -> bytes:
     kept |= set(dict(reversed([pair for pair in finished if pair[1] in project.runs])).values())
     kept |= {step.run for step in project.corrections}
     runs = {key: run.with_space(progress) for key, run in project.runs.items() if key in kept}
-    manifest, parts = encode(replace(project, runs=runs))
+    project = replace(project, runs=runs)
+    if isinstance(result := project.result("ensemble"), CodedRun):
+        project = replace(project, coders={result.lessons: result.learn(progress).coder})
+    manifest, parts = encode(project)
     entries = (
         (f"parts/{part}/{name}", data)
         for part, files in sorted(parts.files.items())

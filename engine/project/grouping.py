@@ -11,7 +11,7 @@ import numpy as np
 from ..analysis.findings.settings import Adopted, FindingsSettings
 from ..analysis.palette import tree_colours
 from ..analysis.scores import Scores, score
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, one_hot
 from ..core.clustering import ASIDE, Clustering, Tree
 from ..core.digests import fingerprint
 from ..core.notices import Notice
@@ -107,7 +107,9 @@ class Grouping(ABC):
 
     @property
     def n_aside(self) -> int:
-        return len(self.left_out) + int((self.labels == ASIDE).sum())
+        """Documents, of which one with passages counts only if they are all set aside."""
+        documents, aside = self.units.documents, self.labels == ASIDE
+        return len(self.left_out) + len(np.setdiff1d(documents[aside], documents[~aside]))
 
     @cached_property
     def scores(self) -> Scores | None:
@@ -125,6 +127,15 @@ class Grouping(ABC):
         places = self.units.documents[kept], self.labels[kept]
         shape = len(self.corpus), self.clustering.k
         return csr_array((np.ones(kept.sum()), places), shape=shape) > 0
+
+    def unit_themes(self) -> Any:
+        """Whether each unit is in each cluster, as a sparse matrix: (units, k)."""
+        return one_hot(self.labels, self.clustering.k) > 0
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The documents of each cluster. With themes, one document may count in several."""
+        return self.membership().sum(axis=0) if self.has_themes else self.clustering.sizes
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -16,7 +16,8 @@ from ..core.texts import Texts
 from ..corpus.corpus import Corpus
 from ..embedding.layers import embed
 from ..ensemble.settings import Settings
-from .assign import Assignment, Candidate, assign_rows
+from .assign import Assignment, Candidate
+from .coding.assigning import assign_any
 from .findings import counted_documents
 from .grouping import EditedRun
 from .placing import MAX_VOTERS
@@ -42,8 +43,8 @@ class Comparison:
 
 
 def assign_new(result: EditedRun, corpus: Corpus, progress: Progress, novel: bool) -> Assignment:
-    """`assign_rows`, with the adopted themes and, if asked, with what is novel."""
-    assigned = replace(assign_rows(result, corpus, progress), findings=result.findings)
+    """`assign_any`, with the adopted themes and, if asked, with what is novel."""
+    assigned = replace(assign_any(result, corpus, progress), findings=result.findings)
     if not (novel or result.adopted):
         return assigned
     read = _as_read(result, corpus.texts)

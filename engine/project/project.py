@@ -4,11 +4,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from ..analysis.coding.coder import Coder
 from ..core.clustering import ASIDE
 from ..core.digests import digest, fingerprint
 from ..core.errors import TextstrataError
 from ..corpus.table import Table
 from .carrying import carry
+from .coding.codebook import is_usable
+from .coding.coded import CodedRun
+from .coding.reviews import Coding, Review, coding_of
 from .corrections import bring_back
 from .edits import CARRY, Edit
 from .grouping import EditedRun
@@ -55,7 +59,7 @@ class Correction:
         return fingerprint((self.run, self.edit))
 
 
-Step = Choice | Correction
+Step = Choice | Correction | Review
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,8 @@ class Project:
     """The name of the sample that the table is, if it is one."""
     undone: tuple[tuple[Step, ...], ...] = ()
     """What `redo` brings back. It is not stored."""
+    coders: dict[str, Coder] = field(default_factory=dict)
+    """What a file had learned, by `CodedRun.lessons`. A further review learns afresh."""
 
     @staticmethod
     def start(setup: Setup, sample: str | None = None) -> "Project":
@@ -102,6 +108,13 @@ class Project:
     def corrections(self) -> list[Correction]:
         return [step for step in self.steps if isinstance(step, Correction)]
 
+    @cached_property
+    def coding(self) -> Coding:
+        """The codebook, and the reviews of the column in use."""
+        reviews = (step for step in self.steps if isinstance(step, Review))
+        columns = self.setup.corpus.text_columns
+        return coding_of(self.setup.seeds, tuple(r for r in reviews if r.text_columns == columns))
+
     def result(self, kind: Kind | None = None) -> EditedRun | None:
         """The run of one method with its edits, if it has been made. By default, that in view."""
         return self._results.get(kind or self.setup.kind)
@@ -116,7 +129,13 @@ class Project:
 
     @cached_property
     def _results(self) -> dict[Kind, EditedRun | None]:
-        return {kind: self._result(self.setup, kind) for kind in self.setup.requests}
+        setup = self.setup
+        results = {kind: self._result(setup, kind) for kind in setup.requests}
+        found = results["ensemble"]
+        if found and setup.themes and setup.coding and is_usable(self.coding.codebook):
+            level = setup.level if setup.kind == "ensemble" else None
+            results["ensemble"] = CodedRun.of(found, self.coding, self.coders, level)
+        return results
 
     def _result(self, setup: Setup, kind: Kind) -> EditedRun | None:
         key = setup.requests[kind].key
@@ -170,6 +189,9 @@ class Project:
             return project
         return project.choose("", VIEW, level=edit.level_after(self.setup.level))
 
+    def review(self, review: Review) -> "Project":
+        return replace(self, steps=(*self.steps, review), undone=())
+
     def undo(self) -> "Project":
         loud = [i for i, step in enumerate(self.steps) if i and not step.is_quiet]
         if not loud:
@@ -184,7 +206,7 @@ class Project:
 
     def _carried(self, kind: Kind) -> "Project":
         """When another run has come into use: pass it the corrections of the one before."""
-        if (result := self.result(kind)) is None:
+        if (result := self._result(self.setup, kind)) is None:
             return self
         choice = next(step for step in reversed(self.steps) if isinstance(step, Choice))
         all_rows = choice.topic == ALL_ROWS
@@ -192,7 +214,7 @@ class Project:
             is_short = all_rows and (result.labels == ASIDE).any()
             return self.correct(result, bring_back(result)) if is_short else self
         same = (kind, result.corpus.text_columns)
-        others = (other for _, other in self.earlier)
+        others = (other for _, other in self.earlier if other.has_themes == result.has_themes)
         before = next((o for o in others if (o.run.kind, o.corpus.text_columns) == same), None)
         edit = carry(before, result, not all_rows) if before and before.edits else None
         return self.correct(result, edit) if edit else self

@@ -29,12 +29,16 @@ def run_project(setup: Setup, progress: Progress) -> Project:
 
 def make_run(request: Request, progress: Progress) -> Run:
     """Each stage is cached, so asking again is quick."""
-    units = units_of(request, progress)
-    if request.themes:
-        units = into_passages(request.texts, units, progress)
+    units = run_units(request, progress)
     if isinstance(request.settings, GuideSettings):
         return _guided(request, units, request.settings, progress)
     return _ensemble(request, units, request.settings, progress)
+
+
+def run_units(request: Request, progress: Progress) -> Units:
+    """The documents as the model reads them, or their passages."""
+    units = units_of(request, progress)
+    return into_passages(request.texts, units, progress) if request.themes else units
 
 
 def check_allowed(request: Request) -> None:

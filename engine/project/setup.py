@@ -53,13 +53,15 @@ class Setup:
     left_out: Ints = field(default_factory=no_rows)
     """Rows of the table that were set aside, and so are not in the corpus."""
     seeds: tuple[Seed, ...] = ()
-    """The table of seeds as it stands, trained or not."""
+    """The table of seeds as it stands, trained or not. It is also the codebook."""
     vectors_revision: str | None = None
     """Of the guide's GloVe file, when training was asked for."""
     started: bool = True
     """False until the person asks for the ensemble's run."""
     themes: bool = False
     """Whether the ensemble finds several themes for each text, and not one cluster."""
+    coding: bool = False
+    """Whether the themes are those of `seeds`, as a codebook, and not those that were found."""
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
     cleaning: Cleaning = field(default_factory=Cleaning)

@@ -34,20 +34,20 @@ def require(condition: Any, what: str) -> None:
         raise Damaged(f"its {what} do not fit the rest")
 
 
-def _whole(x: np.ndarray, length: int | None, low: int, above: int) -> bool:
+def is_whole(x: np.ndarray, length: int | None, low: int, above: int) -> bool:
     """Whether x is a list of whole numbers in a range."""
     shaped = x.dtype.kind == "i" and x.ndim == 1 and length in (None, len(x))
     return shaped and bool(((x >= low) & (x < above)).all())
 
 
-def _real(x: np.ndarray, *shape: int) -> bool:
+def is_real(x: np.ndarray, *shape: int) -> bool:
     return (
         x.dtype.kind == "f" and x.shape == shape and bool((abs(x) <= np.float32(MAX_NUMBER)).all())
     )
 
 
 def _shares(x: np.ndarray, length: int) -> bool:
-    return _real(x, length) and bool(((x >= 0) & (x <= 1.001)).all())
+    return is_real(x, length) and bool(((x >= 0) & (x <= 1.001)).all())
 
 
 def _strings(values: Any) -> bool:
@@ -71,7 +71,7 @@ def check_corpus(corpus: Corpus) -> None:
     require(corpus.text_columns and set(corpus.text_columns) <= set(columns), "columns")
     require(corpus.label_column in (None, *columns), "columns")
     require(_strings(corpus.texts) and all(corpus.texts), "texts")
-    require(_whole(corpus.rows, len(corpus), 0, len(corpus.table)), "rows")
+    require(is_whole(corpus.rows, len(corpus), 0, len(corpus.table)), "rows")
     require((np.diff(corpus.rows) > 0).all(), "rows")
 
 
@@ -99,7 +99,7 @@ def check_project(project: Project) -> None:
 
 
 def _check_setup(setup: Setup) -> None:
-    require(_whole(setup.left_out, None, 0, len(setup.corpus.table)), "rows")
+    require(is_whole(setup.left_out, None, 0, len(setup.corpus.table)), "rows")
     both = np.concatenate([setup.corpus.rows, setup.left_out])
     require(len(np.unique(both)) == len(both), "rows")
     require(setup.kind in setup.requests and (setup.level or 0) >= 0, "settings")
@@ -117,7 +117,7 @@ def _check_run(run: Run) -> None:
     units, n = run.units, len(run.units)
     require(_strings(units.texts) and all(units.texts), "texts")
     require(all(units.cleaner.stand_ins.values()), "near copies")
-    require(_whole(units.documents, n, 0, len(run.request.texts)), "units")
+    require(is_whole(units.documents, n, 0, len(run.request.texts)), "units")
     require((units.spans is not None) == (units.filler is not None) == run.request.themes, "units")
     if units.spans is None or units.filler is None:
         require(np.array_equal(units.documents, np.arange(len(run.request.texts))), "units")
@@ -126,7 +126,7 @@ def _check_run(run: Run) -> None:
         _check_spans(np.c_[units.documents, units.spans], run.request.texts)
         _check_spans(units.filler, run.request.texts)
     for level in run.tree.levels:
-        require(level.k <= n + SPARE_CLUSTERS and _whole(level.labels, n, 0, level.k), "clusters")
+        require(level.k <= n + SPARE_CLUSTERS and is_whole(level.labels, n, 0, level.k), "clusters")
         require(_shares(level.confidence, n), "confidences")
         require(_authors(level.authors, range(level.k)), "names")
         require(all(0 <= c < level.k for c in level.descriptions), "descriptions")
@@ -142,13 +142,15 @@ def _check_run(run: Run) -> None:
         require(run.guided.model.backend in BACKENDS, "settings")
         require(run.tree.levels[run.tree.default].k == run.settings.n_clusters, "clusters")
     if points := run.map:
-        require(_whole(points.documents, None, 0, n) and len(points.documents), "points")
-        require(len(points.documents) <= n and _real(points.xy, len(points.documents), 2), "points")
+        require(is_whole(points.documents, None, 0, n) and len(points.documents), "points")
+        require(
+            len(points.documents) <= n and is_real(points.xy, len(points.documents), 2), "points"
+        )
 
 
 def _check_spans(places: np.ndarray, texts: tuple[str, ...]) -> None:
     documents, starts, ends = places.T
-    require(_whole(documents, None, 0, len(texts)), "passages")
+    require(is_whole(documents, None, 0, len(texts)), "passages")
     lengths = np.array([len(text) for text in texts])[documents]
     require(((starts >= 0) & (starts < ends) & (ends <= lengths)).all(), "passages")
 
@@ -173,10 +175,10 @@ def _check_ensemble(run: EnsembleRun, n: int) -> None:
     require((consensus.tau or 0) >= 0 and 0 <= consensus.n_cut <= n, "settings")
     if evidence := consensus.evidence:
         count = len(evidence.ks)
-        require(_whole(np.array(evidence.ks), count, 1, n + 1) and 0 < count <= n, "values of k")
-        require(_real(np.array(evidence.support), count), "values of k")
+        require(is_whole(np.array(evidence.ks), count, 1, n + 1) and 0 < count <= n, "values of k")
+        require(is_real(np.array(evidence.support), count), "values of k")
     for member in consensus.members:
-        require(_whole(member.labels, n, 0, n) and member.layer in layers, "members")
+        require(is_whole(member.labels, n, 0, n) and member.layer in layers, "members")
 
 
 def _check_change(change: Change, before: Clustering) -> None:
@@ -184,9 +186,9 @@ def _check_change(change: Change, before: Clustering) -> None:
     require(added == list(range(before.k, before.k + len(added))), "corrections")
     require(_authors(change.authors, change.names), "corrections")
     require(all(0 <= c < before.k + len(added) for c in change.descriptions), "descriptions")
-    require(_whole(change.units, m, 0, len(before.labels)), "corrections")
+    require(is_whole(change.units, m, 0, len(before.labels)), "corrections")
     require(len(np.unique(change.units)) == m and _shares(change.confidence, m), "corrections")
-    require(_whole(change.labels, m, ASIDE, before.k + len(added)), "corrections")
+    require(is_whole(change.labels, m, ASIDE, before.k + len(added)), "corrections")
 
 
 def _check_space(space: Space, n: int) -> None:
@@ -203,6 +205,6 @@ def _check_space(space: Space, n: int) -> None:
         (lexicon.basis, words, topics),
         (lexicon.mean, topics),
     )
-    require(b and width and d and topics and all(_real(*shape) for shape in shapes), "vectors")
+    require(b and width and d and topics and all(is_real(*shape) for shape in shapes), "vectors")
     require(space.vectors.itemsize >= 4 and (abs(space.vectors) <= 1.001).all(), "vectors")
     require(len(set(lexicon.words)) == words and (lexicon.idf > 0).all(), "words")

@@ -58,11 +58,11 @@ def cleaner_record(found: Cleaner) -> version2.Cleaner:
 
 
 def seeds(records: tuple[version1.Seed, ...]) -> tuple[Seed, ...]:
-    return tuple(same_fields(Seed, record) for record in records)
+    return tuple(Seed(**vars(record)) for record in records)
 
 
-def seed_records(given: tuple[Seed, ...]) -> tuple[version1.Seed, ...]:
-    return tuple(same_fields(version1.Seed, seed) for seed in given)
+def seed_records(given: tuple[Seed, ...]) -> tuple[version2.Seed, ...]:
+    return tuple(same_fields(version2.Seed, seed) for seed in given)
 
 
 def guide_settings(record: version1.GuideSettings) -> GuideSettings:

@@ -14,6 +14,7 @@ from ...core.texts import Texts
 from ...core.units import Units
 from ...corpus.corpus import Corpus
 from ...corpus.selection import Selection
+from ..coding.reviews import Review
 from ..edits import Change, Edit
 from ..project import Choice, Correction, Project, Step
 from ..runs import EnsembleRun, GuidedRun, Run
@@ -21,6 +22,7 @@ from ..setup import Setup
 from . import convert, version1, version2
 from .archive import RECORD, Archive, TooLarge
 from .checks import Damaged, check_corpus, check_project, require, table_from
+from .coding import check_review, with_coder
 from .convert import same_fields
 from .migration import read_version1
 from .writing import FORMAT, MANIFEST, VERSION
@@ -36,8 +38,9 @@ def read_project(name: str, archive: Archive) -> Project:
         version = data["version"] if ours else None
         if ours and not (type(version) is int and version > VERSION):
             require(version in (1, 2), "format and version")
-            project = read_version1(data, archive) if version == 1 else _read(data, archive)
-            check_project(project)
+            if version == 2:
+                return _read(data, archive)
+            check_project(project := read_version1(data, archive))
             return project
     except Exception as error:  # zip, JSON and arrays can each be damaged in many ways
         if _ran_over(error):
@@ -77,11 +80,14 @@ def _read(data: dict, archive: Archive) -> Project:
     def step(record: version2.Step) -> Step:
         if record.setup is not None:
             return Choice(record.summary, parts.setup(record.setup), record.topic)
+        if record.review is not None:
+            return parts.review(record.review)
         require(record.run in range(len(runs)), "corrections")
         return Correction(runs[record.run or 0].request.key, parts.edit(record.edit))
 
     by_key = {run.request.key: run for run in runs}
-    return Project(tuple(map(step, manifest.steps)), by_key, manifest.sample)
+    check_project(project := Project(tuple(map(step, manifest.steps)), by_key, manifest.sample))
+    return with_coder(project, parts.coder(manifest.coder)) if manifest.coder else project
 
 
 class _Parts:
@@ -95,6 +101,8 @@ class _Parts:
         self.corpus = self._once(version2.Corpus, self._corpus)
         self.setup = self._once(version2.Setup, self._setup)
         self.edit = self._once(version2.Edit, self._edit)
+        self.review = self._once(version2.Review, self._review)
+        self.coder = self._once(version2.Coder, lambda record: record)
         self.space = self._once(version1.Space, convert.space)
         self.map = self._once(version1.Map, convert.points)
 
@@ -128,6 +136,10 @@ class _Parts:
     def _edit(self, record: version2.Edit) -> Edit:
         changes = tuple(same_fields(Change, change) for change in record.changes)
         return same_fields(Edit, record, changes=changes)
+
+    def _review(self, record: version2.Review) -> Review:
+        check_review(record, self.table)
+        return same_fields(Review, record)
 
     def run(self, name: str, setup: str) -> Run:
         record, requests = self._record(name, version2.Run), self.setup(setup).requests

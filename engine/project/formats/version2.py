@@ -119,6 +119,12 @@ class Cleaner:
 
 
 @dataclass(frozen=True)
+class Seed(version1.Seed):
+    parent: str = ""
+    description: str = ""
+
+
+@dataclass(frozen=True)
 class Setup:
     """A part."""
 
@@ -128,10 +134,11 @@ class Setup:
     guide: GuideSettings | None = None
     kind: str = "ensemble"
     level: int | None = None
-    seeds: tuple[version1.Seed, ...] = ()
+    seeds: tuple[Seed, ...] = ()
     vectors_revision: str | None = None
     started: bool = True
     themes: bool = False
+    coding: bool = False
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
     cleaning: Cleaning = field(default_factory=Cleaning)
@@ -235,14 +242,47 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class Review:
+    """A part."""
+
+    summary: str
+    text_columns: tuple[str, ...]
+    rows: Ints
+    codes: tuple[tuple[str, ...], ...]
+    whole: bool = True
+    renamed: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Coder:
+    """A part: what was learned from the steps as they stand."""
+
+    anchors: Floats
+    centre: Floats
+    scale: float
+    grams: Ints
+    idf: Floats
+    prototypes: Floats
+    nearness_mean: Floats
+    nearness_spread: Floats
+    rates: Floats
+    weights: Floats
+    coefficients: Floats
+    covariance: Floats
+    thresholds: Floats
+    gain: float
+
+
+@dataclass(frozen=True)
 class Step:
-    """A choice has `setup`. A correction has `edit`, and its run's place in the manifest."""
+    """It has a `setup`, a `review`, or an `edit` with its run's place in the manifest."""
 
     setup: PartName | None = None
     summary: str = ""
     topic: str = ""
     edit: PartName | None = None
     run: int | None = None
+    review: PartName | None = None
 
 
 @dataclass(frozen=True)
@@ -258,3 +298,4 @@ class Manifest:
     steps: tuple[Step, ...]
     runs: tuple[RunEntry, ...] = ()
     sample: str | None = None
+    coder: PartName | None = None

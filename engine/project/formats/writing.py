@@ -9,12 +9,15 @@ from ...core.texts import Texts
 from ...corpus.corpus import Corpus
 from ...corpus.table import Table
 from ...runtime import codec
+from ..coding.coded import CodedRun
+from ..coding.reviews import Review
 from ..edits import Edit
-from ..project import Choice, Project
+from ..project import Choice, Project, Step
 from ..runs import EnsembleRun, GuidedRun, Run
 from ..setup import Setup
 from . import convert, version2
 from .archive import json_bytes, record_files
+from .coding import coder_record
 from .convert import same_fields
 
 FORMAT, VERSION = "textstrata project", 2
@@ -78,6 +81,20 @@ class Parts:
         changes = tuple(same_fields(version2.Change, change) for change in edit.changes)
         return self.add(edit, lambda: same_fields(version2.Edit, edit, changes=changes))
 
+    def step(self, step: Step, runs: list[str]) -> version2.Step:
+        if isinstance(step, Choice):
+            return version2.Step(self.setup(step.setup), step.summary, step.topic)
+        if isinstance(step, Review):
+            return version2.Step(review=self.add(step, lambda: same_fields(version2.Review, step)))
+        return version2.Step(edit=self.edit(step.edit), run=runs.index(step.run))
+
+    def coder(self, project: Project) -> str | None:
+        """Only one that the project holds. Between saves to a file, the reviews stand for it."""
+        result = project.result("ensemble") if project.coders else None
+        if not (isinstance(result, CodedRun) and (coder := result.stored)):
+            return None
+        return self.add(coder, lambda: coder_record(coder))
+
     def run(self, run: Run) -> str:
         space, points = run.space, run.map
         record = version2.Run(
@@ -105,12 +122,9 @@ def encode(project: Project) -> tuple[bytes, Parts]:
     parts = Parts()
     asked = {request.key: s for s in project.setups for request in s.requests.values()}
     keys = [key for key in asked if key in project.runs]
-    steps = (
-        version2.Step(parts.setup(step.setup), step.summary, step.topic)
-        if isinstance(step, Choice)
-        else version2.Step(edit=parts.edit(step.edit), run=keys.index(step.run))
-        for step in project.steps
-    )
+    steps = (parts.step(step, keys) for step in project.steps)
     runs = (version2.RunEntry(parts.setup(asked[k]), parts.run(project.runs[k])) for k in keys)
-    manifest = version2.Manifest(parts.table(project.table), (*steps,), (*runs,), project.sample)
+    manifest = version2.Manifest(
+        parts.table(project.table), (*steps,), (*runs,), project.sample, parts.coder(project)
+    )
     return json_bytes({"format": FORMAT, "version": VERSION, **codec.encode(manifest)[0]}), parts

@@ -1,0 +1,1 @@
+"""Themes by a codebook: what the person decided, and what was learned from it."""

@@ -1,0 +1,194 @@
+"""From a run and a coding to what the coder makes of every document."""
+
+import re
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from cachetools import LRUCache
+
+from ...analysis.coding.coder import Coder, learn
+from ...analysis.coding.features import Features, Featurizer, featurize, fit_featurizer
+from ...analysis.coding.hints import Hints, make_hints
+from ...attentive.seeds import Seed
+from ...core.arrays import Floats, Ints, distinct, unit
+from ...core.clustering import Tree
+from ...core.digests import fingerprint
+from ...core.progress import Progress
+from ...core.texts import Texts
+from ...core.units import Units
+from ...corpus.corpus import Corpus
+from ...embedding.space import Space
+from ...text.cleaning.cleaner import clean
+from ..grouping import EditedRun
+from ..pipeline.space import place
+from .codebook import JOIN, key
+from .reviews import Coding
+from .themed import Themed
+
+T = TypeVar("T")
+
+# These are too large for the cache of stages, and change with each review. They live as long as
+# the run's vectors, and never reach another visitor unless the run itself is shared.
+_kept: WeakKeyDictionary[Space, dict[str, LRUCache]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    coding: Coding
+    vectors: Floats  # (passages, d)
+    documents: Ints  # (passages,)
+    coder: Coder
+    features: Features
+    hints: Hints
+    decided: Ints  # (m,) documents, in the order of the decisions
+    given: np.ndarray  # (m, c) their codes
+    is_reviewed: np.ndarray  # (m,) whether each was judged whole
+    follows: Ints  # (n,) for each document, the decision on it or on a copy of it, or else -1
+
+    @cached_property
+    def chances(self) -> Floats:
+        return self.coder.chances(self.features, self.hints)
+
+    @cached_property
+    def member(self) -> np.ndarray:
+        """(n, c). With nothing decided yet, it is the first guess."""
+        if not len(self.decided):
+            return self.hints.hits
+        guessed = self.chances > self.coder.thresholds
+        return np.where(self.follows[:, None] >= 0, self.given[self.follows], guessed)
+
+    @cached_property
+    def confidence(self) -> Floats:
+        return np.where(self.follows[:, None] >= 0, np.float32(1), self.chances)
+
+    @cached_property
+    def themed(self) -> Themed:
+        passages = self.hints.passages, self.vectors, self.documents
+        return Themed(self.coding, self.coder, self.member, self.confidence, *passages)
+
+
+def learn_coding(
+    found: EditedRun, coding: Coding, coder: Coder | None, progress: Progress
+) -> Learned:
+    """With a `coder` that was stored for this very coding, no model is needed."""
+    space = found.run.vectors(progress)
+    state = found.run.request.key, fingerprint(found.edits), coding.codes, coder
+
+    def first_guess() -> tuple[Floats, Hints]:
+        prototypes = coder.prototypes if coder else _prototypes(found, coding, progress)
+        n = len(found.corpus)
+        return prototypes, hints_for(coding, prototypes, found.tree, found.units, space.vectors, n)
+
+    def work() -> Learned:
+        featurizer, features = described(found, progress, coder and coder.featurizer)
+        renamings = repr([review.renamed for review in coding.reviews if review.renamed])
+        prototypes, hints = _recall(space, "hints", (state, renamings), first_guess)
+        progress("Learning from your reviews", 0, 1)
+        decided, given, is_reviewed = _decisions(found.corpus, coding)
+        own = coder or learn(featurizer, prototypes, features, hints, decided, given, is_reviewed)
+        follows = _follows(found.corpus.texts, decided)
+        passages = space.vectors, found.units.documents
+        return Learned(
+            coding, *passages, own, features, hints, decided, given, is_reviewed, follows
+        )
+
+    return _recall(space, "learned", (state, found.corpus, coding.digest), work)
+
+
+def described(
+    result: EditedRun, progress: Progress, featurizer: Featurizer | None = None
+) -> tuple[Featurizer, Features]:
+    """The features of a run's documents."""
+    space, units = result.run.vectors(progress), result.units
+
+    def work() -> tuple[Featurizer, Features]:
+        progress("Preparing to learn", 0, 1)
+        parts = readable(result.corpus, units), space.vectors, units.documents
+        own = featurizer or fit_featurizer(*parts)
+        return own, featurize(own, *parts, progress)
+
+    return _recall(space, "features", (result.run.request.key, featurizer), work)
+
+
+def readable(corpus: Corpus, units: Units) -> list[str]:
+    """Whole documents, with their filler and without their clutter."""
+    cleaned = {text: clean(text, units.cleaner) for text in dict.fromkeys(corpus.texts)}
+    return [cleaned[text] for text in corpus.texts]
+
+
+def hints_for(
+    coding: Coding, prototypes: Floats, found: Tree, units: Units, vectors: Floats, n: int
+) -> Hints:
+    keywords = [theme.keywords for theme in coding.codes]
+    clusters = _found_passages(found, coding)
+    return make_hints(prototypes, keywords, clusters, units.texts, vectors, units.documents, n)
+
+
+def theme_name(cluster_name: str) -> str:
+    return cluster_name.replace(JOIN, "/")
+
+
+def _found_passages(tree: Tree, coding: Coding) -> dict[int, np.ndarray]:
+    """For each code that has the name of a cluster, or once had it, the cluster's passages."""
+    found: dict[int, np.ndarray] = {}
+    for level in (*tree.levels, tree.levels[tree.default]):
+        names = coding.today(map(theme_name, level.names))
+        codes = np.array([*(coding.numbers.get(key(name), -1) for name in names), -1])
+        found |= {c: codes[level.labels] == c for c in set(codes[level.in_use].tolist()) - {-1}}
+    return found
+
+
+def _prototypes(found: EditedRun, coding: Coding, progress: Progress) -> Floats:
+    """The centre of each theme's cluster, or else of its name, description and keywords."""
+    space, clusters = found.run.vectors(progress), _found_passages(found.tree, coding)
+    phrases = [() if c in clusters else _phrases(theme) for c, theme in enumerate(coding.codes)]
+    asked = Texts(dict.fromkeys(phrase for own in phrases for phrase in own))
+    vectors = dict(
+        zip(asked, place(space, asked, found.run.encoder, progress) if asked else (), strict=True)
+    )
+    prototypes = np.zeros((len(phrases), space.vectors.shape[1]), np.float32)
+    for c, own in enumerate(phrases):
+        members = space.vectors[clusters[c]] if c in clusters else [vectors[one] for one in own]
+        prototypes[c] += np.sum(members, axis=0)
+    return unit(prototypes)
+
+
+def _phrases(theme: Seed) -> tuple[str, ...]:
+    """A name such as FOOD#PRICES is read as words, and one such as 17 not at all."""
+    name = " ".join(re.sub(r"[#_>:]", " ", theme.name).split()).lower()
+    phrases = name, theme.description, *theme.keywords
+    return tuple(phrase for phrase in phrases if any(map(str.isalpha, phrase)))
+
+
+def _decisions(corpus: Corpus, coding: Coding) -> tuple[Ints, np.ndarray, np.ndarray]:
+    rows = np.array(list(coding.decided), np.int64)
+    rows = rows[np.isin(rows, corpus.rows)]
+    numbers = {name: coding.numbers.get(key(name)) for name in coding.used}
+    given = np.zeros((len(rows), len(coding.codes)), bool)
+    for i, row in enumerate(rows.tolist()):
+        given[i, [c for name in coding.decided[row] if (c := numbers[name]) is not None]] = True
+    return np.searchsorted(corpus.rows, rows), given, np.isin(rows, list(coding.reviewed))
+
+
+def _follows(texts: Texts, decided: Ints) -> Ints:
+    text_of, latest = distinct(texts)[1], np.full(len(texts), -1)
+    np.maximum.at(latest, text_of[decided], np.arange(len(decided)))
+    follows = latest[text_of]
+    follows[decided] = np.arange(len(decided))
+    return follows
+
+
+def _recall(space: Space, slot: str, inputs: Any, work: Callable[[], T]) -> T:
+    with _lock:
+        kept = _kept.setdefault(space, {}).setdefault(slot, LRUCache(2))
+        if inputs in kept:
+            return kept[inputs]
+    value = work()
+    with _lock:
+        return kept.setdefault(inputs, value)

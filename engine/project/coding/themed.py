@@ -1,0 +1,70 @@
+"""Which themes each document has, and which of its passages show them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...analysis.coding.coder import Coder, lit_passages
+from ...core.arrays import Floats, Ints, distinct, one_hot
+from ...core.clustering import ASIDE, Clustering, Tree
+from .reviews import Coding
+
+BLOCK = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Themed:
+    """The codes of documents and of their passages."""
+
+    coding: Coding
+    coder: Coder
+    member: np.ndarray  # (n, c)
+    confidence: Floats  # (n, c)
+    suggests: np.ndarray  # (passages, c) by the first guess
+    vectors: Floats  # (passages, d)
+    documents: Ints  # (passages,)
+
+    def lit(self, passages: Ints) -> tuple[np.ndarray, Floats]:
+        """The themes that these passages show, and how strongly. Give all of a document's."""
+        present, own = np.unique(self.documents[passages], return_inverse=True)
+        relevance, suggests = self.coder.relevance(self.vectors[passages]), self.suggests[passages]
+        return lit_passages(
+            relevance, suggests, own, self.member[present]
+        ), relevance + 3 * suggests
+
+    @cached_property
+    def passages(self) -> tuple[np.ndarray, Ints]:
+        """For every passage, the themes that it shows, and the strongest of them or ASIDE."""
+        shown, labels = np.zeros_like(self.suggests), np.full(len(self.documents), ASIDE)
+        cuts = np.searchsorted(self.documents, np.arange(BLOCK, len(self.member), BLOCK))
+        for block in filter(len, np.split(np.arange(len(labels)), cuts)):
+            shown[block], strength = self.lit(block)
+            strongest = np.where(shown[block], strength, -np.inf).argmax(axis=1)
+            labels[block] = np.where(shown[block].any(axis=1), strongest, ASIDE)
+        sizes = np.bincount(labels[labels != ASIDE], minlength=shown.shape[1])
+        for c in np.flatnonzero(sizes == 0):  # never the strongest, and yet it must be listed
+            for passage in np.flatnonzero(shown[:, c] & (sizes[labels] > 1))[:1]:
+                sizes[labels[passage]] -= 1
+                labels[passage] = c
+        return shown, labels
+
+    @cached_property
+    def tree(self) -> Tree:
+        codes, levels = self.passages[1], []
+        sure = np.where(codes == ASIDE, 0, self.confidence[self.documents, codes])
+        about = {theme.name: theme.description for theme in self.coding.codebook}
+        for own in self.coding.levels:
+            names, labels = tuple(dict.fromkeys(own)), np.r_[distinct(own)[1], ASIDE][codes]
+            described = {c: about[name] for c, name in enumerate(names) if about.get(name)}
+            authors: Any = dict.fromkeys(range(len(names)), "person")
+            levels.append(Clustering(labels, sure, names, authors, described))
+        return Tree(tuple(levels), len(levels) - 1)
+
+    def at_level(self, codes: np.ndarray, level: int) -> Any:
+        """A matrix with a column for each code, as a sparse one for the themes of a level."""
+        from scipy.sparse import csr_array
+
+        parents = distinct(self.coding.levels[level])[1]
+        return csr_array(codes, dtype=np.float32) @ one_hot(parents, parents.max() + 1) > 0
