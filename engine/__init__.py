@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Result, assign, cluster, explanations, guide, open_project
+    from .api import Result, assign, cluster, explanations, guide, open_project, themes
     from .attentive.settings import Recipe
     from .core.errors import TextstrataError
     from .corpus.corpus import Corpus
@@ -24,6 +24,7 @@ __all__ = [
     "guide",
     "load",
     "open_project",
+    "themes",
 ]
 
 # Threads that spin while they wait make every step many times slower on a machine in use.

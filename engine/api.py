@@ -1,6 +1,6 @@
 """The library: thin functions over a project."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -23,11 +23,17 @@ from .embedding.layers import EncoderConfig
 from .embedding.own import with_embeddings
 from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
+from .export import themes as theming
 from .export.handover import Handover, hand_over
 from .export.summary import summary
 from .export.tables import result_frame, write_frame
 from .project.assign import Assignment, new_corpus
 from .project.choices import guide_settings, guided_setup
+from .project.coding.choices import beside_codes, codebook_in_use, decide, with_codebook
+from .project.coding.codebook import Source as Codebook
+from .project.coding.codebook import codebook_frame
+from .project.coding.queue import next_documents
+from .project.coding.running import run_themes, start_themes
 from .project.findings import check_settings
 from .project.grouping import EditedRun, Grouping
 from .project.novelty import assign_new
@@ -38,7 +44,10 @@ from .project.setup import Setup
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """`labels` and `confidence` have an entry for each row with text; `rows` says which."""
+    """`labels` and `confidence` have an entry for each row with text; `rows` says which.
+
+    In a result of `themes` they have one for each passage.
+    """
 
     _grouping: Grouping
     _project: Project | None = None
@@ -74,6 +83,39 @@ class Result:
         return self._grouping.names
 
     @property
+    def themes(self) -> list[list[str]]:
+        """For each row of `corpus.rows`, the names of all its themes."""
+        return theming.names_by_row(self._grouping, self._grouping.membership())
+
+    @property
+    def estimated_f1(self) -> float | None:
+        """After `themes` with coded rows: the micro F1 to expect on the other rows."""
+        return self._grouping.details.get("estimated_f1")
+
+    def passages(self) -> pd.DataFrame:
+        """Of a result of `themes`: row, start, end, themes, confidence, filler and text."""
+        return pd.DataFrame(theming.passages(self._grouping))
+
+    def codebook(self) -> pd.DataFrame:
+        """The themes or clusters by name, parent, description and keywords, as `themes` takes."""
+        return codebook_frame(codebook_in_use(self._own("codebook")))
+
+    def rows_to_review(self, count: int, *, progress: Progress = silent) -> Ints:
+        """The unreviewed rows of the table that would teach most, the most telling first."""
+        return self.corpus.rows[next_documents(self._own("reviews"), count, progress)]
+
+    def review(self, decisions: Mapping[int, Sequence[str]]) -> "Result":
+        """After learning that these rows of the table have these themes, and no other."""
+        self._own("reviews")
+        assert self._project
+        return _result(decide(with_codebook(self._project), decisions))
+
+    def _own(self, what: str) -> EditedRun:
+        if not isinstance(self._grouping, EditedRun):
+            raise TextstrataError(f"Assigned rows have no {what} of their own. Ask the project.")
+        return self._grouping
+
+    @property
     def novel(self) -> np.ndarray | None:
         """After `assign` with `novel`, whether each row with text fits none of the clusters."""
         return self._grouping.novel if isinstance(self._grouping, Assignment) else None
@@ -92,7 +134,7 @@ class Result:
         return summary(self._grouping)
 
     def to_frame(self) -> pd.DataFrame:
-        """Every input row and column, then cluster, cluster_name and confidence.
+        """Every input row and column, then cluster, cluster_name and confidence, or else themes.
 
         It has the index of the data frame that was given.
         """
@@ -187,6 +229,33 @@ def cluster(
     setup = Setup(load(source), Settings(method, k, k_range, dimensions, tau, seed, encoder))
     setup = replace(setup, cleaning=choose_cleaning(clean, keep, ignore))
     return _result(run_project(setup, progress))
+
+
+def themes(
+    source: Source,
+    *,
+    k: int | None = None,
+    codebook: Codebook | None = None,
+    coded: str | None = None,
+    model: str = DEFAULT_MODEL,
+    seed: int = 0,
+    max_tokens: int | None = None,
+    whole: bool = False,
+    exact: bool = False,
+    clean: bool = True,
+    keep: str | Sequence[str] = (),
+    ignore: str | Sequence[str] = (),
+    progress: Progress = silent,
+) -> Result:
+    """Give each text all its themes. Use `load` to choose the columns.
+
+    They are k that are found, or those of a `codebook`: a file, a data frame, or a mapping of names
+    to keywords. `coded` names a column of examples: codes joined by "|", or "-" for none.
+    """
+    corpus = source if isinstance(source, Corpus) else beside_codes(load(source), coded)
+    settings = Settings(k=k, seed=seed, encoder=EncoderConfig(model, max_tokens, whole, exact))
+    setup = Setup(corpus, settings, cleaning=choose_cleaning(clean, keep, ignore))
+    return _result(run_themes(start_themes(setup, codebook, coded), progress))
 
 
 def guide(

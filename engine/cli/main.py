@@ -13,6 +13,7 @@ HOMES = {
     "prepare": "upkeep",
     "inspect": "inspect",
     "cluster": "cluster",
+    "themes": "themes",
     "guide": "guide",
     "assign": "assign",
     "export": "export",

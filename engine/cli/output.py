@@ -9,7 +9,9 @@ from typing import Any
 
 from ..core.notices import Notice
 from ..core.progress import Progress
+from ..core.wording import counted
 from ..export.summary import summary as summarise
+from ..project.coding.coded import CodedRun
 from ..project.grouping import Grouping
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -70,10 +72,15 @@ def show_result(result: Grouping, as_json: bool) -> None:
     if as_json:
         return show_json(summary)
     columns = ", ".join(summary["text_columns"])
-    show(f"{summary['documents']:,} documents from '{columns}' in {summary['k']} clusters")
-    show(f"{'cluster':>7} {'size':>8}  name")
+    noun = "theme" if result.has_themes else "cluster"
+    show(f"{summary['documents']:,} documents from '{columns}' in {summary['k']} {noun}s")
+    show(f"{noun:>7} {'size':>8}  name")
     for cluster in summary["clusters"]:
         show(f"{cluster['cluster']:>7} {cluster['size']:>8,}  {cluster['name']}")
+    if result.has_themes:
+        show(f"{counted(summary['no_theme'], 'document has', 'documents have')} no theme.")
+    if isinstance(result, CodedRun) and result.agreement:
+        show(result.progress_in_words)
     if summary.get("set_aside"):
         show(f"{summary['set_aside']:,} documents are set aside.")
     if others := summary.get("other_k"):

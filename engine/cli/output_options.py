@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from ..analysis.findings.settings import FindingsSettings
+from ..core.arrays import Ints
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..corpus.read import is_input
@@ -56,14 +57,16 @@ class RowOptions(FindingsOptions):
         if is_sheet and (reason := why_not_xlsx(table.frame)):
             raise TextstrataError(reason)
 
-    def finish(self, result: Grouping, *more: tuple[Path | None, Write]) -> None:
+    def finish(
+        self, result: Grouping, *more: tuple[Path | None, Write], to_review: Ints | None = None
+    ) -> None:
         """A file that cannot be written keeps neither the others nor the summary from the user."""
         check_settings(
             result.corpus.table, result.corpus.text_columns, self.chosen(FindingsSettings())
         )
 
         def rows(path: Path, progress: Progress) -> None:
-            write_frame(result_frame(result), path, self.exact_cells)
+            write_frame(result_frame(result, to_review), path, self.exact_cells)
 
         def workbook(path: Path, progress: Progress) -> None:
             write_workbook(hand_over(result, progress), path)
@@ -96,7 +99,9 @@ class OutputOptions(RowOptions):
     def paths(self) -> list[Path | None]:
         return [*super().paths, self.save, self.report]
 
-    def finish_project(self, project: Project, *more: tuple[Path | None, Write]) -> None:
+    def finish_project(
+        self, project: Project, *more: tuple[Path | None, Write], to_review: Ints | None = None
+    ) -> None:
         chosen = self.chosen(project.setup.findings)
         project = self.at_level(project).choose("Chose the findings' columns", findings=chosen)
         result = project.finished()
@@ -111,7 +116,7 @@ class OutputOptions(RowOptions):
 
             write_report(result, path, progress)
 
-        self.finish(result, (self.save, save), *more, (self.report, report))
+        self.finish(result, (self.save, save), *more, (self.report, report), to_review=to_review)
 
 
 def check_outputs(inputs: Sequence[Path | None], *outputs: Path | None) -> None:

@@ -7,7 +7,7 @@ from ..project.grouping import Grouping
 
 
 def summary(result: Grouping) -> dict[str, Any]:
-    corpus, sizes = result.corpus, result.clustering.sizes
+    corpus, sizes = result.corpus, result.counts
     listed = [c for c in range(len(sizes)) if sizes[c] or not result.is_edited]
     return {
         "rows": len(corpus.table),
@@ -19,8 +19,19 @@ def summary(result: Grouping) -> dict[str, Any]:
         "clusters": [
             {"cluster": c, "name": result.names[c], "size": int(sizes[c])} for c in listed
         ],
+        **(_passages(result) if result.has_themes else {}),
         "set_aside": result.n_aside,
         "edited": result.is_edited,
         "scores": asdict(result.scores) if result.scores else None,
         "warnings": list(map(str, result.notices)),
+    }
+
+
+def _passages(result: Grouping) -> dict[str, Any]:
+    filler = result.units.filler
+    return {
+        "passages": len(result.units),
+        "filler": 0 if filler is None else len(filler),
+        "no_theme": int((result.membership().sum(axis=1) == 0).sum()),
+        "estimated_f1": result.details.get("estimated_f1"),
     }

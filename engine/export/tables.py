@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..core.arrays import Ints
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
 from ..project.assign import Assignment
 from ..project.grouping import Grouping
 from ..runtime.files import atomic
+from .themes import rank_column, themes_column
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -29,11 +31,24 @@ def free_name(wanted: str, taken: list[str]) -> str:
     return name
 
 
-def result_frame(result: Grouping) -> pd.DataFrame:
-    """Every input row and column, then cluster, cluster_name and confidence.
+def result_frame(result: Grouping, to_review: Ints | None = None) -> pd.DataFrame:
+    """Every input row and column, then cluster, cluster_name and confidence, or else themes.
 
-    A row that was set aside, before the run or after it, has cluster -1 and no confidence.
+    The documents `to_review` are numbered in review_rank.
     """
+    ours = {"themes": themes_column(result)} if result.has_themes else _cluster_columns(result)
+    if isinstance(result, Assignment) and result.novel is not None:
+        ours["novel"] = pd.Series(result.novel, index=result.corpus.rows, dtype="boolean")
+    if to_review is not None:
+        ours["review_rank"] = rank_column(result, to_review)
+    frame = result.corpus.table.frame.copy()
+    for name, values in ours.items():
+        frame[free_name(name, list(frame.columns))] = values
+    return frame
+
+
+def _cluster_columns(result: Grouping) -> dict[str, pd.Series]:
+    """A row that was set aside, before the run or after it, has cluster -1 and no confidence."""
     rows, more = np.concatenate([result.rows, result.left_out]), (0, len(result.left_out))
     labels = np.pad(result.labels.astype(np.int64), more, constant_values=ASIDE)
     confidence = np.pad(result.confidence.astype(float), more).round(4)
@@ -42,13 +57,7 @@ def result_frame(result: Grouping) -> pd.DataFrame:
         "cluster_name": pd.array([result.clustering.name(c) for c in labels], dtype="string"),
         "confidence": pd.arrays.FloatingArray(confidence, mask=labels == ASIDE),
     }
-    frame = result.corpus.table.frame.copy()
-    for name, values in ours.items():
-        frame[free_name(name, list(frame.columns))] = pd.Series(values, index=rows)
-    if isinstance(result, Assignment) and result.novel is not None:
-        novel = pd.Series(result.novel, index=result.corpus.rows, dtype="boolean")
-        frame[free_name("novel", list(frame.columns))] = novel
-    return frame
+    return {name: pd.Series(values, index=rows) for name, values in ours.items()}
 
 
 def guarded(cell: object) -> object:

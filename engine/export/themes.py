@@ -1,0 +1,72 @@
+"""The themes of rows and of passages, as files."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Ints
+from ..core.errors import TextstrataError
+from ..project.coding.codebook import JOIN
+from ..project.coding.coded import CodedRun
+from ..project.coding.learning import theme_name
+from ..project.grouping import Grouping
+from ..runtime.files import atomic
+
+
+def names_by_row(result: Grouping, matrix: Any) -> list[list[str]]:
+    """The names of the themes in each row of a sparse matrix."""
+    matrix, names = matrix.tocsr().sorted_indices(), list(map(theme_name, result.names))
+    return [[names[c] for c in own] for own in np.split(matrix.indices, matrix.indptr[1:-1])]
+
+
+def themes_column(result: Grouping) -> pd.Series:
+    """For every row of the table, the names joined, and empty for none."""
+    cells = [""] * len(result.corpus.table)
+    names = names_by_row(result, result.membership())
+    for row, own in zip(result.corpus.rows.tolist(), names, strict=True):
+        cells[row] = JOIN.join(own)
+    if isinstance(result, CodedRun) and result.level == result.tree.default:
+        for row in result.coding.decided:  # in the person's order, and on rows not in use too
+            cells[row] = JOIN.join(result.coding.names_of(row))
+    return pd.Series(cells, dtype="string")
+
+
+def rank_column(result: Grouping, documents: Ints) -> pd.Series:
+    """1 for the first of these documents, and so on."""
+    ranks = np.arange(1, len(documents) + 1)
+    return pd.Series(ranks, index=result.corpus.rows[documents], dtype="Int64")
+
+
+def passages(result: Grouping) -> Iterator[dict[str, Any]]:
+    """Each passage in order, filler too. Rows count from 0, and `start` and `end` are places in
+    the row's text."""
+    units, rows = result.units, result.corpus.rows.tolist()
+    if units.spans is None or units.filler is None:
+        raise TextstrataError("This result has one cluster for each text, and so no passages.")
+    themes = names_by_row(result, result.unit_themes())
+    places = np.r_[np.c_[units.documents, units.spans], units.filler]
+    for i in np.lexsort((places[:, 1], places[:, 0])).tolist():
+        (document, start, end), is_filler = places[i].tolist(), i >= len(units)
+        yield {
+            "row": rows[document],
+            "start": start,
+            "end": end,
+            "themes": [] if is_filler else themes[i],
+            "confidence": 0.0 if is_filler else round(float(result.confidence[i]), 4),
+            "filler": is_filler,
+            "text": result.corpus.texts[document][start:end],
+        }
+
+
+def passages_bytes(result: Grouping) -> bytes:
+    return "".join(json.dumps(line) + "\n" for line in passages(result)).encode()
+
+
+def write_passages(result: Grouping, path: Path) -> None:
+    data = passages_bytes(result)
+    with atomic(path) as file:
+        file.write(data)
