@@ -50,7 +50,13 @@ def show(result: EditedRun) -> None:
         if columns:
             by = kept(own(result, "column"), None, [None, *columns])
             column = st.selectbox(
-                "Where", columns, index=None, placeholder="Any column", width=150, **by
+                "Where",
+                columns,
+                index=None,
+                format_func=corpus.table.title,
+                placeholder="Any column",
+                width=150,
+                **by,
             )
         if column is not None:
             present = recall(

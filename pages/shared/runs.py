@@ -48,7 +48,7 @@ def request_run(kind: Kind) -> EditedRun | None:
 def _offer_to_start() -> None:
     corpus = project().setup.corpus
     say.note(
-        f"The groups in “{', '.join(corpus.text_columns)}” of {corpus.table.name} "
+        f"The groups in “{corpus.title}” of {corpus.table.name} "
         f"({counted(len(corpus), 'document')}) have not been looked for yet."
     )
     st.button("Find the groups", type="primary", on_click=act, args=(choices.start,))
