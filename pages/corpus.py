@@ -8,6 +8,7 @@ from engine.project.notices import corpus_notices
 from engine.project.running import check_allowed
 from pages.charts.corpus import class_sizes_chart, lengths_chart
 from pages.choosing.cache import cache_panel
+from pages.choosing.cleaning import choose_cleaning
 from pages.choosing.columns import choose_columns
 from pages.choosing.models import choose_encoder, suggest_encoder
 from pages.choosing.recent import recent_projects
@@ -59,12 +60,13 @@ with messages, say.refusals():
     if run:
         update(choices.start(project()))
         st.switch_page("pages/explore.py")
-    is_run = project().result("ensemble")
-    if not is_run and (seconds := estimate_seconds(corpus.texts, encoder)):
+    is_run, read = project().result("ensemble"), choose_cleaning(setup) if has_text else None
+    if read and not is_run and (seconds := estimate_seconds(read, encoder)):
         st.caption(f"The model will take {in_words(seconds)} to read these texts.")
     for notice in corpus_notices(corpus, len(setup.left_out)):
         say.notice(notice)
-    suggest_encoder(corpus.texts, encoder)
+    if read:
+        suggest_encoder(read, encoder)
 
 left, right = st.columns(2, gap="large")
 left.html(lengths_chart(corpus.lengths))

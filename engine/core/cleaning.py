@@ -73,6 +73,8 @@ class Cleaner:
     """The keys of its lines and sentences."""
     stand_ins: dict[str, str] = field(default_factory=dict)
     """For the key of a group of near copies, the one that is read for them all."""
+    signed: bool = False
+    """Whether the corpus's texts often end in a bare name."""
 
     @cached_property
     def boilerplate_set(self) -> frozenset[str]:

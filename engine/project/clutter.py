@@ -1,28 +1,32 @@
 """What a user should be told about clutter, and about clusters that are no topic."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
+from ..core.arrays import Ints
 from ..core.catalog import MULTILINGUAL_MODEL
 from ..core.cleaning import TITLES
 from ..core.clustering import Clustering, Tree
 from ..core.notices import Notice, note, warning
-from ..core.progress import Progress, steps
+from ..core.progress import Progress, silent, steps
 from ..core.texts import Texts
-from ..core.units import Units
 from ..core.wording import counted, listed
 from ..embedding.layers import EncoderConfig
 from ..runtime.memo import Cached
 from ..text.cleaning.copies import template
-from ..text.cleaning.learning import Cleaned
-from ..text.one_language import NAMES, heads, language_of, other_language
+from ..text.one_language import NAMES, main_language, other_language
 from .notices import reads_only_english
+from .setup import Request
+from .units import cleaned_for
 
 USE_MULTILINGUAL = f"model {MULTILINGUAL_MODEL}"
+MAX_WORDING = 160
 
 
-def cleaning_notices(cleaned: Cleaned) -> list[Notice]:
+def cleaning_notices(request: Request, progress: Progress = silent) -> list[Notice]:
+    if not request.cleaning.is_on:
+        return []
+    cleaned = cleaned_for(request, progress)
     notices, counts = [], {found.kind: found.count for found in cleaned.found}
     copies = counts.pop("copies", 0)
     if counts:
@@ -36,61 +40,79 @@ def cleaning_notices(cleaned: Cleaned) -> list[Notice]:
     return notices
 
 
-def templates(units: Units, clustering: Clustering) -> dict[int, tuple[str, int]]:
-    """For each cluster that is mostly one template: its wording, and how many units have it."""
-    found = {c: template(units.texts.at(clustering.members(c))) for c in clustering.in_use}
-    return {c: one for c, one in found.items() if one}
+@dataclass(frozen=True)
+class Mark:
+    """Something other than a topic that holds a cluster together."""
 
+    cluster: int
+    language: str = ""
+    """Its name, if most of the cluster is in a language that most of the corpus is not."""
+    template: str = ""
+    """The wording that `count` of its units share, with # for what varies."""
+    count: int = 0
 
-def template_notices(found: dict[int, tuple[str, int]], clustering: Clustering) -> list[Notice]:
-    marked = (
-        f"“{clustering.names[c][:50]}” ({count:,} of {clustering.sizes[c]:,})"
-        for c, (_, count) in found.items()
-    )
-    return [note(f"Mostly one template: {listed(marked, 5)}.")] if found else []
+    @property
+    def title(self) -> str:
+        return "one template" if self.template else f"in {self.language}"
+
+    @property
+    def sentence(self) -> str:
+        if self.template:
+            wording = self.template[:MAX_WORDING] + ("…" if self.template[MAX_WORDING:] else "")
+            varies = ", where # is what varies" if "#" in wording else ""
+            return f"Mostly one template. {self.count:,} of its texts read “{wording}”{varies}."
+        return f"Mostly in {self.language}: language may be all that its texts have in common."
 
 
 @dataclass(frozen=True)
-class LanguageClusters:
-    found: tuple[tuple[int, int, str], ...]
-    """Level, cluster and language."""
+class Marks:
+    found: tuple[Mark, ...]
 
 
 @Cached
-def language_clusters(texts: Texts, labels: tuple, progress: Progress) -> LanguageClusters:
-    """Given the labels of each level, from the one in view down. None lies inside another."""
-    identify = cache(language_of)
-    votes = Counter(map(identify, heads(texts, 200)))
-    main = next((code for code, count in votes.items() if 2 * count > votes.total()), None)
-    found, taken = [], set[int]()
-    for level in steps(range(len(labels)), "Looking for clusters of one language", progress):
-        for c in sorted(set(labels[level].tolist())):
-            members = (labels[level] == c).nonzero()[0]
-            is_new = members[0] not in taken
-            if is_new and (code := other_language(texts.at(members), main, identify)):
-                found.append((level, c, code))
-                taken.update(members.tolist())
-    return LanguageClusters(tuple(found))
+def find_marks(texts: Texts, labels: Ints, progress: Progress) -> Marks:
+    main, found = main_language(texts), []
+    for c in steps(sorted(set(labels[labels >= 0].tolist())), "Reading the clusters", progress):
+        own = texts.at((labels == c).nonzero()[0])
+        if shared := template(own):
+            found.append(Mark(c, template=shared[0], count=shared[1]))
+        elif code := other_language(own, main):
+            found.append(Mark(c, NAMES.get(code, "other languages")))
+    return Marks(tuple(found))
 
 
-def language_cluster_notices(
-    texts: Texts, tree: Tree, encoder: EncoderConfig, progress: Progress
-) -> list[Notice]:
-    """A small group of foreign texts may stand apart only at a finer level, and is told too."""
-    levels = tree.levels[tree.default :]
-    found = language_clusters(texts, tuple(one.labels for one in levels), progress=progress).found
-    if not found:
-        return []
-    in_view = [one for one in found if one[0] == 0]
-    named = [
-        f"“{levels[level].names[c][:35]}” ({NAMES.get(code, 'other languages')}, "
-        f"{levels[level].sizes[c]:,})"
-        for level, c, code in in_view or found
-    ]
-    where = "" if in_view else " at a finer level"
-    are = counted(len(named), f"cluster{where} is", f"clusters{where} are")
+def marks(texts: Texts, clustering: Clustering, progress: Progress = silent) -> dict[int, Mark]:
+    """By cluster, the largest first."""
+    found = find_marks(texts, clustering.labels, progress=progress).found
+    return {m.cluster: m for m in sorted(found, key=lambda m: -clustering.sizes[m.cluster])}
+
+
+def mark_notices(texts: Texts, tree: Tree, level: int, encoder: EncoderConfig) -> list[Notice]:
+    """A few foreign texts may stand apart only at a finer level, and are told of too."""
+    notices, clustering = [], tree.levels[level]
+    if templates := [m for m in marks(texts, clustering).values() if m.template]:
+        named = (
+            f"“{clustering.names[m.cluster][:50]}” ({m.count:,} of {clustering.sizes[m.cluster]:,})"
+            for m in templates
+        )
+        notices.append(note(f"Mostly one template: {listed(named, 5)}."))
+    for finer in tree.levels[level:]:
+        if foreign := [m for m in marks(texts, finer).values() if m.language]:
+            return [*notices, _language_notice(foreign, finer, finer is clustering, encoder)]
+    return notices
+
+
+def _language_notice(
+    found: Sequence[Mark], clustering: Clustering, is_in_view: bool, encoder: EncoderConfig
+) -> Notice:
+    named = (
+        f"“{clustering.names[m.cluster][:35]}” ({m.language}, {clustering.sizes[m.cluster]:,})"
+        for m in found
+    )
+    where = "" if is_in_view else " at a finer level"
+    are = counted(len(found), f"cluster{where} is", f"clusters{where} are")
     said = f"{are} set apart by language, and may hold many topics: {listed(named, 6)}."
+    tell = warning if is_in_view else note
     if not reads_only_english(encoder):
-        return [warning(said) if in_view else note(said)]
-    said += " The multilingual model groups texts by topic across languages."
-    return [warning(said, USE_MULTILINGUAL)]
+        return tell(said)
+    return tell(f"{said} The multilingual model can group them by topic.", USE_MULTILINGUAL)

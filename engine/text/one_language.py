@@ -2,9 +2,10 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from itertools import islice
 
-SAMPLE_SIZE, MAX_CHARACTERS = 25, 300
+SAMPLE_SIZE, CORPUS_SAMPLE, MAX_CHARACTERS = 25, 100, 300
 MIN_TEXTS, MIN_SHARE = 3, 0.6
 _NAMES = """ar Arabic bg Bulgarian ca Catalan cs Czech cy Welsh da Danish de German el Greek
 en English es Spanish fa Persian fi Finnish fr French he Hebrew hi Hindi hr Croatian hu Hungarian
@@ -21,31 +22,37 @@ def language_of(text: str) -> str:
     return str(py3langid.classify(text.lower().encode(errors="replace").decode())[0])
 
 
-def heads(texts: Iterable[str], most: int = SAMPLE_SIZE) -> list[str]:
+def sample_of(texts: Iterable[str], most: int = SAMPLE_SIZE) -> list[str]:
     """The beginnings of a sample of the distinct texts, whatever their order."""
     own = {text[:MAX_CHARACTERS] for text in texts}
     ranked = sorted(own, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
-    return [text for text in ranked if sum(map(str.isalpha, text)) > 1][:most]
+    return list(islice((text for text in ranked if sum(map(str.isalpha, text)) > 1), most))
 
 
-def other_language(
-    texts: Iterable[str], main: str | None, identify: Callable[[str], str] = language_of
-) -> str | None:
+def other_language(texts: Iterable[str], main: str) -> str | None:
     """The code of the language that most are in, or SEVERAL, unless that is `main`.
 
     Single short texts are often mistaken, so they must also read as that language when joined.
     """
-    seen = heads(texts)
-    if len(seen) < MIN_TEXTS:
+    seen = sample_of(texts)
+    if len(seen) < MIN_TEXTS or language_of(" ".join(seen)) == main:
         return None
-    found = {text: identify(text) for text in seen}
+    found = {text: language_of(text) for text in seen}
     sure = {
         code: count
         for code, count in Counter(found.values()).items()
         if code != main and count >= MIN_TEXTS and code in NAMES
-        if identify(" ".join(text for text in seen if found[text] == code)) == code
+        if language_of(" ".join(text for text in seen if found[text] == code)) == code
     }
-    if sum(sure.values()) < MIN_SHARE * len(seen) or identify(" ".join(seen)) == main:
+    if sum(sure.values()) < MIN_SHARE * len(seen):
         return None
     best = max(sure, key=sure.__getitem__)
     return best if sure[best] >= MIN_SHARE * len(seen) else SEVERAL if main else None
+
+
+def main_language(texts: Iterable[str]) -> str:
+    """The code of the language of most texts, or "" if there is none."""
+    seen = sample_of(texts, CORPUS_SAMPLE)
+    whole = language_of(" ".join(seen))
+    agreeing = sum(language_of(text) == whole for text in seen)
+    return whole if 3 * agreeing > len(seen) else ""  # single short texts are often mistaken

@@ -116,6 +116,7 @@ class Cleaner:
     cleaning: Cleaning = field(default_factory=Cleaning)
     boilerplate: tuple[str, ...] = ()
     stand_ins: dict[str, str] = field(default_factory=dict)
+    signed: bool = False
 
 
 @dataclass(frozen=True)

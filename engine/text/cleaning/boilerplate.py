@@ -20,10 +20,12 @@ MAX_JOINED = 240  # characters
 COMPARED, BACKGROUND, WORDS_COMPARED = 60, 600, 60
 
 _PART = re.compile(
-    r"[^\s|](?:[^\n.!?:|。！？：\]]++|[.!?]++(?=[^\s.!?])|:(?=[\d/]))*+[.!?:。！？：\]]*+"
+    r"[^\s|*=~_-](?:[^\n.!?:|。！？：\]*=~_-]++|[.!?]++(?=[^\s.!?])|:(?=[\d/])|[*=~_-](?![*=~_-]))*+"
+    r"[.!?:。！？：\]]*+"
 )
+_NO_WORDS = re.compile(r"(?:[^\w\n]|[\d_])*+$", re.M)
 _LETTERS = re.compile(r"[^\W\d_]+")
-_NAME = re.compile(r" [A-Z][\w'’-]*+")
+_NAME = re.compile(r"[ (][A-Z][\w'’-]*+")
 _WORD_START = re.compile(r"(?<= )\w")
 # Signs, in English, that a person is answering. In any language, an answer also stands alone.
 _FIRST_PERSON = re.compile(r"\b(?:i|(?<!from )my|me)\b")
@@ -50,7 +52,8 @@ def parts(text: str) -> list[Part]:
 
 def _key(part: str) -> str:
     words = _LETTERS.findall(_NAME.sub(" ", part).lower())
-    return " ".join(words if len(words) >= LONG else _LETTERS.findall(part.lower()))
+    is_enough = len(words) >= (3 if part.endswith(":") else LONG)
+    return " ".join(words if is_enough else _LETTERS.findall(part.lower()))
 
 
 def _is_long(key: str) -> bool:
@@ -64,7 +67,8 @@ def boilerplate(text: str, keys: frozenset[str], own: list[Part] | None = None) 
     last_words = _last_words(keys)
     for start, end, key in parts(text) if own is None else own:
         if key in keys:
-            yield start, end, " "
+            rest = _NO_WORDS.match(text, end)  # such as the number in a form's field
+            yield start, rest.end() if rest else end, " "
             continue
         last = _LETTERS.findall(text[max(start, end - 40) : end].lower())[-1:]
         if not last_words.isdisjoint([key.rpartition(" ")[2], *last]):
@@ -149,11 +153,12 @@ def _is_clutter(key: str, hosts: list[tuple[str, Part]], alone: int, n: int) -> 
 
 
 def _is_prompt(text: str, part: Part) -> bool:
-    return text[part.end - 1] in ":：?？]" and part.end < len(text)
+    """Something follows it, and not a quotation, as after "He said:"."""
+    return text[part.end - 1] in ":：?？]" and text[part.end : part.end + 2] not in ("", ' "', " “")
 
 
 def _opens(text: str, part: Part) -> bool:
-    return part.start == 0 or "\n" in text[max(0, part.start - 80) : part.start]
+    return part.start <= 4 or "\n" in text[max(0, part.start - 80) : part.start]
 
 
 def _closes(text: str, part: Part) -> bool:

@@ -5,33 +5,35 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 
 from ...core.cleaning import IGNORED, Cleaner, Cleaning
-from . import links, mail, markup
+from . import encoding, headers, links, markup, names, quoted, tags
 from .boilerplate import Part, boilerplate
 from .copies import stand_in
-from .cuts import Cut, Span, applied, disjoint, matches, traced
+from .cuts import Cut, Span, applied, disjoint, gaps, matches, traced
 from .signatures import signatures
 
 Rule = tuple[str, Callable[[str], Iterable[Cut]]]
 Step = tuple[str, list[Cut]]
 """A kind, and its cuts in the text that the step before left."""
 
-REPAIRS: tuple[Rule, ...] = (("encoding", markup.garbled), ("markup", markup.entities))
+REPAIRS: tuple[Rule, ...] = (("encoding", encoding.garbled), ("markup", encoding.entities))
 RULES: tuple[Rule, ...] = (
-    ("encoding", markup.garbled),
-    ("markup", markup.hidden),
-    ("quoted", markup.quoted_blocks),
-    ("markup", markup.tags),
-    ("markup", markup.entities),
-    ("markup", markup.tags),  # those that were escaped
+    ("encoding", encoding.garbled),
+    ("markup", markup.rich_text),
+    ("quoted", tags.quoted_blocks),
+    ("signatures", tags.signature_blocks),
+    ("markup", tags.tags),
+    ("markup", encoding.entities),
+    ("markup", tags.tags),  # those that were escaped
+    ("quoted", markup.forum_quotes),
     ("markup", markup.marks),
-    ("quoted", mail.quoted),
-    ("headers", mail.headers),
+    ("markup", markup.markdown),
+    ("quoted", quoted.quoted),
+    ("headers", headers.headers),
     ("signatures", signatures),
     ("links", links.links),
     ("mentions", links.mentions),
 )
 _SAYS = re.compile(r"[^\W_]|[☀-➿\U0001f300-\U0001faff]")
-_UNSEEN = re.compile(r"<[^<>]*+>")
 
 
 def run_rules(text: str, rules: Iterable[Rule]) -> tuple[str, list[Step]]:
@@ -41,7 +43,7 @@ def run_rules(text: str, rules: Iterable[Rule]) -> tuple[str, list[Step]]:
         if cuts := list(rule(text)):
             cuts = disjoint(cuts)
             after = applied(text, cuts)
-            if cuts and (_UNSEEN.sub("", after) if kind == "quoted" else after).strip():
+            if cuts and (_SAYS.search(after) or (after.strip() and not _SAYS.search(text))):
                 text = after
                 steps.append((kind, cuts))
     return text, steps
@@ -68,22 +70,29 @@ def _whole(phrase: str) -> str:
     return (r"(?<!\w)" if first else "") + words + (r"(?!\w)" if last else "")
 
 
-def run_learned(
+def without_boilerplate(
     text: str, cleaner: Cleaner, own: list[Part] | None = None
 ) -> tuple[str, list[Step]]:
     """What follows the fixed rules. `own` is the text's parts, if they are at hand."""
     learned = partial(boilerplate, keys=cleaner.boilerplate_set, own=own)
     text, steps = run_rules(text, [("boilerplate", learned)])
     is_uncovered = steps and "signatures" in cleaner.cleaning.kinds  # one may lie above a notice
-    again: list[Rule] = [("signatures", signatures)] if is_uncovered else []
-    text, later = run_rules(text, (*again, *_ignoring(cleaner.cleaning)))
+    text, later = run_rules(text, [("signatures", signatures)] if is_uncovered else [])
     return text, steps + later
 
 
+def last_rules(cleaner: Cleaner) -> tuple[Rule, ...]:
+    signed: list[Rule] = [("signatures", names.ending)] if cleaner.signed else []
+    return *signed, *_ignoring(cleaner.cleaning)
+
+
 def _run_all(text: str, cleaner: Cleaner) -> tuple[str, list[Step]]:
+    if not cleaner.cleaning.is_on:
+        return text, []
     text, first = run_rules(text, fixed_rules(cleaner.cleaning))
-    text, later = run_learned(text, cleaner)
-    return text, first + later
+    text, learned = without_boilerplate(text, cleaner)
+    text, last = run_rules(text, last_rules(cleaner))
+    return text, first + learned + last
 
 
 def closed_up(text: str) -> str:
@@ -124,5 +133,4 @@ def left_out(text: str, cleaner: Cleaner) -> list[Span]:
 
 def kept_spans(text: str, cleaner: Cleaner) -> list[Span]:
     """The spans of the original that are read."""
-    edges = [0, *(at for span in left_out(text, cleaner) for at in span), len(text)]
-    return [(a, b) for a, b in zip(edges[::2], edges[1::2], strict=True) if text[a:b].strip()]
+    return [(a, b) for a, b in gaps(left_out(text, cleaner), len(text)) if text[a:b].strip()]

@@ -10,7 +10,7 @@ MIN_VARIANTS = 5  # before a short number counts as a slot: "error 404" is not "
 HEAD, PROBES = 80, 40
 
 _EDGES = ".,;:!?\"'()[]“”‘’…。！？"
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile(r"\d|[^\W_]_[^\W_]")  # or the underscore of an identifier
 _SERIAL = re.compile(r"\d{4}|\d[-/:.]\d{1,2}[-/:.]\d|\d:\d\d")
 _CALENDAR = re.compile(
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"

@@ -56,3 +56,9 @@ def traced(spans: Iterable[Span], cuts: Sequence[Cut]) -> list[Span]:
         return at + shifts[i], at + shifts[i] + 1
 
     return [(source(start)[0], source(end - 1)[1]) for start, end in spans]
+
+
+def gaps(spans: Iterable[Span], length: int) -> list[Span]:
+    """What lies between and around these spans, which are in order."""
+    edges = [0, *(at for span in spans for at in span), length]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]

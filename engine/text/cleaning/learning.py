@@ -2,15 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...core.cleaning import TITLES, Cleaner, Cleaning
 from ...core.progress import Progress, silent, steps
 from ...core.texts import Texts
 from .boilerplate import find_boilerplate, parts
-from .cleaner import closed_up, fixed_rules, run_learned, run_rules
+from .cleaner import closed_up, fixed_rules, last_rules, run_rules, without_boilerplate
 from .copies import find_stand_ins
+from .names import are_signed
 
 EXAMPLES = 3
 BLOCK = 500
@@ -50,13 +51,19 @@ def clean_corpus(texts: Sequence[str], cleaning: Cleaning, progress: Progress = 
     keys = find_boilerplate(Counter(drafts[text][0] for text in texts), split)
     cleaner = Cleaner(cleaning, keys)
 
-    clean, kinds = {}, {}
     for start in steps(range(0, len(distinct), BLOCK), "Leaving out boilerplate", progress):
         for text in distinct[start : start + BLOCK]:
             draft, first = drafts[text]
-            draft, later = run_learned(draft, cleaner, split[draft])
-            kinds[text] = {kind for kind, _ in first + later}
-            clean[text] = closed_up(draft) if kinds[text] else text
+            draft, later = without_boilerplate(draft, cleaner, split[draft])
+            drafts[text] = draft, first + later
+    signed = "signatures" in cleaning.kinds and are_signed({draft for draft, _ in drafts.values()})
+    cleaner = replace(cleaner, signed=signed)
+
+    clean, kinds, rules = {}, {}, last_rules(cleaner)
+    for text, (draft, first) in drafts.items():
+        draft, later = run_rules(draft, rules)
+        kinds[text] = {kind for kind, _ in first + later}
+        clean[text] = closed_up(draft) if kinds[text] else text
     n_changed = sum(rows[text] for text in distinct if kinds[text])
 
     counts = Counter(clean[text] for text in texts)
@@ -65,7 +72,7 @@ def clean_corpus(texts: Sequence[str], cleaning: Cleaning, progress: Progress = 
     for text in distinct:
         if read[text] != clean[text]:
             kinds[text].add("copies")
-    cleaner = Cleaner(cleaning, keys, by_key)
+    cleaner = replace(cleaner, stand_ins=by_key)
     return Cleaned(cleaner, tuple(read[text] for text in texts), _found(texts, kinds), n_changed)
 
 

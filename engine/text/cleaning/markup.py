@@ -1,118 +1,59 @@
-"""Text that was decoded twice, and the marks of HTML, Markdown, BBCode and wikis."""
+"""Markdown, rich text, and the marks of forums, wikis and chat programs."""
 
-import html
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
+from typing import TYPE_CHECKING
 
-from .cuts import Cut, matches
+from .cuts import Cut, Span, gaps, lines, matches
 
-# A first byte of UTF-8 and a later one, as Latin-1 or Windows-1252 shows them; or as a Mac does.
-_MISREAD = re.compile(
-    "[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–—‘-„†-•…‰‹›€™]|Ã |‚Ä|√[^\\x00-\\x7f]|¬£|вЂ|[РС][°-ї]Р"
-)
-_WORD = re.compile(r"[^ \t\n]{1,200}(?:(?<=Ã) )?")
-_QUOTED_PRINTABLE = re.compile(r"=\n|=(?:20|3D|0D|0A|09)|=[C-F][0-9A-F](?:=[89AB][0-9A-F]){1,3}")
-_IS_PRINTABLE = re.compile(r"=20$|=[C-F][0-9A-F]=[89AB][0-9A-F]|[a-z]=\n[a-z]", re.M)
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
-_ENTITY = re.compile(r"&(?:amp;){0,3}(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
-_TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]{0,40}+)((?:\s[^<>]*+)?)/?>|<[!?][^<>]*+>")
-_BLOCKS = "p div br hr li ul ol tr td th table h1 h2 h3 h4 h5 h6 blockquote pre section footer body"
-BLOCKS = frozenset(_BLOCKS.split())
-_UNCLOSED = BLOCKS | {"img", "meta", "link", "html", "span", "font", "a", "b", "i", "wbr", "col"}
-_HIDDEN = re.compile(r"<!--|<(style|script|head|xml)(?=[\s>])", re.I)
-_QUOTE = re.compile(
-    r"<blockquote\b|\[quote[]=]|<div\s[^<>]{0,200}(?:gmail_quote|yahoo_quoted|divRplyFwdMsg)", re.I
-)
-_QUOTE_END = re.compile(r"</blockquote>|\[/quote]", re.I)
+MAX_LINE = 2000  # of Markdown; a longer one is parsed in pieces
+
+_INLINE = re.compile(r"]\(|(?<![\w*`~])(?:[*_`]{1,3}+|~~)[^\s*_`~]")
 _MARKS = re.compile(
-    r"""\[/?(?:b|u|url|img|quote|code|size|color|font|list|center|spoiler)(?:=[^][\n]{0,300}+)?]
+    r"""\[/?(?:b|u|s|url|img|quote|code|size|color|font|list|center|spoiler|email|\*)
+        (?:=[^][\n]{0,300}+)?]
     | \[/i] | \[i](?=[^][]{1,300}+\[/i])
     | \{(?:code|color|quote|noformat|panel)(?::[^{}\n]{0,100}+)?}
-    | !\[[^][\n]{0,200}+]\([^()\s]{1,2000}+\) | \[(?:cid|image):[^][\n]{0,200}+]
+    | \[(?:cid|image|attachment|photo|signature)(?::[^][\n]{0,200}+)?]
     | ![\w-]{1,80}+\.(?:png|jpe?g|gif)(?:\|[^!\n]{0,80}+)?!
-    | ^\#{1,6}\ (?=[^\W\d]) | ^h[1-6]\.\ | ^```\w{0,20}$ | _x000[AD]_
+    | ^\#{1,6}\ (?=[^\W\d]) | ^h[1-6]\.\ | ^```\w{0,20}$ | ^[-*]\ \[[ x]] | _x000[AD]_
+    | (?<!\S):[a-z]{2,20}+(?:_[a-z]{1,20}+){1,4}:(?!\w)
     """,
     re.I | re.M | re.X,
 )
 _WRAPPED = re.compile(
-    r"""\[([^][\n]{1,200}+)]\((?:https?:|mailto:|/|\#)[^()\s]{0,2000}+\)
-    | <https?://[^<>|\s]{1,2000}+\|([^<>\n]{1,200}+)>
-    | (?<![\w*])\*\*(?=\S)([^*\n]{1,2000}+)\*\*(?![\w*])
+    r"""<https?://[^<>|\s]{1,2000}+\|([^<>\n]{1,200}+)>
+    | \[([^][|\n]{1,200}+)\|https?://[^][\s]{1,2000}+]
+    | \[\[(?:[^][|\n]{1,200}+\|)?([^][|\n]{1,200}+)]]
+    | \\(?:text(?:bf|it|tt)|emph|underline)\{([^{}]{1,2000}+)}
     """,
     re.X,
 )
-_MAY_HAVE_MARKS = re.compile(r"[\[{#`*|]|_x0|h\d\. |![\w-]")
+_MAY_HAVE_MARKS = re.compile(r"[\[{#`|_]|h\d\. |![\w-]")
 _ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?:(?:\\r)?\\n)++|\\r\\n|(?<=[.,!?])\\n")
+_QUOTE = re.compile(r"\[quote[]=]", re.I)
+_QUOTE_END = re.compile(r"\[/quote]", re.I)
 
 
-def garbled(text: str) -> Iterator[Cut]:
-    """Word by word, since a mail often joins parts that were decoded differently."""
-    if "=" in text and _IS_PRINTABLE.search(text):
-        for found in _QUOTED_PRINTABLE.finditer(text):
-            coded = bytes.fromhex(found[0].replace("=", ""))
-            yield *found.span(), coded.decode(errors="replace")
-    elif not text.isascii() and _MISREAD.search(text):
-        for found in _WORD.finditer(text):
-            if not found[0].isascii() and (fixed := _repaired(found[0])) != found[0]:
-                yield *found.span(), fixed + " " if found[0][-1] == " " else fixed
+def rich_text(text: str) -> Iterator[Cut]:
+    if text.startswith("{\\rtf"):
+        from striprtf.striprtf import rtf_to_text
 
-
-@lru_cache(maxsize=4096)
-def _repaired(word: str) -> str:
-    import ftfy
-
-    return ftfy.fix_encoding(word)
-
-
-def entities(text: str) -> Iterator[Cut]:
-    if "&" in text:
-        for found in _ENTITY.finditer(text):
-            meant = html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", found[0]))
-            if not meant.endswith(";") or meant == ";":
-                yield *found.span(), " " if meant.isspace() else meant
-
-
-def hidden(text: str) -> Iterator[Cut]:
-    """Comments, styles and scripts, with what they hold."""
-    at, unclosed = 0, set[str]()
-    while "<" in text and (found := _HIDDEN.search(text, at)):
-        closer, at = f"</{found[1].lower()}>" if found[1] else "-->", found.end()
-        if closer not in unclosed and (end := re.compile(closer, re.I).search(text, at)):
-            yield found.start(), (at := end.end()), " "
-        else:
-            unclosed.add(closer)
-        if len(unclosed) > 1:
+        try:
+            yield 0, len(text), rtf_to_text(text, errors="replace")
+        except (ValueError, LookupError, OverflowError, TypeError):  # damaged: it is read as it is
             return
 
 
-def quoted_blocks(text: str) -> Iterator[Cut]:
-    """From the first mark of a quotation to the last, or else to the end."""
-    if ("<" in text or "[" in text) and (found := _QUOTE.search(text)):
+def forum_quotes(text: str) -> Iterator[Cut]:
+    """From the first mark of a quotation to the last."""
+    if "[" in text and (found := _QUOTE.search(text)):
         ends = [end.end() for end in _QUOTE_END.finditer(text, found.end())]
-        yield found.start(), ends[-1] if ends else len(text), "\n"
-
-
-def tags(text: str) -> Iterator[Cut]:
-    """Only where the text is markup: "centre a <div>" and "List<String>" are what was written."""
-    found = list(_TAG.finditer(text)) if "<" in text else []
-    closed = {tag[2].lower() for tag in found if tag[1]}
-
-    def is_certain(tag: re.Match[str]) -> bool:
-        name = (tag[2] or "").lower()
-        return name in closed or name == "br" or tag[0].endswith("/>") or '="' in tag[0]
-
-    if any(map(is_certain, found)) or (found and text.startswith("<p>")):
-        for tag in found:
-            name = (tag[2] or "").lower()
-            if name in BLOCKS:
-                yield *tag.span(), "\n"
-            elif not name or name in _UNCLOSED or is_certain(tag):
-                yield *tag.span(), " " if _parts_words(text, tag) else ""
-
-
-def _parts_words(text: str, tag: re.Match[str]) -> bool:
-    return text[tag.end() : tag.end() + 1] == "<" and bool(tag[1])
+        yield from ((found.start(), end, "\n") for end in ends[-1:])
 
 
 def marks(text: str) -> Iterator[Cut]:
@@ -124,3 +65,29 @@ def marks(text: str) -> Iterator[Cut]:
         for found in _WRAPPED.finditer(text):
             start, end = found.span(found.lastindex or 0)
             yield from ((found.start(), start, ""), (end, found.end(), ""))
+
+
+def markdown(text: str) -> Iterator[Cut]:
+    if any(mark in text for mark in ("*", "_", "`", "](", "~~")):
+        for start, end, _ in lines(text):
+            for at in range(start, end, MAX_LINE):
+                if _INLINE.search(line := text[at : min(end, at + MAX_LINE)]):
+                    yield from ((at + a, at + b, "") for a, b in gaps(_words(line), len(line)))
+
+
+def _words(line: str) -> list[Span]:
+    """The parser keeps no positions, so each piece of text is found after the one before."""
+    spans, at = [], 0
+    for token in _parser().parseInline(line)[0].children or ():
+        if token.type in ("text", "code_inline") and token.content:
+            if (start := line.find(token.content, at)) < 0:
+                return [(0, len(line))]
+            spans.append((start, at := start + len(token.content)))
+    return spans
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("zero").enable(["emphasis", "strikethrough", "backticks", "link", "image"])

@@ -6,6 +6,7 @@ from functools import cache
 
 from .cuts import Cut, lines, matches
 from .links import PHONE
+from .phrasebook import patterns, phrases
 
 MAX_LINES, MAX_LINE = 25, 160  # of a signature
 MAX_TAIL = 400  # of one that has lost its line breaks
@@ -20,6 +21,7 @@ _CASUAL = (
     r"(?:many )?thanks(?: (?:again|in advance|a lot|so much))?"
     r"|thank you(?: (?:very much|in advance))?|cheers"
     r"|(?:all the |with )?best|warmly|yours|take care|talk soon|br|rgds|thx|ta|mfg|vg|lg"
+    r"|(?:thank(?:s| you),? (?:and )?)?have a (?:great|good|nice|lovely) (?:day|week(?:end)?)"
 )
 _GREETING = re.compile(
     r"(?:hi|hello|hey|dear|good (?:morning|afternoon|evening|day)|greetings|hallo"
@@ -28,25 +30,29 @@ _GREETING = re.compile(
     re.I,
 )
 _ADDRESSED = re.compile(
-    r"(?:(?:Hi|Hello|Hey) (?:team|all|there|support|[A-Z][a-z]{2,20})|Dear(?: [\w./]{1,20}+){1,4}),"
+    r"(?:(?:Hi|Hello|Hey|Good (?:morning|afternoon|evening))"
+    r"(?: (?:team|all|there|support|[A-Z][a-z]{2,20}))?|Dear(?: [\w./]{1,20}+){1,4}),"
 )
 _RUN_ON = re.compile(
-    rf"(?<=[.!?] )(?i:{_FORMAL}|{_CASUAL}),\ +(?=[A-Z][a-z]+\b(?!'))"
+    rf"(?:(?<=[.!?] )|(?<= )(?=Thanks,|Regards|Cheers,|Sincerely,))"
+    rf"(?i:(?:{_FORMAL}),?|(?:{_CASUAL}),)\ +(?=[A-Z][a-z]+\b(?!'))"
     r"|(?<= )(?:Kind|Best|Warm|Yours) (?i:regards|wishes|sincerely|faithfully)\b(?! to| for)"
     r"|(?<=[.!?] )(?:--|[—–~]) ?(?=[A-Z][a-z]+(?: [A-Z][\w.]*+)?(?:$|,| \|))"
 )
 _DEVICE = re.compile(
-    r"(?:^|(?<=[.!?] ))(?:sent (?:from|via|with|using) (?:my |mail for |yahoo |outlook|proton)"
+    r"(?:^|(?<=[.!?] )|(?<= )(?-i:(?=[SG])))"
+    r"(?:sent (?:from|via|with|using) (?:my |mail for |yahoo |outlook|proton)"
     r"|get outlook for )(?:[\w-]{0,20} ?){0,3}?"
     r"(?:phone|ipad|android|ios|device|mobile|galaxy|blackberry|tablet|windows|mail)\b[^\n]{0,50}$",
     re.I | re.M,
 )
+_OTHER_DEVICE = re.compile(r"Von meinem .{1,30} gesendet|Envoyé de mon |Enviado do meu ")
 _NOTICE = re.compile(
     r"""(?:(?:confidentiality\ notice|disclaimer):\ )?
         (?:this|the\ (?:information|contents?)\ (?:\w{2,9}\ ){1,2}this)
         \ (?:e-?mail|message|communication|transmission)\b[^.\n]{0,120}?
         \ (?:(?:is|are|be|contains?)\ (?:\w{3,9}\ )?(?:confidential|privileged)
-            |intended\ (?:solely|only|for\ the))[^\n]*+
+            |intended\ (?:solely|only|for\ the))(?:[^\n]++|(?<![.!\n\r])\r?\n(?=[a-z]))*+
     | if\ you\ are\ not\ the\ intended\ (?:recipient|addressee)[^\n]*+
     | please\ consider\ the\ environment\ before\ printing[^\n.]{0,40}+\.?
     """,
@@ -64,27 +70,18 @@ _ROLE = re.compile(
     re.I,
 )
 _RULE = re.compile(r"[-_=*~—–]{2,}")
+_GOES_ON = re.compile(r"\bI\b|\?")
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.I)
 
 
 @cache
 def _closing() -> re.Pattern[str]:
     """A line that begins a signature, with the phrases of a dozen more languages."""
-    from mailparser_reply.constants import MAIL_LANGUAGES
-
-    known = [p.rstrip(",，.") for own in MAIL_LANGUAGES.values() for p in own.get("signatures", ())]
+    known = (phrase.rstrip(",，.") for phrase in phrases("signatures"))
     others = "|".join(phrase for phrase in known if not phrase.startswith("/"))
     return re.compile(
         rf"(?:(?P<formal>{_FORMAL})|{_CASUAL}|{others})(?: ?[,，!./]+ ?(?P<name>.*)|$)", re.I
     )
-
-
-@cache
-def _foreign_device() -> re.Pattern[str]:
-    from mailparser_reply.constants import MAIL_LANGUAGES
-
-    known = (own.get("sent_from") for code, own in MAIL_LANGUAGES.items() if code != "en")
-    return re.compile("|".join([*filter(None, known), "Von meinem .{1,30} gesendet"]), re.I)
 
 
 def signatures(text: str) -> Iterator[Cut]:
@@ -92,14 +89,17 @@ def signatures(text: str) -> Iterator[Cut]:
         rows = [row for row in lines(text) if row[2]]
         yield from _greetings(rows[:4])
         yield from _signature(rows[1:][-MAX_LINES:], text)
-    if text.startswith(("H", "D")) and (found := _ADDRESSED.match(text)):
+    if text.startswith(("H", "D", "G")) and (found := _ADDRESSED.match(text)):
         yield *found.span(), ""
     tail = max(0, len(text) - MAX_TAIL)
     end = text[tail:]
-    if any(mark in end for mark in (", ", "egards", "ishes", "Yours", "--", "—", "–", "~")):
+    if any(
+        mark in end for mark in (", ", "hanks", "egards", "ishes", "Yours", "--", "—", "–", "~")
+    ):
         for found in _RUN_ON.finditer(text, tail):
             rest = text[found.end() :].lstrip(", \n")
-            if "\n\n" not in rest and _is_name(re.split(r"[.\n,|]", rest, maxsplit=1)[0]):
+            name = re.split(r"[.\n,|]", rest, maxsplit=1)[0].split()
+            if "\n\n" not in rest and _is_run_on_name(name, rest):
                 yield found.start(), len(text), ""
     if "ent " in end or "utlook for" in end:
         yield from ((*found.span(), "") for found in _DEVICE.finditer(text, tail))
@@ -109,6 +109,11 @@ def signatures(text: str) -> Iterator[Cut]:
         for start, stop, put in matches(_NOTICE, text):
             if text[max(0, start - 2) : start].strip(" \n.!?:*") == "" or text[start].isupper():
                 yield start, stop, put
+
+
+def _is_run_on_name(words: list[str], rest: str) -> bool:
+    """In "Thanks, Maria was lovely" and "Thanks, Maria. I will be back" the writer goes on."""
+    return not words or (_is_titled(words) and not _GOES_ON.search(rest))
 
 
 def _greetings(rows: list[Cut]) -> Iterator[Cut]:
@@ -135,14 +140,22 @@ def _signature(rows: list[Cut], text: str) -> Iterator[Cut]:
             begins = bool(closing["formal"] or closing["name"]) or not below or _is_name(below[0])
         elif _RULE.fullmatch(line):
             begins = text[start:end] == "-- " or not below or _is_card(below) or line == "--"
+        elif line.endswith(",") and len(line.split()) <= 6:  # a closing, in any words
+            begins = bool(below) and _is_person(below[0]) and _follows_prose(text, start)
         else:
             begins = _is_name(line) and _is_card([line, *below]) and _follows_prose(text, start)
         if begins:
             stop = next((row[0] for row in rows[i:] if _POSTSCRIPT.match(row[2])), len(text))
             yield start, stop, ""
             return
-        if closing or (len(line) < 60 and _foreign_device().match(line)):
+        if closing or (len(line) < 60 and _is_device(line)):
             yield start, end, ""
+
+
+def _is_device(line: str) -> bool:
+    """ "Sent from my phone" in other languages. In English, "Sent from my home" may be said."""
+    is_known = any(pattern.match(line) for pattern in patterns("sent_from"))
+    return (is_known and not line.lower().startswith("sent ")) or bool(_OTHER_DEVICE.match(line))
 
 
 def _is_name(line: str) -> bool:
@@ -153,8 +166,14 @@ def _is_name(line: str) -> bool:
     return len(words) <= 8 and _is_titled(words) and not line.endswith(("?", "!", ":"))
 
 
+def _is_person(line: str) -> bool:
+    words = re.split(r"[,|(]", line, maxsplit=1)[0].split()
+    is_short = 0 < len(words) <= 4 and not line.endswith((".", "?", "!", ":", ","))
+    return is_short and all(word[0].isupper() for word in (words[0], words[-1]))
+
+
 def _is_titled(words: list[str]) -> bool:
-    return 3 * sum(not word[0].islower() for word in words) > 2 * len(words)
+    return 3 * sum(not word[0].islower() for word in words) >= 2 * len(words)
 
 
 def _is_card(rows: list[str]) -> bool:

@@ -1,0 +1,91 @@
+"""Quoted and forwarded messages."""
+
+import re
+from collections.abc import Iterator
+
+from .cuts import Cut, lines
+from .headers import blocks, is_header, is_mail
+from .phrasebook import patterns
+
+MAX_LINE = 240  # of a line that introduces a quotation
+MAX_SUBJECT_WORDS = 12
+
+_SEPARATOR = re.compile(
+    r"""(?<![-_=])[-_=]{2,80}+\ ?(?:original\ (?:message|e-?mail|appointment)
+        |forwarded\ (?:message|by)
+        |(?:previous|reply)\ message|ursprüngliche\ nachricht|weitergeleitete\ nachricht
+        |message\ (?:d.origine|transféré)|mensaje\ (?:original|reenviado)|messaggio\ originale
+        |oorspronkelijk\ bericht)\ ?[-_=]{0,80}
+    | begin\ forwarded\ message:
+    | ^[^\n]{0,40}?\b(?:reply|respond|write)\ (?:\w{2,9}\ )?above\ this\ line\b[^\n]{0,60}+
+    | \bon\ (?=[^\n]{0,25}\d)[^\n]{0,60}?(?:\d:\d\d|\d{4}|\d/\d\d)[^\n]{0,120}?
+        (?:\n[^\n]{0,60}?)?\bwrote:
+    | (?<=[^\n])\bfrom:\ [^\n:]{1,120}+(?<=\ sent):
+    """,
+    re.I | re.M | re.X,
+)
+_MAY_SEPARATE = ("--", "__", "==", "rote:", "essage:", "ent: ", "ENT: ", "his line", "HIS LINE")
+_WROTE = re.compile(
+    r"\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev)\b|写道|писал"
+)
+_SAID = ("said:", "wrote:", "writes:")
+_MARKED = re.compile(r">(?! ?[\d£$€])")
+_MARKED_BELOW = re.compile(r"[ \r]{0,9}+\n\s{0,20}+>")
+_LEAD_IN = frozenset(
+    re.findall(
+        r"\w+", "fyi fw fwd re hi hello dear all team please pls see the below attached thanks"
+    )
+)
+
+
+def quoted(text: str) -> Iterator[Cut]:
+    """An earlier message goes only if something was written besides: else it is the message."""
+    if not any(mark in text for mark in (":", ">", "--", "：", "his line")):
+        return
+    rows = lines(text)
+    marked = [row for row in rows if _MARKED.match(row[2])]
+    cuts = [(start, end, "") for start, end, _ in marked]
+    for start, end in sorted(_introductions(text, rows)):
+        if _MARKED_BELOW.match(text, end):  # an answer may follow the quotation
+            cuts.append((start, end, " "))
+        elif start > 10 * MAX_LINE or _says_something(text[:start]):
+            cuts.append((start, len(text), ""))
+            break
+        else:
+            cuts.append((start, end, " "))
+    yield from cuts
+
+
+def _introductions(text: str, rows: list[Cut]) -> Iterator[tuple[int, int]]:
+    """Where earlier messages begin. A block of headers is left for `headers`."""
+    if any(mark in text for mark in _MAY_SEPARATE):
+        yield from (found.span() for found in _SEPARATOR.finditer(text))
+    for start, end, line in rows:
+        if not line.endswith((":", "：")) or len(line) > MAX_LINE or _SEPARATOR.search(line):
+            continue
+        if _introduces(line) or (line.endswith(_SAID) and _MARKED_BELOW.match(text, end)):
+            yield start, end
+    for block in blocks(text):
+        start = next((header.start for header in block if header.role != "other"), 0)
+        if is_mail(block, ("sender",)) and (start > MAX_LINE or not _is_subject(text[:start])):
+            yield start, start
+
+
+def _introduces(line: str) -> bool:
+    """Whether it is "On …, … wrote:", in any of a dozen languages."""
+    if _WROTE.search(line) and ("@" in line or re.search(r"\d:\d\d", line)):
+        return True
+    return any(map(str.isdigit, line)) and any(p.match(line) for p in patterns("wrote_header"))
+
+
+def _says_something(above: str) -> bool:
+    written = (line for _, _, line in lines(above) if not is_header(line))
+    rest = _SEPARATOR.sub(" ", "\n".join(written)).lower()
+    words = re.findall(r"\w+", rest)
+    return not _LEAD_IN.issuperset(words) if words else 0 < len(rest.strip()) < 4
+
+
+def _is_subject(above: str) -> bool:
+    """A ticket's title stands right above the headers of the mail that is its body."""
+    is_line = above.count("\n") == 1 and len(above.split()) <= MAX_SUBJECT_WORDS
+    return is_line and not above.rstrip().endswith((".", "?", "!"))
