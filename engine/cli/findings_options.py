@@ -49,6 +49,9 @@ class FindingsOptions:
     rank_by: Annotated[
         str | None, _option(metavar="COLUMN", help="Quote the texts with the highest number.")
     ] = None
+    skip_non_answers: Annotated[
+        bool, _option("--skip-non-answers", help='Count no text such as "n/a" in the findings.')
+    ] = False
     sentiment: Annotated[
         bool, _option("--sentiment", help="Estimate praise and complaint with a small model.")
     ] = False
@@ -77,6 +80,7 @@ class FindingsOptions:
         }
         given |= {"sentiment": self.sentiment or None, "mask": self.mask or None}
         given["not_scores"] = tuple(self.not_score) if self.not_score else None
+        given["non_answers"] = False if self.skip_non_answers else None
         given["texts"] = False if self.no_texts else None
         return before.changed(**{name: one for name, one in given.items() if one is not None})
 

@@ -83,7 +83,7 @@ def _findings_options(result: EditedRun) -> Options:
     options += [("best", chosen.best), *(("not-score", cell) for cell in chosen.not_scores)]
     options += [("period", chosen.period), ("rank-by", chosen.rank_by or None)]
     switches = {"sentiment": chosen.sentiment, "mask": chosen.mask, "no-texts": not chosen.texts}
-    return [*options, *switches.items()]
+    return [*options, ("skip-non-answers", not chosen.non_answers), *switches.items()]
 
 
 def _words(options: Options) -> list[str]:

@@ -20,7 +20,7 @@ def download_name(source: Corpus | Grouping, content: str, suffix: str, *state: 
     corpus = source if isinstance(source, Corpus) else source.corpus
     clusters = None if isinstance(source, Corpus) else (source.tree, source.level)
     file = ENDING.sub("", PurePath(corpus.table.name).name, count=1)
-    parts = _slug(file) or "texts", _slug(" ".join(corpus.text_columns)), _slug(content)
+    parts = _slug(file) or "texts", _slug(corpus.title), _slug(content)
     held = corpus.table, corpus.table.name, corpus.text_columns, corpus.rows, clusters, state
     return "_".join([*filter(None, parts), fingerprint(held)[:5]]) + suffix
 

@@ -11,6 +11,8 @@ from ..analysis.findings.statistics import ERROR_RATE, MIN_BASE
 from ..core.catalog import own_vectors
 from ..core.cleaning import KINDS, Cleaning
 from ..core.wording import counted
+from ..corpus.corpus import Corpus
+from ..corpus.selection import parse
 from ..embedding import sentiment
 from ..project.assign import Assignment
 from ..project.grouping import EditedRun
@@ -25,13 +27,24 @@ def scope(handover: Handover) -> str:
     said = f"{counted(found.total, 'document')} in {counted(len(found.order), found.noun)}"
     if trend := found.trend:
         said += f", from {trend.labels[0]} to {trend.labels[-1]}"
-    if where := result.corpus.selection.where:
-        said += f", where {' and '.join(where)}"
+    if result.corpus.selection.where:
+        said += f", where {_conditions(result.corpus)}"
+    if without := found.total - int((found.member.sum(axis=1) > 0).sum()):
+        said += f". Of those, {counted(without, 'has', 'have')} no theme"
     if uncounted := len(result.corpus) + len(result.left_out) - found.total:
-        is_flagged = isinstance(result, Assignment) and result.novel is not None
-        why = "are novel or set aside" if is_flagged else "were set aside"
-        said += f". Another {uncounted:,} {why}, and count nowhere"
+        why = {
+            "non-answers": not result.findings.non_answers,
+            "novel": isinstance(result, Assignment) and result.novel is not None,
+            "set aside": result.n_aside,
+        }
+        are = " or ".join(reason for reason, holds in why.items() if holds)
+        said += f". Not counted: {uncounted:,} more ({are})"
     return said + "."
+
+
+def _conditions(corpus: Corpus) -> str:
+    parts = (part for one in corpus.selection.where for part in parse(corpus.table, one))
+    return " and ".join(f"“{corpus.table.title(c)}” {sign} {value}" for c, sign, value in parts)
 
 
 def share_reading(found: Findings) -> str:
@@ -104,9 +117,10 @@ def paragraph(handover: Handover) -> str:
     source = result.source if isinstance(result, Assignment) else result
     assert isinstance(source, EditedRun)
     chosen, rows = corpus.selection, counted(len(corpus.table), "row")
-    steps = [f"those where {' and '.join(chosen.where)}"] if chosen.where else []
+    steps = [f"those where {_conditions(corpus)}"] if chosen.where else []
     steps += ["repeated rows counted once"] if chosen.once else []
     steps += [f"a random sample of {chosen.sample:,}"] if chosen.sample else []
+    steps += [] if result.findings.non_answers else ["without non-answers such as “n/a”"]
     said = [
         f"We analysed {counted(found.total, 'text')} from “{corpus.title}” in {corpus.table.name} "
         f"({'; '.join([rows, *steps])}) with textstrata{_version()}.",
@@ -128,7 +142,7 @@ def _version() -> str:
 def _cleaning(cleaning: Cleaning) -> list[str]:
     said = []
     if kinds := [KINDS[kind].lower() for kind in cleaning.kinds if kind != "copies"]:
-        said.append(f"The texts and quotes were cleaned of: {'; '.join(kinds)}.")
+        said.append(f"Before the model read them, the texts were cleaned of: {'; '.join(kinds)}.")
     if cleaning.ignored:
         said.append(f"The model ignored {counted(len(cleaning.ignored), 'chosen phrase')}.")
     if "copies" in cleaning.kinds:

@@ -140,8 +140,9 @@ def _method(handover: Handover, result: EditedRun) -> list[str]:
     parts = ["<h2>Method</h2>", f"<p>{escape(method.paragraph(handover))}</p>"]
     if scores := result.scores:
         whose = " after the corrections, so not the method's own" if result.is_edited else ""
+        label = result.corpus.table.title(result.corpus.label_column or "")
         parts.append(
-            f"<p>Scores against “{escape(result.corpus.label_column or '')}”{whose}: "
+            f"<p>Scores against “{escape(label)}”{whose}: "
             f"NMI {scores.nmi:.2f}, ARI {scores.ari:.2f}, accuracy {scores.accuracy:.0%}. NMI and "
             "ARI measure how well two groupings agree, from about 0 for chance to 1.</p>"
         )

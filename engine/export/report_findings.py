@@ -106,7 +106,8 @@ def _tone(handover: Handover) -> list[str]:
     return [
         f"<h2>Praise or complaint?{' (an estimate)' if tone.is_estimate else ''}</h2>",
         quiet(
-            f"{method.tone_reading(found)} Each count has its share of the {found.noun} beside it."
+            f"{method.tone_reading(found)} Each list has the {found.noun}s that lean its way, "
+            f"with their documents on that side, and what share of the {found.noun} those are."
         ),
         f'<div class="pair">{lists}</div>',
         table(header, rows),

@@ -81,7 +81,8 @@ class _Writer:
             values, number = typed(cells.tolist()) if can_type else (_values(cells), None)
             columns.append([safe(value) if isinstance(value, str) else value for value in values])
             formats.append(number)
-        self._sheet("Rows", list(frame.columns), columns, formats, wraps=False)
+        header = list(map(own.table.title, frame.columns))
+        self._sheet("Rows", header, columns, formats, wraps=False)
 
     def crosstab(self) -> None:
         """To read: each cluster's share of each segment, coloured where it is marked."""
@@ -89,7 +90,8 @@ class _Writer:
         if not (table := found.crosstab):
             return
         named = zip(table.segments.names, table.bases, strict=True)
-        header = ["name", f"All (n={table.total:,})", *(f"{s} (n={n:,})" for s, n in named)]
+        by = f"Share of each “{found.titles[table.column]}”"
+        header = [by, f"All (n={table.total:,})", *(f"{s} (n={n:,})" for s, n in named)]
         shares = np.c_[table.sizes / table.total, table.of_segment][found.order]
         columns = [[found.names[c] for c in found.order], *shares.T.tolist()]
         styles: dict[tuple[int, int], dict[str, Any]] = {}

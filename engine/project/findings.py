@@ -15,19 +15,25 @@ from ..analysis.findings.columns import (
     read_columns,
 )
 from ..analysis.findings.findings import Findings, Score, Tone, estimated_tone, rated_tone
+from ..analysis.findings.headlines import percent
 from ..analysis.findings.segments import Crosstab, crosstab, segments, values_of
 from ..analysis.findings.settings import PERIODS, FindingsSettings
 from ..analysis.findings.statistics import Marks, effects
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, silent
+from ..core.texts import Texts
 from ..core.wording import counted, listed
 from ..corpus.corpus import Corpus
 from ..corpus.table import Table
 from ..runtime.memo import CachedInMemory
+from ..text.filler import is_filler
 from .assign import Assignment
 from .grouping import Grouping
 from .pipeline.sentiment import Polarity, estimate_polarity
+
+LONGEST_NON_ANSWER = 60  # characters
+MANY_NON_ANSWERS = 0.05
 
 
 @CachedInMemory
@@ -78,6 +84,12 @@ def make_findings(result: Grouping, progress: Progress = silent) -> Findings:
     )
 
 
+def non_answers(texts: Texts) -> Marks:
+    """Whether each is only such as "n/a" or "nothing, thanks"."""
+    empty = {text for text in set(texts) if len(text) <= LONGEST_NON_ANSWER and is_filler(text)}
+    return np.array([text in empty for text in texts])
+
+
 def counted_documents(result: Grouping) -> tuple[Any, Marks]:
     """Documents by clusters, and the documents that a share is a share of.
 
@@ -87,6 +99,8 @@ def counted_documents(result: Grouping) -> tuple[Any, Marks]:
     base = np.ones(len(result.corpus), bool) if result.has_themes else member.sum(axis=1) > 0
     if isinstance(result, Assignment) and result.novel is not None:
         base &= ~result.novel
+    if not result.findings.non_answers:
+        base &= ~non_answers(result.corpus.texts)
     return (member.multiply(base[:, None]) > 0).tocsc(), base
 
 
@@ -179,6 +193,16 @@ def _trend(
 
 def _notices(corpus: Corpus, chosen: FindingsSettings, found: Findings) -> list[Notice]:
     said, columns = [], columns_of(corpus).by_name
+    empty = int((non_answers(corpus.texts) & found.base).sum())
+    if empty >= max(1, MANY_NON_ANSWERS * found.total):
+        are = counted(empty, "document is a non-answer", "documents are non-answers")
+        said.append(
+            warning(
+                f"{are} ({percent(empty / found.total)}), such as “n/a” or “nothing”. They count "
+                "in every figure, unless they are left out.",
+                "skip-non-answers",
+            )
+        )
     if (score := found.score) and score.suspects:
         codes = " and ".join(score.suspects)
         said.append(

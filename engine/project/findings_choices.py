@@ -17,6 +17,7 @@ SUMMARIES = {
     "not_scores": "Chose the values that are no score",
     "groups": "Grouped values",
     "period": "Chose the period",
+    "non_answers": "Chose whether non-answers count",
     "sentiment": "Chose what tells praise from complaint",
     "rank_by": "Chose how quotes are ranked",
     "pinned": "Pinned quotes",

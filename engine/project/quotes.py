@@ -8,13 +8,15 @@ import numpy as np
 from ..analysis.findings.scores import kindness
 from ..analysis.profiles import without_repeats
 from ..core.arrays import Floats, Ints, cluster_means, unit
+from ..core.cleaning import Cleaning
+from ..corpus.values import numbers
 from ..text.cleaning.cleaner import clean
 from .findings import columns_of, in_use
 from .grouping import EditedRun, Grouping
 
 QUOTES = 3
 MAX_WEIGHED = 50
-SHORT, LONG = 60, 260  # characters; a shorter text says little, and a longer one must be cut
+SHORT, LONG = 60, 200  # characters; a shorter text says little, and a longer one must be cut
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,10 @@ class Quote:
 
 
 def quotable(result: Grouping, text: str) -> str:
-    """Cleaned, but with the phrases that the model ignores: a quote must not change its sense."""
+    """Cleaned, but with no word cut from inside a sentence: a quote must not change its sense."""
     cleaner = result.units.cleaner
-    return clean(text, replace(cleaner, cleaning=replace(cleaner.cleaning, ignored=())))
+    kinds = tuple(kind for kind in cleaner.cleaning.kinds if kind not in ("links", "mentions"))
+    return clean(text, replace(cleaner, cleaning=Cleaning(kinds)))
 
 
 def examples(result: Grouping, documents: Ints) -> list[str]:
@@ -86,5 +89,8 @@ class Quotes:
         if column := in_use(result.corpus, result.findings).rank_by:
             scale = columns_of(result.corpus).by_name[column].scale
             assert scale, "see `in_use`"
-            keys.append(-scale.values[result.rows])  # NaN sorts last
+            # Among votes, 99 is no code for "no answer".
+            values = numbers(result.corpus.table.column(column)) if scale.codes else None
+            values = scale.values if values is None else values
+            keys.append(-values[result.rows])  # NaN sorts last
         return np.lexsort(keys)

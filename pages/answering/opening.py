@@ -1,19 +1,26 @@
 """The top of the Findings page: the columns in use, and the findings in sentences."""
 
+from functools import partial
 from html import escape
+from typing import Any
 
 import streamlit as st
 
 from engine.analysis.findings.findings import Findings
 from engine.analysis.findings.headlines import headlines, nothing_found
+from engine.core.wording import counted
 from engine.embedding import sentiment
 from engine.embedding.checkpoint import local
+from engine.export.handover import Handover
+from engine.export.method import scope
+from engine.project.choices import show_level
 from engine.project.findings import columns_of, findings_of, in_use
 from engine.project.findings_choices import set_findings
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.sentiment import estimate_polarity
 from engine.runtime import limits
 from pages.shared import say
+from pages.shared.controls import bound
 from pages.shared.session import act, widgets
 from pages.shared.work import recall, request, withdraw
 
@@ -50,18 +57,12 @@ def findings(result: EditedRun) -> Findings:
 
 
 def show(result: EditedRun, found: Findings) -> None:
+    say.small(f"“{result.corpus.title}”: {scope(Handover(result, found))}")
     _columns(result)
     every = (*result.notices, *found.notices)
     if warnings := [notice.message for notice in every if notice.severity == "warning"]:
         say.warning("\n".join(warnings))
-    if (score := found.score) and score.suspects:
-        st.button(
-            "Leave them out of the score",
-            type="primary",
-            on_click=act,
-            args=(set_findings,),
-            kwargs={"not_scores": (*result.findings.not_scores, *score.suspects)},
-        )
+    _remedies(result, found)
     with st.container(key="headlines"):
         for i, one in enumerate(recall("headlines", found, lambda: headlines(found))):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -75,6 +76,19 @@ def show(result: EditedRun, found: Findings) -> None:
     say.notes(found.notices)
 
 
+def _remedies(result: EditedRun, found: Findings) -> None:
+    changes: dict[str, dict[str, Any]] = {}
+    if any("skip-non-answers" in notice.options for notice in found.notices):
+        changes["Leave the non-answers out"] = {"non_answers": False}
+    if (score := found.score) and score.suspects:
+        not_scores = *result.findings.not_scores, *score.suspects
+        changes["Leave those marks out of the score"] = {"not_scores": not_scores}
+    if changes:
+        with st.container(horizontal=True):
+            for label, change in changes.items():
+                st.button(label, type="primary", on_click=act, args=(set_findings,), kwargs=change)
+
+
 def _columns(result: EditedRun) -> None:
     corpus = result.corpus
     chosen, options = in_use(corpus, result.findings), columns_of(corpus).options
@@ -86,6 +100,14 @@ def _columns(result: EditedRun) -> None:
                 format_func=lambda name: corpus.table.title(name) if name else "(none)",
                 help=help,
                 disabled=not options[role],
-                width=160,
                 **setting(role, getattr(chosen, role)),
+            )
+        if len(levels := result.tree.levels) > 1:
+            noun = "theme" if result.has_themes else "cluster"
+            st.selectbox(
+                "Level",
+                range(len(levels)),
+                format_func=lambda level: counted(len(levels[level].in_use), noun),
+                help="From a few broad groups to many specific ones.",
+                **bound("findings level", result.level, partial(act, show_level)),
             )

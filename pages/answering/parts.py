@@ -74,7 +74,10 @@ def _documents(result: Grouping, found: Findings, about: str, documents: Ints) -
         row_height=56,
         height=min(520, 40 + 56 * len(table)),
         column_config={
-            name: st.column_config.TextColumn(width=620) for name in corpus.text_columns
+            name: st.column_config.TextColumn(
+                corpus.table.title(name), width=620 if name in corpus.text_columns else None
+            )
+            for name in columns
         },
     )
     more = f" Only the first {MAX_READ:,} are listed." if len(documents) > MAX_READ else ""

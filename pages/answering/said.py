@@ -46,6 +46,10 @@ def show(result: EditedRun, found: Findings) -> None:
     say.small(
         f"{share_reading(found)} Click a heading to sort, or double-click a quote to read it."
     )
+    st.checkbox(
+        "Count non-answers, such as “n/a” and “nothing”",
+        **setting("non_answers", result.findings.non_answers),
+    )
     st.subheader("Choose the quotes")
     _choose(result, found, quotes)
 

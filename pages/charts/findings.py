@@ -57,7 +57,7 @@ def tone_chart(found: Findings, tone: Tone, shown: list[int]) -> go.Figure:
 
 
 def cost_chart(found: Findings, score: Score, shown: list[int]) -> go.Figure:
-    effects, title = score.effects, plain(found.titles[score.column])
+    effects, title = score.effects, plain(found.titles[score.column], 50)
     shown = sorted((c for c in shown if effects.count[c]), key=lambda c: -score.harm[c])
     chart, rows = _by_cluster(found, shown, f"Mean {title}"), list(range(len(shown)))
     fills = [found.colour(c) for c in shown]
@@ -105,7 +105,7 @@ def crosstab_chart(found: Findings, table: Crosstab, shown: list[int], way: str)
             f"{plain(found.names[shown[i]], 60)}<br>{table.counts[shown[i], j]:,} of the "
             f"{table.bases[j]:,} in {plain(table.segments.names[j], 60)}"
         )
-    chart = _by_cluster(found, shown, plain(found.titles[table.column], 60), 32)
+    chart = _by_cluster(found, shown, plain(found.titles[table.column], 100), 32)
     top = np.nanmax(np.where(small, 0, values), initial=0) or 1
     shared = {
         "texttemplate": "%{text}",

@@ -77,7 +77,10 @@ def _assign(result: EditedRun, table: Table) -> Assignment | None:
         guess = ()
     say.small(f"{table.name}, {counted(len(table), 'row')}")
     text = st.multiselect(
-        "Its text columns", table.columns, **kept(f"new text {table.digest}", list(guess))
+        "Its text columns",
+        table.columns,
+        format_func=table.title,
+        **kept(f"new text {table.digest}", list(guess)),
     )
     if not text:
         st.info("Choose the column that holds the text.")

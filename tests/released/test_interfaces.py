@@ -13,6 +13,7 @@ from tests.support import ROOT, TOPICS, read_csv
 FILE = "delimiter encoding format header json label sample sheet skip text where once sample-seed"
 MODEL = "exact max-tokens model scheduler whole seed k"
 FINDINGS = "findings score by date best not-score period rank-by sentiment mask no-texts level"
+FINDINGS += " skip-non-answers"
 OUTPUT = f"out exact-cells report save {FINDINGS}"
 FLAGS = {
     "app": "",

@@ -69,6 +69,9 @@ def _read(name: str, cells: list[str]) -> Column:
     when = None if scale else dates(cells)
     if when is not None and (both := _in_two_orders(cells, when)) is not None:
         return Column(None, both, None, 0, TWO_ORDERS)
+    if scale and scale.codes:
+        codes = ", ".join(f"{code:g}" for code in scale.codes)
+        return Column(scale, None, None, 0, f"Among ratings, {codes} is read as “no answer”.")
     if scale or when is not None:
         return Column(scale, when, None, 0, assumption(cells))
     filled = Counter(filter(None, cells))

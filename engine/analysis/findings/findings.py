@@ -70,8 +70,12 @@ class Tone:
         return self.sides[side][:, [cluster]].nonzero()[0]
 
     def ranked(self, side: int) -> list[int]:
-        """The clusters by how many documents take this side."""
-        counts = self.counts[:, side]
+        """The clusters that lean to this side, by how many of their documents take it.
+
+        Where nearly everyone rates well, even the worst cluster has many good ratings.
+        """
+        leans = self.shares[:, side] >= self.overall[side] / max(1, self.overall.sum())
+        counts = self.counts[:, side] * leans
         return [c for c in np.argsort(-counts, kind="stable").tolist() if counts[c]]
 
 

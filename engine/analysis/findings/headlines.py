@@ -12,7 +12,7 @@ from .findings import Findings
 from .scores import COMPLAINT, PRAISE
 
 FEWEST, MOST = 3, 5
-MAX_TITLE = 60
+MAX_TITLE = 120
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,6 +37,8 @@ class Scale:
     words: dict[float, str] = field(default_factory=dict)
     """For Likert answers, what each number stands for, the lowest first."""
     signs: Floats | None = None  # (rows,) of Likert answers: 1 favourable, 0 neutral, -1 not
+    codes: tuple[float, ...] = ()
+    """Numbers that were read as "no answer"."""
 
     @property
     def is_rating(self) -> bool:
@@ -58,7 +60,7 @@ def read_scale(cells: Sequence[str]) -> Scale | None:
     coded = np.isin(values, MISSING_CODES)
     rest = values[~coded & ~np.isnan(values)]
     if len(rest) > coded.sum() and rest.min() >= 0 and rest.max() <= TOP_RATING:
-        values = np.where(coded, np.nan, values)
+        return Scale(np.where(coded, np.nan, values), codes=tuple(np.unique(values[coded])))
     return Scale(values)
 
 

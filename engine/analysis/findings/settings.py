@@ -21,6 +21,8 @@ class FindingsSettings:
     """A column, one of its values, and the name of the group that the value counts under."""
     period: str | None = None
     """One of `PERIODS`. None is the shortest that leaves enough documents in each."""
+    non_answers: bool = True
+    """Whether texts such as "n/a" count as documents."""
     sentiment: bool = False
     """Whether praise and complaint are estimated from the texts, and not taken from the score."""
     rank_by: str = ""
@@ -52,6 +54,7 @@ class Choices(TypedDict, total=False):
     not_scores: tuple[str, ...]
     groups: tuple[tuple[str, str, str], ...]
     period: str | None
+    non_answers: bool
     sentiment: bool
     rank_by: str
     pinned: tuple[str, ...]

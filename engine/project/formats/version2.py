@@ -92,6 +92,7 @@ class FindingsSettings:
     not_scores: tuple[str, ...] = ()
     groups: tuple[tuple[str, str, str], ...] = ()
     period: str | None = None
+    non_answers: bool = True
     sentiment: bool = False
     rank_by: str = ""
     pinned: tuple[str, ...] = ()

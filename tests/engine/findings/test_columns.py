@@ -157,3 +157,11 @@ def test_dates_in_two_orders_are_each_read_like_their_kind():
     days = columns_of(result.corpus).by_name["date"].when[-6:].astype("datetime64[D]").astype(str)
     assert " ".join(days) == "2022-05-31 2022-02-01 2022-05-31 2022-01-02 2021-12-25 NaT"
     assert "day first and some the month" in findings_of(result).notices[0].message
+
+
+def test_99_is_no_answer_among_ratings_and_the_most_among_votes():
+    project = topic_project(n=cycle("1", "2", "3", "4", "5", "99", "2"))
+    result = set_findings(project, score="n", rank_by="n").result()
+    found = findings_of(result)
+    assert found.score.effects.overall < 5 and "99 is read as “no answer”" in str(found.notices)
+    assert Quotes(result).of(1, found.documents(1))[0].row % 7 == 5

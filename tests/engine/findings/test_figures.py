@@ -169,3 +169,9 @@ def test_years_have_no_months_and_a_stray_date_stretches_nothing():
     assert trends.periods_for(years) == ["year", "decade", "century"]
     when = np.r_[FRAME.when.to_numpy(), np.datetime64("1900-01-01")]
     assert trends.usual_period(when, trends.periods_for(when)) == "month"
+
+
+def test_a_theme_that_is_rated_badly_is_not_among_the_praised_however_large():
+    member = csc_array(np.repeat(np.eye(2), [100, 10], axis=0) > 0)
+    tone = rated_tone(member, np.repeat([COMPLAINT, PRAISE], [40, 70]))
+    assert (tone.ranked(PRAISE), tone.ranked(COMPLAINT)) == ([1], [0])

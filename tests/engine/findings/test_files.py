@@ -14,6 +14,7 @@ from openpyxl import load_workbook
 
 from engine import Result, cluster, load
 from engine.analysis import maps
+from engine.corpus.selection import Selection
 from engine.export.downloads import download_name
 from engine.project import corrections
 from engine.project.findings_choices import pin
@@ -28,10 +29,10 @@ def quick_map(monkeypatch):
 
 @pytest.fixture
 def survey(tmp_path, monkeypatch):
-    """Sport is rated low. Every text ends in an address and a telephone number."""
+    """Sport is rated low. Every text holds an address and a telephone number."""
     monkeypatch.chdir(tmp_path)
     frame = pd.DataFrame(topic_rows(40), columns=["text", "topic"])
-    frame["text"] += [f" jo{i}@example.org 020 7946 0{i:03}" for i in frame.index]
+    frame["text"] += [f" jo{i}@example.org 020 7946 0{i:03} and so on" for i in frame.index]
     frame["stars"] = np.where(frame.topic == "sport", 1, 4) + frame.index % 2
     frame["town"] = np.resize(["Ayr", "Bath", "Bath"], 120)
     frame["day"] = pd.date_range("2024-01-01", periods=120).strftime("%d/%m/%Y")
@@ -60,9 +61,8 @@ def test_the_workbook_agrees_with_the_rows_that_out_writes(cli, survey, tiny):
         assert book["Rows"][row["name"]].tolist() == own.astype(int).tolist()
     counts = book["Segments"].pivot(index="name", columns="segment", values="documents")
     assert (counts == pd.crosstab(out.cluster_name, out.town)).all(axis=None)
-    assert np.allclose(
-        book["Crosstab"].set_index("name")["Ayr (n=40)"][counts.index], counts.Ayr / 40
-    )
+    grid = book["Crosstab"].set_index("Share of each “town”")
+    assert np.allclose(grid["Ayr (n=40)"][counts.index], counts.Ayr / 40)
     months = pd.to_datetime(out.day, dayfirst=True).dt.month
     trend = book["Trend"].pivot(index="name", columns="month_starting", values="documents")
     assert (trend.to_numpy() == pd.crosstab(out.cluster_name, months)).all(axis=None)
@@ -96,7 +96,7 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
 
 
 def test_texts_can_be_masked_or_left_out_of_both_files(survey, tiny):
-    result = cluster(load("my survey.csv", text="text"), k=3, model=tiny, clean=False)
+    result = cluster(load("my survey.csv", text="text"), k=3, model=tiny)
 
     def written(**choices):
         result.report("r.html", **choices)
@@ -166,3 +166,37 @@ def test_downloads_of_different_things_have_different_names():
         *questions,
     ]
     assert len({download_name(source, "rows", ".csv") for source in sources}) == len(sources)
+
+
+def test_a_surveys_question_is_given_in_words_wherever_its_column_is_named(tmp_path):
+    result = topic_result(Q2=[1, 5] * 31, Q3=["a", "b"] * 31, Q4=["2020", "2021"] * 31)
+    asked = {name: f"What of {name.upper()}?" for name in result.corpus.table.columns}
+    table = replace(result.corpus.table, questions=asked)
+    corpus = replace(result.corpus, table=table, selection=Selection(("Q2 > 0",)))
+    survey, chosen = Result(replace(result, corpus=corpus)), {"score": "Q2", "by": "Q3"}
+    survey.report(tmp_path / "r.html", **chosen)
+    survey.workbook(tmp_path / "f.xlsx", **chosen)
+    for held in (unescape((tmp_path / "r.html").read_text()), cells(tmp_path / "f.xlsx")):
+        prose = re.sub(r"textstrata cluster .*report.html", "", held)
+        assert all(f"{name}: {question}" in prose for name, question in asked.items())
+        assert not re.findall(r"Q\d(?!: What|\?)", prose)
+    assert "What-of-TEXT" in download_name(corpus, "rows", ".csv")
+
+
+def test_non_answers_are_warned_of_and_can_be_left_out_of_every_figure(cli, survey, tiny):
+    survey.loc[:29, "text"] = ["n/a", "Nothing.", "Did not answer"] * 10
+    survey.to_csv("my survey.csv", index=False)
+    words = shlex.split(f"cluster 'my survey.csv' --model {tiny} --text text --findings f.xlsx")
+    assert "30 documents are non-answers (25%)" in " ".join(cli(*words).err.split())
+    assert "are non-answers" not in cli(*words, "--skip-non-answers").err
+    table = pd.read_excel("f.xlsx", engine="openpyxl")
+    assert table.documents.sum() == 90
+    assert table["mean"] @ table.share == pytest.approx(survey.stars[30:].mean())
+
+
+def test_with_nothing_left_to_count_both_files_are_still_written(tmp_path, tiny):
+    frame = pd.DataFrame({"text": ["n/a", "nothing", "none", "thanks"], "stars": [1, 2, 3, 4]})
+    result = cluster(load(frame, text="text"), k=2, model=tiny)
+    result.report(tmp_path / "r.html", non_answers=False)
+    result.workbook(tmp_path / "f.xlsx", non_answers=False)
+    assert "Not counted: 4 more (non-answers)" in cells(tmp_path / "f.xlsx")
