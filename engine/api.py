@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
+from warnings import warn
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,7 @@ from .export import themes as theming
 from .export.handover import Handover, hand_over
 from .export.summary import summary
 from .export.tables import result_frame, write_frame
+from .project import model_names
 from .project.assign import Assignment, new_corpus
 from .project.choices import guide_settings, guided_setup
 from .project.coding.choices import beside_codes, codebook_in_use, decide, with_codebook
@@ -36,10 +38,12 @@ from .project.coding.queue import next_documents
 from .project.coding.running import run_themes, start_themes
 from .project.findings import check_settings
 from .project.grouping import EditedRun, Grouping
+from .project.naming import profiles
 from .project.novelty import assign_new
 from .project.project import Project
 from .project.running import run_project
 from .project.setup import Setup
+from .runtime.chat import language_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +85,15 @@ class Result:
     @property
     def names(self) -> tuple[str, ...]:
         return self._grouping.names
+
+    @property
+    def descriptions(self) -> dict[int, str]:
+        """One line for each cluster that has documents."""
+        return {one.cluster: one.description for one in profiles(self._grouping)}
+
+    @property
+    def keywords(self) -> dict[int, tuple[str, ...]]:
+        return {one.cluster: one.keywords for one in profiles(self._grouping)}
 
     @property
     def themes(self) -> list[list[str]]:
@@ -186,6 +199,25 @@ class Result:
         if not isinstance(result := self._choosing(choices), EditedRun):
             raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
         write_report(result, Path(path), progress)
+
+    def llm_prompts(self) -> dict[int, str]:
+        """All that `named_by_llm` would send, by cluster."""
+        return model_names.prompts(self._own("names"))
+
+    def named_by_llm(
+        self, address: str, model: str = "", *, key: str = "", progress: Progress = silent
+    ) -> "Result":
+        """With the names and descriptions that a server with OpenAI's interface writes.
+
+        It warns if only some could be had, and raises if none could.
+        """
+        result, server = self._own("names"), language_model(address, model, key)
+        replies = model_names.ask(server, model_names.prompts(result), progress)
+        edit, notice = model_names.adopt(result, replies)
+        if notice:
+            warn(notice.message, stacklevel=2)
+        assert self._project
+        return _result(self._project.correct(result, edit))
 
     def _choosing(self, choices: Choices) -> Grouping:
         check_settings(self.corpus.table, self.corpus.text_columns, FindingsSettings(**choices))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.exploring import export, header, html, map, new_rows, overview, read, search
+from pages.exploring import export, header, html, map, names, new_rows, overview, read, search
 from pages.shared.controls import kept
 from pages.shared.history import left_behind
 from pages.shared.runs import need_result
@@ -10,6 +10,7 @@ from pages.shared.runs import need_result
 VIEWS = {
     "Map": map.show,
     "Read": read.show,
+    "Names": names.show,
     "Search": search.show,
     "Export and save": export.show,
     "New rows": new_rows.show,

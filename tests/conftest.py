@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine.runtime import memo
+from engine.runtime import chat, memo
+from tests.chat_server import ChatServer
 from tests.support import Run, build_tiny_model, topic_rows, write_csv
 
 settings.register_profile(
@@ -23,6 +24,8 @@ def cache(tmp_path, monkeypatch):
     monkeypatch.delenv("TEXTSTRATA_KEEP", raising=False)
     monkeypatch.delenv("TEXTSTRATA_CORPORA", raising=False)
     monkeypatch.delenv("TEXTSTRATA_SHARED", raising=False)
+    for name in (chat.ADDRESS, chat.MODEL, chat.KEY):
+        monkeypatch.delenv(name, raising=False)
     memo.forget()
     return tmp_path / "cache"
 
@@ -42,3 +45,10 @@ def topics_csv(tmp_path):
 @pytest.fixture
 def cli(capsys):
     return lambda *arguments: Run(capsys, arguments)
+
+
+@pytest.fixture
+def llm():
+    """A server that answers as a language model's does."""
+    with ChatServer() as server:
+        yield server

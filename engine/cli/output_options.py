@@ -22,6 +22,7 @@ from ..project.project import Project
 from ..runtime.files import check_writable
 from . import options
 from .findings_options import FindingsOptions, show_findings
+from .name_options import NameOptions
 from .output import progress_bar, show_result
 
 Write = Callable[[Path, Progress], None]
@@ -86,7 +87,7 @@ class RowOptions(FindingsOptions):
 
 
 @dataclass(frozen=True)
-class OutputOptions(RowOptions):
+class OutputOptions(NameOptions, RowOptions):
     save: Annotated[
         Path | None,
         Option(metavar="FILE.strata", help="Save a project, for the app and for assign."),
@@ -99,11 +100,16 @@ class OutputOptions(RowOptions):
     def paths(self) -> list[Path | None]:
         return [*super().paths, self.save, self.report]
 
+    def check(self, inputs: Sequence[Path | None], *more: Path | None) -> None:
+        super().check(inputs, *more)
+        self.check_address()
+
     def finish_project(
         self, project: Project, *more: tuple[Path | None, Write], to_review: Ints | None = None
     ) -> None:
         chosen = self.chosen(project.setup.findings)
         project = self.at_level(project).choose("Chose the findings' columns", findings=chosen)
+        project = self.named(project)
         result = project.finished()
 
         def save(path: Path, progress: Progress) -> None:

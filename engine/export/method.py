@@ -15,6 +15,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.selection import parse
 from ..embedding import sentiment
 from ..project.assign import Assignment
+from ..project.edits import BY_MODEL
 from ..project.grouping import EditedRun
 from ..project.runs import EnsembleRun, GuidedRun
 from . import command
@@ -178,7 +179,10 @@ def _grouping(result: EditedRun) -> list[str]:
     said.append(f"{embedded} and grouped by {how} (random seed {settings.seed}).")
     if len(result.tree.levels) > 1:
         said.append(f"We report level {result.level + 1} of {len(result.tree.levels)}.")
-    if result.edits or len(result.left_out):
+    actions = {edit.action for edit in result.edits}
+    if BY_MODEL in actions:
+        said.append("A language model wrote names and descriptions from samples of the texts.")
+    if actions - {BY_MODEL} or len(result.left_out):
         said.append("An analyst then corrected the groups or their names.")
     return said
 

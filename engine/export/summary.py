@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from ..core.clustering import Clustering
 from ..project.grouping import Grouping
 
 
@@ -16,15 +17,19 @@ def summary(result: Grouping) -> dict[str, Any]:
         "label_column": corpus.label_column,
         **result.details,
         "k": len(listed),
-        "clusters": [
-            {"cluster": c, "name": result.names[c], "size": int(sizes[c])} for c in listed
-        ],
+        "clusters": [_cluster(result.clustering, c) for c in listed],
         **(_passages(result) if result.has_themes else {}),
         "set_aside": result.n_aside,
         "edited": result.is_edited,
         "scores": asdict(result.scores) if result.scores else None,
         "warnings": list(map(str, result.notices)),
     }
+
+
+def _cluster(clustering: Clustering, c: int) -> dict[str, Any]:
+    """With its description if a person or a language model gave one."""
+    entry = {"cluster": c, "name": clustering.names[c], "size": int(clustering.sizes[c])}
+    return entry | ({"description": line} if (line := clustering.descriptions.get(c)) else {})
 
 
 def _passages(result: Grouping) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from ..core.clustering import ASIDE, Author, Clustering, Tree
 
 RENAME, MERGE, SPLIT, MOVE, SET_ASIDE = "rename", "merge", "split", "move", "set aside"
 BRING_BACK, CARRY, GROUP, LEARN = "bring back", "carry", "group", "learn"
+BY_MODEL = "language model"
 MAX_CHANGED = 0.1  # a cluster that gains or loses more is not the one whose firmness was measured
 
 

@@ -6,10 +6,11 @@ It rests on counts of words alone, so it needs neither the model nor the vectors
 from collections.abc import Collection, Mapping, Sequence
 
 from ...analysis.candidates import rank_phrases
-from ...analysis.naming import choose_names, name_levels
+from ...analysis.keywords import telling_rows
+from ...analysis.naming import alternatives, choose_names, name_levels
 from ...analysis.profiles import Profile, read_profiles
 from ...core.arrays import Ints
-from ...core.clustering import Clustering
+from ...core.clustering import Clustering, Tree
 from ...core.progress import Progress, silent
 from ...core.texts import Texts
 from .text import count_phrases
@@ -48,3 +49,24 @@ def cluster_profiles(
 ) -> list[Profile]:
     """The keywords and the description of each cluster in use, the largest first."""
     return read_profiles(count_phrases(texts, progress=progress), texts, clustering, question)
+
+
+def other_names(
+    texts: Texts, tree: Tree, level: int, *, question: str = ""
+) -> list[tuple[str, ...]]:
+    """For each cluster of a level, names that no cluster of that level or above it has."""
+    phrases, (own, *below) = count_phrases(texts), tree.levels[level:]
+    finer = below[0].labels if below else None
+    rankings = rank_phrases(phrases, own.labels, own.k, finer, question)
+    taken = [one.names[c] for one in tree.levels[: level + 1] for c in one.in_use]
+    return [alternatives(phrases, ranking, taken) for ranking in rankings]
+
+
+def telling_texts(
+    texts: Texts, clustering: Clustering, count: int, *, question: str = ""
+) -> list[list[str]]:
+    """For each cluster, different texts that show what it is about."""
+    phrases = count_phrases(texts)
+    rankings = rank_phrases(phrases, clustering.labels, clustering.k, question=question)
+    rows = (telling_rows(phrases, ranking, count) for ranking in rankings)
+    return [[texts[i] for i in phrases.documents[own].tolist()] for own in rows]

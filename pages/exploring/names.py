@@ -1,0 +1,95 @@
+"""All names and descriptions in one table, with other names to pick from."""
+
+from uuid import uuid4
+
+import pandas as pd
+import streamlit as st
+
+from engine.project import naming
+from engine.project.corrections import MAX_NAME_LENGTH
+from engine.project.grouping import EditedRun
+from pages.shared.runs import correct
+from pages.shared.work import recall
+
+from . import language_model
+
+TABLE, PICKED = "table of names", "picked name"
+NAME, DESCRIPTION = "Name", "Description"
+AUTHORS = {"keywords": "Texts", "seed": "Seed", "person": "You", "model": "Model"}
+ROW_HEIGHT, MAX_ROWS = 35, 15
+
+
+def show(result: EditedRun) -> None:
+    table = recall("names", result, lambda: _table(result))
+    st.caption(
+        "Double-click a name or a description to write your own, or pick another name from its "
+        "row's menu. Empty a cell to have it taken from the texts again."
+    )
+    key = _key(result, table)
+
+    def typed() -> None:
+        names, lines = (_changed(table, key, column) for column in (NAME, DESCRIPTION))
+        if names or lines:
+            correct(result, naming.reword, names, lines)
+
+    def picked() -> None:
+        click = st.session_state[PICKED]
+        correct(result, naming.reword, {int(table.index[click.row]): click.label}, {})
+
+    columns = st.column_config
+    st.data_editor(
+        table,
+        key=key,
+        on_change=typed,
+        hide_index=True,
+        height=ROW_HEIGHT * (min(len(table), MAX_ROWS) + 1) + 3,
+        disabled=[column for column in table if column not in (NAME, DESCRIPTION)],
+        column_config={
+            NAME: columns.TextColumn(width=230, max_chars=MAX_NAME_LENGTH),
+            "Others": columns.ButtonColumn(
+                width=65, help="Other names that its texts support.", key=PICKED, on_click=picked
+            ),
+            "Size": columns.NumberColumn(width=55, format="localized"),
+            "By": columns.TextColumn(width=55, help="Where the name comes from."),
+            DESCRIPTION: columns.TextColumn(width=400, max_chars=naming.MAX_DESCRIPTION),
+        },
+    )
+    language_model.show(result)
+
+
+def _table(result: EditedRun) -> pd.DataFrame:
+    others, parents = naming.alternatives(result), result.tree.parents(result.level)
+    rows = {
+        one.cluster: {
+            NAME: one.name,
+            "Others": list(others[one.cluster]),
+            "Size": one.size,
+            "By": AUTHORS[result.clustering.author(one.cluster)],
+            DESCRIPTION: one.description,
+        }
+        for one in naming.profiles(result)
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    if parents:
+        above = result.tree.levels[result.level - 1].names
+        table["Part of"] = [above[parents[c]] for c in table.index]
+    return table
+
+
+def _changed(table: pd.DataFrame, key: str, column: str) -> dict[int, str]:
+    """By cluster, what the widget shows in place of the project's own words."""
+    edits = st.session_state.get(key, {}).get("edited_rows", {})
+    typed = {
+        int(table.index[row]): new[column] or "" for row, new in edits.items() if column in new
+    }
+    return {c: text for c, text in typed.items() if text != table.at[c, column]}
+
+
+def _key(result: EditedRun, table: pd.DataFrame) -> str:
+    """The widget keeps its place while what was typed in it holds. After Undo it starts anew."""
+    rows = result.run.request.key, result.level, table.index.tolist()
+    drawn, key = st.session_state.get(TABLE, (None, ""))
+    if drawn != rows or _changed(table, key, NAME) or _changed(table, key, DESCRIPTION):
+        key = f"{TABLE} {uuid4().hex}"
+        st.session_state[TABLE] = rows, key
+    return key
