@@ -130,3 +130,16 @@ def test_a_public_corpus_shows_its_terms_before_any_download(visit, monkeypatch)
     assert "non-commercial" in visit.settle().text and "downloaded" not in visit.text
     visit.widget("button", "Download it").click().run()
     assert "Connect to the internet" in visit.text
+
+
+def test_rows_are_filtered_and_repeats_counted_once(visit):
+    rows = [[text, str(1 + i % 5), f"visitor {i}"] for i, (text, _) in enumerate(topic_rows())]
+    low = [row for row in rows if int(row[1]) <= 3]
+    drop(visit, "a.csv", delimited([["text", "stars", "who"], *rows, *low[:12]]))
+    assert "12 rows" in visit.text and len(visit.project.setup.corpus) == 72
+    visit.set("selectbox", "Keep the rows where", "stars").set("selectbox", "Comparison", "<=")
+    visit.set("multiselect", "Value", ["3"]).press("Add the filter")
+    assert len(visit.project.setup.corpus) == len(low) + 12
+    visit.set("toggle", "Count repeats once", True)
+    assert list(visit.project.setup.corpus.texts) == [text for text, *_ in low]
+    assert len(visit.press("Remove").project.setup.corpus) == len(rows)
