@@ -13,7 +13,7 @@ from engine.teaching.compare.comparison import SEEDS, as_in_the_paper, run_compa
 from engine.teaching.compare.tables import labelled, mean_rank, method_agreement, summary
 from engine.teaching.controls import MAX_RUNS
 from pages.charts.compare import methods_chart
-from pages.charts.layers import agreement_chart
+from pages.charts.layers import agreement_chart, agreement_numbers
 from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import ensemble_settings
@@ -57,7 +57,7 @@ else:
 st.write(
     f"{lead} {table.loc[leader, score]:.2f}. **AVG** averages the layers, **Concat** joins them "
     "end to end, and **ENS** lets them vote. Each is tried on raw vectors, and on whitened ones, "
-    "whose main directions have equal weight."
+    "whose main directions have equal weight. **refined** is the default method."
 )
 chart = st.container()
 
@@ -79,7 +79,9 @@ if score == "NMI":
     about["mean rank covers"] = covered = "; ".join(run.name for run in runs.values())
     ranks = f"Mean rank, where 1 is best, covers {counted(len(runs), 'comparison')}: {covered}."
 wide = {"_index": st.column_config.TextColumn("method", width=220)}
-st.dataframe(table.round(3), height="content", placeholder="", column_config=wide)
+digits = {"clusters": "%.1f", "seconds": "%.2f", "mean rank": "%.1f"}
+wide |= {name: st.column_config.NumberColumn(format=digits.get(name, "%.3f")) for name in table}
+st.dataframe(table, height="content", placeholder="", column_config=wide)
 say.small(f"Seconds leave out the embedding, which all but the bag of words share. {ranks}")
 numbers = labelled(table, about)
 with st.container(horizontal=True):
@@ -102,4 +104,5 @@ draw(
     agreement_chart(matrix.to_numpy(), list(matrix.index), "Method"),
     "A strong cell is two methods that group the texts alike.",
     "method agreement",
+    numbers=agreement_numbers(matrix.to_numpy(), list(matrix.index), "Method"),
 )

@@ -28,7 +28,7 @@ ENSEMBLE_STEPS = 7
 
 chosen, model = choices(), project().setup.ensemble.encoder.model
 step = chosen.step
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="heading"):
     st.title("How do the two methods work?")
     st.button("Start afresh", icon=":material/restart_alt:", on_click=start_lesson)
 st.pills(

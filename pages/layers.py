@@ -8,7 +8,12 @@ from engine.project.pipeline.views import layer_map
 from engine.runtime import limits
 from engine.teaching.curves import FORMS, agreement
 from engine.teaching.verdict import VOTERS
-from pages.charts.layers import agreement_chart, layer_map_chart
+from pages.charts.layers import (
+    agreement_chart,
+    agreement_numbers,
+    layer_map_chart,
+    layer_map_numbers,
+)
 from pages.charts.maps import hovers
 from pages.charts.style import draw
 from pages.layering.curves import show_curves
@@ -19,7 +24,7 @@ from pages.shared.linked import linked
 from pages.shared.runs import need_ensemble, note_corrections
 from pages.shared.work import need, recall
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, vertical_alignment="center", key="heading"):
     st.title("Which layers know the groups?")
     st.page_link("pages/papers.py", label="The paper's corpora", icon=":material/menu_book:")
 ensemble_settings("paper", switch=True)
@@ -41,10 +46,12 @@ with left:
     st.subheader("Do the layers agree?")
     members = trials.members(form)
     matrix = recall("agreement", (trials, form), lambda: agreement([m.labels for m in members]))
+    names = [str(member.layer) for member in members]
     draw(
-        agreement_chart(matrix, [str(member.layer) for member in members], "Layer"),
+        agreement_chart(matrix, names, "Layer"),
         f"A strong cell is two {form} layers that group the texts alike.",
         "layer agreement",
+        numbers=agreement_numbers(matrix, names, "Layer"),
     )
 with right:
     st.subheader("What does a layer see?")
@@ -67,4 +74,5 @@ with right:
         "UMAP puts texts close together when this layer finds them alike."
         + (f" It shows a sample of {len(points.documents):,}." if sampled else ""),
         "layer map",
+        numbers=layer_map_numbers(points, result.rows, groups, names),
     )

@@ -34,12 +34,16 @@ def panels() -> list[tuple[Experiment, st.delta_generator.DeltaGenerator]]:
 st.title("What do the paper's corpora show?")
 gains = [one.mean("whitened") - one.mean("raw") for one in experiments]
 wins = sum(one.mean("consensus") > one.mean("whitened") for one in experiments)
-bests = ", ".join(str(best_layer(one.curves(), "NMI")[1]) for one in experiments)
+near = max(best_layer(one.curves(), "NMI")[2] - one.mean("consensus") for one in experiments)
 st.write(
-    f":violet-badge[Recorded] Whitening changes the mean layer's NMI by **{min(gains):+.2f} to "
-    f"{max(gains):+.2f}**, and the consensus beats the mean whitened layer in **{wins} of "
-    f"{len(experiments)}** cases. The best layers are {bests}. {NO_LABELS}. These are our runs of "
-    "the method of Ait-Saada, Role and Nadif (2021), made beforehand; nothing is computed here."
+    f"**The consensus beats the average whitened layer in {wins} of {len(experiments)} cases**, "
+    f"and is never more than {max(0, near):.2f} below the best layer. {NO_LABELS}. Whitening "
+    f"changes the average layer's NMI by {min(gains):+.2f} to {max(gains):+.2f}."
+)
+st.caption(
+    ":violet-badge[Recorded] These are our runs of the method of Ait-Saada, Role and Nadif (2021), "
+    f"made beforehand with {counted(len(seeds), 'random seed')} and {record.arithmetic} vectors. "
+    "Nothing is computed or downloaded here. The command is at the foot of the page."
 )
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -47,12 +51,13 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     metric = choose_metric()
 for one, place in panels():
     curves, level = {one.model: one.curves()}, {one.model: one.mean("consensus", metric)}
-    chart = curves_chart(curves, level, metric, "known classes").update_layout(height=330)
+    chart = curves_chart(curves, level, metric, "known classes").update_layout(height=360)
+    form, layer, best = best_layer(one.curves(), metric)
     with place:
         draw(
-            chart.update_yaxes(range=[0, 1.12]),
-            f"The consensus scores {level[one.model]:.2f}, and the best layer "
-            f"{best_layer(one.curves(), metric)[2]:.2f}.",
+            chart.update_yaxes(range=[0, record.highest(one.corpus, metric) * 1.15]),
+            f"The consensus scores {level[one.model]:.2f}, and the best layer ({layer}, {form}) "
+            f"{best:.2f}.",
             f"curves {one.name}",
             numbers=curve_numbers(curves, level, metric),
             name=f"figure-2_{one.name}_{metric}",
@@ -86,10 +91,11 @@ st.caption(
 st.subheader("Ours beside the published figures")
 beside = record.beside_the_paper().rename(columns=MEASURES, level=0)
 st.dataframe(beside.rename_axis(["Corpus", "Model"]).style.format(precision=2))
-backends = " and ".join(sorted({one.backend for one in experiments}))
 st.caption(
-    f"NMI against the known classes. Our vectors were computed in **{backends}**, from the first "
-    f"{first.tokens} tokens of each text, on {record.hardware}. Our agnews may be another extract "
-    "than the paper's. The record holds scores and counts, and no texts. It was made by:"
+    f"NMI against the known classes. Ours is a mean over {counted(len(seeds), 'seed')}, from "
+    f"**{record.arithmetic}** vectors of the first {first.tokens} tokens of each text, on "
+    f"{record.hardware}. The paper's is a mean over ten runs, from unquantised vectors. Our agnews "
+    "may be another extract than the paper's. The record holds scores and counts, and no texts. "
+    "With the corpora in FOLDER, this makes it again:"
 )
 st.code(record.command, language=None, wrap_lines=True)

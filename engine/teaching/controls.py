@@ -93,7 +93,13 @@ CONTROLS: dict[str, dict[str, Field]] = {
         "layer": Whole(1),
         "colour": OneOf(("Cluster", "Class")),
     },
-    "consensus": {"cut": FLAG, "block": Wholes(2, 3), "against": Whole()},
+    "consensus": {
+        "cut": FLAG,
+        "block": Wholes(2, 3),
+        "against": Whole(),
+        "depth": Whole(1),
+        "cell": Wholes(2, 2),
+    },
     "attention": {
         "row": Whole(1),
         "order": OneOf(ORDERS),

@@ -1,5 +1,6 @@
 """How documents move between groups from each layer to the next, and then into the consensus."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,13 +49,20 @@ class Flow:
         return self.clusters[band.step][band.source] != self.clusters[band.step + 1][band.target]
 
     @property
+    def n_loyal(self) -> int:
+        """The documents whose group stands for one and the same cluster in every column."""
+        ends = np.stack([c[g] for c, g in zip(self.clusters, self.groups, strict=True)])
+        return int((ends == ends[-1]).all(axis=0).sum())
+
+    @property
     def share_drawn(self) -> float:
         return sum(band.size for band in self.bands) / self.groups[1:].size
 
 
-def layer_flow(partitions: Ints, consensus: Ints) -> Flow:
-    """For partitions (b, n) and the consensus (n,)."""
-    groups = np.stack([_top_down(labels, consensus) for labels in (*partitions, consensus)])
+def layer_flow(partitions: Ints, consensus: Ints, ancestors: Sequence[Ints] = ()) -> Flow:
+    """For partitions (b, n) and the consensus (n,), whose coarser levels keep siblings together."""
+    place = np.unique(np.stack([*ancestors, consensus]), axis=1, return_inverse=True)[1]
+    groups = np.stack([_top_down(labels, place) for labels in (*partitions, consensus)])
     sizes = [np.bincount(column) for column in groups]
     tops = [_tops(column) for column in sizes]
     bands = []

@@ -73,6 +73,20 @@ class Record:
     hardware: str
     experiments: dict[str, Experiment]
 
+    @property
+    def arithmetic(self) -> str:
+        """Such as "int8"."""
+        kinds = {one.backend.split("-")[0] for one in self.experiments.values()}
+        return " and ".join(sorted(kinds))
+
+    def highest(self, corpus: str, metric: str) -> float:
+        """Of any line in a corpus's Figure 2, so that its models can share an axis."""
+        return max(
+            max(one.curves()[metric, "max"].max(), one.mean("consensus", metric))
+            for one in self.experiments.values()
+            if one.corpus == corpus
+        )
+
     def beside_the_paper(self) -> pd.DataFrame:
         """NMI, ours and published, with a row for each experiment."""
         rows = {

@@ -11,6 +11,13 @@ from ..ensemble.settings import Settings
 VOTERS = {"paper": "whitened", "refined": "refined"}
 """The form of the layers that vote in each method."""
 TIE = 0.005  # two scores this close are printed alike
+ALIKE = 0.1  # raw layers this close leave a vote little to gain
+COSTS = {
+    "refined": "Refining costs the layers {cost:.2f} on these texts: it draws each toward its "
+    "neighbours, which misleads where a text lies between two classes.",
+    "paper": "Whitening costs the layers {cost:.2f} on these texts: it gives weak directions the "
+    "weight of strong ones, and with too large a d′ most of them are noise.",
+}
 NO_LABELS = "Nobody can pick the best layer without labels"
 
 
@@ -44,7 +51,7 @@ def verdict(curves: pd.DataFrame, metric: str, standing: Standing) -> str:
             "together, and no layer can differ from another. Give a k of 2 or more to compare them."
         )
     form, layer, best = best_layer(curves, metric)
-    whose = "as set above" if standing.k_given else "as estimated"
+    whose = "as given" if standing.k_given else "as estimated"
     if standing.k_classes not in (None, standing.k):
         whose += f"; the labels have {standing.k_classes} classes"
     start = f"With k = {standing.k} ({whose}), **layer {layer}, {form},"
@@ -72,24 +79,30 @@ def _place(score: float, voters: pd.Series, form: str) -> str:
 
 
 def why_below(curves: pd.DataFrame, metric: str, standing: Standing) -> str | None:
-    """If most of the layers that vote beat the consensus, what can explain that."""
-    voters = curves.loc[VOTERS[standing.method]][metric, "mean"]
-    if standing.k == 1 or standing.score is None or voters.median() <= standing.score + TIE:
+    """If most of the points drawn, or most of those that vote, beat the consensus: the causes."""
+    means = curves[metric, "mean"]
+    voters, raw = means[VOTERS[standing.method]], means["raw"]
+    if standing.k == 1 or standing.score is None:
         return None
-    reasons = ["A vote finds what the members share, which need not be what the labels say."]
+    if max(means.median(), voters.median()) <= standing.score + TIE:
+        return None
+    reasons = []
     if standing.k_found != standing.k:
         reasons.append(
-            f"The consensus has {counted(standing.k_found, 'cluster')} where each layer has "
-            f"{standing.k}."
+            f"It has {counted(standing.k_found, 'cluster')} where each layer has {standing.k}."
         )
-    if standing.method == "refined":
-        reasons.append(
-            "A refined layer is not one layer alone: its neighbours come from all the layers, so "
-            "it has most of the vote's gain already. The raw curve is what one layer can do."
-        )
-    elif not standing.k_given:
+    elif standing.method == "paper" and not standing.k_given:
         reasons.append("The layers voted with other values of k than the one that is drawn.")
-    reasons.append("The line is also one random seed, where the curves are means over seeds.")
+    if (cost := raw.mean() - voters.mean()) > TIE:
+        reasons.append(COSTS[standing.method].format(cost=cost))
+    if voters.median() > standing.score + TIE:
+        reasons.append("A vote finds what its members share, which need not be the known classes.")
+    if (spread := raw.max() - raw.min()) < ALIKE:
+        reasons.append(
+            f"The raw layers are all within {spread:.2f} of one another, so a vote has little to "
+            "mend. It pays where layers differ and some fail, as on the paper's corpora."
+        )
+    reasons.append("The line is one random seed, where a curve is a mean over seeds.")
     return f"**Why is the consensus lower?** {' '.join(reasons)}"
 
 

@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 
 from engine.analysis.scores import Confusion
 
-from .style import INK, UNDER_TEXT, figure, fixed, plain
+from .axes import short_names, tilted, wrapped
+from .style import INK, SHADES, UNDER_TEXT, colour_bar, figure, fixed, plain, targets
 
-MAX_WITH_COUNTS = 20
-NAME_LENGTH = 26
-PIXELS_PER_LETTER = 6.2
+MAX_WITH_COUNTS, MAX_WRAPPED = 20, 8
+NAME_LENGTH = 28
+PIXELS_PER_LETTER = 5.6
 
 
 def confusion_chart(
@@ -22,39 +23,80 @@ def confusion_chart(
 
     Every row and column has room for its name. If the page has not, the chart scrolls.
     """
-    down = [plain(name, NAME_LENGTH) for name in table.classes]
-    across = [plain(names[c], NAME_LENGTH) for c in table.clusters]
-    has_counts = max(table.counts.shape) <= MAX_WITH_COUNTS
-    least = 10 + 8 * len(str(table.counts.max(initial=0))) if has_counts else 14
-    most = int(np.clip(420 / max(1, *table.counts.shape), least, 84))
-    left, below = (50 + PIXELS_PER_LETTER * max(map(len, n), default=0) for n in (down, across))
-    around = left + (20 if has_counts else 100)
-    height = min(most, 60 if has_counts else 16) * len(down) + below + 10
+    counts, own = table.counts, [names[c] for c in table.clusters]
+    down, across = short_names(table.classes, NAME_LENGTH), short_names(own, NAME_LENGTH)
+    has_counts, is_wrapped = max(counts.shape) <= MAX_WITH_COUNTS, len(own) <= MAX_WRAPPED
+    least = 10 + 8 * len(str(counts.max(initial=0))) if has_counts else 11
+    most = int(np.clip(460 / max(1, *counts.shape), max(least, 18), 84))
+    left, below = (60 + PIXELS_PER_LETTER * max(map(len, n), default=0) for n in (down, across))
+    top = 10 if has_counts else 56
+    height = top + min(most, 60 if has_counts else 14) * len(down) + below
     chart = figure("Cluster", plain(rows), max(260, int(height)))
     chart.add_heatmap(
-        z=table.counts,
-        zmin=0,
-        colorscale=UNDER_TEXT,
-        showscale=not has_counts,
-        colorbar={"title": "Count", "thickness": 10, "outlinewidth": 0, "lenmode": "pixels"}
-        | {"len": 220, "y": 1, "yanchor": "top"},
-        text=np.where(table.counts, table.counts.astype(str), "") if has_counts else None,
-        texttemplate="%{text}" if has_counts else "",
         hovertext=[[f"{row} in {column}" for column in across] for row in down],
-        hovertemplate="%{z} of %{hovertext}<extra></extra>",
-        textfont={"color": INK, "size": 15 if most > 45 else 12},
         xgap=1,
         ygap=1,
+        **(_written(counts, 15 if most > 45 else 12) if has_counts else _scaled(counts)),
     )
+    if is_wrapped and len(set(lines := [wrapped(name, 13) for name in own])) == len(set(own)):
+        across, least = lines, max(least, 48 if any("<br>" in name for name in lines) else 0)
     if colour:
-        marks = (f'<span style="color:{colour(c)}">■</span>' for c in table.clusters)
+        marks = (f'<span style="color:{colour(c)}">●</span>' for c in table.clusters)
         across = [f"{name} {mark}" for name, mark in zip(across, marks, strict=True)]
-    every = {"ticklabeloverflow": "allow", "tickfont": {"size": 13 if most > 30 else 11}}
-    angle = -50 if has_counts else -90
-    chart.update_xaxes(every, tickvals=list(range(len(across))), ticktext=across, tickangle=angle)
-    chart.update_yaxes(every, tickvals=list(range(len(down))), ticktext=down, autorange="reversed")
-    widths = [int(around + cell * len(across)) for cell in (least, most * 1.5)]
-    return fixed(chart.update_layout(margin={"t": 10}, meta={"widths": widths}))
+    size = 13 if most > 30 else 12 if has_counts else 10
+    every = {"ticklabeloverflow": "allow", "tickfont": {"size": size}}
+    chart.update_xaxes(every, tickvals=list(range(len(across))), ticktext=across)
+    chart.update_xaxes(tilted(across), range=[-0.5, len(across) - 0.5])
+    chart.update_yaxes(every, tickvals=list(range(len(down))), ticktext=down)
+    chart.update_yaxes(range=[len(down) - 0.5, -0.5])
+    widths = [int(left + 10 + cell * len(across)) for cell in (least, max(least, most * 1.5))]
+    widths = [max(width, 0 if has_counts else 480) for width in widths]
+    return fixed(chart.update_layout(margin={"t": top}, meta={"widths": widths}))
+
+
+def _written(counts: np.ndarray, size: int) -> dict[str, object]:
+    return {
+        "z": counts,
+        "zmin": 0,
+        "colorscale": UNDER_TEXT,
+        "showscale": False,
+        "text": np.where(counts, counts.astype(str), ""),
+        "texttemplate": "%{text}",
+        "textfont": {"color": INK, "size": size},
+        "hovertemplate": "%{z} of %{hovertext}<extra></extra>",
+    }
+
+
+def _scaled(counts: np.ndarray) -> dict[str, object]:
+    """Shaded by the square root, so that a few strays show beside a full cell."""
+    marks = np.unique((np.linspace(0, 1, 5) ** 2 * counts.max()).round().astype(int))
+    scale = {"tickvals": np.sqrt(marks), "ticktext": [f"{mark:,}" for mark in marks]}
+    return {
+        "z": np.sqrt(counts).astype(np.float32),
+        "zmin": 0,
+        "text": counts,
+        "colorscale": SHADES,
+        "colorbar": colour_bar("Count", "left") | scale,
+        "hovertemplate": "%{text} of %{hovertext}<extra></extra>",
+    }
+
+
+def offer_cells(
+    chart: go.Figure, table: Confusion, names: Sequence[str], chosen: tuple[int, ...] | None
+) -> go.Figure:
+    """Let each cell that is not empty be clicked. Its custom data is its row and its column."""
+    cells = np.argwhere(table.counts)
+    tips = [
+        f"{table.counts[i, j]:,} of {plain(table.classes[i], 60)}<br>"
+        f"in {plain(names[table.clusters[j]], 60)}"
+        for i, j in cells
+    ]
+    targets(chart, cells[:, [1, 1, 0, 0]] + [-0.5, 0.5, -0.5, 0.5], cells.tolist(), tips)
+    if chosen:
+        y, x = chosen
+        frame = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+        chart.add_shape(type="rect", line={"color": "#D55E00", "width": 3}, **frame)
+    return chart
 
 
 def confusion_numbers(table: Confusion, names: Sequence[str], rows: str) -> pd.DataFrame:

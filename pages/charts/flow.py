@@ -9,13 +9,15 @@ from engine.core.arrays import Floats
 from engine.core.wording import counted
 from engine.teaching.flow import GAPS, Band, Flow
 
-from .style import figure, fixed, name_ticks, plain, targets
+from .axes import name_ticks
+from .style import figure, fixed, plain, targets
 
 NODE = 0.07  # half the width of a group, where columns are 1 apart
 SLICES = 8  # a band is clicked by as many upright strips
+MAX_OUTLINED = 12
 ALONG = np.linspace(0, 1, 2 * SLICES + 1)
 EASED = ALONG**2 * (3 - 2 * ALONG)
-HEIGHT = 520
+HEIGHTS, LINE, MARGINS = (520, 1100), 12, 66  # pixels
 
 
 def flow_chart(
@@ -27,7 +29,9 @@ def flow_chart(
 ) -> go.Figure:
     """A band's custom data is its key."""
     b, extent = len(flow.groups) - 1, flow.groups.shape[1] * (1 + GAPS)
-    chart = figure("Layer", f"{noun.capitalize()}s, by group", HEIGHT)
+    height = int(np.clip(20 * len(flow.sizes[-1]), *HEIGHTS))
+    pixel = extent / (height - MARGINS)
+    chart = figure("Layer", f"{noun.capitalize()}s, by group", height)
     looks: dict[tuple[float, str], list[Band]] = {}
     for band in flow.bands:
         opacity = 0.85 if flow.is_move(band) else 0.3
@@ -36,7 +40,9 @@ def flow_chart(
         looks.setdefault((opacity, colour(band.cluster)), []).append(band)
     for (opacity, fill), bands in sorted(looks.items()):
         x, y = np.concatenate([_outline(band) for band in bands], axis=1)
-        shape = {"mode": "none", "fill": "toself", "hoverinfo": "skip"}
+        shape: dict[str, object] = {"mode": "none", "fill": "toself", "hoverinfo": "skip"}
+        if opacity > 0.5 and len(flow.sizes[-1]) <= MAX_OUTLINED:  # so that one text can be seen
+            shape |= {"mode": "lines", "line": {"color": fill, "width": 1}}
         chart.add_scatter(x=x, y=y, fillcolor=fill, opacity=opacity, **shape)
     chart.add_bar(
         x=np.repeat(np.arange(b + 1), [len(sizes) for sizes in flow.sizes]),
@@ -53,13 +59,13 @@ def flow_chart(
     ]
     targets(
         chart,
-        np.concatenate([_strips(band, extent / HEIGHT * 2) for band in flow.bands]),
+        np.concatenate([_strips(band, 2 * pixel) for band in flow.bands]),
         [band.key for band in flow.bands for _ in range(SLICES)],
         [tip for tip in tips for _ in range(SLICES)],
     )
     middles = flow.tops[-1] + flow.sizes[-1] / 2
     final = [names[c] for c in flow.clusters[-1]]
-    ticks = name_ticks(middles, flow.sizes[-1], final, extent)
+    ticks = name_ticks(middles, flow.sizes[-1], final, LINE * pixel)
     chart.update_layout(margin={"l": 10, "t": 10, "b": 56})
     chart.update_yaxes(ticks, range=[extent * 1.01, -extent * 0.01], side="right")
     columns = [*map(str, range(1, b + 1)), "Consensus" if b <= 6 else "All"]

@@ -12,10 +12,13 @@ from engine.analysis.heatmap import Heatmap
 from engine.core.arrays import Floats, Ints
 from engine.core.wording import counted
 
-from .style import SHADES, figure, fixed, name_ticks, plain, targets
+from .axes import name_ticks, tilted
+from .style import SHADES, colour_bar, figure, fixed, plain, targets
 
 STRIP = 0.016  # the room for one level, as a share of the matrix
+LINE = 1 / 32  # the room for a name, likewise
 MAX_MARKED = 200
+ON_SOLID = "rgba(255,255,255,.75)"  # for levels finer than the one that the members voted on
 
 
 def heatmap_chart(
@@ -27,7 +30,8 @@ def heatmap_chart(
 ) -> go.Figure:
     """`colours` has an entry for each level. A block's custom data is its zoom."""
     n, depth = len(view.order), len(view.blocks)
-    axis = f"{noun.capitalize()}s, by cluster"
+    whose = f" in “{plain(view.name(view.zoom), 44)}”" if view.zoom else ", by cluster"
+    axis = f"{noun.capitalize()}s{whose}"
     chart = figure(axis, axis, height=760)
     chart.add_heatmap(
         z=values.astype(np.float32),
@@ -36,55 +40,52 @@ def heatmap_chart(
         zmin=0,
         zmax=len(binned.null) - 1,
         colorscale=SHADES,
-        colorbar={
-            "title": {"text": "Votes for a pair", "side": "top"},
-            "orientation": "h",
-            "thickness": 8,
-            "lenmode": "pixels",
-            "len": 220,
-            "x": 1,
-            "xanchor": "right",
-            "y": 1,
-            "ypad": 2,
-            "outlinewidth": 0,
-        },
+        colorbar=colour_bar("Votes for a pair", "right"),
         hovertemplate="%{z:.3~r} votes<extra></extra>",
     )
-    for level, blocks in enumerate(view.blocks):
+    for level, blocks in reversed(list(enumerate(view.blocks))):  # parents are drawn on top
         marked = sorted(blocks, key=lambda block: -block.size)[:MAX_MARKED]
         outer = (level - depth - 0.25) * STRIP * n
-        _mark(chart, marked, colours[level], outer, outer + 0.85 * STRIP * n, blocks is view.named)
+        _strips(chart, marked, colours[level], outer, outer + 0.85 * STRIP * n)
+        width = 2.5 if blocks is view.named else 0.75
+        if level > view.tree.default:
+            _frames(chart, marked, ON_SOLID, width)
+        else:
+            for fill, same in _by_colour(marked, colours[level]).items():
+                _frames(chart, same, fill, width)
     if len(view.named) > 1:
         _offer_blocks(chart, view, noun)
     middles = np.array([(block.start + block.end) / 2 for block in view.named])
     sizes = np.array([block.size for block in view.named])
     names = [view.name(block[:2]) for block in view.named]
-    ticks, edge = name_ticks(middles, sizes, names, n), -(depth + 0.5) * STRIP * n
+    ticks, edge = name_ticks(middles, sizes, names, LINE * n), -(depth + 0.5) * STRIP * n
     square = {"constrain": "domain", **ticks}
-    chart.update_xaxes(square, range=[edge, n * 1.004], tickangle=-50 if len(names) > 2 else 0)
+    chart.update_xaxes(square | tilted(ticks["ticktext"]), range=[edge, n * 1.004])
     chart.update_yaxes(square, range=[n * 1.004, edge], scaleanchor="x", constraintoward="top")
     chart.update_xaxes(constraintoward="right")
     return fixed(chart.update_layout(margin={"t": 56, "r": 4}, meta={"square": True}))
 
 
-def _mark(
-    chart: go.Figure,
-    blocks: list[Block],
-    colour: Callable[[int], str],
-    outer: float,
-    inner: float,
-    is_named: bool,
-) -> None:
-    """One level: a strip along each axis, and a frame around each of its blocks."""
-    by_colour: dict[str, list[Block]] = {}
+def _by_colour(blocks: list[Block], colour: Callable[[int], str]) -> dict[str, list[Block]]:
+    found: dict[str, list[Block]] = {}
     for block in blocks:
-        by_colour.setdefault(colour(block.cluster), []).append(block)
-    for fill, same in by_colour.items():
+        found.setdefault(colour(block.cluster), []).append(block)
+    return found
+
+
+def _strips(
+    chart: go.Figure, blocks: list[Block], colour: Callable[[int], str], outer: float, inner: float
+) -> None:
+    """One level, along both axes."""
+    for fill, same in _by_colour(blocks, colour).items():
         spans = [(block.start, block.end) for block in same]
-        strips = [box for span in spans for box in ((*span, outer, inner), (outer, inner, *span))]
-        line = {"color": fill, "width": 2 if is_named else 1}
-        chart.add_scatter(**_boxes(strips), mode="none", fill="toself", fillcolor=fill)
-        chart.add_scatter(**_boxes([span * 2 for span in spans]), mode="lines", line=line)
+        boxes = [box for span in spans for box in ((*span, outer, inner), (outer, inner, *span))]
+        chart.add_scatter(**_boxes(boxes), mode="none", fill="toself", fillcolor=fill)
+
+
+def _frames(chart: go.Figure, blocks: list[Block], fill: str, width: float) -> None:
+    boxes = _boxes([(block.start, block.end) * 2 for block in blocks])
+    chart.add_scatter(**boxes, mode="lines", line={"color": fill, "width": width})
 
 
 def _boxes(boxes: list[tuple[float, ...]]) -> dict[str, object]:

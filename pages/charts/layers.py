@@ -8,13 +8,16 @@ import plotly.graph_objects as go
 
 from engine.analysis.maps import Map
 from engine.core.arrays import Floats, Ints
+from engine.teaching.curves import FORMS
 from engine.teaching.verdict import best_layer
 
-from .style import INK, UNDER_TEXT, bare, colour, figure, plain
+from .axes import tilted
+from .style import INK, UNDER_TEXT, bare, colour, figure, fixed, plain
 
 FORM_COLOURS = {"raw": colour(1), "whitened": colour(0), "refined": colour(2)}
 FORM_SYMBOLS = {"raw": "square", "whitened": "circle", "refined": "diamond"}
-MAX_IN_LEGEND = 14
+MAX_IN_LEGEND, MAX_WRITTEN = 14, 16
+MIN_SPAN = 0.25  # of the axis of scores, so that noise does not look like a difference
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 
@@ -26,8 +29,9 @@ def curves_chart(
     for i, (model, table) in enumerate(curves.items()):
         prefix = f"{plain(model, 20)}, " if len(curves) > 1 else ""
         dash = DASHES[i % len(DASHES)]
-        for form, rows in table[metric].groupby("form"):
-            layers = list(rows.index.get_level_values("layer"))
+        for form in (form for form in FORMS if form in table.index):
+            rows = table[metric].loc[form]
+            layers = list(rows.index)
             chart.add_scatter(
                 x=layers + layers[::-1],
                 y=[*rows["max"], *rows["min"][::-1]],
@@ -58,7 +62,13 @@ def curves_chart(
             )
         _ring_the_best(chart, table, metric)
     last = max(table.index.get_level_values("layer").max() for table in curves.values())
-    return chart.update_xaxes(dtick=1, tickangle=0, range=[0.7, last + 0.3])
+    scores = [*consensus.values(), *(v for t in curves.values() for v in t[metric].values.flat)]
+    high = max(scores) + 0.04
+    low = min(min(scores) - 0.02, high - MIN_SPAN)
+    chart.update_yaxes(range=[low, high + 0.05 * (high - low)])
+    axis = {"tickfont_size": 14, "title_font_size": 15}
+    chart.update_xaxes(dtick=1, tickangle=0, range=[0.7, last + 0.3], **axis).update_yaxes(**axis)
+    return chart.update_layout(legend_font_size=14)
 
 
 def _ring_the_best(chart: go.Figure, table: pd.DataFrame, metric: str) -> None:
@@ -72,6 +82,7 @@ def _ring_the_best(chart: go.Figure, table: pd.DataFrame, metric: str) -> None:
             | {"line": {"width": 2}},
             text=[f"{best:.2f}"],
             textposition="top center",
+            textfont={"size": 14},
             cliponaxis=False,
             hoverinfo="skip",
             showlegend=False,
@@ -90,21 +101,30 @@ def curve_numbers(
 
 
 def agreement_chart(matrix: Floats, names: list[str], axis: str) -> go.Figure:
-    chart = figure(axis, axis, height=max(500, 26 * len(names)))
+    """Shaded from the lowest value up, since all of them may be near 1."""
+    is_wordy = max(map(len, names)) > 3
+    chart = figure(axis, axis, height=26 * len(names) + 240 if is_wordy else 500)
     chart.add_heatmap(
         z=matrix.round(2),
         x=names,
         y=names,
-        zmin=0,
+        zmin=min(0.9, np.floor(matrix.min() * 20) / 20),
         zmax=1,
         colorscale=UNDER_TEXT,
         colorbar={"title": "NMI", "thickness": 10, "outlinewidth": 0},
-        texttemplate="%{z:.2f}" if len(names) <= 12 else "",
+        texttemplate="%{text}" if len(names) <= MAX_WRITTEN else "",
+        text=[[f"{value:.2f}".removeprefix("0") for value in row] for row in matrix],
         textfont={"color": INK},
         hovertemplate="%{y} and %{x}: %{z}<extra></extra>",
     )
-    chart.update_layout(margin_r=70).update_xaxes(type="category", showgrid=False)
-    return chart.update_yaxes(type="category", autorange="reversed", showgrid=False)
+    every = {"type": "category", "dtick": 1}
+    chart.update_xaxes(every | tilted(names)).update_yaxes(every, autorange="reversed")
+    widths = [26 * len(names) + 280, 1000] if is_wordy else None
+    return fixed(chart.update_layout(margin={"r": 70, "t": 10}, meta={"widths": widths}))
+
+
+def agreement_numbers(matrix: Floats, names: list[str], axis: str) -> pd.DataFrame:
+    return pd.DataFrame(matrix.round(4), pd.Index(names, name=axis.lower()), names).reset_index()
 
 
 def layer_map_chart(
@@ -125,3 +145,9 @@ def layer_map_chart(
         )
     chart.update_layout(showlegend=len(names) <= MAX_IN_LEGEND, legend_font_size=11, margin_t=60)
     return bare(chart)
+
+
+def layer_map_numbers(points: Map, rows: Ints, groups: Ints, names: Sequence[str]) -> pd.DataFrame:
+    shown = points.documents
+    about = pd.DataFrame({"row": rows[shown] + 1, "group": [names[g] for g in groups[shown]]})
+    return about.join(pd.DataFrame(points.xy, columns=["UMAP 1", "UMAP 2"]))

@@ -14,7 +14,7 @@ from .style import INK, UNDER_TEXT, colour, figure, plain
 
 SIGNED = [[0, "rgba(213,94,0,.62)"], [0.5, "rgba(136,136,136,.04)"], UNDER_TEXT[1]]
 GREY = "#999999"
-HEIGHT = 380
+HEIGHT = 420
 
 
 def _grid(
@@ -31,7 +31,7 @@ def _grid(
         z=values,
         text=cells,
         texttemplate="%{text}" if cells else None,
-        textfont={"size": 12, "color": INK},
+        textfont={"size": 12 if values.shape[1] > 8 else 16, "color": INK},
         hovertemplate=("%{text}" if cells else "%{z:.3f}") + "<extra></extra>",
         xgap=1,
         ygap=1,
@@ -39,7 +39,7 @@ def _grid(
     )
     for axis, (_, labels) in ((chart.layout.xaxis, x), (chart.layout.yaxis, y)):
         axis.update(tickvals=list(range(len(labels))), ticktext=list(labels))
-        axis.update(showgrid=False, zeroline=False, fixedrange=True)
+        axis.update(tickfont_size=13, showgrid=False, zeroline=False, fixedrange=True)
     return chart.update_yaxes(autorange="reversed").update_layout(margin={"t": 10})
 
 

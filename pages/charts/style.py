@@ -12,19 +12,20 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from engine.analysis.palette import colour
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats
 
 from .saving import save_buttons
 
 __all__ = ["SHADES", "bare", "colour", "draw", "figure", "hover", "plain"]
 
-SHADES = [[0, "rgba(0,114,178,0.04)"], [1, "rgba(0,114,178,1)"]]  # reads on light and on dark
+SHADES = [[0, "rgba(0,124,200,0.04)"], [1, "rgba(0,124,200,1)"]]  # reads on light and on dark
 UNDER_TEXT = [[0, "rgba(0,124,200,0.03)"], [1, "rgba(0,124,200,0.62)"]]
 """For cells with numbers in them: the text of either theme has a contrast of 4.5 on all of it."""
 INK = "#22262e"  # on paper. On the page, STYLE gives a chart's words the colour of the theme's text
 STYLE = """
 .js-plotly-plot :is(.heatmap-label, .textpoint, .xtick, .ytick, .g-xtitle, .g-ytitle, .legend,
-  .colorbar) text {fill: currentColor !important}
+  .colorbar, .annotation) text {fill: currentColor !important; fill-opacity: 1 !important}
+[class*=st-key-legend-] > :first-child {flex: 1 1 12rem !important}
 [class*=st-key-figure-] :is([data-svg], [data-testid=stDownloadButton] button) {
   all: unset; cursor: pointer; font-size: .75rem; line-height: 1.3rem; padding: 0 .45rem;
   display: block; border: 1px solid rgba(128,128,128,.45); border-radius: .35rem;
@@ -70,22 +71,20 @@ def fixed(chart: go.Figure) -> go.Figure:
     return chart.update_layout(xaxis=still, yaxis=still, showlegend=False, barmode="overlay")
 
 
-def name_ticks(places: Floats, sizes: Ints, names: Sequence[str], extent: float) -> dict[str, Any]:
-    """An axis that names its parts. Where two names would touch, the larger part has its own."""
-    roomy = len(names) <= 8 and bool(np.diff(places).min(initial=extent) > extent / 11)
-    shown: list[int] = []
-    for i in np.argsort(-sizes, kind="stable")[:200]:
-        if all(abs(places[i] - places[j]) > extent / 36 for j in shown):
-            shown.append(i)
-    wrapped = (
-        textwrap.wrap(names[i], 18, max_lines=2, placeholder="…") if roomy else [names[i]]
-        for i in shown
-    )
+def colour_bar(title: str, side: str) -> dict[str, Any]:
+    """A small scale above a chart, at its left or its right."""
     return {
-        "tickvals": places[shown].tolist(),
-        "ticktext": ["<br>".join(plain(line, 24) for line in lines) for lines in wrapped],
-        "tickfont": {"size": 13 if roomy else 11},
-        "ticklabeloverflow": "allow",
+        "title": {"text": title, "side": "top"},
+        "orientation": "h",
+        "thickness": 8,
+        "lenmode": "pixels",
+        "len": 200,
+        "x": 0 if side == "left" else 1,
+        "xanchor": side,
+        "y": 1,
+        "ypad": 2,
+        "outlinewidth": 0,
+        "tickangle": 0,
     }
 
 
@@ -134,7 +133,8 @@ def draw(
             chosen = _custom_data(event)
         else:
             st.plotly_chart(chart, key=key, config=config)
-        with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        below = box.replace("figure", "legend", 1)
+        with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall", key=below):
             st.caption(caption, width="stretch")
             with st.container(horizontal=True, width="content", gap="xsmall"):
                 save_buttons(chart, key, numbers, name)
@@ -145,8 +145,9 @@ def _sizing(box: str, meta: dict[str, Any]) -> str:
     """A chart's `layout.meta` may ask to be `square`, or to stay between two `widths`."""
     frame = f".st-key-{box} [data-testid=stFullScreenFrame]:has(.stPlotlyChart)"
     if meta.get("square"):
-        rule = "height: min(100cqw + 30px, 900px) !important"
-        return f".st-key-{box} {{container-type: inline-size}} {frame} .stPlotlyChart {{{rule}}}"
+        rule = "height: min(100cqw + 10px, 920px) !important; flex: none !important"
+        parts = f".st-key-{box} > :first-child, {frame} .stPlotlyChart"
+        return f".st-key-{box} {{container-type: inline-size}} {parts} {{{rule}}}"
     if widths := meta.get("widths"):
         rule = "min-width: {}px; max-width: {}px".format(*widths)
         return f".st-key-{box} > :first-child {{overflow: auto hidden}} {frame} {{{rule}}}"

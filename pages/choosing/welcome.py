@@ -18,7 +18,7 @@ def welcome() -> DeltaGenerator:
     own.write("**:material/upload_file: My own file**")
     with papers:
         st.write("**:material/menu_book: The papers**")
-        st.caption("Layer curves and confusion matrices on the corpora of the ensemble paper.")
+        st.caption("The layer ensemble's published figures, run again by us.")
         if st.button("See the figures"):
             st.switch_page("pages/papers.py")
     with lesson:

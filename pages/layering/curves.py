@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.analysis.scores import Scores, score
 from engine.core.catalog import MODELS, title
+from engine.ensemble.members import PAPER_DIMENSIONS
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.ensemble import run_ensemble
 from engine.project.runs import EnsembleRun
@@ -72,7 +73,8 @@ def show_curves(result: EditedRun[EnsembleRun]) -> LayerTrials:
     spread = f"Bands span {SEEDS} random seeds" if complete else "So far this is one random seed"
     if len(trials.documents) < len(texts):
         spread += f", on a sample of {len(trials.documents):,} {result.unit_noun}s"
-    lowered = "" if settings.dimensions else "; the paper's 100 is lowered for a small corpus"
+    is_lowered = not settings.dimensions and (trials.dimensions or 0) < PAPER_DIMENSIONS
+    lowered = "; the paper's 100 is lowered for a small corpus" if is_lowered else ""
     with chart:
         st.write(verdict(own, metric, standing))
         draw(

@@ -11,16 +11,22 @@ from engine.teaching.curves import LayerTrials
 from engine.teaching.flow import Band, layer_flow
 from pages.charts.flow import flow_chart, step_name
 from pages.charts.style import draw
-from pages.shared.documents import document_list
 from pages.shared.linked import hold_for, linked, store, value
+from pages.shared.units import unit_list
 from pages.shared.work import recall
 
 
 def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) -> None:
     run, names, noun = result.run, result.found.names, result.unit_noun
     partitions = np.stack([member.labels for member in trials.members(form)])
-    labels = result.found.labels[trials.documents]
-    flow = recall("flow", (run, trials, form), lambda: layer_flow(partitions, labels))
+    levels = result.found_tree.levels[: run.tree.default + 1]
+    *ancestors, labels = (level.labels[trials.documents] for level in levels)
+    flow = recall("flow", (run, trials, form), lambda: layer_flow(partitions, labels, ancestors))
+    st.write(
+        f"**{flow.n_loyal:,} of {counted(len(labels), noun)} stay with one cluster** through all "
+        f"{counted(len(partitions), f'{form} layer')}."
+        + (" The others change sides at least once." if flow.n_loyal < len(labels) else "")
+    )
     moves_first = sorted(flow.bands, key=lambda band: (not flow.is_move(band), -band.size))
     bands = {band.key: band for band in moves_first}
     hold_for((run.request.key, form), "band")
@@ -50,7 +56,7 @@ def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) ->
         caption,
         "flow",
         numbers=numbers,
-        on_click=lambda key: store("band", tuple(key)),
+        on_click=lambda key: store("band", None if tuple(key) == chosen else tuple(key)),
     )
     st.selectbox(
         "Band",
@@ -63,4 +69,4 @@ def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) ->
     )
     if chosen:
         units = trials.documents[flow.members(*chosen)]
-        document_list(result.unit_corpus, result.found, units, min(300, 38 + 35 * len(units)), noun)
+        unit_list(result, result.found, units, "band")

@@ -30,13 +30,19 @@ COLUMNS = {
 }
 
 
-def document_table(corpus: Corpus, clustering: Clustering, documents: Ints) -> pd.DataFrame:
+def document_table(
+    corpus: Corpus,
+    clustering: Clustering,
+    documents: Ints,
+    most: int = MAX_LISTED,
+    letters: int | None = 2000,
+) -> pd.DataFrame:
     """The first of the documents, with their clusters."""
-    shown = documents[:MAX_LISTED]
+    shown = documents[:most]
     table = pd.DataFrame(
         {
             "Row": corpus.rows[shown] + 1,
-            "Text": [corpus.texts[i][:2000] for i in shown],
+            "Text": [corpus.texts[i][:letters] for i in shown],
             "Cluster": [clustering.name(c) for c in clustering.labels[shown]],
             "Confidence": clustering.confidence[shown],
         }

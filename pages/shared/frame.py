@@ -11,6 +11,8 @@ from . import links, say, session, visitors
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
 .st-key-notices:has([role]) {margin-top: 1.25rem}
+.st-key-heading {margin-top: 1.25rem}
+.st-key-figures > div {flex: 0 0 auto; width: auto}
 .st-key-panels > div {min-width: 300px}
 [data-testid=stColumn]:has([data-testid=stPlotlyChart]) {min-width: 300px}
 h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}

@@ -11,6 +11,7 @@ from engine.core.catalog import DEFAULT_MODEL, ModelInfo, offer
 from engine.core.notices import Notice, note, warning
 from engine.embedding.checkpoint import local
 from engine.project import choices
+from engine.runtime import limits
 from engine.teaching import address
 from engine.teaching.address import View
 from engine.teaching.controls import CONTROLS, models_needed, read_controls, write_controls
@@ -94,14 +95,16 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
     known = (*address.SAMPLE, *CONTROLS.get(page, ()), *(address.LESSON if page == LESSON else ()))
     given = {name: value for name, value in everything.items() if name in known}
     is_own = PROJECT in everything and _open_project(everything[PROJECT])
-    notes = [GONE] if PROJECT in everything and not is_own else []
+    # The lesson and the recorded figures are the same whoever's file the link's author had open.
+    stands_alone = page in (LESSON, PAPERS) and bool(given)
+    notes = [GONE] if PROJECT in everything and not (is_own or stands_alone) else []
     if not notes and session.is_open() and given == _view_fields(page):
         return  # a reload
     controls = read_controls(page, given)
     lesson = address.read_lesson(given) if page == LESSON and given else None
     # Controls alone act on no file of the visitor's but the one that the address names.
     needs_corpus = controls and page != PAPERS and PROJECT not in everything
-    if given.keys() & address.SAMPLE or needs_corpus:
+    if given.keys() & address.SAMPLE or needs_corpus or (lesson and not is_own and _other_model()):
         if page in GUIDED and not given.keys() & address.ENSEMBLE:
             given.setdefault("keywords", "sample")
         model = session.project().setup.ensemble.encoder.model if session.is_open() else None
@@ -120,6 +123,12 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
         st.session_state[ASKING] = link
     else:
         _open(link)
+
+
+def _other_model() -> bool:
+    """Whether the visitor's own project would have the lesson read by another model."""
+    in_use = session.project().setup.ensemble.encoder.model
+    return in_use != DEFAULT_MODEL and limits.may_use(DEFAULT_MODEL)
 
 
 def _open_project(id: str) -> bool:

@@ -12,11 +12,16 @@ from engine.project.runs import EnsembleRun
 from pages.charts.heatmap import heatmap_chart, heatmap_numbers
 from pages.charts.style import draw
 from pages.shared.controls import bound, tau_slider
-from pages.shared.documents import document_list
 from pages.shared.linked import hold_for, linked, store, value
+from pages.shared.units import unit_list
 from pages.shared.work import need, recall
 
 MAX_OFFERED = 300
+STYLE = """<style>
+.st-key-votes [data-testid=stColumn] {min-width: 280px; position: relative}
+.st-key-votes [data-testid=stColumn]:has(.stPlotlyChart) {min-width: min(100%, 640px)}
+.st-key-back {position: absolute; top: 0; z-index: 1}
+</style>"""
 
 
 def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
@@ -29,15 +34,16 @@ def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
     whole = need("heatmap", heatmap, consensus, order)
     binned = need("block", heatmap, consensus, view.order) if view.zoom else whole
 
-    picture, side = st.columns([2, 1], gap="medium")
+    st.html(STYLE)
+    picture, side = st.container(key="votes").columns([7, 3], gap="small")
     with side:
         _choose_block(everything, view)
         tau, is_cut = consensus.tau, False
         if tau is not None:
             is_cut = st.toggle("Blank the pairs below τ", **linked("cut", False))
             tau_slider(tau, len(consensus.members), whole.removed(tau))
-        height = 520 if tau is None else 320
-        document_list(result.unit_corpus, result.found, view.order, height, noun)
+        named = tree.levels[view.named[0].level if view.zoom else result.run.tree.default]
+        unit_list(result, named, view.order, "block", 9 if tau is None else 5, is_narrow=True)
     with picture:
         values = binned.after if is_cut else binned.before
         colours = [result.found_colours(level) for level in range(len(tree.levels))]
@@ -48,6 +54,9 @@ def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
             numbers=heatmap_numbers(binned, values, view, result.rows),
             on_click=lambda zoom: store("block", tuple(zoom)),
         )
+        if view.zoom:
+            back = {"key": "back", "on_click": store, "args": ("block", view.outer)}
+            st.button("Back", type="primary", icon=":material/zoom_out:", **back)
     return whole
 
 
@@ -57,12 +66,8 @@ def _choose_block(everything: Nesting, view: Nesting) -> None:
         titles[block[:2]] = f"{'· ' * block.level}{view.name(block[:2])} ({block.size:,})"
     if view.zoom not in titles:
         titles[view.zoom] = f"{view.name(view.zoom)} ({len(view.order):,})"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = bound("block", view.zoom, lambda zoom: store("block", zoom))
-        st.selectbox("In view", titles, format_func=titles.__getitem__, **chosen)
-        if view.zoom:
-            back = {"on_click": store, "args": ("block", view.outer)}
-            st.button("Back", type="primary", icon=":material/zoom_out:", **back)
+    chosen = bound("block", view.zoom, lambda zoom: store("block", zoom))
+    st.selectbox("In view", titles, format_func=titles.__getitem__, **chosen)
 
 
 def _caption(binned: Heatmap, view: Nesting, noun: str) -> str:
@@ -73,9 +78,11 @@ def _caption(binned: Heatmap, view: Nesting, noun: str) -> str:
         )
         said.append(f"Here it is the mean of {of}.")
     if len(view.blocks) > 1:
-        said.append("The strips are the levels of the tree, with the broadest outermost.")
+        said.append("Strips and frames show the tree's levels, the broadest outermost.")
+    if view.named[0].level > view.tree.default:
+        said.append("The votes are for a broader level than the one named, so only frames part it.")
     said.append(
-        "A solid block is a firm cluster. **Click a block to zoom in.**"
+        "A solid block is one that the members agree on. **Click a block to zoom in.**"
         if len(view.named) > 1
         else f"The surest {noun}s come first, here and in the list."
     )
