@@ -20,10 +20,12 @@ class Evidence:
 
     ks: tuple[int, ...]
     support: tuple[float, ...]
+    estimate: int | None = None
+    """How many clusters held across the well supported values."""
 
     @property
     def best(self) -> int:
-        return self.ks[int(np.argmax(self.support))]
+        return self.estimate or self.ks[int(np.argmax(self.support))]
 
     def alternatives(self) -> list[int]:
         """The best two coarser and two finer values, each clearly apart from the rest."""

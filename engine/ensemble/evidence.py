@@ -1,22 +1,34 @@
-"""How many clusters the corpus supports."""
+"""How well the corpus supports each number of clusters."""
 
-from itertools import combinations
+from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import cluster_means
+from ..core.arrays import Floats, Ints, cluster_means
+from ..core.nesting import contingency
 from ..core.progress import Progress, silent, steps
 from .consensus import Evidence
 from .graph import modularity
-from .kmeans import kmeans_from
-from .partitioning import MAX_K, cut_tree
+from .partitioning import MAX_K, nearest_centre
 from .viewpoints import Viewpoints
 
-MAX_CLUSTERS = 100
+MAX_CLUSTERS = 258
 MIN_MEAN_SIZE = 4
 GRID_STEP = 1.2
-MAX_JUDGES = 6
 ISLANDS_BONUS = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Every member's partition of the fitted rows, at each k of a grid."""
+
+    ks: Ints
+    partitions: Ints  # (ks, members, m)
+    agreement: Floats  # (ks,) the members' mean ARI
+    support: Floats  # (ks,)
+
+    def evidence(self, estimate: int | None = None) -> Evidence:
+        return Evidence(tuple(self.ks.tolist()), tuple(self.support.tolist()), estimate)
 
 
 def grid(low: int, high: int) -> list[int]:
@@ -27,39 +39,48 @@ def grid(low: int, high: int) -> list[int]:
     return ks
 
 
-def select_k(
+def sweep_k(
     viewpoints: Viewpoints, k_range: tuple[int, int] | None = None, progress: Progress = silent
-) -> Evidence:
-    """The support for each k of a grid, over the range or over all that the corpus can hold."""
+) -> Sweep:
+    """Over the range, or over all that the corpus can hold."""
     n = len(viewpoints.fitted)
     low, high = k_range or (2, min(MAX_CLUSTERS, max(min(4, n // 2), n // MIN_MEAN_SIZE)))
-    ks = grid(max(2, low), min(high, n, MAX_K))
-    found = [
-        support(viewpoints, k) for k in steps(ks, "Weighing each number of clusters", progress)
-    ]
-    return Evidence(tuple(ks), tuple(found))
+    ks, partitions, figures = grid(max(2, low), min(high, n, MAX_K)), [], []
+    for k in steps(ks, "Weighing each number of clusters", progress):
+        partitions.append(viewpoints.cut(k))
+        figures.append(_weigh(viewpoints, partitions[-1], k))
+    return Sweep(np.array(ks), np.stack(partitions), *np.array(figures).T)
 
 
-def support(viewpoints: Viewpoints, k: int) -> float:
-    """How far the members agree at this k, times the squared modularity of their clusters.
+def _weigh(viewpoints: Viewpoints, partitions: Ints, k: int) -> tuple[float, float]:
+    """The members' agreement, and the support: agreement times squared modularity.
 
     Agreement alone favours one easy split, and modularity alone 10 to 30 clusters in any corpus.
     """
-    from sklearn.metrics import adjusted_rand_score
-
-    chosen = np.linspace(0, len(viewpoints.views) - 1, MAX_JUDGES).round().astype(int)
-    judges = [viewpoints.views[i] for i in np.unique(chosen)]
-    smoothed = [cut_tree(view.smoothed, view.tree, k) for view in judges]
-    # Smoothing over one graph makes any two members alike, so each also answers unsmoothed.
+    # Smoothing makes any two members alike, so each also answers unsmoothed.
     plain = [
-        kmeans_from(view.plain, cluster_means(view.plain, labels, k), rounds=1)[0]
-        for view, labels in zip(judges, smoothed, strict=True)
+        nearest_centre(view.plain, cluster_means(view.plain, labels, k))
+        for view, labels in zip(viewpoints.views, partitions, strict=True)
     ]
-    pairs = [*combinations(smoothed, 2), *combinations(plain, 2)]
-    agreement = np.mean([adjusted_rand_score(*pair) for pair in pairs])
-    quality = np.mean([modularity(viewpoints.neighbours, labels) for labels in smoothed])
+    agreement, near = _agreement(list(partitions)), viewpoints.neighbours
+    both = (agreement + _agreement(plain)) / 2
+    quality = max(0, np.mean([modularity(near, labels) for labels in partitions[::2]]))
     # Modularity would go on rising a little while islands that nothing links are cut up.
-    islands = agreement == 1 and (smoothed[0][viewpoints.neighbours] == smoothed[0][:, None]).all()
-    return float(
-        np.clip(agreement * np.maximum(0, quality) ** 2 * (ISLANDS_BONUS if islands else 1), 0, 1)
+    islands = both == 1 and (partitions[0][near] == partitions[0][:, None]).all()
+    return agreement, float(np.clip(both * quality**2 * (ISLANDS_BONUS if islands else 1), 0, 1))
+
+
+def _agreement(partitions: list[Ints]) -> float:
+    """The mean ARI of each member with two others."""
+    pairs = ((i, (i + step) % len(partitions)) for i in range(len(partitions)) for step in (1, 4))
+    return float(np.mean([rand_index(partitions[i], partitions[j]) for i, j in pairs if i != j]))
+
+
+def rand_index(labels: Ints, others: Ints) -> float:
+    """Adjusted. scikit-learn's spends ten times as long on checks, and a sweep needs a thousand."""
+    shared = contingency(labels, others)
+    both, mine, theirs = (
+        float(np.vdot(counts, counts - 1)) for counts in (shared, shared.sum(1), shared.sum(0))
     )
+    chance = mine * theirs / (len(labels) * (len(labels) - 1))
+    return 1.0 if both == mine == theirs else (both - chance) / ((mine + theirs) / 2 - chance)

@@ -1,7 +1,5 @@
 """How often a cluster comes back when the rows are resampled."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..core.arrays import Ints
@@ -10,11 +8,15 @@ from ..core.nesting import contingency
 MIN_JACCARD = 0.6
 
 
-def firmness(labels: Ints, resampled: Sequence[Ints]) -> dict[int, float]:
-    """For each cluster, the share of the resampled partitions that hold much the same one."""
-    came_back = []
-    for other in resampled:
-        shared = contingency(labels, other)
-        either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
-        came_back.append((shared / np.maximum(1, either)).max(axis=1) >= MIN_JACCARD)
-    return dict(enumerate(np.mean(came_back, axis=0).tolist()))
+def firmness(labels: Ints, resampled: Ints) -> dict[int, float]:
+    """For each cluster, the share of the members that found much the same one, at any of their
+    values of k. `resampled` is (values of k, members, n)."""
+    overlaps = np.array([[_best_jaccard(labels, other) for other in row] for row in resampled])
+    return dict(enumerate((overlaps.max(axis=0) >= MIN_JACCARD).mean(axis=0).tolist()))
+
+
+def _best_jaccard(labels: Ints, other: Ints) -> np.ndarray:
+    """A cluster that overlaps by more than half is the one that holds most of it."""
+    shared = contingency(labels, other)
+    most, best = shared.max(axis=1), shared.argmax(axis=1)
+    return most / np.maximum(1, shared.sum(axis=1) + shared.sum(axis=0)[best] - most)

@@ -17,9 +17,9 @@ def neighbour_count(n: int) -> int:
     return max(1, min(MAX_NEIGHBOURS, round(n**0.5 / 2)))
 
 
-def neighbour_graph(x: Floats, progress: Progress = silent) -> Ints:
+def neighbour_graph(x: Floats, progress: Progress = silent, count: int | None = None) -> Ints:
     """For each of two or more unit rows, the closest other rows: (n, count)."""
-    found = nearest(x, x, neighbour_count(len(x)) + 1, progress)[0]
+    found = nearest(x, x, (count or neighbour_count(len(x))) + 1, progress)[0]
     itself_last = np.argsort(found == np.arange(len(x))[:, None], axis=1, kind="stable")
     return np.take_along_axis(found, itself_last[:, :-1], axis=1).astype(np.int32)
 

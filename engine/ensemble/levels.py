@@ -1,17 +1,25 @@
-"""Coarser and finer levels, nested around the default one."""
+"""Coarser and finer levels that hold across resamples, nested around the default one."""
 
 from dataclasses import dataclass
+
+import numpy as np
 
 from ..core.arrays import by_size
 from ..core.clustering import Partition
 from ..core.nesting import majority, nest_under
-from ..core.progress import Progress, silent
-from .consensus import Evidence
-from .firmness import firmness
-from .refined import cluster_viewpoints, combine
+from ..core.progress import Progress, silent, steps
+from .combining import consensus_at
+from .evidence import Sweep
+from .rare import set_apart
+from .refined import describe
 from .viewpoints import Viewpoints
 
-MIN_RATIO = 2.5
+MAX_LEVELS, MAX_FINER = 4, 2
+MIN_RATIO, MAX_RATIO = 2, 5  # between the numbers of clusters of two levels
+HANDFUL = 3, 10  # clusters, at the top
+MIN_MEAN_SIZE = 8
+MIN_AGREEMENT = 1 / 3
+STARTS = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,21 +31,42 @@ class Levels:
 
 
 def grow_levels(
-    viewpoints: Viewpoints, default: Partition, evidence: Evidence, progress: Progress = silent
+    viewpoints: Viewpoints, sweep: Sweep, default: Partition, progress: Progress = silent
 ) -> Levels:
-    """The best supported level on each side of the default."""
-    ranked = [k for _, k in sorted(zip(evidence.support, evidence.ks, strict=True), reverse=True)]
-    coarser = [k for k in ranked if 3 <= k <= default.k / MIN_RATIO][:1]
-    finer = [k for k in ranked if k >= default.k * MIN_RATIO and not len(viewpoints.others)][:1]
-    found = []
-    for k in (*coarser, *finer):
-        members = cluster_viewpoints(viewpoints, k, progress)
-        free = combine(viewpoints, members, k, progress)
-        if k < default.k:
-            labels = by_size(majority(default.labels, free.labels)[default.labels])
+    """A cluster goes under the coarser one that holds most of it. Rare groups end up as leaves."""
+    coarser, finer = choose_levels(sweep, default.k, len(viewpoints.fitted))
+    levels = [default]
+    for k in steps([*coarser, *finer], "Finding broader and finer clusters", progress):
+        at = int(np.searchsorted(sweep.ks, k))
+        band = sweep.partitions[np.clip([at - 1, at, at + 1], 0, len(sweep.ks) - 1)]
+        free = consensus_at(band, band[1][::-1][:STARTS], k)
+        if k in coarser:
+            below = levels[0].labels
+            labels = by_size(majority(below[viewpoints.fitted], free))[below]
+            levels.insert(0, describe(viewpoints, labels, band))
         else:
-            labels = by_size(nest_under(default.labels, free.labels, viewpoints.vectors))
-        firm = firmness(labels, [member.labels for member in members])
-        found.append(Partition(labels, free.confidence, firmness=firm))
-    found.insert(len(coarser), default)
-    return Levels(tuple(found), len(coarser))
+            above = levels[-1].labels
+            parents = above[viewpoints.fitted]
+            labels = nest_under(parents, viewpoints.sharpen(free, rounds=1), viewpoints.vectors)
+            labels = set_apart(labels, viewpoints.rare if k == finer[-1] else [], parents)
+            levels.append(describe(viewpoints, viewpoints.extend(labels, above), band, sweep))
+    return Levels(tuple(levels), len(coarser))
+
+
+def choose_levels(sweep: Sweep, k: int, n: int) -> tuple[list[int], list[int]]:
+    """The coarser values of k and the finer ones, each list from the default outward."""
+
+    def steadiest(low: float, high: float) -> list[int]:
+        """The k in a range on which the members agree most, if they agree enough."""
+        allowed = (sweep.ks >= low) & (sweep.ks <= high) & (sweep.agreement >= MIN_AGREEMENT)
+        return sweep.ks[allowed][np.argsort(-sweep.agreement[allowed], kind="stable")][:1].tolist()
+
+    fewest, most = HANDFUL
+    coarser = steadiest(k / MAX_RATIO, k / MIN_RATIO) if k > most * MAX_RATIO else []
+    if k > most:
+        coarser += steadiest(fewest, min(most, min([k, *coarser]) / MIN_RATIO))
+    finer: list[int] = []
+    for _ in range(min(MAX_FINER, MAX_LEVELS - 1 - len(coarser))):
+        last = max([k, *finer])
+        finer += steadiest(last * MIN_RATIO, min(last * MAX_RATIO, n / MIN_MEAN_SIZE))
+    return coarser, finer

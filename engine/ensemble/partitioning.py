@@ -25,22 +25,29 @@ class Dendrogram:
     merges: Floats
 
 
-def ward_tree(x: Floats, seed: int) -> Dendrogram:
+def ward_tree(x: Floats, seed: int, among: Ints | None = None) -> Dendrogram:
     """x has two or more rows, of length 1."""
     from scipy.cluster.hierarchy import linkage
     from scipy.spatial.distance import squareform
 
-    rows = sample_rows(len(x), MAX_TREE_POINTS, seed)
+    among = np.arange(len(x)) if among is None else among
+    rows = among[sample_rows(len(among), MAX_TREE_POINTS, seed)]
     cosines = squareform(x[rows] @ x[rows].T, checks=False)
     return Dendrogram(rows, linkage(np.sqrt(np.maximum(0, 2 - 2 * cosines)), "ward"))
 
 
-def cut_tree(x: Floats, tree: Dendrogram, k: int) -> Ints:
+def cut_tree(x: Floats, tree: Dendrogram, k: int, rounds: int = 20) -> Ints:
     """k-means from the centres of the tree's k branches."""
     from scipy.cluster.hierarchy import fcluster
 
     branches = fcluster(tree.merges, k, "maxclust") - 1
-    return kmeans_from(x, cluster_means(x[tree.rows], branches, k))[0]
+    return kmeans_from(x, cluster_means(x[tree.rows], branches, k), rounds)[0]
+
+
+def nearest_centre(x: Floats, centres: Floats) -> Ints:
+    scores = x @ centres.T
+    scores -= (centres**2).sum(axis=1) / 2
+    return scores.argmax(axis=1)
 
 
 def _covariance(scatter: Floats, c: Floats, sizes: Ints) -> Floats:

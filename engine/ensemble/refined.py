@@ -1,19 +1,20 @@
-"""`refined`: an ensemble of smoothed layers, whose consensus has exactly k clusters."""
-
-from typing import Any
+"""`refined`: an ensemble of resampled, smoothed layers, and its consensus."""
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Layers, cluster_means, one_hot
+from ..core.arrays import Floats, Ints, Layers
 from ..core.clustering import Partition
 from ..core.progress import Progress, silent, steps
 from ..embedding.space import fit_space
-from .evidence import select_k
+from .combining import confidence, consensus_across, consensus_at
+from .evidence import Sweep, sweep_k
 from .firmness import firmness
-from .kmeans import kmeans_from
 from .members import Member
-from .partitioning import cut_tree, discriminant, sharpen
+from .rare import set_apart
 from .viewpoints import Viewpoints, make_viewpoints
+
+BAND = 1.2  # the members also vote at a k this much lower, and higher
+MIN_RARE_PART = 0.1  # a rare group that is less of its cluster waits for the finest level
 
 
 def refined(
@@ -23,56 +24,62 @@ def refined(
     k_range: tuple[int, int] | None = None,
     seed: int = 0,
     progress: Progress = silent,
+    keys: Ints | None = None,
 ) -> tuple[Partition, list[Member]]:
     """Cluster distinct rows (k or more, and at least four) by their layers and any word vectors."""
     space = fit_space(x, words, progress)
-    viewpoints = make_viewpoints(x, space.vectors, words, seed, progress)
-    k = k or select_k(viewpoints, k_range, progress).best
-    members = cluster_viewpoints(viewpoints, k, progress)
-    return combine(viewpoints, members, k, progress), members
+    viewpoints = make_viewpoints(x, space.vectors, words, seed, progress, keys)
+    if k:
+        return with_k(viewpoints, k, progress)
+    return without_k(viewpoints, sweep_k(viewpoints, k_range, progress), k_range, progress)
 
 
-def cluster_viewpoints(viewpoints: Viewpoints, k: int, progress: Progress = silent) -> list[Member]:
-    """k-means from each viewpoint, sharpened in the document space."""
-    members = []
-    for view in steps(viewpoints.views, "Clustering each layer", progress):
-        labels = cut_tree(view.smoothed, view.tree, k)
-        labels = sharpen(viewpoints.vectors, viewpoints.scatter, viewpoints.average, labels)
-        members.append(Member(view.name, view.layer, viewpoints.extend(labels)))
-    return members
+def with_k(
+    viewpoints: Viewpoints, k: int, progress: Progress = silent
+) -> tuple[Partition, list[Member]]:
+    """Exactly k clusters."""
+    band = _band(viewpoints, k, progress)
+    labels = viewpoints.sharpen(consensus_at(band, band[1], k))
+    return describe(viewpoints, viewpoints.extend(labels), band), viewpoints.members(band[1])
 
 
-def combine(
-    viewpoints: Viewpoints, members: list[Member], k: int, progress: Progress = silent
+def without_k(
+    viewpoints: Viewpoints,
+    sweep: Sweep,
+    k_range: tuple[int, int] | None = None,
+    progress: Progress = silent,
+) -> tuple[Partition, list[Member]]:
+    """The clusters that hold across the sweep, and the rare groups that are a fair part of one."""
+    labels = viewpoints.sharpen(consensus_across(sweep))
+    k = int(labels.max()) + 1
+    if not sweep.ks[0] <= k <= sweep.ks[-1]:
+        return with_k(viewpoints, int(np.clip(k, sweep.ks[0], sweep.ks[-1])), progress)
+    if not k_range:
+        around = np.bincount(labels)[labels]
+        rare = [g for g in viewpoints.rare if len(g) >= MIN_RARE_PART * np.median(around[g])]
+        labels = set_apart(labels, rare)
+    band = _band(viewpoints, k, progress)
+    return describe(viewpoints, viewpoints.extend(labels), band, sweep), viewpoints.members(band[1])
+
+
+def describe(
+    viewpoints: Viewpoints, labels: Ints, band: Ints, sweep: Sweep | None = None
 ) -> Partition:
-    """The members' consensus, numbered by size.
-
-    With Z the members' labels in one-hot form, H = ZZᵀ, so k-means on Z clusters the
-    co-association without building it. It starts from each member and keeps the best.
-    """
-    from scipy.sparse import hstack
-
-    partitions = [member.labels[viewpoints.fitted] for member in members]
-    z = hstack([one_hot(labels, k) for labels in partitions], format="csr")
-    starts = steps(partitions, "Finding the consensus", progress)
-    fits = (kmeans_from(z, cluster_means(z, start, k)) for start in starts)
-    labels, _ = min(fits, key=lambda fit: fit[1])
-    confidence, extended = _confidence(viewpoints, z, labels, k), viewpoints.extend(labels)
+    """The labels of all rows with their confidence and firmness, numbered by size."""
+    fitted = labels[viewpoints.fitted]
+    firm, sizes = firmness(fitted, band), np.bincount(fitted)
+    rare = np.concatenate([[], *(fitted[group] for group in viewpoints.rare)]).astype(int)
+    is_rare = np.bincount(rare, minlength=len(sizes)) == sizes
+    if sweep and is_rare.any():  # members find such a group at a higher k than the rest
+        anywhere = firmness(np.where(is_rare, is_rare.cumsum(), 0)[fitted], sweep.partitions)
+        firm |= {c: anywhere[i] for i, c in enumerate(np.flatnonzero(is_rare).tolist(), 1)}
+    sure, near = confidence(viewpoints, band[1], fitted), viewpoints.their_neighbours
     # A row outside the sample is as sure as those of its neighbours that share its cluster.
-    near = viewpoints.their_neighbours
-    theirs = (confidence[near] * (labels[near] == extended[viewpoints.others, None])).mean(axis=1)
-    firm = firmness(labels, partitions)
-    return Partition(extended, viewpoints.merge(confidence, theirs), firmness=firm).by_size()
+    theirs = (sure[near] * (fitted[near] == labels[viewpoints.others, None])).mean(axis=1)
+    return Partition(labels, viewpoints.merge(sure, theirs), firmness=firm).by_size()
 
 
-def _confidence(viewpoints: Viewpoints, z: Any, labels: Ints, k: int) -> Floats:
-    """The mean of three signs that a text belongs in its cluster, each from 0 to 1."""
-    own, average = (np.arange(len(labels)), labels), viewpoints.average
-    votes = (z @ cluster_means(z, labels, k).T)[own] / len(viewpoints.views)  # its mean hᵢⱼ / b
-    company = (average @ (average @ one_hot(labels, k).toarray()))[own]
-    # How far it lies from the border with its nearest rival (0) toward its own centre (1).
-    scores = discriminant(viewpoints.vectors, viewpoints.scatter, labels, k)
-    lead = scores[own][:, None] - scores
-    at_centre = cluster_means(lead, labels, k)[labels]
-    margin = np.divide(lead, at_centre, out=np.ones_like(lead), where=at_centre > 0).min(axis=1)
-    return np.clip((votes + company + np.clip(margin, 0, 1)) / 3, 0, 1)
+def _band(viewpoints: Viewpoints, k: int, progress: Progress) -> Ints:
+    """The members' partitions below k, at k and above it: (3, members, m)."""
+    ks = round(k / BAND), k, min(round(k * BAND), len(viewpoints.fitted))
+    return np.stack([viewpoints.cut(k) for k in steps(ks, "Clustering each layer", progress)])

@@ -1,12 +1,15 @@
 """Run the ensemble that the settings name."""
 
+from dataclasses import replace
+
 from ...core.progress import Progress
 from ...core.texts import Texts
 from ...ensemble.consensus import Consensus, Evidence
 from ...ensemble.settings import Settings
 from ...runtime.memo import Cached
+from .order import in_order, members_at
 from .paper import run_paper
-from .refined import k_evidence, run_refined
+from .refined import run_refined, sweep
 
 
 @Cached
@@ -14,9 +17,15 @@ def run_ensemble(texts: Texts, settings: Settings, progress: Progress) -> Consen
     """Cluster the texts."""
     settings.check(texts.n_distinct)
     run = run_paper if settings.method == "paper" else run_refined
-    return run(texts, settings, progress)
+    ordered, places = in_order(texts)
+    found = run(ordered, settings, progress)
+    members = members_at(found.members, places)
+    return replace(found, partition=found.partition.at(places), members=members)
 
 
 def known_evidence(texts: Texts, settings: Settings) -> Evidence | None:
     """The support for each k, if a run of `refined` has weighed it. Nothing is computed."""
-    return k_evidence.peek(texts, settings.encoder, settings.seed, settings.k_range)
+    if estimated := run_ensemble.peek(texts, replace(settings, k=None)):
+        return estimated.evidence
+    swept = sweep.peek(in_order(texts)[0], settings.encoder, settings.seed, settings.k_range)
+    return swept.evidence() if swept else None

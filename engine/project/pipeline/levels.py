@@ -8,7 +8,8 @@ from ...ensemble.null_model import MIN_TESTED
 from ...ensemble.settings import Settings
 from ...runtime.memo import Cached
 from .ensemble import run_ensemble
-from .refined import k_evidence, viewpoints
+from .order import in_order
+from .refined import has_groups, sweep, viewpoints
 
 
 @Cached
@@ -17,10 +18,13 @@ def find_levels(texts: Texts, settings: Settings, progress: Progress) -> Levels:
     default = run_ensemble(texts, settings, progress=progress).partition
     if settings.method == "paper" or default.k == 1 or texts.n_distinct < MIN_TESTED:
         return Levels((default,))
-    first, inverse = distinct(texts)
-    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
-    evidence = k_evidence(texts, settings.encoder, settings.seed, None, progress=progress)
-    grown = grow_levels(seen, default.at(first), evidence, progress)
-    partitions = [partition.at(inverse).by_size() for partition in grown.partitions]
+    (ordered, places), encoder = in_order(texts), settings.encoder
+    if not has_groups(ordered, encoder, progress):
+        return Levels((default,))
+    first, inverse = distinct(ordered)
+    seen = viewpoints(ordered, encoder, settings.seed, progress=progress)
+    swept = sweep(ordered, encoder, settings.seed, None, progress=progress)
+    grown = grow_levels(seen, swept, default.at(places.argsort()[first]), progress)
+    partitions = [level.at(inverse).by_size().at(places) for level in grown.partitions]
     partitions[grown.default] = default
     return Levels(tuple(partitions), grown.default)

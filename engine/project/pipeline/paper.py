@@ -16,6 +16,7 @@ from ...ensemble.members import Member, default_dimensions
 from ...ensemble.paper import LayerPartition, MemberSpec, algorithm_1, cluster_layer, member_specs
 from ...ensemble.settings import PAPER_RANGE, Settings
 from ...runtime.memo import Cached
+from .order import in_order, members_at
 
 
 def run_paper(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
@@ -53,14 +54,12 @@ def paper_members(
     texts: Texts, settings: Settings, whitened: bool, progress: Progress = silent
 ) -> tuple[tuple[Member, ...], int | None]:
     """k-means on each layer, raw or whitened, with no consensus; and the d′ that was used."""
-    specs = _specs(
-        texts, settings, embed(texts, settings.encoder.plain(), progress).n_layers, whitened
-    )
-    p = []
+    (texts, places), encoder = in_order(texts), settings.encoder.plain()
+    specs, p = _specs(texts, settings, embed(texts, encoder, progress).n_layers, whitened), []
     for i, spec in enumerate(specs):
         part = within(progress, paper.STAGE, i, len(specs))
-        p.append(layer_partition(texts, settings.encoder.plain(), spec, progress=part))
-    return _members(specs, p), p[-1].dimensions
+        p.append(layer_partition(texts, encoder, spec, progress=part))
+    return members_at(_members(specs, p), places), p[-1].dimensions
 
 
 def _specs(texts: Texts, settings: Settings, b: int, whitened: bool) -> list[MemberSpec]:

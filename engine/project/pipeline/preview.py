@@ -40,7 +40,8 @@ def preview_size(texts: Texts, settings: Settings) -> int | None:
 @Cached
 def preview(texts: Texts, settings: Settings, size: int, progress: Progress) -> Preview:
     """Cluster `size` random distinct texts, into no more clusters than they can show."""
-    documents = np.sort(np.random.default_rng(settings.seed).permutation(distinct(texts)[0])[:size])
+    first = sorted(distinct(texts)[0].tolist(), key=texts.__getitem__)
+    documents = np.sort(np.random.default_rng(settings.seed).permutation(first)[:size])
     k = settings.k and min(settings.k, len(documents) // PER_CLUSTER)
     small = replace(settings, method="refined", k=k, k_range=None, tau=None)
     sample = texts.at(documents)

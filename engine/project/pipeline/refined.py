@@ -1,4 +1,4 @@
-"""`refined` on texts. The stages that do not depend on k are kept, so a new k is quick."""
+"""`refined` on sorted texts. The stages that do not depend on k are kept, so a new k is quick."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,19 +8,20 @@ import numpy as np
 from ...core.arrays import SelectedRows, distinct
 from ...core.clustering import Partition
 from ...core.notices import Notice, note, warning
-from ...core.progress import Progress
+from ...core.progress import Progress, steps
 from ...core.texts import Texts
 from ...embedding.layers import EncoderConfig, embed
 from ...embedding.space import fitted_rows
 from ...ensemble.consensus import Consensus, Evidence
-from ...ensemble.evidence import select_k
+from ...ensemble.evidence import Sweep, sweep_k
 from ...ensemble.members import Member
 from ...ensemble.null_model import MIN_TESTED, NullComparison, compare_with_null
 from ...ensemble.partitioning import MAX_K
-from ...ensemble.refined import cluster_viewpoints, combine
+from ...ensemble.refined import with_k, without_k
 from ...ensemble.settings import Settings
 from ...ensemble.viewpoints import Viewpoints, make_viewpoints
 from ...runtime.memo import Cached
+from .order import in_order, members_at, text_keys
 from .space import document_space
 from .text import count_terms
 
@@ -30,31 +31,36 @@ MIN_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they com
 
 def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
     x, inverse = embed(texts, settings.encoder, progress), distinct(texts)[1]
-    n, encoder = texts.n_distinct, settings.encoder
-    has_groups = n < MIN_TESTED or null_comparison(texts, encoder, progress=progress).has_groups
-    k, evidence = _choose_k(texts, settings, has_groups, progress)
-    members = _members(texts, settings, k, progress)
-    found = Partition(np.zeros(n, dtype=np.int64), np.ones(n))
-    if n > 1:
-        seen = viewpoints(texts, encoder, settings.seed, progress=progress)
-        found = combine(seen, members, k, progress)
+    n, grouped = texts.n_distinct, has_groups(texts, settings.encoder, progress)
+    found, members, evidence = _cluster(texts, settings, grouped, progress)
     return Consensus(
         found.at(inverse).by_size(),
-        tuple(replace(member, labels=member.labels[inverse]) for member in members),
+        members_at(tuple(members), inverse),
         n_layers=x.n_layers,
         token_limit=x.token_limit,
         n_cut=int(x.cut.sum()),
         evidence=evidence,
         backend=x.backend,
-        notices=tuple(_notices(n, k, has_groups, settings)),
+        notices=tuple(_notices(n, found.k, grouped, settings)),
     )
 
 
 def refined_members(texts: Texts, settings: Settings, progress: Progress) -> tuple[Member, ...]:
-    """The members that stand for a layer, at the k of the settings, with no consensus."""
-    members = _members(texts, settings, min(settings.k or 1, MAX_K, texts.n_distinct), progress)
-    inverse = distinct(texts)[1]
-    return tuple(replace(m, labels=m.labels[inverse]) for m in members if m.layer)
+    """Each layer's own member at the k of the settings, sharpened as the consensus is."""
+    texts, places = in_order(texts)
+    if texts.n_distinct == 1:
+        return members_at(tuple(_lone_members(texts, settings, progress)), 0 * places)
+    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    seen = replace(seen, views=tuple(view for view in seen.views if view.layer))
+    cuts = seen.cut(min(settings.k or 1, MAX_K, texts.n_distinct))
+    sharp = [seen.sharpen(labels) for labels in steps(cuts, "Clustering each layer", progress)]
+    return members_at(tuple(seen.members(np.array(sharp))), distinct(texts)[1][places])
+
+
+def has_groups(texts: Texts, encoder: EncoderConfig, progress: Progress) -> bool:
+    """True where there are too few texts to test."""
+    is_small = texts.n_distinct < MIN_TESTED
+    return is_small or null_comparison(texts, encoder, progress=progress).has_groups
 
 
 @Cached
@@ -63,18 +69,19 @@ def viewpoints(texts: Texts, encoder: EncoderConfig, seed: int, progress: Progre
     space, first = document_space(texts, encoder, progress=progress), distinct(texts)[0]
     x = SelectedRows(embed(texts, encoder, progress), first)
     counts = count_terms(texts, progress=progress).counts_of(space.lexicon.words)
-    return make_viewpoints(x, space.vectors[first], space.lexicon.vectors(counts), seed, progress)
+    words, keys = space.lexicon.vectors(counts), text_keys(texts.at(first))
+    return make_viewpoints(x, space.vectors[first], words, seed, progress, keys)
 
 
 @Cached
-def k_evidence(
+def sweep(
     texts: Texts,
     encoder: EncoderConfig,
     seed: int,
     k_range: tuple[int, int] | None,
     progress: Progress,
-) -> Evidence:
-    return select_k(viewpoints(texts, encoder, seed, progress=progress), k_range, progress)
+) -> Sweep:
+    return sweep_k(viewpoints(texts, encoder, seed, progress=progress), k_range, progress)
 
 
 @Cached
@@ -84,34 +91,36 @@ def null_comparison(texts: Texts, encoder: EncoderConfig, progress: Progress) ->
     return compare_with_null(vectors[fitted], progress)
 
 
-def _choose_k(
-    texts: Texts, settings: Settings, has_groups: bool, progress: Progress
-) -> tuple[int, Evidence | None]:
+def _cluster(
+    texts: Texts, settings: Settings, grouped: bool, progress: Progress
+) -> tuple[Partition, list[Member], Evidence | None]:
+    """Of the distinct texts. The evidence is that for k, if k was not given."""
     n, k_range = texts.n_distinct, settings.k_range
-    if settings.k:
-        return settings.k, None
-    if n == 1 or (n < MIN_TO_ESTIMATE and not k_range):
-        return 1, None
-    evidence = k_evidence(texts, settings.encoder, settings.seed, k_range, progress=progress)
-    dismissed = not has_groups and not k_range and n >= MIN_TO_DISMISS
-    return (1 if dismissed else evidence.best), evidence
-
-
-def _members(texts: Texts, settings: Settings, k: int, progress: Progress) -> list[Member]:
-    """Partitions of the distinct texts. A single text has no neighbours, and so no viewpoints."""
-    if texts.n_distinct == 1:
-        numbers = embed(texts, settings.encoder, progress).numbers
-        return [Member(f"Layer {number}", number, np.zeros(1, np.int32)) for number in numbers]
+    if n == 1:
+        alone = Partition(np.zeros(1, dtype=np.int64), np.ones(1))
+        return alone, _lone_members(texts, settings, progress), None
     seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
-    return cluster_viewpoints(seen, k, progress)
+    if settings.k or (n < MIN_TO_ESTIMATE and not k_range):
+        return *with_k(seen, settings.k or 1, progress), None
+    swept = sweep(texts, settings.encoder, settings.seed, k_range, progress=progress)
+    if not grouped and not k_range and n >= MIN_TO_DISMISS:
+        return *with_k(seen, 1, progress), swept.evidence()
+    found, members = without_k(seen, swept, k_range, progress)
+    return found, members, swept.evidence(found.k)
 
 
-def _notices(n: int, k: int, has_groups: bool, settings: Settings) -> Iterator[Notice]:
+def _lone_members(texts: Texts, settings: Settings, progress: Progress) -> list[Member]:
+    """A single text has no neighbours, and so no viewpoints."""
+    numbers = embed(texts, settings.encoder, progress).numbers
+    return [Member(f"Layer {number}", number, np.zeros(1, np.int32)) for number in numbers]
+
+
+def _notices(n: int, k: int, grouped: bool, settings: Settings) -> Iterator[Notice]:
     if n == 1:
         yield warning("There is only one distinct text, so there is one cluster.")
     elif n < MIN_TESTED:
         yield warning(f"{n} distinct texts are too few to tell real groups from chance. Read them.")
-    if not has_groups:
+    if not grouped:
         advice = "They are kept as one." if k == 1 else "Treat these clusters as arbitrary."
         yield warning(
             "These texts show no clear groups: they cluster no better than a shapeless cloud of "
