@@ -30,7 +30,7 @@ from .export.summary import summary
 from .export.tables import result_frame, write_frame
 from .project import model_names
 from .project.assign import Assignment, new_corpus
-from .project.choices import guide_settings, guided_setup
+from .project.choices import guide_settings, guided_setup, show_level
 from .project.coding.choices import beside_codes, codebook_in_use, decide, with_codebook
 from .project.coding.codebook import Source as Codebook
 from .project.coding.codebook import codebook_frame
@@ -142,24 +142,40 @@ class Result:
     def warnings(self) -> tuple[str, ...]:
         return tuple(map(str, self._grouping.notices))
 
+    @property
+    def levels(self) -> tuple["Result", ...]:
+        """The result at each level of its tree, the coarsest first."""
+        return tuple(
+            Result(self._grouping.at_level(i), self._project and show_level(self._project, i))
+            for i in range(len(self._grouping.tree.levels))
+        )
+
+    def unusual(self, *, progress: Progress = silent) -> pd.DataFrame:
+        """The rows of small, tight groups, each with its `group`, then the texts like no other."""
+        from .project.unusual import unusual_frame
+
+        if not isinstance(self._grouping, EditedRun):
+            raise TextstrataError("For assigned rows that fit nothing, ask `assign` for `novel`.")
+        return unusual_frame(self._grouping, progress)
+
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
         return summary(self._grouping)
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self, *, levels: bool = False) -> pd.DataFrame:
         """Every input row and column, then cluster, cluster_name and confidence, or else themes.
 
-        It has the index of the data frame that was given.
+        It has the index of the data frame that was given. `levels` adds each level's columns.
         """
-        frame, index = result_frame(self._grouping), self.corpus.table.index
+        frame, index = result_frame(self._grouping, levels=levels), self.corpus.table.index
         return frame if index is None else frame.set_axis(index)
 
-    def export(self, path: str | Path, *, exact: bool = False) -> None:
+    def export(self, path: str | Path, *, exact: bool = False, levels: bool = False) -> None:
         """Write `to_frame()` as the suffix says: .csv, .tsv, .xlsx or .parquet.
 
         With `exact`, a cell of a CSV that looks like a formula gets no apostrophe.
         """
-        write_frame(self.to_frame(), Path(path), exact)
+        write_frame(self.to_frame(levels=levels), Path(path), exact)
 
     def save(self, path: str | Path, *, progress: Progress = silent) -> None:
         """Write a .strata project."""

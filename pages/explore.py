@@ -2,16 +2,30 @@
 
 import streamlit as st
 
-from pages.exploring import export, header, html, map, names, new_rows, overview, read, search
+from pages.exploring import (
+    export,
+    header,
+    html,
+    map,
+    names,
+    new_rows,
+    overview,
+    read,
+    search,
+    tree,
+    unusual,
+)
 from pages.shared.controls import kept
 from pages.shared.history import left_behind
 from pages.shared.runs import need_result
 
 VIEWS = {
     "Map": map.show,
+    "Tree": tree.show,
     "Read": read.show,
     "Names": names.show,
     "Search": search.show,
+    "Unusual": unusual.show,
     "Export and save": export.show,
     "New rows": new_rows.show,
 }
@@ -25,8 +39,10 @@ with st.container():
     header.summary(result)
 
 with st.container(horizontal=True, gap="medium", key="explore"):
-    with st.container(key="overview"):
-        overview.show(result)
+    with st.container(key="side", gap="xsmall"):
+        overview.choose_level(result)
+        with st.container(key="overview"):
+            overview.show(result)
     with st.container(key="view"):
         tabs = st.tabs(list(VIEWS), **kept(html.VIEW, "Map", VIEWS))
         for tab, show in zip(tabs, VIEWS.values(), strict=True):

@@ -34,6 +34,9 @@ class RowOptions(FindingsOptions):
         Path | None,
         Option(metavar="FILE", help="Write the rows with their clusters: .csv, .xlsx or .parquet."),
     ] = None
+    levels: Annotated[
+        bool, Option("--levels", help="Add a number and a name for each level of the tree.")
+    ] = False
     exact_cells: Annotated[
         bool, Option("--exact-cells", help="In a CSV, put no apostrophe before a formula.")
     ] = False
@@ -67,7 +70,7 @@ class RowOptions(FindingsOptions):
         )
 
         def rows(path: Path, progress: Progress) -> None:
-            write_frame(result_frame(result, to_review), path, self.exact_cells)
+            write_frame(result_frame(result, to_review, self.levels), path, self.exact_cells)
 
         def workbook(path: Path, progress: Progress) -> None:
             write_workbook(hand_over(result, progress), path)

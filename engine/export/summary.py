@@ -3,7 +3,6 @@
 from dataclasses import asdict
 from typing import Any
 
-from ..core.clustering import Clustering
 from ..project.grouping import Grouping
 
 
@@ -17,7 +16,9 @@ def summary(result: Grouping) -> dict[str, Any]:
         "label_column": corpus.label_column,
         **result.details,
         "k": len(listed),
-        "clusters": [_cluster(result.clustering, c) for c in listed],
+        "clusters": [_cluster(result, c) for c in listed],
+        "level": result.level + 1,
+        "levels": [_level(result.at_level(i)) for i in range(len(result.tree.levels))],
         **(_passages(result) if result.has_themes else {}),
         "set_aside": result.n_aside,
         "edited": result.is_edited,
@@ -26,10 +27,20 @@ def summary(result: Grouping) -> dict[str, Any]:
     }
 
 
-def _cluster(clustering: Clustering, c: int) -> dict[str, Any]:
+def _cluster(result: Grouping, c: int) -> dict[str, Any]:
     """With its description if a person or a language model gave one."""
-    entry = {"cluster": c, "name": clustering.names[c], "size": int(clustering.sizes[c])}
-    return entry | ({"description": line} if (line := clustering.descriptions.get(c)) else {})
+    entry = {"cluster": c, "name": result.names[c], "size": int(result.counts[c])}
+    return entry | (
+        {"description": line} if (line := result.clustering.descriptions.get(c)) else {}
+    )
+
+
+def _level(result: Grouping) -> list[dict[str, Any]]:
+    parents, firmness = result.tree.parents(result.level), result.clustering.firmness
+    return [
+        _cluster(result, c) | {"parent": parents.get(c), "firmness": firmness.get(c)}
+        for c in sorted(result.clustering.in_use)
+    ]
 
 
 def _passages(result: Grouping) -> dict[str, Any]:

@@ -31,12 +31,17 @@ def free_name(wanted: str, taken: list[str]) -> str:
     return name
 
 
-def result_frame(result: Grouping, to_review: Ints | None = None) -> pd.DataFrame:
+def result_frame(
+    result: Grouping, to_review: Ints | None = None, levels: bool = False
+) -> pd.DataFrame:
     """Every input row and column, then cluster, cluster_name and confidence, or else themes.
 
-    The documents `to_review` are numbered in review_rank.
+    The documents `to_review` are numbered in review_rank. `levels` adds level_1, level_1_name and
+    so on, the coarsest first.
     """
     ours = {"themes": themes_column(result)} if result.has_themes else _cluster_columns(result)
+    for i in range(len(result.tree.levels) if levels else 0):
+        ours[f"level_{i + 1}"], ours[f"level_{i + 1}_name"] = _level_columns(result.at_level(i))
     if isinstance(result, Assignment) and result.novel is not None:
         ours["novel"] = pd.Series(result.novel, index=result.corpus.rows, dtype="boolean")
     if to_review is not None:
@@ -58,6 +63,17 @@ def _cluster_columns(result: Grouping) -> dict[str, pd.Series]:
         "confidence": pd.arrays.FloatingArray(confidence, mask=labels == ASIDE),
     }
     return {name: pd.Series(values, index=rows) for name, values in ours.items()}
+
+
+def _level_columns(result: Grouping) -> tuple[pd.Series, pd.Series]:
+    """Numbers and names. Those of a document's themes are joined by |."""
+    if not result.has_themes:
+        columns = _cluster_columns(result)
+        return columns["cluster"], columns["cluster_name"]
+    numbers = ["|".join(map(str, own)) for own in result.membership().tolil().rows]
+    names = ["|".join(result.names[int(c)] for c in own.split("|") if c) for own in numbers]
+    rows = result.corpus.rows
+    return pd.Series(numbers, rows, "string"), pd.Series(names, rows, "string")
 
 
 def guarded(cell: object) -> object:

@@ -9,6 +9,7 @@ from typing import Any, Generic, Self, TypeVar
 import numpy as np
 
 from ..analysis.findings.settings import Adopted, FindingsSettings
+from ..analysis.outline import Branch, branches
 from ..analysis.palette import tree_colours
 from ..analysis.scores import Scores, score
 from ..core.arrays import Floats, Ints, one_hot
@@ -80,7 +81,11 @@ class Grouping(ABC):
         return tree_colours(self.tree, self.level)
 
     def at_level(self, level: int) -> Self:
-        return self if level == self.level else replace(self, level=level)
+        if level == self.level:
+            return self
+        other = replace(self, level=level)
+        vars(other)["tree"] = self.tree  # it is cached, and the same at every level
+        return other
 
     @cached_property
     def rows(self) -> Ints:
@@ -136,6 +141,11 @@ class Grouping(ABC):
     def counts(self) -> Ints:
         """The documents of each cluster. With themes, one document may count in several."""
         return self.membership().sum(axis=0) if self.has_themes else self.clustering.sizes
+
+    @cached_property
+    def branches(self) -> tuple[Branch, ...]:
+        """The whole tree, with rolled-up counts."""
+        return branches(self.tree, [self.at_level(i).counts for i in range(len(self.tree.levels))])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -18,7 +18,7 @@ from .style import bare, colour, figure, hover, plain
 MAX_AS_SHAPES = 1000  # more points than this are drawn by WebGL, as in Plotly Express
 MAX_WITH_LONG_TIPS = 5000
 MAX_IN_LEGEND = 14
-MAX_NAMES = 25
+MAX_NAMES = 40
 CLUSTER, CONFIDENCE = "Cluster", "Confidence"
 
 
@@ -75,7 +75,7 @@ def explore_chart(
         chart.add_trace(trace)
 
     if by == CLUSTER:
-        fills = np.array([colour(c) for c in (*range(clustering.k), -1)])[labels]
+        fills = np.array([result.colour(c) for c in (*range(clustering.k), -1)])[labels]
         for fill in np.unique(fills):
             add(fills == fill, color=str(fill))
     elif scale := _scale(result, column):
@@ -83,14 +83,14 @@ def explore_chart(
         add(np.isnan(values), color=GREY)
         add(~np.isnan(values), color=values[~np.isnan(values)], colorscale=RAMP, colorbar=bar)
     elif column is not None:
-        codes, groups, ordered = category_codes(result.corpus, column)
+        codes, groups, ordered = category_codes(result.unit_corpus, column)
         for i, fill in enumerate(value_colours(groups, ordered, bool((codes < 0).any()))):
             add(codes[points.documents] % len(groups) == i, groups[i], color=fill)
     places = points.label_places(result.labels, clustering.in_use[: MAX_NAMES * names])
     look = {"showarrow": False, "bgcolor": "rgba(255,255,255,.85)", "borderpad": 2}
     look |= {"font": {"color": "#22262e", "size": 12}}
     written = [
-        {"x": x, "y": y, "text": plain(clustering.names[c], 26), "bordercolor": colour(c), **look}
+        {"x": x, "y": y, "text": plain(result.names[c], 30), "bordercolor": result.colour(c)} | look
         for c, (x, y) in places.items()
     ]
     chart.update_layout(annotations=written, dragmode="lasso", legend_itemsizing="constant")
@@ -102,7 +102,7 @@ def _scale(result: EditedRun, column: str | None) -> tuple[np.ndarray, dict[str,
     bar: dict[str, Any] = {"title": {"text": plain(column or CONFIDENCE, 16)}}
     if column is None:
         return np.where(result.labels < 0, np.nan, result.confidence), bar
-    cells = result.corpus.column(column)
+    cells = result.unit_corpus.column(column)
     if len(set(cells)) <= MAX_VALUES:
         return None
     if (values := numbers(cells)) is not None:

@@ -170,4 +170,6 @@ def _clickable(
 
 
 def _custom_data(event: Any) -> list[Any]:
-    return [point["customdata"] for point in event["selection"]["points"] if "customdata" in point]
+    """A box of a treemap reports only its id."""
+    found = (point.get("customdata", point.get("id")) for point in event["selection"]["points"])
+    return [data for data in found if data is not None]

@@ -98,12 +98,22 @@ def download_rows(result: Grouping, content: str) -> None:
         help="Otherwise the CSV guards with an apostrophe what a spreadsheet would run.",
         **kept("exact cells", False),
     )
+    count = len(result.tree.levels)
+    levels = count > 1 and st.checkbox(
+        f"Add columns for all {count} levels of the tree",
+        help=f"The column of clusters is that of the level in view, level {result.level + 1}.",
+        **kept("all levels", False),
+    )
+
+    def rows(suffix: str) -> bytes:
+        return frame_bytes(result_frame(result, levels=levels), suffix, exact)
+
     for name, suffix in FORMATS.items():
         with buttons:
             download(
                 name,
-                partial(lambda suffix: frame_bytes(result_frame(result), suffix, exact), suffix),
-                download_name(result, content, suffix, exact and suffix == ".csv"),
+                partial(rows, suffix),
+                download_name(result, content, suffix, exact and suffix == ".csv", levels),
                 "application/octet-stream",
                 disabled=suffix == ".xlsx" and bool(obstacle),
             )

@@ -5,7 +5,6 @@ from html import escape
 
 import streamlit as st
 
-from engine.analysis.palette import colour
 from engine.core.clustering import Clustering
 from engine.export.drawing import short
 from engine.project.grouping import EditedRun
@@ -14,17 +13,29 @@ from pages.shared.session import widgets
 VIEW = "explore view"
 STYLE = """<style>
 .st-key-heading {padding-top: 1rem}
-.st-key-explore > div:has(> .st-key-overview) {flex: 1 1 290px !important; min-width: 0}
+.st-key-explore > div:has(> .st-key-side) {flex: 1 1 290px !important; min-width: 0}
 .st-key-explore > div:has(> .st-key-view) {flex: 3 1 560px !important; min-width: 0}
-.st-key-overview {max-height: 760px; overflow-y: auto; gap: .5rem; padding: 2px}
+.st-key-overview {max-height: 760px; overflow-y: auto; gap: .25rem; padding: 2px}
 .st-key-overview > div {flex-shrink: 0}
 [class*=st-key-card-] {position: relative; gap: 0; border-radius: .5rem}
 [class*=st-key-card-]:hover {background: rgba(128,128,128,.1)}
 [class*=st-key-card-]:has(:focus-visible) {outline: 2px solid}
 [class*=st-key-open-] {position: absolute; inset: 0; opacity: 0; width: 100% !important}
-[class*=st-key-open-] * {width: 100% !important; height: 100% !important}
+[class*=st-key-fold-] {position: absolute; inset: 0 auto 0 0; opacity: 0; z-index: 1;
+  width: calc(1.3rem + var(--depth, 0) * .8rem) !important; overflow: hidden}
+:is([class*=st-key-open-], [class*=st-key-fold-]) * {width: 100% !important;
+  height: 100% !important; min-height: 0}
+[class*=st-key-fold-1] {--depth: 1} [class*=st-key-fold-2] {--depth: 2}
+[class*=st-key-fold-3] {--depth: 3} [class*=st-key-fold-4] {--depth: 4}
+.ts-branch {display: flex; align-items: center} .ts-branch > div {flex: 1; min-width: 0}
+.ts-branch b {margin-right: auto}
+.ts-arrow {flex: none; width: 1.2rem; text-align: center; font-style: normal; opacity: .7}
+.ts-parent {padding: .25rem .8rem .1rem 0; border-bottom: 2px solid var(--c)}
+.ts-child {padding: 0 .8rem 0 .5rem; border-left: .25rem solid var(--c); font-size: .88rem}
+.ts-child b, .ts-low b {font-weight: 400}
 .ts-card {border: 1px solid rgba(128,128,128,.25); border-left: .35rem solid var(--c);
   border-radius: .5rem; padding: .45rem .75rem .55rem}
+.ts-card.ts-low {padding: .1rem .75rem .1rem .55rem; font-size: .92rem}
 .ts-card.ts-chosen {border-color: var(--c);
   background: color-mix(in srgb, var(--c) 10%, transparent)}
 .ts-row {display: flex; gap: .6rem; justify-content: space-between; align-items: center}
@@ -53,8 +64,11 @@ STYLE = """<style>
 
 
 def own(result: EditedRun, name: str) -> str:
-    """The key of a choice that means something only for this run's clusters."""
-    return f"{name} {result.run.request.key}"
+    """The key of a choice that means something only for this run's clusters, at this level.
+
+    Levels count from the finest, since a correction adds one only above the level in view.
+    """
+    return f"{name} {len(result.tree.levels) - result.level} {result.run.request.key}"
 
 
 def go(view: str, choices: dict[str, object]) -> None:
@@ -68,9 +82,9 @@ def describer(clustering: Clustering) -> Callable[[int], str]:
     return lambda c: f"{clustering.name(c)} ({clustering.sizes[c] if c >= 0 else aside:,})"
 
 
-def named(clustering: Clustering, cluster: int) -> str:
-    dot = f'<i class="ts-dot" style="--c:{colour(cluster)}"></i>'
-    return dot + short(clustering.name(cluster), 120)
+def named(result: EditedRun, cluster: int) -> str:
+    dot = f'<i class="ts-dot" style="--c:{result.colour(cluster)}"></i>'
+    return dot + short(result.clustering.name(cluster), 120)
 
 
 def quote(result: EditedRun, document: int, remark: str = "", most: int = 260) -> str:

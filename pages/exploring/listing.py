@@ -80,12 +80,12 @@ def _reader(result: EditedRun, document: int) -> None:
     if isinstance(result.run, GuidedRun) and not result.run.guided.fits_seed[document]:
         sure += " · fits no seed"
     st.html(
-        f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(clustering, cluster)}{sure}'
+        f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(result, cluster)}{sure}'
         f'<div class="ts-whole" dir="auto" tabindex="0">{escape(corpus.texts[document])}</div>'
         f'<div class="ts-quiet">{facts}</div></div>'
     )
     near = (
-        quote(result, i, f" · cosine {cosine:.2f} · {named(clustering, clustering.labels[i])}", 170)
+        quote(result, i, f" · cosine {cosine:.2f} · {named(result, clustering.labels[i])}", 170)
         for i, cosine in neighbours(corpus.texts, result.vectors, document, 4).items()
     )
     side_by_side(
@@ -108,7 +108,7 @@ def _votes(result: EditedRun, document: int) -> str:
 
     def side(cluster: int | None, voters: list[Vote]) -> str:
         members = " · ".join(vote.member for vote in voters)
-        name = "Alone" if cluster is None else named(result.clustering, cluster)
+        name = "Alone" if cluster is None else named(result, cluster)
         return (
             f'<div class="ts-quote"><div class="ts-row"><span class="ts-line">{name}</span>'
             f'<b class="ts-fixed">{len(voters)} of {len(cast)}</b></div>'

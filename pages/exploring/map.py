@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from engine.core.wording import counted
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.views import document_map
 from pages.charts.maps import CLUSTER, CONFIDENCE, explore_chart, hovers
@@ -17,7 +18,7 @@ from . import listing
 
 
 def show(result: EditedRun) -> None:
-    corpus = result.corpus
+    corpus = result.unit_corpus
     points = result.run.map
     if points is None and (points := request("map", document_map, result.vectors)):
         update(project().with_run(replace(result.run, map=points)))
@@ -36,6 +37,9 @@ def show(result: EditedRun) -> None:
             **kept("colour", CLUSTER, options),
         )
         names = st.toggle("Names", **kept("map names", True))
+        if (count := len(result.tree.levels)) > 1:
+            clusters = counted(len(result.clustering.in_use), "cluster")
+            st.caption(f"Level {result.level + 1} of {count}: {clusters}", text_alignment="right")
     texts = recall("hovers", (corpus, points), lambda: hovers(corpus.texts, points))
     chart = recall(
         "map chart",
@@ -44,11 +48,11 @@ def show(result: EditedRun) -> None:
     )
     chosen = draw(
         chart,
-        "A point is a document, and alike ones lie close; long distances mean little. Hover to "
-        f"read one, or draw round some to list them. {points.caveat(len(corpus))}",
+        f"A point is a {result.unit_noun}, and alike ones lie close; long distances mean little. "
+        f"Hover to read one, or draw round some to list them. {points.caveat(len(corpus))}",
         "map",
         selectable=True,
     )
     if chosen:
-        st.markdown("**The documents that you drew round.** Double-click the map to clear.")
+        st.markdown("**What you drew round.** Double-click the map to clear.")
         listing.show(result, np.unique(chosen), "lasso")

@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from engine.analysis.palette import colour
-from engine.analysis.profiles import examples
+from engine.analysis.outline import find
+from engine.analysis.profiles import Profile, examples
 from engine.core.clustering import ASIDE
 from engine.project import corrections
 from engine.project.grouping import EditedRun
@@ -34,21 +34,22 @@ def show(result: EditedRun) -> None:
     _actions(result, cluster)
     profile = next(p for p in profiles_of(result) if p.cluster == cluster)
     words = "".join(f'<span dir="auto">{escape(word)}</span>' for word in profile.keywords)
-    chips = f'<div class="ts-words" style="--c:{colour(cluster)}">{words}</div>'
+    chips = f'<div class="ts-words" style="--c:{result.colour(cluster)}">{words}</div>'
+    chips = f'<div title="Words that are common here and rare elsewhere">{chips}</div>'
     st.html(
         section(
-            f"{profile.share:.0%} of the documents · {profile.firmness}, with a mean confidence "
-            f"of {profile.confidence:.2f}",
-            "The words and phrases that are common here and rare elsewhere:" if words else "",
+            f"{profile.share:.0%} of the {result.unit_noun}s · {_firmness(profile)}",
+            profile.description,
             [chips],
         )
     )
+    _family(result, cluster)
     shown = examples(result.corpus.texts, result.vectors, clustering, cluster)
     doubtful = (
         quote(
             result,
             i,
-            f" · confidence {clustering.confidence[i]:.2f} · near {named(clustering, rival)}",
+            f" · confidence {clustering.confidence[i]:.2f} · near {named(result, rival)}",
         )
         for i, rival in zip(shown.borderline, shown.rivals, strict=True)
     )
@@ -60,9 +61,28 @@ def show(result: EditedRun) -> None:
     )
 
 
+def _firmness(profile: Profile) -> str:
+    if profile.comes_back is None:
+        return f"mean confidence {profile.confidence:.2f}"
+    return f"{profile.firmness}: it came back in {profile.comes_back:.0%} of the resamples"
+
+
+def _family(result: EditedRun, cluster: int) -> None:
+    said, branch = [], find(result.branches, result.level, cluster)
+    if result.level:
+        parent = result.tree.parents(result.level)[cluster]
+        said.append(f"Under {named(result.at_level(result.level - 1), parent)}.")
+    if parts := branch and branch.parts():
+        below = result.at_level(parts[0].level)
+        listed = ", ".join(f"{named(below, part.cluster)} ({part.size:,})" for part in parts)
+        said.append(f"It divides into {listed}.")
+    if said:
+        st.html(f'<div style="font-size:.92rem">{" ".join(said)}</div>')
+
+
 def _actions(result: EditedRun, cluster: int) -> None:
     clustering, state = result.clustering, st.session_state
-    this = f"{cluster} {clustering.digest}"  # so that each form closes and empties once it is used
+    this = f"{cluster} {result.digest}"  # so that each form closes and empties once it is used
 
     def submit(label: str, change: object, field: str) -> None:
         def run() -> None:
@@ -96,6 +116,34 @@ def _actions(result: EditedRun, cluster: int) -> None:
         with st.popover("Split", key=f"split {this}"), st.form(f"splitting {this}", border=False):
             st.number_input("Parts", 2, 20, key=f"parts {this}", width=200)
             submit("Split it", corrections.split, "parts")
+        if result.level:
+            above, parent = result.tree.levels[result.level - 1], result.tree.parents(result.level)
+            parents = [c for c in above.in_use if c != parent[cluster]]
+            under = st.popover("Move under", key=f"under {this}", disabled=not parents)
+            with under, st.form(f"moving under {this}", border=False):
+                describe = describer(above)
+                st.selectbox(
+                    "New parent", parents, format_func=describe, key=f"parent {this}", width=320
+                )
+                submit("Move it", corrections.move_under, "parent")
+        group = st.popover("Group", key=f"group {this}", disabled=not others)
+        with group, st.form(f"grouping {this}", border=False):
+            describe = describer(clustering)
+            st.multiselect(
+                "Group with", others, format_func=describe, key=f"with {this}", width=320
+            )
+            st.text_input(
+                "Name of their new parent",
+                placeholder="From their texts",
+                key=f"group name {this}",
+                width=320,
+            )
+            st.caption("They stay as they are, under one parent.")
+            submit(
+                "Group them",
+                lambda r, c, more: corrections.group(r, [c, *more], state[f"group name {this}"]),
+                "with",
+            )
         st.button(
             "Set aside",
             help="For answers such as “n/a”. They stay in the exports, marked.",

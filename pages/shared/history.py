@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.core.wording import counted
 from engine.project import choices
-from engine.project.edits import CARRY, MERGE, SPLIT
+from engine.project.edits import CARRY, GROUP, MERGE, SPLIT
 from engine.project.grouping import EditedRun
 from engine.project.project import Project
 from engine.project.setup import Setup
@@ -46,7 +46,7 @@ def left_behind() -> None:
     taken_over = result and result.edits
     if result and any(edit.action != CARRY for edit in result.edits):
         return
-    if taken_over and not any(edit.action in (MERGE, SPLIT) for edit in earlier.edits):
+    if taken_over and not any(edit.action in (MERGE, SPLIT, GROUP) for edit in earlier.edits):
         return
     if result and len(result.left_out) > len(earlier.left_out):
         return  # the person asked for this run from that one, and Undo leads back

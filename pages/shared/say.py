@@ -1,6 +1,6 @@
 """Messages that may hold a user's text, which Streamlit's own would read as Markdown."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
 
@@ -61,7 +61,7 @@ def small(message: str) -> None:
     st.html(f'<div style="{style}">{escape(message)}</div>')
 
 
-def clusters(clustering: Clustering, most: int = 30) -> None:
+def clusters(clustering: Clustering, colour: Callable[[int], str] = colour, most: int = 30) -> None:
     """The clusters' names and sizes, each in its colour."""
     chips = "".join(
         f'<span style="border-left:.4rem solid {colour(c)};padding:.2rem .6rem;'

@@ -18,7 +18,7 @@ from pages.shared import work
 from tests.pages.conftest import Visit
 from tests.support import TOPICS, topic_rows
 
-VIEWS = ("Map", "Read", "Search", "Export and save", "New rows")
+VIEWS = ("Map", "Tree", "Read", "Search", "Unusual", "Export and save", "New rows")
 
 
 def view(page, name):

@@ -17,6 +17,7 @@ from engine.ensemble.refined import refined
 from engine.ensemble.settings import Settings
 from engine.project.pipeline import refined as pipeline
 from engine.project.pipeline.ensemble import known_evidence, run_ensemble
+from engine.project.pipeline.order import text_keys
 from engine.project.pipeline.space import document_space, place
 from tests.support import TOPICS, topic_rows
 
@@ -68,9 +69,10 @@ def test_the_recipe_needs_only_arrays(layers):
 
 @pytest.mark.parametrize("k", [None, 7])
 def test_the_cached_stages_end_where_the_recipe_does(run, tiny, k):
-    texts, encoder = Texts(TEXTS), EncoderConfig(tiny)
+    texts, encoder = Texts(sorted(TEXTS)), EncoderConfig(tiny)
     lexicon = document_space(texts, encoder).lexicon
-    expected, _ = refined(embed(texts, encoder), lexicon.vectors(lexicon.count(texts)), k, seed=2)
+    words = lexicon.vectors(lexicon.count(texts))
+    expected, _ = refined(embed(texts, encoder), words, k, seed=2, keys=text_keys(texts))
     found = run(texts, k=k, seed=2).partition
     assert np.array_equal(found.labels, expected.labels)
     np.testing.assert_allclose(found.confidence, expected.confidence, atol=1e-4)

@@ -1,0 +1,65 @@
+"""A result's small, tight groups, with their names, and its texts like no other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.unusual import Unusual, find_unusual
+from ..core.arrays import Floats, Ints, distinct
+from ..core.clustering import ASIDE
+from ..core.progress import Progress
+from ..runtime.memo import Cached
+from .grouping import EditedRun
+from .pipeline.names import cluster_names
+
+
+@dataclass(frozen=True, eq=False)
+class SmallGroup:
+    name: str
+    units: Ints
+    examples: Ints
+    """A unit for each distinct text."""
+    cluster: int
+    """That which holds most of it, at the level in view."""
+    is_cluster: bool
+
+
+@Cached
+def unusual_units(vectors: Floats, progress: Progress) -> Unusual:
+    return find_unusual(vectors, progress)
+
+
+def small_groups(result: EditedRun, found: Unusual) -> list[SmallGroup]:
+    """The most distinct first, without what is set aside."""
+    labels, count = np.where(result.labels == ASIDE, ASIDE, found.groups), found.groups.max() + 1
+    if not (labels >= 0).any():
+        return []
+    rest = np.where(labels < 0, count, labels)  # what the names must tell the groups from
+    names = cluster_names(
+        result.units.texts, rest, count + 1, taken=result.names, question=result.corpus.question
+    )
+    groups = []
+    for number in np.unique(labels[labels >= 0]):
+        units = np.flatnonzero(labels == number)
+        cluster = int(np.bincount(result.labels[units]).argmax())
+        is_cluster = np.array_equal(units, result.clustering.members(cluster))
+        name = result.names[cluster] if is_cluster else names[number]
+        examples = units[distinct(result.units.texts.at(units))[0]]
+        groups.append(SmallGroup(name, units, examples, cluster, is_cluster))
+    return groups
+
+
+def loners(result: EditedRun, found: Unusual) -> Ints:
+    return found.loners[result.labels[found.loners] != ASIDE]
+
+
+def unusual_frame(result: EditedRun, progress: Progress) -> pd.DataFrame:
+    """`row` counts from 0. A text like no other has no `group`."""
+    found = unusual_units(result.run.vectors(progress).vectors, progress=progress)
+    listed = [(i, group.name) for group in small_groups(result, found) for i in group.units]
+    rows = [
+        (result.rows[i], result.unit_corpus.texts[i], group, result.names[result.labels[i]])
+        for i, group in [*listed, *((i, None) for i in loners(result, found))]
+    ]
+    return pd.DataFrame(rows, columns=["row", "text", "group", "cluster_name"])
