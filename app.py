@@ -17,6 +17,7 @@ def main() -> None:
             "Find groups": [
                 st.Page("pages/corpus.py", title="Corpus", default=True),
                 st.Page("pages/explore.py", title="Explore", url_path="explore"),
+                st.Page("pages/review.py", title="Review", url_path="review"),
                 st.Page("pages/findings.py", title="Findings", url_path="findings"),
             ],
             "The layer ensemble": [

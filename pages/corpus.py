@@ -13,6 +13,7 @@ from pages.choosing.columns import choose_columns
 from pages.choosing.models import choose_encoder, suggest_encoder
 from pages.choosing.recent import recent_projects
 from pages.choosing.sources import choose_source, read_options
+from pages.choosing.themes import choose_way, suggest_way
 from pages.choosing.welcome import welcome
 from pages.shared import say
 from pages.shared.controls import bound
@@ -34,9 +35,10 @@ setup = project().setup
 corpus, table, encoder = setup.corpus, setup.corpus.table, setup.ensemble.encoder
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
+    choose_way()
     choose_encoder()
     st.number_input(
-        "Number of clusters",
+        "Number of themes" if setup.themes else "Number of clusters",
         min_value=1,
         step=1,
         value=None,
@@ -44,7 +46,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         width=190,
         **bound("corpus k", setup.ensemble.k, set_k),
     )
-    run = st.button("Find the groups", type="primary", disabled=not has_text)
+    run = st.button(
+        "Find the themes" if setup.themes else "Find the groups",
+        type="primary",
+        disabled=not has_text,
+    )
     if project().runs and (project().history or project().undone):
         undo_buttons()
 messages = st.container()
@@ -60,6 +66,7 @@ with messages, say.refusals():
     if run:
         update(choices.start(project()))
         st.switch_page("pages/explore.py")
+    suggest_way()
     is_run, read = project().result("ensemble"), choose_cleaning(setup) if has_text else None
     if read and not is_run and (seconds := estimate_seconds(read, encoder)):
         st.caption(f"The model will take {in_words(seconds)} to read these texts.")
@@ -76,7 +83,7 @@ if corpus.class_sizes:
     right.caption("The largest of the known classes.")
 
 if has_text and (project().result() or (setup.started and setup.kind == "ensemble")):
-    st.subheader("The groups found")
+    st.subheader("The themes found" if setup.themes else "The groups found")
     if result := request_run(setup.kind):
         say.clusters(result.clustering, result.colour)
         st.page_link("pages/explore.py", label="Look into them", icon=":material/arrow_forward:")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from ..project.coding.coded import CodedRun
 from ..project.coding.learning import theme_name
 from ..project.grouping import Grouping
 from ..runtime.files import atomic
+
+MAX_SHOWN = 500
 
 
 def names_by_row(result: Grouping, matrix: Any) -> list[list[str]]:
@@ -70,3 +73,30 @@ def write_passages(result: Grouping, path: Path) -> None:
     data = passages_bytes(result)
     with atomic(path) as file:
         file.write(data)
+
+
+def agreement_frame(result: CodedRun) -> pd.DataFrame:
+    """A row for each theme of the codebook, the commonest first."""
+    frame = pd.DataFrame(
+        {
+            "Theme": [theme.name for theme in result.coding.codes],
+            "Documents": result.learned.member.sum(axis=0),
+            "Examples": result.examples,
+        }
+    )
+    if result.agreement:
+        frame[["Agreement", "At least", "At most"]] = list(map(astuple, result.agreement.themes))
+    return frame.sort_values("Documents", ascending=False, kind="stable")
+
+
+def reviews_frame(result: CodedRun) -> pd.DataFrame:
+    """The texts that the person has decided, the latest first."""
+    documents = result.learned.decided[::-1]
+    rows = result.corpus.rows[documents]
+    return pd.DataFrame(
+        {
+            "Row": rows + 1,
+            "Themes": [" | ".join(result.coding.names_of(row)) for row in rows.tolist()],
+            "Text": [result.corpus.texts[i][:MAX_SHOWN] for i in documents],
+        }
+    )

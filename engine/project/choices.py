@@ -25,6 +25,7 @@ from ..corpus.table import Table
 from ..embedding.layers import EncoderConfig
 from ..ensemble.settings import Settings
 from ..runtime import limits
+from .coding.codebook import guiding_seeds
 from .edits import no_rows
 from .grouping import EditedRun
 from .project import ALL_ROWS, VIEW, Project
@@ -148,7 +149,8 @@ def change_cleaning(project: Project, keep: Sequence[str], ignore: Sequence[str]
 
 def start(project: Project, turn: bool = True) -> Project:
     """Ask for the ensemble's run, and turn to it."""
-    project.setup.ensemble.check(project.setup.corpus.texts.n_distinct)
+    if not project.setup.themes:  # how many passages there are is known only in the run
+        project.setup.ensemble.check(project.setup.corpus.texts.n_distinct)
     project = project.choose("", VIEW, started=True)
     return show(project, "ensemble") if turn else project
 
@@ -213,6 +215,7 @@ def with_sample_guide(project: Project) -> Project:
 def go_back(project: Project, setup: Setup) -> Project:
     """To one of `Project.earlier`. The table of seeds stays, unless that run was trained on one."""
     seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
+    seeds = () if project.is_coding or seeds == guiding_seeds(project.setup.seeds) else seeds
     setup = replace(setup, findings=project.setup.findings, adopted=project.setup.adopted)
     return project.choose(
         "Went back to an earlier run",

@@ -115,6 +115,11 @@ class Project:
         columns = self.setup.corpus.text_columns
         return coding_of(self.setup.seeds, tuple(r for r in reviews if r.text_columns == columns))
 
+    @property
+    def is_coding(self) -> bool:
+        """Whether the ensemble's result takes its themes from the codebook."""
+        return self.setup.themes and self.setup.coding and is_usable(self.coding.codebook)
+
     def result(self, kind: Kind | None = None) -> EditedRun | None:
         """The run of one method with its edits, if it has been made. By default, that in view."""
         return self._results.get(kind or self.setup.kind)
@@ -132,7 +137,7 @@ class Project:
         setup = self.setup
         results = {kind: self._result(setup, kind) for kind in setup.requests}
         found = results["ensemble"]
-        if found and setup.themes and setup.coding and is_usable(self.coding.codebook):
+        if found and self.is_coding:
             level = setup.level if setup.kind == "ensemble" else None
             results["ensemble"] = CodedRun.of(found, self.coding, self.coders, level)
         return results

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.attentive.settings import MAX_CLUSTERS, MAX_SEED, PRESETS, GuideSettings
 from engine.project import choices
+from engine.project.coding.codebook import guiding_seeds
 from engine.runtime.limits import is_shared
 from pages.shared.controls import tucked
 from pages.shared.session import project, widgets
@@ -72,4 +73,4 @@ def wanted_settings() -> GuideSettings:
     settings = choices.guide_settings(
         None, k, vectors or None, seed, setup.ensemble.encoder, recipe
     )
-    return settings if k else replace(settings, seeds=setup.seeds)
+    return settings if k else replace(settings, seeds=guiding_seeds(setup.seeds))

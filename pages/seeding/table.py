@@ -1,14 +1,21 @@
 """The editable table of seeds, and other ways to fill it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
-import pandas as pd
 import streamlit as st
 
 from engine.analysis.browse import seeds_from
-from engine.attentive.seeds import Seed, make_seeds, parse_seeds, seeds_json
+from engine.attentive.seeds import Seed, seeds_json
 from engine.project import choices
+from engine.project.coding.choices import type_codebook
+from engine.project.coding.codebook import (
+    Codebook,
+    codebook_frame,
+    from_rows,
+    guiding_seeds,
+    parse_codebook,
+)
 from engine.project.pipeline.text import count_phrases
 from pages.shared import say
 from pages.shared.documents import file_stem
@@ -23,41 +30,54 @@ EDITOR, BORROWING = "seed editor", "borrowing seeds"
 
 @dataclass
 class Editor:
-    drawn: tuple[Seed, ...]
+    drawn: Codebook
     """What the widget was given. Giving it anything else would drop the cell being typed in."""
-    holds: tuple[Seed, ...]
+    holds: tuple[Codebook, int]
+    """The table that it stands for, and after how many reviews."""
     key: str = field(default_factory=lambda: f"seed table {uuid4().hex}")
 
 
 def edit() -> None:
     """Draw the table, and keep what is typed into it."""
-    seeds, editor = project().setup.seeds, st.session_state.get(EDITOR)
-    if editor is None or editor.holds != seeds or editor.key not in st.session_state:
-        editor = st.session_state[EDITOR] = Editor(seeds, seeds)
-    rows = [[seed.name, ", ".join(seed.keywords)] for seed in editor.drawn or BLANK]
+    coding, editor = project().coding, st.session_state.get(EDITOR)
+    now = coding.codebook, len(coding.reviews)
+    if editor is None or editor.holds != now or editor.key not in st.session_state:
+        editor = st.session_state[EDITOR] = Editor(coding.codebook, now)
+    drawn = codebook_frame(editor.drawn or BLANK).rename(columns=str.title)
     edited = st.data_editor(
-        pd.DataFrame(rows, columns=["Name", "Keywords"]),
+        drawn,
         key=editor.key,
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
+        column_order=("Name", "Keywords", "Parent", "Description"),
         column_config={
             "Name": st.column_config.TextColumn(width=150),
             "Keywords": st.column_config.TextColumn("Keywords, divided by commas", width=300),
         },
-    )
-    typed = edited.fillna("").to_numpy().tolist()
-    editor.holds = editor.drawn if typed == rows else _seeds(typed)
-    update(choices.type_seeds(project(), editor.holds))
+    ).fillna("")
+    typed = editor.drawn if edited.equals(drawn) else _typed(edited.to_numpy().tolist())
+    if typed == coding.codebook:
+        return
+    with say.refusals():
+        update(type_codebook(project(), typed, _renamed(editor, edited.to_numpy().tolist())))
+        editor.holds = typed, len(coding.reviews)
+        if project().is_coding:
+            st.rerun()  # what is drawn above the table rests on it
 
 
-def _seeds(rows: list[tuple[str, str]]) -> tuple[Seed, ...]:
-    """A row with only a name, or only keywords, supplies the one from the other."""
-    return tuple(
-        Seed(seed.name or seed.keywords[0], seed.keywords or (seed.name,))
-        for seed in make_seeds(rows)
-        if seed.name or seed.keywords
-    )
+def _typed(rows: list[list[str]]) -> Codebook:
+    """A row with no name takes its first keyword."""
+    themes = (theme for theme in from_rows(rows) if theme.name or theme.keywords)
+    return tuple(replace(theme, name=theme.name or theme.keywords[0]) for theme in themes)
+
+
+def _renamed(editor: Editor, rows: list[list[str]]) -> dict[str, str]:
+    """The new name of each row that was drawn under another, or "" if it is gone."""
+    deleted = set(st.session_state[editor.key]["deleted_rows"])
+    now = (next((theme.name for theme in _typed([row])), "") for row in rows)
+    names = {old.name: "" if i in deleted else next(now) for i, old in enumerate(editor.drawn)}
+    return {old: new for old, new in names.items() if old != new}
 
 
 def borrow() -> None:
@@ -86,7 +106,7 @@ def sources() -> None:
         st.code('{"Sport": ["match", "coach"],\n "Health": ["patients", "doctor"]}', "json")
     st.download_button(
         "Export",
-        seeds_json(setup.seeds),
+        seeds_json(guiding_seeds(setup.seeds)),
         file_name=f"{file_stem(setup.corpus)}.keywords.json",
         mime="application/json",
         on_click="ignore",
@@ -101,4 +121,4 @@ def _start_borrowing() -> None:
 
 def _import(files: Files) -> None:
     ((name, data),) = files
-    act(lambda now: choices.fill_seeds(now, parse_seeds(data, name), name))
+    act(lambda now: choices.fill_seeds(now, parse_codebook(data, name), name))

@@ -82,7 +82,7 @@ def file_stem(corpus: Corpus) -> str:
 def download_rows(result: Grouping) -> None:
     """The same file on every page: the rows with every correction."""
     st.download_button(
-        "Download the rows with their clusters",
+        f"Download the rows with their {'themes' if result.has_themes else 'clusters'}",
         lambda: csv_bytes(result_frame(result)),
         file_name=download_name(result, "clusters", ".csv", False),
         mime="text/csv",

@@ -11,6 +11,8 @@ from engine import TextstrataError
 from engine.core.wording import counted
 from engine.ensemble.consensus import Evidence
 from engine.project import choices
+from engine.project.coding.coded import CodedRun
+from engine.project.coding.corrections import correct_coded
 from engine.project.edits import Edit
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.ensemble import known_evidence, run_ensemble
@@ -58,7 +60,7 @@ def need_ensemble() -> EditedRun[EnsembleRun]:
     """The ensemble's run. The page ends here without it, and a long wait shows a preview."""
     setup, size = project().setup, None
     texts, settings = setup.corpus.texts, setup.ensemble
-    if setup.started and not project().result("ensemble"):
+    if setup.started and not (setup.themes or project().result("ensemble")):
         check_allowed(setup.requests["ensemble"])
         if not run_ensemble.peek(texts, settings):
             asked = texts.digest, settings
@@ -88,6 +90,11 @@ def need_result() -> EditedRun:
         space = need("space", document_space, result.units.texts, result.run.encoder)
         update(project().with_run(replace(result.run, space=space)))
     need("phrases", count_phrases, result.units.texts)
+    if isinstance(coded := project().finished(), CodedRun):
+        # Only the first time is it long. A progress bar at each review would swallow keys.
+        key = f"learning {coded.run.request.key}"
+        if not perform("learning", key, lambda progress: bool(coded.learn(progress))):
+            st.stop()
     return project().finished()
 
 
@@ -98,6 +105,12 @@ def correct(result: EditedRun, correction: Callable[..., Edit], *arguments: Any)
         latest = now.result(result.run.kind)
         if not latest or (latest.run.request, latest.edits) != (result.run.request, result.edits):
             raise TextstrataError("The clusters had just changed, so nothing was done. Try again.")
+        if isinstance(result, CodedRun):
+            if not (isinstance(latest, CodedRun) and latest.lessons == result.lessons):
+                raise TextstrataError(
+                    "The themes had just changed, so nothing was done. Try again."
+                )
+            return correct_coded(now, result, correction, *arguments)
         return now.correct(result, correction(result, *arguments))
 
     act(change)
@@ -112,7 +125,12 @@ def evidence_for(result: EditedRun) -> Evidence | None:
 
 def note_corrections(result: EditedRun) -> None:
     """For a page that shows what the method itself found."""
-    if any(edit.moves_units for edit in result.edits):
+    if isinstance(result, CodedRun):
+        say.note(
+            "This page shows the clusters of passages as the method found them. The themes of "
+            "your codebook are on the Explore page, and in every download."
+        )
+    elif any(edit.moves_units for edit in result.edits):
         say.note(
             "This page shows the clusters as the method found them, under your names. Your other "
             "corrections are on the Explore page, and in every download."

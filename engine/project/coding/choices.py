@@ -8,12 +8,13 @@ import numpy as np
 
 from ...attentive.seeds import Seed, tidy
 from ...core.errors import TextstrataError
-from ...core.wording import counted
+from ...core.wording import counted, listed
 from ...corpus.corpus import Corpus, make_corpus
 from ...corpus.guess import guess_text_columns
+from ..choices import type_seeds
 from ..findings import in_use
 from ..grouping import EditedRun
-from ..pipeline.names import cluster_profiles
+from ..naming import profiles
 from ..project import VIEW, Project
 from .codebook import JOIN, NO_CODE, Codebook, check_codebook, key, respelled, with_names
 from .coded import CodedRun
@@ -26,7 +27,7 @@ KEYWORDS = 5
 def choose_themes(project: Project, themes: bool, start: bool = False) -> Project:
     summary = "Chose several themes for each text" if themes else "Chose one group for each text"
     changed = project.choose(summary, "themes", themes=themes, kind="ensemble", started=start)
-    return changed.choose("", "view", started=True) if changed.result() else changed
+    return changed.choose("", VIEW, started=True) if changed.result() else changed
 
 
 def found_codebook(result: EditedRun) -> Codebook:
@@ -34,7 +35,7 @@ def found_codebook(result: EditedRun) -> Codebook:
     level, parents, themes = result.clustering, result.tree.parents(result.level), []
     children = np.bincount(list(parents.values()) or [0])
     taken = {key(theme_name(level.names[c])) for c in level.in_use}
-    for profile in cluster_profiles(result.units.texts, level):
+    for profile in profiles(result):
         c, parent = profile.cluster, ""
         if parents and children[parents[c]] > 1:
             parent = theme_name(result.tree.levels[result.level - 1].names[parents[c]])
@@ -71,12 +72,15 @@ def stop_coding(project: Project) -> Project:
 
 
 def type_codebook(project: Project, codebook: Codebook, renamed: Mapping[str, str]) -> Project:
-    """The table as it was typed. Reviews follow a theme whose name was changed in its cell."""
-    if project.setup.coding:
+    """The table as it was typed. Reviews follow a theme that was `renamed`, or deleted as ""."""
+    new = {key(old): name for old, name in renamed.items()}
+    codebook = tuple(replace(t, parent=new.get(key(t.parent), t.parent)) for t in codebook)
+    if project.is_coding:
         check_codebook(codebook)
-    changed = project.choose("Typed in the table of themes", "seeds", seeds=codebook)
     if not (renamed and (project.setup.coding or project.coding.reviews)):
-        return changed
+        return type_seeds(project, codebook)
+    said = (f"renamed “{old}”" if name else f"deleted “{old}”" for old, name in renamed.items())
+    changed = project.choose(f"Changed the codebook: {listed(said, 3)}", seeds=codebook)
     return changed.review(Review("", project.setup.corpus.text_columns, renamed=dict(renamed)))
 
 
@@ -131,6 +135,15 @@ def decide(project: Project, decisions: Mapping[int, Sequence[str]]) -> Project:
     what = f"row {rows[0] + 1:,}" if len(rows) == 1 else counted(len(rows), "row")
     review = Review(f"Reviewed {what}", corpus.text_columns, rows, codes)
     return _reviewed(project, review, with_names(project.coding.codebook, chain(*codes)))
+
+
+def undo_review(project: Project) -> tuple[Project, int]:
+    """The project before its last step, which must be the review of one row, and that row."""
+    before = project.undo()
+    for step in project.steps[len(before.steps) :]:
+        if isinstance(step, Review) and step.whole and len(step.rows) == 1:
+            return before, int(step.rows[0])
+    raise TextstrataError("The last step was no review. Undo, at the top, takes back any step.")
 
 
 def _reviewed(project: Project, review: Review, codebook: Codebook) -> Project:

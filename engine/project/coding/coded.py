@@ -109,7 +109,9 @@ class CodedRun(Coded, EditedRun):
 
     def moved_since(self, member: np.ndarray) -> int:
         """How many of the other documents have other codes than in this earlier matrix."""
-        return int((member != self.learned.member)[self.others].any(axis=1).sum())
+        now = self.learned.member
+        member = np.pad(member, ((0, 0), (0, now.shape[1] - member.shape[1])))
+        return int((member != now)[self.others].any(axis=1).sum())
 
     @cached_property
     def n_moved(self) -> int:

@@ -83,7 +83,7 @@ def _decided(result: CodedRun, before: Clustering, after: Clustering, moved: np.
     documents, names = result.units.documents, (*before.names, *after.names[before.k :])
     touched, codes = np.unique(documents[moved]), []
     for document in touched:
-        own = slice(*np.searchsorted(documents, [document, document + 1]))
+        own = result.units.of(document)
         had, has = set(before.labels[own].tolist()), set(after.labels[own].tolist()) - {ASIDE}
         themes = set(np.flatnonzero(result.learned.member[document]).tolist()) - had | has
         codes.append(tuple(names[c] for c in sorted(themes)))

@@ -1,6 +1,6 @@
 """The texts to review next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,18 +11,64 @@ from ..grouping import EditedRun
 from .coded import CodedRun
 from .learning import described
 
+MIN_WAITING, MAX_WAITING = 4, 8  # so that a quick reviewer never waits, and none grows stale
+
 
 @dataclass(frozen=True)
 class Card:
-    """A text as the person reviews it. Themes are numbered as the codes are."""
+    """A text as the person reviews it."""
 
     row: int
-    text: str
-    ticked: list[int]
-    likely: list[int]
-    """Every code, the likeliest first."""
-    passages: list[tuple[int, int, list[int]]]
-    """Start, end, and the themes that each would show if they were ticked, the strongest first."""
+    pieces: list[tuple[str, list[str]]]
+    """The whole text, each piece with the themes that would light it, the strongest first."""
+    ticked: list[str]
+    likely: list[str]
+    """Every theme, the likeliest first."""
+
+
+@dataclass
+class Queue:
+    """The rows of the table that one person is about to review."""
+
+    waiting: list[int] = field(default_factory=list)
+    skipped: list[int] = field(default_factory=list)
+    again: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """Rows that were brought back, with the person's own ticks."""
+    _last: tuple[CodedRun, int | None] | None = None
+
+    def bring(self, row: int, names: tuple[str, ...]) -> None:
+        self.leave(row)
+        self.waiting.insert(0, row)
+        self.again[row] = names
+
+    def leave(self, row: int) -> None:
+        self.waiting = [other for other in self.waiting if other != row]
+        self.again.pop(row, None)
+
+    def skip(self, row: int) -> None:
+        self.leave(row)
+        self.skipped.append(row)
+
+    def cards(self, result: CodedRun) -> list[Card]:
+        """Those that wait, after choosing more if they are few."""
+        rows, reviewed = result.corpus.rows, result.coding.reviewed
+        waiting = [row for row in self.waiting if row in self.again or row not in reviewed]
+        if len(waiting) < MIN_WAITING:
+            taken = np.searchsorted(rows, [*waiting, *self.skipped])
+            waiting += rows[
+                next_documents(result, MAX_WAITING - len(waiting), waiting=taken)
+            ].tolist()
+        self.waiting = waiting
+        return [card(result, row, self.again.get(row)) for row in waiting]
+
+    def moved(self, result: CodedRun) -> int | None:
+        """How many rows the latest step moved, if there was one and it kept the themes."""
+        before, count = self._last or (result, None)
+        if before.lessons != result.lessons:
+            same = before.coding.codes == result.coding.codes[: len(before.coding.codes)]
+            count = result.moved_since(before.learned.member) if same else None
+        self._last = result, count
+        return count
 
 
 def next_documents(
@@ -45,23 +91,22 @@ def next_documents(
     return np.r_[chosen, np.setdiff1d(np.arange(len(text_of)), np.r_[taken, chosen])][:count]
 
 
-def card(result: CodedRun, document: int) -> Card:
-    own, units = result.learned, result.units
-    assert units.spans is not None
-    passages = np.arange(*np.searchsorted(units.documents, [document, document + 1]))
-    ticked, shows = own.member[document], []
-    if len(passages):
-        lit, strength = result.themed.lit(passages)
+def card(result: CodedRun, row: int, ticks: tuple[str, ...] | None = None) -> Card:
+    """With the coder's ticks, unless others are given."""
+    own, document = result.learned, int(np.searchsorted(result.corpus.rows, row))
+    names, ticked = np.array([code.name for code in result.coding.codes]), own.member[document]
+    units, shows = result.units.of(document), []
+    if len(units):
+        lit, strength = result.themed.lit(units)
         lit |= ~ticked & (strength == strength.max(axis=0))
-        shows = [
-            [int(c) for c in np.argsort(-s) if on[c]] for on, s in zip(lit, strength, strict=True)
-        ]
+        orders = np.argsort(-strength, axis=1)
+        shows = [names[order[on[order]]].tolist() for on, order in zip(lit, orders, strict=True)]
     return Card(
-        row=int(result.corpus.rows[document]),
-        text=result.corpus.texts[document],
-        ticked=np.flatnonzero(ticked).tolist(),
-        likely=np.lexsort((-own.chances[document], ~ticked)).tolist(),
-        passages=[
-            (a, b, on) for (a, b), on in zip(units.spans[passages].tolist(), shows, strict=True)
+        row=row,
+        pieces=[
+            (text, [] if unit is None else shows[unit - units[0]])
+            for text, unit in result.units.pieces(document, result.corpus.texts[document])
         ],
+        ticked=names[ticked].tolist() if ticks is None else list(ticks),
+        likely=names[np.lexsort((-own.chances[document], ~ticked))].tolist(),
     )

@@ -1,0 +1,35 @@
+"""Decide the themes of a few texts, and let the rest follow."""
+
+import streamlit as st
+
+from engine.project import choices
+from engine.project.coding.coded import CodedRun
+from pages.reviewing import codebook, desk, standing
+from pages.shared.controls import kept
+from pages.shared.documents import download_rows
+from pages.shared.history import undo_buttons
+from pages.shared.runs import need_result
+from pages.shared.session import project, update
+
+VIEWS = {"Each theme": standing.by_theme, "Codebook": codebook.edit, "Reviewed": standing.decisions}
+
+st.html("<style>.st-key-heading {padding-top: 1rem}</style>")
+with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+    st.title("Which themes does this text have?", width="stretch")
+    undo_buttons()
+if project().is_coding and project().setup.kind != "ensemble":
+    update(choices.show(project(), "ensemble"))
+if not (project().is_coding and isinstance(result := need_result(), CodedRun)):
+    codebook.start()
+    st.stop()
+
+desk.show(result)
+standing.figures(result)
+tabs = st.tabs(list(VIEWS), **kept("review view", "Each theme", VIEWS))
+for tab, show in zip(tabs, VIEWS.values(), strict=True):
+    if tab.open:
+        with tab:
+            show(result)
+with st.container(horizontal=True, vertical_alignment="center"):
+    download_rows(result)
+    st.page_link("pages/explore.py", label="Explore the themes", icon=":material/arrow_forward:")
