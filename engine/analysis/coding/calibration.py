@@ -18,6 +18,7 @@ PRIOR = {
     "score": 0.0,
     "standard score": 0.0,
     "lead": 0.0,
+    "best passage": 0.0,
     "nearness": 0.0,
     "base rate": 0.0,
     "length": 0.0,
@@ -34,7 +35,7 @@ class Calibration:
 
 
 def covariates(
-    scores: Floats, rates: Floats, hits: np.ndarray, nearness: Floats, passages: Ints
+    scores: Floats, best: Floats, rates: Floats, hits: np.ndarray, nearness: Floats, passages: Ints
 ) -> Floats:
     """In the order of PRIOR: (n, c, SHARED). A score is a distance from the theme's base rate."""
     standard, level = scores / np.sqrt(rates * (1 - rates)), scores + rates
@@ -46,6 +47,7 @@ def covariates(
         scores,
         standard,
         level - level.max(axis=1, keepdims=True),
+        best,
         nearness,
         log_odds - log_odds.mean(),
         np.log1p(passages)[:, None] - 1,

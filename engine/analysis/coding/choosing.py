@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...core.arrays import Floats, Ints, sample_rows
-from .coder import RIDGE
 from .features import Features
+from .ridge import RIDGE
 
 POOL = 800
 MAX_KNOWN = 1000

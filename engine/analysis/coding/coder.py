@@ -1,7 +1,7 @@
-"""Kernel ridge regression on the coded texts, calibrated on scores that leave each one out."""
+"""Scores by ridge regression, made into chances, and cut at a threshold for each theme."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from ...core.arrays import Floats, Ints, sample_rows
 from .calibration import Calibration, best_f1, calibrate, chances, covariates
 from .features import BLOCK, Features, Featurizer, best_passage
 from .hints import Hints
+from .ridge import Ridge, Scores
 
-RIDGE = 1.0
 MAX_EXAMPLES = 4000  # the one square matrix is of examples, and has no more rows than this
 PRIOR_COUNT = 20  # reviews that it takes for a theme's own base rate to count as much as the mean
 MIN_REVIEWED = 20
@@ -34,12 +34,14 @@ class Coder:
     """The micro F1 that the examples add to that of half of them."""
 
     def covariates(
-        self, features: Features, hints: Hints, rows: Ints | slice, scores: Floats | None = None
+        self, features: Features, hints: Hints, rows: Ints | slice, held_out: Scores | None = None
     ) -> Floats:
-        if scores is None:
-            scores = features.at(rows).times(self.weights)
+        own = features.at(rows)
+        vectors, owners = own.own_passages()
+        scores, passages = held_out or (own.times(self.weights), self._passage_scores(vectors))
+        best = best_passage(_standard(passages, self._usual_scores) - 1, owners, len(own))
         nearness = (hints.nearness[rows] - self.nearness_mean) / self.nearness_spread
-        return covariates(scores, self.rates, hints.hits[rows], nearness, features.passages[rows])
+        return covariates(scores, best, self.rates, hints.hits[rows], nearness, own.passages)
 
     def chances(self, features: Features, hints: Hints) -> Floats:
         """(n, c). A document has the themes whose chance passes their threshold."""
@@ -49,14 +51,17 @@ class Coder:
 
     def relevance(self, vectors: Floats) -> Floats:
         """How much each passage speaks of each theme, in standard deviations: (passages, c)."""
-        anchors = self.featurizer.anchors
+        learned = _standard(self._passage_scores(vectors), self._usual_scores)
+        usual = self.featurizer.anchors @ self.prototypes.T
+        return (2 * learned + _standard(vectors @ self.prototypes.T, usual)) / 3
 
-        def standard(score: Callable[[Floats], Floats]) -> Floats:
-            usual = score(anchors)
-            return (score(vectors) - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6)
+    def _passage_scores(self, vectors: Floats) -> Floats:
+        """As if each passage were a document, by its meaning alone."""
+        return self.featurizer.closeness(vectors) @ self.weights[: len(self.featurizer.anchors)]
 
-        learned = standard(lambda x: np.maximum(x @ anchors.T, 0) @ self.weights[: len(anchors)])
-        return (2 * learned + standard(lambda x: x @ self.prototypes.T)) / 3
+    @cached_property
+    def _usual_scores(self) -> Floats:
+        return self._passage_scores(self.featurizer.anchors)
 
 
 def learn(
@@ -73,26 +78,28 @@ def learn(
     rows, given, is_reviewed = rows[kept], given[kept], is_reviewed[kept]
     mean = (given.sum() + 1) / (given.size + PRIOR_COUNT)
     rates = (given.sum(axis=0) + PRIOR_COUNT * mean) / (len(rows) + PRIOR_COUNT)
-    examples, targets = features.at(rows), given - rates
-    kernel = examples.kernel(examples) + RIDGE * np.eye(len(rows))
-    inverse = np.linalg.inv(kernel)
-    shares = inverse @ targets
-    unfitted = Calibration(np.empty(0), np.empty(0))
-    spread = hints.nearness.std(axis=0) + 1e-6
-    usual = hints.nearness.mean(axis=0)
+    ridge = Ridge(featurizer, features.at(rows), given - rates)
     coder = Coder(
-        featurizer, prototypes, usual, spread, rates, examples.combine(shares), unfitted, rates, 0.0
+        featurizer=featurizer,
+        prototypes=prototypes,
+        nearness_mean=hints.nearness.mean(axis=0),
+        nearness_spread=hints.nearness.std(axis=0) + 1e-6,
+        rates=rates,
+        weights=ridge.weights(),
+        calibration=Calibration(np.empty(0), np.empty(0)),
+        thresholds=rates,
+        gain=0.0,
     )
 
-    def calibrated(held_out: Floats) -> tuple[Calibration, float]:
-        x = coder.covariates(features, hints, rows[is_reviewed], held_out[is_reviewed])
+    def calibrated(held_out: Scores) -> tuple[Calibration, float]:
+        x = coder.covariates(features, hints, rows, held_out)[is_reviewed]
         found = calibrate(x, given[is_reviewed])
         p = chances(x, found.coefficients).reshape(-1, 1)
         return found, float(best_f1(p)[0]) if len(p) else 0.0
 
-    calibration, f1 = calibrated(targets - shares / np.diag(inverse)[:, None])
+    calibration, f1 = calibrated(ridge.leaving_one_out())
     if is_reviewed.sum() >= MIN_REVIEWED:
-        coder = replace(coder, gain=f1 - calibrated(_from_other_half(kernel, targets))[1])
+        coder = replace(coder, gain=f1 - calibrated(ridge.from_other_half())[1])
     x = coder.covariates(features, hints, sample_rows(len(features), BLOCK, 0))
     thresholds = _thresholds(chances(x, calibration.coefficients))
     return replace(coder, calibration=calibration, thresholds=thresholds)
@@ -119,12 +126,8 @@ def _examples(given: np.ndarray) -> Ints:
     return np.union1d(few, sample_rows(len(given), MAX_EXAMPLES - len(few), 0))
 
 
-def _from_other_half(kernel: Floats, targets: Floats) -> Floats:
-    """The scores of the even examples from the odd ones alone, and the reverse."""
-    scores, even, odd = np.empty_like(targets), slice(0, None, 2), slice(1, None, 2)
-    for own, other in ((even, odd), (odd, even)):
-        scores[own] = kernel[own, other] @ np.linalg.solve(kernel[other, other], targets[other])
-    return scores
+def _standard(scores: Floats, usual: Floats) -> Floats:
+    return (scores - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6)
 
 
 def _thresholds(p: Floats) -> Floats:

@@ -25,6 +25,10 @@ class Featurizer:
     grams: Ints  # (g,) hashes of runs of 3 to 5 characters
     idf: Floats  # (g,)
 
+    def closeness(self, vectors: Floats) -> Floats:
+        """Of each passage to each anchor: (passages, a)."""
+        return _closeness(self.anchors, vectors)
+
     def meaning(self, nearness: Floats) -> Floats:
         return (nearness - self.centre) * np.float32(self.scale)
 
@@ -36,12 +40,21 @@ class Features:
     meaning: Floats  # (n, a)
     spelling: Any  # (n, g) sparse
     passages: Ints  # (n,) how many each has
+    starts: Ints  # (n,) where they begin in `vectors`
+    vectors: Floats  # (passages, d) of the whole corpus
 
     def __len__(self) -> int:
         return len(self.passages)
 
     def at(self, rows: Ints | slice) -> "Features":
-        return Features(self.meaning[rows], self.spelling[rows], self.passages[rows])
+        own = self.meaning[rows], self.spelling[rows], self.passages[rows], self.starts[rows]
+        return Features(*own, self.vectors)
+
+    def own_passages(self) -> tuple[Floats, Ints]:
+        """The vectors of these texts' passages, and which of the texts each belongs to."""
+        owners = np.repeat(np.arange(len(self)), self.passages)
+        offsets = self.starts - (self.passages.cumsum() - self.passages)
+        return self.vectors[offsets[owners] + np.arange(len(owners))], owners
 
     def kernel(self, other: "Features") -> Floats:
         return self.meaning @ other.meaning.T + (self.spelling @ other.spelling.T).toarray()
@@ -94,7 +107,8 @@ def featurize(
         meaning.append(featurizer.meaning(near))
         spelling.append(_tf_idf(_gram_counts(block)[:, featurizer.grams], featurizer.idf))
     passages = np.bincount(documents, minlength=n)
-    return Features(np.concatenate(meaning), vstack(spelling, format="csr"), passages)
+    rows = np.concatenate(meaning), vstack(spelling, format="csr")
+    return Features(*rows, passages, passages.cumsum() - passages, vectors)
 
 
 def best_passage(values: np.ndarray, documents: Ints, n: int) -> np.ndarray:
@@ -108,7 +122,11 @@ def best_passage(values: np.ndarray, documents: Ints, n: int) -> np.ndarray:
 
 def _nearness(anchors: Floats, vectors: Floats, documents: Ints, n: int) -> Floats:
     """How near each document's nearest passage comes to each anchor."""
-    return best_passage(np.maximum(vectors @ anchors.T, 0).astype(np.float32), documents, n)
+    return best_passage(_closeness(anchors, vectors), documents, n)
+
+
+def _closeness(anchors: Floats, vectors: Floats) -> Floats:
+    return np.maximum(vectors @ anchors.T, 0, dtype=np.float32)
 
 
 def _gram_counts(texts: Sequence[str]) -> Any:
