@@ -77,7 +77,7 @@ def novel(folder: Path) -> Rows:
 def shuffled(folder: Path) -> Rows:
     """nhs-fft's own clusters, with its rating, service and date each shuffled."""
     frame = read(folder, "nhs-fft")[["text", *COLUMNS.values()]]
-    frame["date"] = pd.to_datetime(frame.date, dayfirst=True).astype(str)
+    frame["date"] = pd.to_datetime(frame.date, dayfirst=True, format="mixed").astype(str)
     result: Any = cluster(load(frame, text="text", label=""))._grouping
     chosen, rng, marks = FindingsSettings().changed(**COLUMNS), np.random.default_rng(0), []
     for _ in range(SHUFFLES):

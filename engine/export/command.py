@@ -3,17 +3,23 @@
 import json
 import re
 import shlex
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 from ..attentive.settings import GuideSettings, Recipe
 from ..core.catalog import own_vectors
 from ..core.cleaning import KINDS, Cleaning
+from ..core.errors import TextstrataError
+from ..ensemble.settings import Settings
+from ..project.coding.choices import coded_rows
+from ..project.coding.codebook import codebook_frame, with_names
+from ..project.coding.coded import CodedRun
 from ..project.findings import in_use
 from ..project.grouping import EditedRun
 from .downloads import download_name
 
-KEYWORDS_FILE, REPORT_FILE = "keywords.json", "report.html"
+KEYWORDS_FILE, CODEBOOK_FILE, REPORT_FILE = "keywords.json", "codebook.csv", "report.html"
 NO_FILE = re.compile(r"The data|[\d,]+ files")  # the names of a frame, and of several files
 
 Options = list[tuple[str, Any]]
@@ -37,6 +43,26 @@ def keywords_file(result: EditedRun) -> str | None:
     return json.dumps(listed, ensure_ascii=False, indent=1)
 
 
+def _coded_column(result: EditedRun) -> str | None:
+    """The column that holds all the person's reviews, if one does."""
+    if not (isinstance(result, CodedRun) and len(result.coding.reviews) == 1):
+        return None
+    for column in result.corpus.table.columns:
+        with suppress(TextstrataError):
+            if coded_rows(result.corpus, column).digest == result.coding.reviews[0].digest:
+                return column
+    return None
+
+
+def _codebook_file(result: EditedRun) -> str | None:
+    """Its contents, unless a coded column says as much."""
+    if not isinstance(result, CodedRun):
+        return None
+    if result.coding.codebook == with_names((), result.coding.used) and _coded_column(result):
+        return None
+    return codebook_frame(result.coding.codebook).to_csv(index=False, lineterminator="\n")
+
+
 def command(result: EditedRun) -> str:
     """For a POSIX shell. It writes the report from the user's file, with no correction."""
     corpus, settings = result.corpus, result.run.request.settings
@@ -50,6 +76,9 @@ def command(result: EditedRun) -> str:
         options += [("vectors", settings.vectors)]
         changed = (f"{n}={v}" for n, v in asdict(settings.recipe).items() if v != usual[n])
         options += [("set", assignment) for assignment in changed]
+    elif result.has_themes:
+        verb, codebook = "themes", _codebook_file(result) and CODEBOOK_FILE
+        options += [("k", settings.k), ("codebook", codebook), ("coded", _coded_column(result))]
     else:
         verb = "cluster"
         options += [("method", settings.method), ("k", settings.k), ("k-range", settings.k_range)]
@@ -98,7 +127,13 @@ def _words(options: Options) -> list[str]:
 
 def needs_project(result: EditedRun) -> bool:
     """Whether the person has done something that no option of a command can say."""
-    chosen = result.findings
+    chosen, settings = result.findings, result.run.request.settings
+    if isinstance(result, CodedRun) and result.coding.reviews and not _coded_column(result):
+        return True
+    if result.has_themes and settings != Settings(
+        k=settings.k, seed=settings.seed, encoder=settings.encoder
+    ):
+        return True
     return bool(result.edits or len(result.left_out) or chosen.groups or chosen.pinned)
 
 
@@ -111,12 +146,11 @@ def steps(result: EditedRun) -> list[tuple[str, str]]:
         project = download_name(result, "project", ".strata", result.findings)
         found = [
             (
-                "The analyst's corrections, grouped values and pinned quotes are in the saved "
-                "project. With that file, this command makes the report again:",
+                "The analyst's corrections and further choices are in the saved project. With "
+                "that file, this command makes the report again:",
                 shlex.join(["textstrata", "export", project, "--report", REPORT_FILE]),
             ),
             (f"This one leaves them out, and starts from {source}:", command(result)),
         ]
-    if keywords := keywords_file(result):
-        found.append((f"It reads {KEYWORDS_FILE}:", keywords))
-    return found
+    files = {KEYWORDS_FILE: keywords_file(result), CODEBOOK_FILE: _codebook_file(result)}
+    return found + [(f"It reads {name}:", text) for name, text in files.items() if text]

@@ -12,6 +12,8 @@ from ..analysis.profiles import Profile
 from ..core.arrays import Ints
 from ..core.notices import Notice
 from ..core.progress import Progress, silent
+from ..project.assign import Assignment
+from ..project.coding.coded import CodedRun
 from ..project.findings import make_findings
 from ..project.grouping import EditedRun, Grouping
 from ..project.naming import profiles
@@ -57,7 +59,17 @@ class Handover:
         """The name of each cluster's parent, if the level in view has one above."""
         tree, level = self.result.tree, self.result.level
         above = tree.levels[level - 1].names
-        return {c: self.safe(above[parent]) for c, parent in tree.parents(level).items()}
+        named = {c: above[parent] for c, parent in tree.parents(level).items()}
+        return {c: self.safe(name) for c, name in named.items() if name != self.result.names[c]}
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """The largest first. It is a finding too that a code, or an earlier cluster, is absent."""
+        source = self.result.source if isinstance(self.result, Assignment) else self.result
+        absent = source.clustering.in_use if source is not self.result else []
+        if isinstance(source, CodedRun):
+            absent = list(range(source.clustering.k))
+        return list(dict.fromkeys([*self.found.order, *absent]))
 
     @cached_property
     def notices(self) -> list[Notice]:

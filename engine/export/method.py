@@ -15,6 +15,7 @@ from ..corpus.corpus import Corpus
 from ..corpus.selection import parse
 from ..embedding import sentiment
 from ..project.assign import Assignment
+from ..project.coding.coded import CodedRun
 from ..project.edits import BY_MODEL
 from ..project.grouping import EditedRun
 from ..project.runs import EnsembleRun, GuidedRun
@@ -59,8 +60,9 @@ def share_reading(found: Findings) -> str:
 def tone_reading(found: Findings) -> str:
     assert found.tone
     if found.tone.is_estimate or not (score := found.score) or not score.best:
+        read = "passage" if found.noun == "theme" else "text"
         return (
-            "An estimate: a small English sentiment model read each text. It knows only praise "
+            f"An estimate: a small English sentiment model read each {read}. It knows only praise "
             f"and complaint, so it takes a side on plain statements too. Between "
             f"{UNSURE[0]:.0%} and {UNSURE[1]:.0%} it counts as unsure."
         )
@@ -177,6 +179,8 @@ def _grouping(result: EditedRun) -> list[str]:
     else:
         how = "textstrata"
     said.append(f"{embedded} and grouped by {how} (random seed {settings.seed}).")
+    if isinstance(result, CodedRun):
+        said += _coding(result)
     if len(result.tree.levels) > 1:
         said.append(f"We report level {result.level + 1} of {len(result.tree.levels)}.")
     actions = {edit.action for edit in result.edits}
@@ -184,6 +188,22 @@ def _grouping(result: EditedRun) -> list[str]:
         said.append("A language model wrote names and descriptions from samples of the texts.")
     if actions - {BY_MODEL} or len(result.left_out):
         said.append("An analyst then corrected the groups or their names.")
+    return said
+
+
+def _coding(result: CodedRun) -> list[str]:
+    book = f"The themes are those of a codebook of {counted(len(result.coding.codes), 'code')}"
+    if not result.n_reviewed:
+        return [f"{book}, given by their keywords and descriptions. No text was reviewed."]
+    said = [f"{book}. The analyst coded {counted(result.n_reviewed, 'text')}."]
+    if len(result.others):
+        said.append(f"A classifier trained on those coded the other {len(result.others):,}.")
+    if result.agreement:
+        f1 = result.agreement.overall
+        said.append(
+            f"Its agreement with the analyst there is estimated at a micro F1 of {f1.f1:.2f} "
+            f"({f1.low:.2f} to {f1.high:.2f}); the intervals of shares do not include that error."
+        )
     return said
 
 

@@ -68,7 +68,9 @@ def _levels(handover: Handover) -> list[str]:
 
     def branch(depth: int, parent: int | None) -> str:
         view, sizes = views[depth], counts[depth]
-        own = (c for c in view.clustering.in_use if parents[depth].get(c) == parent)
+        own = [c for c in view.clustering.in_use if parents[depth].get(c) == parent]
+        if parent is not None and [view.names[c] for c in own] == [views[depth - 1].names[parent]]:
+            return branch(depth + 1, own[0]) if depth + 1 < len(views) else ""
         items = (
             f"<li>{drawing.swatch(view.colour(c), handover.safe(view.names[c]))} "
             f'<span class="quiet">{sizes[c]:,}</span>'

@@ -6,7 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.findings.statistics import MIN_BASE, directions
+from ..attentive.seeds import Seed
 from ..project.assign import Assignment
+from ..project.coding import codebook
+from ..project.coding.coded import CodedRun
 from ..project.novelty import compare_batches
 from ..project.quotes import QUOTES, examples
 from .handover import Handover
@@ -44,14 +47,7 @@ def figures_frame(handover: Handover) -> pd.DataFrame:
     if tone := found.tone:
         mark = "estimated_" if tone.is_estimate else ""
         columns |= {mark + name: tone.counts[:, side] for side, name in enumerate(tone.names)}
-    return pd.DataFrame(columns).iloc[_listed(handover)].rename_axis(found.noun)
-
-
-def _listed(handover: Handover) -> list[int]:
-    """A cluster that a new batch lacks is listed too, since that is a finding."""
-    result, order = handover.result, handover.found.order
-    earlier = result.source.clustering.in_use if isinstance(result, Assignment) else []
-    return list(dict.fromkeys([*order, *earlier]))
+    return pd.DataFrame(columns).iloc[handover.listed].rename_axis(found.noun)
 
 
 def crosstab_frame(handover: Handover) -> pd.DataFrame | None:
@@ -135,17 +131,15 @@ def candidates_frame(handover: Handover) -> pd.DataFrame | None:
 
 def codebook_frame(handover: Handover) -> pd.DataFrame:
     """In the columns that a codebook is read from."""
-    found, profiles = handover.found, handover.profiles
-    rows = [
-        (found.names[c], handover.parents.get(c, ""))
-        + (
-            (profiles[c].description, ", ".join(profiles[c].keywords))
-            if c in profiles
-            else ("", "")
-        )
-        for c in found.order
-    ]
-    return pd.DataFrame(rows, columns=["name", "parent", "description", "keywords"])
+    result = handover.result
+    source = result.source if isinstance(result, Assignment) else result
+    if isinstance(source, CodedRun):
+        return codebook.codebook_frame(source.coding.codebook).map(handover.safe)
+    themes = (
+        Seed(handover.found.names[c], own.keywords, handover.parents.get(c, ""), own.description)
+        for c, own in handover.profiles.items()
+    )
+    return codebook.codebook_frame(tuple(themes))
 
 
 def rows_frame(handover: Handover) -> pd.DataFrame:
@@ -160,7 +154,7 @@ def rows_frame(handover: Handover) -> pd.DataFrame:
         frame = frame.drop(columns=[name for name in table.columns if name not in used])
         frame.insert(0, free_name("row", list(frame.columns)), np.arange(1, len(frame) + 1))
     counted, taken, flags = result.corpus.rows[found.base], list(frame.columns), {}
-    for c in found.order:
+    for c in handover.listed:
         taken.append(free_name(found.names[c], taken))
         ones = found.member[:, [c]].toarray()[found.base, 0]
         flags[taken[-1]] = pd.Series(ones, index=counted, dtype="Int8")

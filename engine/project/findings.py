@@ -112,7 +112,7 @@ def findings_of(result: Grouping, polarity: Polarity | None = None) -> Findings:
     tone = _rated(corpus, score, member, base)
     if polarity:
         units = result.units.documents, result.labels
-        tone = estimated_tone(member, base, *units, polarity.chance)
+        tone = estimated_tone(member, *units, polarity.chance)
     found = Findings(
         names=result.names,
         noun="theme" if result.has_themes else "cluster",

@@ -18,7 +18,7 @@ from ..embedding.layers import embed
 from ..ensemble.settings import Settings
 from .assign import Assignment, Candidate
 from .coding.assigning import assign_any
-from .findings import counted_documents
+from .findings import counted_documents, non_answers
 from .grouping import EditedRun
 from .placing import MAX_VOTERS
 from .running import make_run
@@ -86,6 +86,8 @@ def _novelty(result: EditedRun, texts: Texts, progress: Progress) -> Novelty:
     known |= dict.fromkeys(own, -1)
     groups = np.array([known.get(*pair) for pair in zip(texts, found.groups, strict=True)])
     is_novel = found.is_novel & np.array([text not in known for text in texts])
+    if result.has_themes:  # a non-answer has no theme, old or new
+        is_novel &= ~non_answers(texts)
     return replace(found, is_novel=is_novel, groups=groups)
 
 

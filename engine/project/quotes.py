@@ -62,10 +62,20 @@ class Quotes:
             best = ranked[:MAX_WEIGHED]
             ranked = best[np.argsort(-lean * kindness(texts.at(best)), kind="stable")]
         rest = without_repeats(texts, self._vectors, ranked, max(0, count - len(pinned)), pinned)
-        return [
-            Quote(quotable(result, texts[i]), texts[i], int(result.rows[i]), i in pinned)
-            for i in (*pinned, *rest)
-        ]
+        own = [(texts[i], int(result.rows[i]), i in pinned) for i in (*pinned, *rest)]
+        if result.has_themes:  # a coded text may have no passage that is mainly on its theme
+            spare = np.setdiff1d(among, result.units.documents[result.labels == cluster])
+            own += self._whole(spare, count - len(own))
+        own.sort(key=lambda quote: not quote[2])
+        return [Quote(quotable(result, text), text, row, pinned) for text, row, pinned in own]
+
+    def _whole(self, documents: Ints, count: int) -> list[tuple[str, int, bool]]:
+        """The pinned ones of these texts, and the first others."""
+        corpus, pinned = self.result.corpus, self.result.findings.pinned
+        rows = dict(zip(corpus.texts.at(documents), corpus.rows[documents].tolist(), strict=True))
+        texts = [text for text in pinned if text in rows]
+        texts += [text for text in rows if text not in pinned][: max(0, count - len(texts))]
+        return [(text, rows[text], text in pinned) for text in texts]
 
     @cached_property
     def _vectors(self) -> Floats:

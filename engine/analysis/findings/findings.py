@@ -41,7 +41,7 @@ class Tone:
 
     is_estimate: bool
     sides: tuple[Any, ...]  # three sparse (n, k), by PRAISE, NEITHER and COMPLAINT
-    overall: Ints  # (3,) documents
+    overall: Ints  # (3,) documents; by passages, each once for each of its themes
 
     @cached_property
     def counts(self) -> Ints:  # (k, 3)
@@ -59,9 +59,7 @@ class Tone:
     def marked(self) -> Marks:
         """(k, 3): whether a cluster has more praise, or more complaint, than the rest."""
         total, sizes = self.overall.sum(), self.counts.sum(axis=1, keepdims=True)
-        # By passages, a cluster may hold more complaints than there are complaining documents.
-        others = np.clip(self.overall - self.counts, 0, total - sizes)
-        p = fisher(self.counts, sizes, self.counts + others, total)
+        p = fisher(self.counts, sizes, self.overall, total)
         p[:, NEITHER] = np.nan
         p[(sizes[:, 0] == 0) | (total - sizes[:, 0] < MIN_BASE)] = np.nan
         return holm(p) & (self.shares > self.overall / max(1, total))
@@ -86,14 +84,14 @@ def rated_tone(member: Any, tones: Floats) -> Tone:
     return Tone(False, sides, np.sum(flags, axis=1))
 
 
-def estimated_tone(member: Any, base: Marks, documents: Ints, labels: Ints, chance: Floats) -> Tone:
+def estimated_tone(member: Any, documents: Ints, labels: Ints, chance: Floats) -> Tone:
     """From each unit's chance of praise. A document's units speak for it in their cluster."""
     from scipy.sparse import csc_array
 
     def side_of(mean: Floats) -> Ints:
         return np.select([mean > UNSURE[1], mean < UNSURE[0]], [PRAISE, COMPLAINT], NEITHER)
 
-    n, kept = len(base), labels >= 0
+    n, kept = member.shape[0], labels >= 0
     whole = ratio(np.bincount(documents, chance, n), np.bincount(documents, minlength=n))
     places, (rows, clusters) = (documents[kept], labels[kept]), member.nonzero()
     sums, counts = (
@@ -104,7 +102,7 @@ def estimated_tone(member: Any, base: Marks, documents: Ints, labels: Ints, chan
     sides = tuple(
         csc_array((found == side, (rows, clusters)), shape=member.shape) > 0 for side in range(3)
     )
-    return Tone(True, sides, np.bincount(side_of(whole[base]), minlength=3))
+    return Tone(True, sides, np.bincount(found, minlength=3))
 
 
 @dataclass(frozen=True, eq=False)

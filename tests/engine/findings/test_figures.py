@@ -150,8 +150,8 @@ def test_a_document_can_praise_one_theme_and_complain_of_another():
     documents, labels = np.array([0, 0, 1, 1, 2]), np.array([0, 1, 1, 1, -1])
     member = csc_array(np.array([[1, 1], [0, 1], [1, 0]]) > 0)
     chance = np.array([0.99, 0.01, 0.9, 0.1, 0.95])
-    tone = estimated_tone(member, np.ones(3, bool), documents, labels, chance)
-    assert tone.counts.tolist() == [[2, 0, 0], [0, 1, 1]]
+    tone = estimated_tone(member, documents, labels, chance)
+    assert tone.counts.tolist() == [[2, 0, 0], [0, 1, 1]] and tone.overall.tolist() == [2, 1, 1]
     assert tone.documents(0, PRAISE).tolist() == [0, 2]
     assert tone.documents(1, COMPLAINT).tolist() == [0]
 
