@@ -19,6 +19,7 @@ from ..core.notices import Notice
 from ..core.texts import Texts
 from ..core.units import Units
 from ..corpus.corpus import Corpus
+from .clutter import Mark, mark_notices, marks
 from .edits import Edit, apply, no_rows
 from .found import found_colours, found_tree
 from .notices import corpus_notices
@@ -79,6 +80,11 @@ class Grouping(ABC):
     def colour(self) -> Callable[[int], str]:
         """Of a cluster of the level in view, on every page and in every file."""
         return tree_colours(self.tree, self.level)
+
+    @cached_property
+    def marks(self) -> dict[int, Mark]:
+        """The clusters in view that are mostly one template, or one foreign language."""
+        return marks(self.units.texts, self.clustering)
 
     def at_level(self, level: int) -> Self:
         if level == self.level:
@@ -166,7 +172,8 @@ class EditedRun(Grouping, Generic[R]):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return *corpus_notices(self.corpus, len(self.left_out)), *self.run.notices
+        marked = mark_notices(self.units.texts, self.tree, self.level, self.run.encoder)
+        return *corpus_notices(self.corpus, len(self.left_out)), *self.run.notices, *marked
 
     @property
     def details(self) -> dict[str, Any]:

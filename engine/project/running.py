@@ -10,6 +10,7 @@ from ..core.progress import Progress
 from ..core.units import Units
 from ..ensemble.settings import Settings
 from ..runtime import limits
+from .clutter import cleaning_notices, marks
 from .notices import cut_notices, encoder_notices
 from .pipeline.attentive import run_guided
 from .pipeline.ensemble import run_ensemble
@@ -31,8 +32,12 @@ def make_run(request: Request, progress: Progress) -> Run:
     """Each stage is cached, so asking again is quick."""
     units = run_units(request, progress)
     if isinstance(request.settings, GuideSettings):
-        return _guided(request, units, request.settings, progress)
-    return _ensemble(request, units, request.settings, progress)
+        run = _guided(request, units, request.settings, progress)
+    else:
+        run = _ensemble(request, units, request.settings, progress)
+    for level in run.tree.levels[run.tree.default :]:  # so that no page waits for them
+        marks(units.texts, level, progress)
+    return replace(run, notices=(*run.notices, *cleaning_notices(request, progress)))
 
 
 def run_units(request: Request, progress: Progress) -> Units:

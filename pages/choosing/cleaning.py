@@ -1,19 +1,24 @@
 """What will be left out of the texts, with a switch for each kind."""
 
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
 
+from engine.core.catalog import MULTILINGUAL_MODEL
 from engine.core.cleaning import IGNORED, KINDS, TITLES, Cleaning
 from engine.core.texts import Texts
 from engine.core.wording import counted
 from engine.export.greyed import greyed
 from engine.project import choices
+from engine.project.clutter import USE_MULTILINGUAL
+from engine.project.grouping import EditedRun
 from engine.project.setup import Setup
 from engine.project.units import cleaned, cleaned_for
+from engine.runtime import limits
 from engine.text.cleaning.learning import Cleaned, Found
-from pages.shared.controls import kept, tucked
-from pages.shared.session import act
+from pages.shared.controls import describe_model, kept, tucked
+from pages.shared.session import act, project
 from pages.shared.work import request
 
 SHOWN = 420
@@ -120,3 +125,16 @@ def _examples(setup: Setup, found: Cleaned) -> None:
         ]
     grid = "display:grid;grid-template-columns:1fr 1fr;gap:.5rem 1rem"
     st.html(f'<div style="{grid}">{"".join(cells)}</div>')
+
+
+def offer_multilingual(result: EditedRun) -> None:
+    """The remedy for a cluster that is only a language."""
+    is_offered = any(USE_MULTILINGUAL in notice.options for notice in result.notices)
+    if is_offered and result.run.kind == "ensemble" and limits.may_use(MULTILINGUAL_MODEL):
+        encoder = project().setup.ensemble.encoder
+        other = replace(encoder, model=MULTILINGUAL_MODEL, backend=None, declared=True)
+        st.button(
+            "Run again with the multilingual model",
+            help=f"{describe_model(MULTILINGUAL_MODEL)}. Undo leads back.",
+            on_click=lambda: act(choices.change_settings, encoder=other),
+        )

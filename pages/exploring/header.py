@@ -9,6 +9,7 @@ from engine.export.drawing import short
 from engine.project import choices
 from engine.project.findings import counted_documents
 from engine.project.grouping import EditedRun
+from pages.choosing.cleaning import offer_multilingual
 from pages.shared import say
 from pages.shared.controls import bound, ensemble_settings, other_ks
 from pages.shared.documents import ACCURACY_HELP, ARI_HELP, NMI_HELP
@@ -46,6 +47,7 @@ def title(text: str) -> None:
 
 def summary(result: EditedRun) -> None:
     say.warnings(result.notices)
+    offer_multilingual(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(_figures(result))
         st.page_link("pages/findings.py", label="See the findings", icon=":material/insights:")

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .cuts import Cut
+from .openings import MARK, find_openings, opening
 from .related import UNSPACED, relatedness, tokens
 
 MIN_TEXTS = 5
@@ -20,12 +21,17 @@ MAX_JOINED = 240  # characters
 COMPARED, BACKGROUND, WORDS_COMPARED = 60, 600, 60
 
 _PART = re.compile(
-    r"[^\s|*=~_-](?:[^\n.!?:|。！？：\]*=~_-]++|[.!?]++(?=[^\s.!?])|:(?=[\d/])|[*=~_-](?![*=~_-]))*+"
-    r"[.!?:。！？：\]]*+"
+    r"""[^\s|;*=~_-]
+    (?:[^\n.!?:;|。！？：\]*=~_-]++ | [.!?]++(?=[^\s.!?;]) | :(?=[\d/]) | [*=~_-](?![*=~_-]))*+
+    [.!?:;。！？：\]]*+""",
+    re.X,
 )
-_NO_WORDS = re.compile(r"(?:[^\w\n]|[\d_])*+$", re.M)
+# What goes with a part: its dash or its rule of stars, and the number in a form's field.
+_BEFORE = re.compile(r"(?:(?<=[\w.!?]) [-–—|]|[*=~_-]{2,}) *$")
+_AFTER = re.compile(r" ?[*=~_-]{2,}+|[ #]{0,3}\d(?:[^\w\n]|\d){0,40}+$", re.M)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NAME = re.compile(r"[ (][A-Z][\w'’-]*+")
+_ENDS_IN_NAME = re.compile(r" (?:from|by) [A-Z][a-z]++ [A-Z][a-z]++\s*+$")
 _WORD_START = re.compile(r"(?<= )\w")
 # Signs, in English, that a person is answering. In any language, an answer also stands alone.
 _FIRST_PERSON = re.compile(r"\b(?:i|(?<!from )my|me)\b")
@@ -52,6 +58,8 @@ def parts(text: str) -> list[Part]:
 
 def _key(part: str) -> str:
     words = _LETTERS.findall(_NAME.sub(" ", part).lower())
+    if 3 <= len(words) < LONG and _ENDS_IN_NAME.search(part):
+        return " ".join([*words, "someone"])
     is_enough = len(words) >= (3 if part.endswith(":") else LONG)
     return " ".join(words if is_enough else _LETTERS.findall(part.lower()))
 
@@ -64,11 +72,11 @@ def boilerplate(text: str, keys: frozenset[str], own: list[Part] | None = None) 
     """It is also found at the end of a sentence that lacks its full stop."""
     if not keys:
         return
-    last_words = _last_words(keys)
+    last_words, openings = _last_words(keys), _openings(keys)
+    yield from opening(text, openings) if openings else ()
     for start, end, key in parts(text) if own is None else own:
         if key in keys:
-            rest = _NO_WORDS.match(text, end)  # such as the number in a form's field
-            yield start, rest.end() if rest else end, " "
+            yield _with_trimmings(text, start, end)
             continue
         last = _LETTERS.findall(text[max(start, end - 40) : end].lower())[-1:]
         if not last_words.isdisjoint([key.rpartition(" ")[2], *last]):
@@ -76,8 +84,13 @@ def boilerplate(text: str, keys: frozenset[str], own: list[Part] | None = None) 
                 ending = _key(text[word.start() : end])
                 is_sentence = word[0].isupper() and ending.count(" ") > 1
                 if ending in keys and (is_sentence or _is_long(ending)):
-                    yield word.start(), end, " "
+                    yield _with_trimmings(text, word.start(), end)
                     break
+
+
+def _with_trimmings(text: str, start: int, end: int) -> Cut:
+    before, after = _BEFORE.search(text, max(0, start - 20), start), _AFTER.match(text, end)
+    return before.start() if before else start, after.end() if after else end, " "
 
 
 @lru_cache(maxsize=8)
@@ -85,11 +98,17 @@ def _last_words(keys: frozenset[str]) -> frozenset[str]:
     return frozenset(key.rpartition(" ")[2] for key in keys if key.count(" ") > 1)
 
 
+@lru_cache(maxsize=8)
+def _openings(keys: frozenset[str]) -> frozenset[str]:
+    return frozenset(key for key in keys if key.startswith(MARK))
+
+
 def find_boilerplate(rows: Mapping[str, int], split: Mapping[str, list[Part]]) -> tuple[str, ...]:
     """The keys, given each distinct text's number of rows and its parts, in any order."""
     counts = Counter(key for own in split.values() if len(own) > 1 for key in {p.key for p in own})
     common = {key for key, count in counts.items() if count >= MIN_TEXTS}
-    if not common:
+    openings = find_openings(rows)
+    if not common and not openings:
         return ()
     texts = sorted(rows, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
     hosts: dict[str, list[tuple[str, Part]]] = defaultdict(list)
@@ -102,18 +121,20 @@ def find_boilerplate(rows: Mapping[str, int], split: Mapping[str, list[Part]]) -
             else:  # it is the text, or part of a text that recurs whole
                 alone[key] += rows[text]
 
-    def rest(text: str) -> set[str]:
+    def rest(text: str) -> list[str]:
         keys = [part.key for part in split[text] if part.key not in common]
-        return set(tokens(" ".join(keys[:WORDS_COMPARED]))[:WORDS_COMPARED])
+        return tokens(" ".join(keys[:WORDS_COMPARED]))[:WORDS_COMPARED]
 
-    are_related = relatedness(texts[:BACKGROUND], rest)
+    are_related = relatedness(texts[:BACKGROUND], lambda text: set(rest(text)))
+    used = {word for text in texts[:BACKGROUND] for word in rest(text)[:-3]}
     found = {
         key
         for key, own in hosts.items()
-        if _is_clutter(key, own, alone[key], len(texts))
+        if _is_clutter(key, own, alone[key], len(texts), used)
         and not are_related(key, [text for text, _ in own[:COMPARED]])
     }
-    return tuple(sorted(_with_companions(found, split.values(), counts, hosts.keys())))
+    prompts = {key for key in openings if not _is_answer(key)}
+    return tuple(sorted(prompts | _with_companions(found, split.values(), counts, hosts.keys())))
 
 
 def _with_companions(
@@ -131,8 +152,13 @@ def _with_companions(
     return found
 
 
-def _is_clutter(key: str, hosts: list[tuple[str, Part]], alone: int, n: int) -> bool:
-    """The shorter it is, and the less set apart, the more evidence it needs."""
+def _is_clutter(
+    key: str, hosts: list[tuple[str, Part]], alone: int, n: int, used: set[str]
+) -> bool:
+    """The shorter it is, and the less set apart, the more evidence it needs.
+
+    A few words that people also use in their own sentences, such as "More parking", are an answer.
+    """
     if len(hosts) < MIN_TEXTS or alone > MAX_ALONE * (alone + len(hosts)):
         return False
 
@@ -142,14 +168,19 @@ def _is_clutter(key: str, hosts: list[tuple[str, Part]], alone: int, n: int) -> 
     is_long, is_line = _is_long(key), mostly(_is_later_line)
     if mostly(_is_prompt) and not _FIRST_PERSON.search(key):
         return is_long or len(hosts) >= SHORT_SHARE * n
-    is_answer = bool(_FIRST_PERSON.search(key) or _JUDGEMENT.search(key))
+    is_answer = _is_answer(key)
     if is_long:
-        return not is_answer or (is_line and not alone)
-    if is_answer or _STATEMENT.search(key):
+        return not is_answer or (is_line and len(hosts) >= 50 * alone)
+    if is_answer or _STATEMENT.search(key) or (key.count(" ") < 3 and used.issuperset(key.split())):
         return False
     if is_line:
         return len(hosts) >= LINE_SHARE * n
-    return not alone and len(hosts) >= SHORT_SHARE * n and (mostly(_opens) or mostly(_closes))
+    is_frequent = len(hosts) >= max(SHORT_SHARE * n, 50 * alone)
+    return is_frequent and (mostly(_opens) or mostly(_closes))
+
+
+def _is_answer(key: str) -> bool:
+    return bool(_FIRST_PERSON.search(key) or _JUDGEMENT.search(key))
 
 
 def _is_prompt(text: str, part: Part) -> bool:

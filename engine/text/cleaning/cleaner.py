@@ -43,7 +43,7 @@ def run_rules(text: str, rules: Iterable[Rule]) -> tuple[str, list[Step]]:
         if cuts := list(rule(text)):
             cuts = disjoint(cuts)
             after = applied(text, cuts)
-            if cuts and (_SAYS.search(after) or (after.strip() and not _SAYS.search(text))):
+            if cuts and after.strip():
                 text = after
                 steps.append((kind, cuts))
     return text, steps

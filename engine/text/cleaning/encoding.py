@@ -1,6 +1,7 @@
 """Repairs: text that was decoded twice, and characters that were left in a code."""
 
 import html
+import json
 import quopri
 import re
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from .cuts import Cut
 _WORD = re.compile("[^ \t\n]{1,200}+[\x80-¿ŒœŠšŸŽžƒˆ˜–-›€™]{0,3}+(?:(?<=Ã) )?")
 _QUOTED_PRINTABLE = re.compile(r"=\r?\n|=(?:20|3D|0D|0A|09)|=[C-F][0-9A-F](?:=[89AB][0-9A-F]){1,3}")
 _IS_PRINTABLE = re.compile(r"=20\r?$|=[C-F][0-9A-F]=[89AB][0-9A-F]|[a-z]=\r?\n[a-z]", re.M)
+_ESCAPES = re.compile(r"(?:\\u(?!00[01])[\da-fA-F]{4})++")
 _ENTITY = re.compile(
     r"&(?:amp;){0,3}(?:(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});|nbsp\b)"
 )
@@ -36,6 +38,9 @@ def _repaired(word: str) -> str:
 
 
 def entities(text: str) -> Iterator[Cut]:
+    if "\\u" in text:
+        for found in _ESCAPES.finditer(text):
+            yield *found.span(), json.loads(f'"{found[0]}"').encode(errors="replace").decode()
     if "&" in text:
         for found in _ENTITY.finditer(text):
             meant = html.unescape(re.sub("^&(?:amp;)+(?=.)", "&", found[0]))

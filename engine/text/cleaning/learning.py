@@ -56,7 +56,10 @@ def clean_corpus(texts: Sequence[str], cleaning: Cleaning, progress: Progress = 
             draft, first = drafts[text]
             draft, later = without_boilerplate(draft, cleaner, split[draft])
             drafts[text] = draft, first + later
-    signed = "signatures" in cleaning.kinds and are_signed({draft for draft, _ in drafts.values()})
+    after = {draft for draft, _ in drafts.values()}  # a name may be boilerplate, or lie above it
+    signed = "signatures" in cleaning.kinds and (
+        are_signed(after) or (bool(keys) and are_signed(split))
+    )
     cleaner = replace(cleaner, signed=signed)
 
     clean, kinds, rules = {}, {}, last_rules(cleaner)

@@ -1,7 +1,7 @@
 """Markdown, rich text, and the marks of forums, wikis and chat programs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -14,17 +14,19 @@ MAX_LINE = 2000  # of Markdown; a longer one is parsed in pieces
 
 _INLINE = re.compile(r"]\(|(?<![\w*`~])(?:[*_`]{1,3}+|~~)[^\s*_`~]")
 _MARKS = re.compile(
-    r"""\[/?(?:b|u|s|url|img|quote|code|size|color|font|list|center|spoiler|email|\*)
-        (?:=[^][\n]{0,300}+)?]
-    | \[/i] | \[i](?=[^][]{1,300}+\[/i])
+    r"""\[(?:\*|/[a-z]{1,12}+)]
     | \{(?:code|color|quote|noformat|panel)(?::[^{}\n]{0,100}+)?}
-    | \[(?:cid|image|attachment|photo|signature)(?::[^][\n]{0,200}+)?]
+    | \[(?:cid|image|attachment|photo|signature)(?::[^][\n]{0,200}+)?](?!\()
     | ![\w-]{1,80}+\.(?:png|jpe?g|gif)(?:\|[^!\n]{0,80}+)?!
-    | ^\#{1,6}\ (?=[^\W\d]) | ^h[1-6]\.\ | ^```\w{0,20}$ | ^[-*]\ \[[ x]] | _x000[AD]_
+    | ^\#{1,6}\ (?=[^\W\d]|\*) | ^h[1-6]\.\ | ^```\w{0,20}$ | ^[-*]\ \[[ x]] | _x000[AD]_
+    | \{\{[^{}\n]{1,200}+}} | '{3} | ^={2,6}\ (?=\w) | \ ={2,6}$
+    | (?<!\S)[\w.\#:-]{1,40}+\ ?\{\s{0,9}+(?:margin|font|color|padding|mso-)[^{}]{1,500}+}
     | (?<!\S):[a-z]{2,20}+(?:_[a-z]{1,20}+){1,4}:(?!\w)
     """,
     re.I | re.M | re.X,
 )
+_TAG = re.compile(r"\[([a-z]{1,12}+)(?:[= ][^][\n]{0,300}+)?]", re.I)
+_CLOSED_TAG = re.compile(r"\[/([a-z]{1,12}+)]")
 _WRAPPED = re.compile(
     r"""<https?://[^<>|\s]{1,2000}+\|([^<>\n]{1,200}+)>
     | \[([^][|\n]{1,200}+)\|https?://[^][\s]{1,2000}+]
@@ -33,7 +35,7 @@ _WRAPPED = re.compile(
     """,
     re.X,
 )
-_MAY_HAVE_MARKS = re.compile(r"[\[{#`|_]|h\d\. |![\w-]")
+_MAY_HAVE_MARKS = re.compile(r"[\[{#`|_]|'''|== |h\d\. |![\w-]")
 _ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?:(?:\\r)?\\n)++|\\r\\n|(?<=[.,!?])\\n")
 _QUOTE = re.compile(r"\[quote[]=]", re.I)
 _QUOTE_END = re.compile(r"\[/quote]", re.I)
@@ -44,9 +46,13 @@ def rich_text(text: str) -> Iterator[Cut]:
         from striprtf.striprtf import rtf_to_text
 
         try:
-            yield 0, len(text), rtf_to_text(text, errors="replace")
+            plain = rtf_to_text(text, errors="replace")
         except (ValueError, LookupError, OverflowError, TypeError):  # damaged: it is read as it is
             return
+        if spans := _located(filter(None, plain.splitlines()), text):
+            yield from ((*gap, "\n") for gap in gaps(spans, len(text)))
+        else:  # its lines are not in the source letter for letter
+            yield 0, len(text), plain
 
 
 def forum_quotes(text: str) -> Iterator[Cut]:
@@ -62,6 +68,8 @@ def marks(text: str) -> Iterator[Cut]:
         yield from matches(_ESCAPED_BREAK, text, "\n")
     if _MAY_HAVE_MARKS.search(text):
         yield from matches(_MARKS, text)
+        closed = set(_CLOSED_TAG.findall(text.lower()))
+        yield from ((*tag.span(), " ") for tag in _TAG.finditer(text) if tag[1].lower() in closed)
         for found in _WRAPPED.finditer(text):
             start, end = found.span(found.lastindex or 0)
             yield from ((found.start(), start, ""), (end, found.end(), ""))
@@ -76,13 +84,19 @@ def markdown(text: str) -> Iterator[Cut]:
 
 
 def _words(line: str) -> list[Span]:
-    """The parser keeps no positions, so each piece of text is found after the one before."""
+    tokens = _parser().parseInline(line)[0].children or ()
+    words = (token.content for token in tokens if token.type in ("text", "code_inline"))
+    spans = _located(filter(None, words), line)
+    return [(0, len(line))] if spans is None else spans
+
+
+def _located(pieces: Iterable[str], text: str) -> list[Span] | None:
+    """The parsers keep no positions, so each piece of their text is found after the one before."""
     spans, at = [], 0
-    for token in _parser().parseInline(line)[0].children or ():
-        if token.type in ("text", "code_inline") and token.content:
-            if (start := line.find(token.content, at)) < 0:
-                return [(0, len(line))]
-            spans.append((start, at := start + len(token.content)))
+    for piece in pieces:
+        if (start := text.find(piece, at)) < 0:
+            return None
+        spans.append((start, at := start + len(piece)))
     return spans
 
 

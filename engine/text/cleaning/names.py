@@ -17,18 +17,18 @@ _MINOR = frozenset(
 
 def ending(text: str) -> Iterator[Cut]:
     """The longest end that is set apart, and has capitals as names do, below words that do not."""
-    at, capitals = len(text), 0
+    at, last_word = len(text), text[-40:].rsplit(maxsplit=1)[-1:]
+    if not last_word or (last_word[0].rstrip(".").isalpha() and last_word[0].islower()):
+        return
     for word in reversed(list(_WORD.finditer(text, max(0, at - MAX_TAIL)))[-MAX_WORDS:]):
-        if word[0][0].isupper() and word[0] != "I":
-            capitals += not word[0].isupper()
-        elif word[0] not in _MINOR:
+        if word[0] not in _MINOR and (not word[0][0].isupper() or word[0] == "I"):
             break
         at = word.start()
-    if capitals and not text.rstrip().endswith(("?", "!")):
-        before = len(text[:at].rstrip(" \t\r\n|•·-–—~^(*"))
-        found = _BOUNDARY.search(text, before)
-        words = _WORD.findall(text, found.end()) if found else []
-        if found and any(w[0].isupper() for w in words) and text.count(" ", 0, found.start()) > 1:
+    found = _BOUNDARY.search(text, len(text[:at].rstrip(" \t\r\n|•·-–—~^(*")))
+    if found and at < len(text) and text[: found.start()].strip():
+        words, last = _WORD.findall(text, found.end()), text.rstrip()[-1]
+        is_sentence = last in "?!" or (last == "." and len(words) < 4)
+        if not is_sentence and any(word.istitle() for word in words):
             yield found.start(), len(text), ""
 
 
@@ -37,6 +37,7 @@ def are_signed(texts: Collection[str]) -> bool:
     starts = {text: start for text in texts for start, _, _ in ending(text)}
     if len(starts) < max(MIN_TEXTS, MIN_SHARE * len(texts)):
         return False
-    used = {word for text in texts for word in _WORD.findall(text[: starts.get(text)].lower())}
+    bodies = (text[: starts.get(text, -25)] for text in texts)  # a name may end a sentence too
+    used = {word for body in bodies for word in _WORD.findall(body.lower())}
     strange = sum(not used.issuperset(_WORD.findall(t[at:].lower())) for t, at in starts.items())
     return strange >= 0.7 * len(starts)

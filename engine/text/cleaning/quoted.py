@@ -19,7 +19,7 @@ _SEPARATOR = re.compile(
     | begin\ forwarded\ message:
     | ^[^\n]{0,40}?\b(?:reply|respond|write)\ (?:\w{2,9}\ )?above\ this\ line\b[^\n]{0,60}+
     | \bon\ (?=[^\n]{0,25}\d)[^\n]{0,60}?(?:\d:\d\d|\d{4}|\d/\d\d)[^\n]{0,120}?
-        (?:\n[^\n]{0,60}?)?\bwrote:
+        (?:\n[^\n]{0,60}?)?\bwrote(?::|\ ?---)
     | (?<=[^\n])\bfrom:\ [^\n:]{1,120}+(?<=\ sent):
     """,
     re.I | re.M | re.X,
@@ -29,8 +29,8 @@ _WROTE = re.compile(
     r"\b(?:wrote|writes|schrieb|a écrit|escribió|escreveu|ha scritto|schreef|skrev)\b|写道|писал"
 )
 _SAID = ("said:", "wrote:", "writes:")
-_MARKED = re.compile(r">(?! ?[\d£$€])")
-_MARKED_BELOW = re.compile(r"[ \r]{0,9}+\n\s{0,20}+>")
+_MARKED = re.compile(r"\|?>(?! ?[\d£$€])")
+_MARKED_BELOW = re.compile(r"[ \r]{0,9}+\n\s{0,20}+\|?>")
 _LEAD_IN = frozenset(
     re.findall(
         r"\w+", "fyi fw fwd re hi hello dear all team please pls see the below attached thanks"
@@ -73,7 +73,8 @@ def _introductions(text: str, rows: list[Cut]) -> Iterator[tuple[int, int]]:
 
 def _introduces(line: str) -> bool:
     """Whether it is "On …, … wrote:", in any of a dozen languages."""
-    if _WROTE.search(line) and ("@" in line or re.search(r"\d:\d\d", line)):
+    signs = _WROTE.search(line), "@" in line, re.search(r"\d:\d\d", line)
+    if sum(map(bool, signs)) > 1:
         return True
     return any(map(str.isdigit, line)) and any(p.match(line) for p in patterns("wrote_header"))
 

@@ -9,11 +9,12 @@ from .links import PHONE
 from .phrasebook import patterns, phrases
 
 MAX_LINES, MAX_LINE = 25, 160  # of a signature
+MAX_WORDS = 60  # of one that no closing announces
 MAX_TAIL = 400  # of one that has lost its line breaks
 
 _FORMAL = (
     r"(?:(?:with|many|thanks (?:and|&)) )?(?:(?:very )?(?:kind(?:est)?|best|warm(?:est)?) )?regards"
-    r"|(?:with )?(?:best|warm(?:est)?) wishes|yours (?:sincerely|faithfully|truly)"
+    r"|many thanks|(?:with )?(?:best|warm(?:est)?) wishes|yours (?:sincerely|faithfully|truly)"
     r"|sincerely(?: yours)?|respectfully|cordially|(?:bien )?cordialement|atenciosamente"
     r"|(?:mit )?freundliche[nm]? gr(?:ü|ue)(?:ß|ss)(?:en?)?|met vriendelijke groet(?:en)?"
 )
@@ -34,7 +35,7 @@ _ADDRESSED = re.compile(
     r"(?: (?:team|all|there|support|[A-Z][a-z]{2,20}))?|Dear(?: [\w./]{1,20}+){1,4}),"
 )
 _RUN_ON = re.compile(
-    rf"(?:(?<=[.!?] )|(?<= )(?=Thanks,|Regards|Cheers,|Sincerely,))"
+    rf"(?:(?<=[.!? ] )|(?<= )(?=Thanks,|Regards|Cheers,|Sincerely,))"
     rf"(?i:(?:{_FORMAL}),?|(?:{_CASUAL}),)\ +(?=[A-Z][a-z]+\b(?!'))"
     r"|(?<= )(?:Kind|Best|Warm|Yours) (?i:regards|wishes|sincerely|faithfully)\b(?! to| for)"
     r"|(?<=[.!?] )(?:--|[—–~]) ?(?=[A-Z][a-z]+(?: [A-Z][\w.]*+)?(?:$|,| \|))"
@@ -70,6 +71,7 @@ _ROLE = re.compile(
     re.I,
 )
 _RULE = re.compile(r"[-_=*~—–]{2,}")
+_NO_CARD = re.compile(r"^.{0,19}:|\d:\d\d|[.?]$")
 _GOES_ON = re.compile(r"\bI\b|\?")
 _POSTSCRIPT = re.compile(r"p\.? ?s\b", re.I)
 
@@ -98,7 +100,7 @@ def signatures(text: str) -> Iterator[Cut]:
     ):
         for found in _RUN_ON.finditer(text, tail):
             rest = text[found.end() :].lstrip(", \n")
-            name = re.split(r"[.\n,|]", rest, maxsplit=1)[0].split()
+            name = re.split(r"[.\n,|]|  ", rest, maxsplit=1)[0].split()
             if "\n\n" not in rest and _is_run_on_name(name, rest):
                 yield found.start(), len(text), ""
     if "ent " in end or "utlook for" in end:
@@ -124,7 +126,7 @@ def _greetings(rows: list[Cut]) -> Iterator[Cut]:
 
 
 def _signature(rows: list[Cut], text: str) -> Iterator[Cut]:
-    """From the first line that begins one to the end, or to a postscript."""
+    """From the first line that begins one to the end, or to where the message goes on."""
     for i, (start, end, line) in enumerate(rows):
         if len(line) > MAX_LINE:
             continue
@@ -145,11 +147,22 @@ def _signature(rows: list[Cut], text: str) -> Iterator[Cut]:
         else:
             begins = _is_name(line) and _is_card([line, *below]) and _follows_prose(text, start)
         if begins:
-            stop = next((row[0] for row in rows[i:] if _POSTSCRIPT.match(row[2])), len(text))
-            yield start, stop, ""
+            is_sure = line == "--" or bool(closing)
+            yield start, _resumes(rows[i + 1 :], is_sure, line != "--") or len(text), ""
             return
         if closing or (len(line) < 60 and _is_device(line)):
             yield start, end, ""
+
+
+def _resumes(below: list[Cut], is_sure: bool, may_go_on: bool) -> int | None:
+    """Where the message goes on: at a postscript, the writer's own voice, or much more prose."""
+    is_long = not is_sure and sum(len(line.split()) for _, _, line in below) > MAX_WORDS
+    for start, _, line in below:
+        is_prose = len(line.split()) > 6 and not _is_titled(line.split())
+        goes_on = is_long or (may_go_on and _GOES_ON.search(line))
+        if _POSTSCRIPT.match(line) or (is_prose and goes_on):
+            return start
+    return None
 
 
 def _is_device(line: str) -> bool:
@@ -178,7 +191,7 @@ def _is_titled(words: list[str]) -> bool:
 
 def _is_card(rows: list[str]) -> bool:
     """A name and a role or a way to reach it, as on a business card."""
-    if not _is_titled(rows[0].split()[:3]) or rows[0].endswith((".", "?")) or ":" in rows[0][:20]:
+    if not _is_titled(rows[0].split()[:3]) or _NO_CARD.search(rows[0]):
         return False
     card = []
     for row in rows[:6]:
