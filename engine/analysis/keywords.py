@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..text.phrases import Phrases, find_senses, opening
-from ..text.tagging import tag_texts
+from ..text.phrases import Phrases, opening
 from ..text.words import shortened
 from .candidates import Ranking
 
@@ -46,20 +45,10 @@ def descriptions(phrases: Phrases, rankings: Sequence[Ranking], texts: Sequence[
             lines += found
             owners += [c] * len(found)
     best = [(-1.0, "")] * len(rankings)
-    if not lines:
-        return [""] * len(rankings)
-    tagged = tag_texts(lines, phrases.languages)
-    stems, senses = find_senses(tagged, phrases.languages[0])
-    ends = np.searchsorted(tagged.text_of, np.arange(len(lines) + 1)).tolist()
-    for c, line, start, end in zip(owners, lines, ends, ends[1:], strict=False):
-        own = {
-            2 * phrases.stem_numbers.get(stems[sense // 2], -1) + sense % 2
-            for sense in senses[start:end].tolist()
-            if sense >= 0
-        }
-        score = sum(rankings[c].merits.get(sense, 0) ** 0.5 for sense in sorted(own))
-        score *= min(1, len(own) / MIN_WORDS) / max(end - start, 10) ** 0.5
-        score *= NO_PROSE ** (tagged.tags.count("_", start, end) + line.endswith("…"))
+    for c, line, (senses, tags) in zip(owners, lines, phrases.read(lines), strict=True):
+        score = sum(rankings[c].merits.get(sense, 0) ** 0.5 for sense in sorted(senses))
+        score *= min(1, len(senses) / MIN_WORDS) / max(len(tags), 10) ** 0.5
+        score *= NO_PROSE ** (tags.count("_") + line.endswith("…"))
         if score > best[c][0]:
             best[c] = score, line
     return [line for _, line in best]

@@ -1,153 +1,159 @@
-"""Names made of a cluster's best phrases: one that says enough, or two or three joined."""
+"""Give each cluster of a tree a name that is its own, and broader than its children's."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice, product
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice, takewhile
 
 import numpy as np
 
 from ..core.arrays import Ints
 from ..core.clustering import ASIDE_NAME
-from ..text.function_words import LISTS
-from ..text.phrases import STATEMENT, Phrases
+from ..text.phrases import Phrases
 from ..text.words import shortened
-from .candidates import Candidate, Ranking, rank_phrases
+from .candidates import rank_phrases
+from .general_names import fitting_subjects
+from .proposals import MAX_LENGTH, Name, Proposer
 
-ENOUGH = 0.5  # a phrase whose words are in this share of the texts needs no second
-ENOUGH_ALONE = 0.7  # the same for a single word
-BROAD = 0.6  # a parent's name speaks for this share of its children
-WORTH_JOINING = 0.4  # of the first phrase's score, and less while few texts are covered
-MAX_PARTS, MAX_LENGTH = 3, 45
-
-
-@dataclass(frozen=True)
-class Name:
-    text: str
-    key: frozenset[int]
-    """Its senses. "Reset password" and "Password reset" are one name."""
+SUBJECT_F1 = 0.45  # a subject names a cluster that it finds this well,
+SUBJECT_LEAD = {5: 0.05, 30: -0.1}  # and by this much better than any word, by the texts' length,
+SUBJECT_SLACK = 0.05  # unless it finds another cluster of the tree better by this much
+SECOND_BEST = 0.6  # of the best name's score: good enough, where another cluster has the best
 
 
-def name_levels(
-    phrases: Phrases, texts: Sequence[str], levels: Sequence[Ints], question: str = ""
+@dataclass(frozen=True, eq=False)
+class Level:
+    labels: Ints
+    k: int
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Those that are settled."""
+
+
+def name_tree(
+    phrases: Phrases, texts: Sequence[str], labels: Sequence[Ints], first: int, question: str = ""
 ) -> list[tuple[str, ...]]:
-    """Names for nested levels of labels, the coarsest first.
-
-    No name comes twice in the tree, except that an only child has its parent's.
-    """
-    named: list[tuple[str, ...]] = []
-    for i, labels in enumerate(levels):
-        finer = levels[i + 1] if i + 1 < len(levels) else None
-        rankings = rank_phrases(phrases, labels, int(labels.max()) + 1, finer, question)
-        keep = {}
-        if named:
-            children, parents = np.unique([labels, levels[i - 1]], axis=1).tolist()
-            count = Counter(parents)
-            pairs = zip(children, parents, strict=True)
-            keep = {c: named[-1][parent] for c, parent in pairs if count[parent] == 1 and c >= 0}
-        taken = [name for names in named for name in names]
-        named.append(choose_names(phrases, rankings, texts, keep, taken))
-    return named
+    """The names of nested levels, the coarsest first. The level `first` has the first choice."""
+    levels = [Level(own, int(own.max()) + 1) for own in labels]
+    for i in (*range(first, -1, -1), *range(first + 1, len(levels))):
+        names = Namer(phrases, levels, i, question).names(texts)
+        levels[i] = replace(levels[i], names=dict(enumerate(names)))
+    return [tuple(level.names.values()) for level in levels]
 
 
-def choose_names(
-    phrases: Phrases,
-    rankings: Sequence[Ranking],
-    texts: Sequence[str],
-    keep: Mapping[int, str],
-    taken: Collection[str] = (),
-) -> tuple[str, ...]:
-    """A different name for each cluster. Of two that want one name, it fits the first better."""
-    names = dict(keep)
-    used = {name.casefold() for name in (*taken, *keep.values(), ASIDE_NAME)}
-    keys: set[frozenset[int]] = set()
-    waiting = [c for c in range(len(rankings)) if c not in keep]
-    for c in sorted(waiting, key=lambda c: _claim(rankings[c])):
-        free = (n for n in proposals(phrases, rankings[c]) if n.key not in keys)
-        if name := next((n for n in free if n.text.casefold() not in used), None):
-            keys.add(name.key)
-        text = name.text if name else _commonest(phrases, rankings[c], texts) or f"Cluster {c}"
-        while text.casefold() in used:
-            text = f"{text} ({c})"
-        names[c] = text
-        used.add(text.casefold())
-    return tuple(names[c] for c in range(len(rankings)))
+class Namer:
+    """For one of nested levels, the coarsest first."""
 
+    def __init__(
+        self, phrases: Phrases, levels: Sequence[Level], at: int, question: str = ""
+    ) -> None:
+        self.phrases, self.level = phrases, levels[at]
+        above, below = levels[at - 1 : at] if at else [], levels[at + 1 : at + 2]
+        finer = below[0].labels if below else None
+        self.rankings = rank_phrases(phrases, self.level.labels, self.level.k, finer, question)
+        fits = [fitting_subjects(phrases, level.labels, level.k) for level in levels]
+        every = (pair for level in fits for cluster in level for pair in cluster.items())
+        self.subjects, self.best_f1 = fits[at], dict(sorted(every))
+        taken = sorted({name for level in levels for name in level.names.values()})
+        self.used = {name.casefold() for name in (*taken, ASIDE_NAME)}
+        self.read = dict(zip(taken, phrases.read(taken), strict=True))
+        self.siblings = [self.read[name][0] for name in self.level.names.values()]
+        self.twins: dict[int, str] = {}
+        """By cluster, the name of a parent or child that has just the same units."""
+        self.parents, self.children = self._relatives(above), self._relatives(below)
 
-def alternatives(
-    phrases: Phrases, ranking: Ranking, taken: Collection[str], count: int = 5
-) -> tuple[str, ...]:
-    """Other names for a cluster, the best first."""
-    used = {name.casefold() for name in taken}
-    free = (name.text for name in proposals(phrases, ranking) if name.text.casefold() not in used)
-    return tuple(islice(free, count))
+    def names(self, texts: Sequence[str]) -> tuple[str, ...]:
+        """A different name for each cluster. A name that two want goes to the better fit."""
+        names = dict(self.level.names)
+        names = {c: name for c, name in self.twins.items() if name not in names.values()} | names
+        for c in sorted(set(range(self.level.k)) - set(names), key=self._claim):
+            name = next(filter(self._is_free, self._proposals(c)), None)
+            text = name.text if name else self._commonest(c, texts) or f"Cluster {c}"
+            while text.casefold() in self.used:
+                text = f"{text} ({c})"
+            names[c] = text
+            self.used.add(text.casefold())
+            self.siblings += [name.senses] if name else []
+        return tuple(names[c] for c in range(self.level.k))
 
-
-def proposals(phrases: Phrases, ranking: Ranking) -> Iterator[Name]:
-    """Names for a cluster, the best first, each led by another phrase."""
-    candidates, share = ranking.candidates, ranking.weights / max(ranking.weights.sum(), 1)
-    telling = [max(sorted(c.senses), key=lambda s: ranking.merits.get(s, 0)) for c in candidates]
-    holds = phrases.has_sense.matrix[ranking.rows][:, telling].astype(bool).toarray().T
-    seen = set()
-    for i, first in enumerate(candidates):
-        parts, covered = [first], holds[i]
-        while _needs_more(parts, share @ covered):
-            new = (holds & ~covered) @ share / (holds @ share)
-            gains = {
-                j: other.score * (1 + new[j]) / 2
-                for j, other in enumerate(candidates)
-                if _can_join(phrases, parts, other)
-            }
-            j = max(gains, key=gains.__getitem__, default=None)
-            reach = min(share @ covered / ENOUGH, sum(part.breadth for part in parts))
-            if j is None or gains[j] < WORTH_JOINING * first.score * min(1, reach) ** 2:
+    def alternatives(self, c: int, count: int) -> tuple[str, ...]:
+        """Names that no cluster has, the best first."""
+        subjects = map(Name, islice(self.subjects[c], 2))
+        found = chain(subjects, Proposer(self.phrases, self.rankings[c]).names())
+        seen: dict[frozenset[int] | str, str] = {}
+        for name in (name for name in found if name.text.casefold() not in self.used):
+            if name.text not in seen.values():
+                seen.setdefault(name.senses or name.text, name.text)
+            if len(seen) == count:
                 break
-            parts, covered = [*parts, candidates[j]], covered | holds[j]
-        key = frozenset().union(*(part.senses for part in parts))
-        if key not in seen:
-            seen.add(key)
-            yield Name(_joined([part.wording for part in parts], phrases.languages[0]), key)
+        return tuple(seen.values())
 
+    def _proposals(self, c: int) -> Iterator[Name]:
+        """In the order in which they are tried."""
+        ranking = self.rankings[c]
+        lead = np.interp(ranking.length, list(SUBJECT_LEAD), list(SUBJECT_LEAD.values()))
+        for subject, f1 in self.subjects[c].items():
+            if f1 >= max(SUBJECT_F1, ranking.best_f1 + lead, self.best_f1[subject] - SUBJECT_SLACK):
+                yield Name(subject)
+        if not ranking.candidates:
+            return
+        proposer = Proposer(self.phrases, ranking)
+        best = next(proposer.names())
+        fitting = partial(filter, partial(self._fits_the_tree, c))
+        good = takewhile(lambda name: name.score >= SECOND_BEST * best.score, proposer.names())
+        children = self.children.get(c, [])
+        if self._is_broader(best, children) and best.text not in children:
+            yield from fitting(name for name in good if not name.senses < best.senses)
+            yield from proposer.qualified()
+        else:  # a child has the best name, so "Outlook issues" becomes "Outlook", or "... and CRM"
+            plain = best.senses - self.phrases.vague
+            yield from fitting(name for name in good if name.senses == plain)
+            yield from proposer.widened()
+        yield from fitting(proposer.names())
+        yield from proposer.widened()
 
-def _needs_more(parts: list[Candidate], covered: float) -> bool:
-    """`covered` is the share of the texts that have the most telling word of some part."""
-    words = sum(len(part.senses) for part in parts)
-    if len(parts) == MAX_PARTS or words > 3:
-        return False
-    if sum(part.breadth for part in parts) < BROAD:
-        return True
-    return parts[0].kind != STATEMENT and covered < (ENOUGH_ALONE if words == 1 else ENOUGH)
+    def _is_free(self, name: Name) -> bool:
+        """Words in another order, or with a vague one more, are the same name."""
+        own, vague = name.senses, self.phrases.vague
+        nested = (other for other in self.siblings if own and (own <= other or other <= own))
+        is_same = any(other and own ^ other <= vague for other in nested)
+        return not is_same and name.text.casefold() not in self.used
 
+    def _fits_the_tree(self, c: int, name: Name) -> bool:
+        """No part of it is as broad as its parent's name, and it is no narrower than a child's."""
+        above = (self.read[parent] for parent in self.parents.get(c, []))
+        single = [senses for senses, tags in above if not {"c", "."} & set(tags[:-1])]
+        is_narrower = not any(part <= senses for part in name.parts for senses in single)
+        return is_narrower and self._is_broader(name, self.children.get(c, []))
 
-def _can_join(phrases: Phrases, parts: list[Candidate], other: Candidate) -> bool:
-    """Like is joined to like, and no stem comes twice, not even inside a longer one."""
-    whole = ", ".join(part.wording for part in (*parts, other))
-    if other.kind != parts[0].kind or len(whole) + len(" and") > MAX_LENGTH or " and " in whole:
-        return False
-    pairs = product((stem for part in parts for stem in part.stems), other.stems)
-    stems = (sorted((phrases.stems[a], phrases.stems[b]), key=len) for a, b in pairs)
-    return not any(a == b or (len(a) >= 4 and b.startswith(a)) for a, b in stems)
+    def _is_broader(self, name: Name, children: list[str]) -> bool:
+        below = filter(None, (self.read[child][0] for child in children))
+        return not any(senses <= name.senses for senses in below if len(name.parts) == 1)
 
+    def _relatives(self, levels: Sequence[Level]) -> dict[int, list[str]]:
+        """By cluster, the settled names of the clusters of a next level that share its units."""
+        found: dict[int, list[str]] = {}
+        for other in levels:
+            width, kept = other.k, (self.level.labels >= 0) & (other.labels >= 0)
+            pairs = np.unique(self.level.labels[kept].astype(np.int64) * width + other.labels[kept])
+            own, theirs = (part.tolist() for part in np.divmod(pairs, width))
+            counts = Counter(own), Counter(theirs)
+            for c, relative in zip(own, theirs, strict=True):
+                if name := other.names.get(relative):
+                    found.setdefault(c, []).append(name)
+                    if counts[0][c] == counts[1][relative] == 1:
+                        self.twins[c] = name
+        return found
 
-def _joined(wordings: list[str], language: str) -> str:
-    """With a capital first, unless the word has its own: iPhone, pH."""
-    conjunction = LISTS.get(language, {}).get("c", "").split()[:1]
-    text = ", ".join(wordings)
-    if conjunction and len(wordings) > 1:
-        text = f"{', '.join(wordings[:-1])} {conjunction[0]} {wordings[-1]}"
-    if not text.split()[0].islower():
-        return text
-    return ("İ" if text[0] == "i" and language == "tr" else text[0].upper()) + text[1:]
+    def _claim(self, c: int) -> tuple[float, list[int]]:
+        ranking = self.rankings[c]
+        best = ranking.candidates[0].score if ranking.candidates else 0
+        return -round(best, 9), ranking.rows[:1].tolist()
 
-
-def _claim(ranking: Ranking) -> tuple[float, list[int]]:
-    best = ranking.candidates[0].score if ranking.candidates else 0
-    return -round(best, 9), ranking.rows[:1].tolist()
-
-
-def _commonest(phrases: Phrases, ranking: Ranking, texts: Sequence[str]) -> str:
-    """For a cluster whose texts share no phrase: the commonest, or else the shortest."""
-    own = (texts[i] for i in phrases.documents[ranking.rows].tolist())
-    weighted = zip(ranking.weights.tolist(), own, strict=True)
-    best = min(weighted, key=lambda pair: (-pair[0], len(pair[1])), default=(0, ""))
-    return shortened(best[1], MAX_LENGTH)
+    def _commonest(self, c: int, texts: Sequence[str]) -> str:
+        """For a cluster whose texts share no phrase: the commonest, or else the shortest."""
+        ranking = self.rankings[c]
+        own = (texts[i] for i in self.phrases.documents[ranking.rows].tolist())
+        weighted = zip(ranking.weights.tolist(), own, strict=True)
+        best = min(weighted, key=lambda pair: (-pair[0], len(pair[1])), default=(0, ""))
+        return shortened(best[1], MAX_LENGTH)

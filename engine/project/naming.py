@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 
+from ..analysis.naming import Level
 from ..analysis.profiles import Profile
 from ..core.clustering import Author
 from ..core.errors import TextstrataError
@@ -10,7 +12,7 @@ from ..core.wording import counted
 from .corrections import free_name
 from .edits import RENAME, Change, Edit
 from .grouping import EditedRun, Grouping
-from .pipeline.names import cluster_names, cluster_profiles, other_names
+from .pipeline.names import cluster_profiles, level_names, other_names
 
 MAX_DESCRIPTION = 300
 
@@ -23,7 +25,7 @@ def profiles(result: Grouping) -> list[Profile]:
 def alternatives(result: Grouping) -> list[tuple[str, ...]]:
     """For each cluster in view, names that its texts support and that no cluster has."""
     texts, question = result.units.texts, result.corpus.question
-    return other_names(texts, result.tree, result.level, question=question)
+    return other_names(texts, _levels(result), result.level, question=question)
 
 
 def reword(result: EditedRun, names: Mapping[int, str], descriptions: Mapping[int, str]) -> Edit:
@@ -43,20 +45,18 @@ def reword(result: EditedRun, names: Mapping[int, str], descriptions: Mapping[in
     return Edit(RENAME, _summary(result, change), (change,))
 
 
+def _levels(result: Grouping) -> list[Level]:
+    levels = result.tree.levels
+    return [Level(one.labels, one.k, {c: one.names[c] for c in one.in_use}) for one in levels]
+
+
 def _from_texts(result: EditedRun, clusters: list[int], given: dict[int, str]) -> dict[int, str]:
     if not clusters:
         return {}
-    levels, level = result.tree.levels, result.level
-    keep = {c: result.names[c] for c in result.clustering.in_use if c not in clusters} | given
-    found = cluster_names(
-        result.units.texts,
-        result.labels,
-        result.clustering.k,
-        keep=keep,
-        taken=[above.names[c] for above in levels[:level] for c in above.in_use],
-        finer=levels[level + 1].labels if level + 1 < len(levels) else None,
-        question=result.corpus.question,
-    )
+    levels, at = _levels(result), result.level
+    kept = {c: name for c, name in levels[at].names.items() if c not in clusters}
+    levels[at] = replace(levels[at], names=kept | given)
+    found = level_names(result.units.texts, levels, at, question=result.corpus.question)
     return {c: found[c] for c in clusters}
 
 

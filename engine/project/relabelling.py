@@ -1,13 +1,16 @@
 """Move units at one level of a tree, and let the other levels follow, so that all stay nested."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ..analysis.naming import Level
 from ..core.arrays import Floats, Ints
-from ..core.clustering import ASIDE, Author
+from ..core.clustering import ASIDE, Author, Clustering
 from ..core.nesting import majority, nest_under
 from .edits import Change, apply
 from .grouping import EditedRun
-from .pipeline.names import cluster_names
+from .pipeline.names import level_names
 
 Given = dict[int, tuple[str, Author]]
 """Names that are not made of keywords, by cluster."""
@@ -27,13 +30,14 @@ def moving(
     moved = np.isin(np.arange(len(aside)), units)
     labels[:, ~aside] = _nested(result, labels[:, ~aside], moved[~aside], ~aside)
 
-    changes = [_change(result, level, units, labels, sure[level], given or {})]
+    named = [_settled(before, own) for before, own in zip(levels, labels, strict=True)]
+    changes = [_change(result, level, units, named, sure[level], given or {})]
     for other, before in enumerate(levels):
         touched = np.flatnonzero(labels[other] != before.labels)
         if other != level and len(touched):
             has_new_parent = other < level and (before.labels[touched] != ASIDE).all()
             now = sure[level if has_new_parent else other]
-            changes.append(_change(result, other, touched, labels, now, {}))
+            changes.append(_change(result, other, touched, named, now, {}))
     return tuple(changes)
 
 
@@ -69,19 +73,24 @@ def _nested(result: EditedRun, labels: Ints, moved: np.ndarray, kept: np.ndarray
     return labels
 
 
+def _settled(before: Clustering, labels: Ints) -> Level:
+    """A level with its new labels. A name that nobody gave follows the units of its cluster."""
+    used, differ = set(np.unique(labels).tolist()), labels != before.labels
+    touched = {*np.unique(labels[differ]).tolist(), *np.unique(before.labels[differ]).tolist()}
+    kept = (c for c in range(before.k) if c in used and (c in before.authors or c not in touched))
+    return Level(labels, max(before.k, max(used) + 1), {c: before.names[c] for c in kept})
+
+
 def _change(
-    result: EditedRun, level: int, units: Ints, labels: Ints, confidence: Floats, given: Given
+    result: EditedRun, level: int, units: Ints, named: list[Level], confidence: Floats, given: Given
 ) -> Change:
-    """The change to one level. A name that nobody gave follows the units of its cluster."""
-    before, own = result.tree.levels[level], labels[level]
-    used, differ = set(np.unique(own).tolist()), own != before.labels
-    touched = {*np.unique(own[differ]).tolist(), *np.unique(before.labels[differ]).tolist()}
-    names = {c: name for c, (name, _) in given.items()}
-    keep = {c: before.names[c] for c in range(before.k) if c in before.authors or c not in touched}
-    keep = {c: name for c, name in keep.items() if c in used} | names
-    k, finer = max(before.k, max(used) + 1), labels[level + 1] if level + 1 < len(labels) else None
-    texts, question = result.units.texts, result.corpus.question
-    found = cluster_names(texts, own, k, keep=keep, finer=finer, question=question)
+    """The change to one level, whose names are then settled in `named`."""
+    before, own = result.tree.levels[level], named[level].labels
+    used, names = set(np.unique(own).tolist()), {c: name for c, (name, _) in given.items()}
+    keep = {**named[level].names, **names}
+    named[level] = replace(named[level], names=keep)
+    found = level_names(result.units.texts, named, level, question=result.corpus.question)
+    named[level] = replace(named[level], names={c: found[c] for c in used - {ASIDE}})
     for c, name in enumerate(found):
         is_new = c >= before.k or (c in used and name != before.names[c])
         if is_new and c not in keep and c not in before.authors:

@@ -61,7 +61,9 @@ def _ensemble(request: Request, units: Units, settings: Settings, progress: Prog
     found = run_ensemble(units.texts, settings, progress=progress)
     levels = find_levels(units.texts, settings, progress=progress)
     labels = [level.labels for level in levels.partitions]
-    names = tree_names(units.texts, labels, progress, question=request.question)
+    names = tree_names(
+        units.texts, labels, progress, default=levels.default, question=request.question
+    )
     named = (
         Clustering(level.labels, level.confidence, own, firmness=level.firmness)
         for level, own in zip(levels.partitions, names, strict=True)

@@ -4,16 +4,20 @@ The lists are short on purpose. A stop list made for search drops "money", "acco
 """
 
 from functools import cache
+from importlib.metadata import distribution
 
 MAX_STOP_LETTERS = 3  # of a language that has no list here; longer stop words often name topics
 WHOLE_LISTS = ("ja", "ko", "th", "zh")  # where length says nothing
 
 # English nouns that name a topic only with another word: "waiting time", "login issue".
-VAGUE = (
+_VAGUE = (
     "time times minute minutes hour hours day days week weeks month months year years people "
     "person issue issues problem problems number type sort part place side end case point fact "
-    "use help question result results example reason level info information details"
+    "use help question result results example reason level info information details "
+    "service services request requests system systems amount kind kinds status user users unable "
+    "new study paper method approach aim"
 )
+VAGUE = frozenset(_VAGUE.split())
 LISTS = {
     "en": {
         "a": "can could will would shall should may might must do does did please pls kindly let",
@@ -21,15 +25,15 @@ LISTS = {
         "c": "and &",
         "d": "a an the my your our his her their its these those any some each every another",
         "h": "this",
-        "i": "very really so extremely quite absolutely just still always also even ever yet truly "
-        "totally fairly rather actually currently",
+        "i": "very really so extremely quite absolutely just still always also even ever yet "
+        "truly totally fairly rather actually currently",
         "k": "back",
-        "l": "have has had having get gets got getting make makes made making take takes "
-        "took doing done "
-        "taken taking go goes went gone going come comes came coming want wants wanted need needs "
-        "needed know knows knew tell tells say says said give gives gave given think thought like "
-        "put keep see let's seem seems feel felt find found show shows showed shown try trying "
-        "tried using used based including according regarding following look looking",
+        "l": "have has had having get gets got getting make makes made making take takes took "
+        "doing done taken taking go goes went gone going come comes came coming want wants "
+        "wanted need needs needed know knows knew tell tells say says said give gives gave "
+        "given think thought like put keep see let's seem seems feel felt find found show "
+        "shows showed shown try trying tried using used based including according regarding "
+        "following look looking hear heard wanna gonna",
         "m": "too more less enough fewer",
         "n": "no without",
         "p": "of for in on with at about from by",
@@ -43,30 +47,33 @@ LISTS = {
         "J": "kind caring reassuring welcoming understanding",
         "T": "thank",
         "V": "set",
-        "o": "it me us them him that there here what which who whom whose when where why "
-        "whether if or but nor as than then because since while until till though although "
-        "however therefore thus hence into onto over under between among through throughout "
-        "during before after above below within across against along around via per upon towards "
-        "toward behind beyond despite all both either neither other others such same own much "
-        "many most few several least only again already now today tomorrow yesterday soon often "
-        "sometimes once twice almost else etc eg ie e.g i.e someone anyone everyone nobody "
-        "somebody anybody everybody something anything everything somewhere anywhere myself "
-        "yourself itself himself herself ourselves themselves mine yours one ones two three four "
-        "five six seven eight nine ten thing things way ways lot lots bit kinda stuff mr mrs ms "
-        "dear regards sincerely whats thats next last various whilst able pm gmt et re fw fwd cc "
-        "january february march april june july august september october november december "
-        "monday tuesday wednesday thursday friday saturday sunday",
+        "o": "it me us them him that there here what which who whom whose when where why whether "
+        "if or but nor as than then because since while until till though although however "
+        "therefore thus hence into onto over under between among through throughout during "
+        "before after above below within across against along around via per upon towards "
+        "toward behind beyond despite all both either neither other others such same own "
+        "much many most few several least only again already now today tomorrow yesterday "
+        "soon often sometimes once twice almost else etc eg ie e.g i.e someone anyone "
+        "everyone nobody somebody anybody everybody something anything everything somewhere "
+        "anywhere myself yourself itself himself herself ourselves themselves mine yours one "
+        "ones two three four five six seven eight nine ten eleven twelve twenty thirty forty "
+        "fifty hundred thousand million billion first second third half mid thing things way "
+        "ways lot lots bit kinda stuff mr mrs ms dear regards sincerely whats thats next "
+        "last various whilst able pm gmt et re fw fwd cc january february march april june "
+        "july august september october november december monday tuesday wednesday thursday "
+        "friday saturday sunday",
     },
     "de": {
         "c": "und",
-        "n": "kein keine keinen keiner nicht nie ohne",
+        "n": "kein keine keinen keiner ohne",
+        "x": "nicht nie",
         "p": "von vom für mit in im am an auf bei beim zu zum zur der des",
         "o": "die das den dem ein eine einen einem einer eines ich du er sie es wir ihr mich mir "
         "uns euch ihn ihm ihnen sich man mein meine meinen meinem meiner sein seine ihre unser "
         "unsere dies diese dieser dieses diesem ist sind war waren bin wird werden wurde wurden "
         "hat habe haben hatte kann können konnte muss soll will würde oder aber dass da wenn weil "
         "als wie was wer wo auch noch nur schon sehr so dann hier aus nach über unter vor um bis "
-        "durch gegen seit alle alles mehr immer wieder bitte hallo doch mal etwas",
+        "durch gegen seit alle alles mehr immer wieder bitte hallo danke doch mal etwas",
     },
     "es": {
         "c": "y",
@@ -80,7 +87,8 @@ LISTS = {
     },
     "fr": {
         "c": "et",
-        "n": "pas jamais sans aucun aucune non",
+        "n": "sans aucun aucune non",
+        "x": "pas jamais",
         "p": "de du des à au aux en pour sur avec le la les",
         "o": "un une je tu il elle on nous vous ils elles me te se lui leur leurs y moi mon ma mes "
         "ton son sa ses notre nos votre vos ce cet cette ces cela ça qui que quoi dont où est sont "
@@ -99,7 +107,8 @@ LISTS = {
     },
     "nl": {
         "c": "en",
-        "n": "niet geen nooit zonder",
+        "n": "geen zonder",
+        "x": "niet nooit",
         "p": "van voor met in op aan bij de het",
         "o": "een ik je jij u hij zij ze we wij me mij ons hem haar hun zich mijn uw onze dit dat "
         "deze die wat wie waar hoe is zijn was waren ben wordt worden werd heb heeft hebben had "
@@ -127,11 +136,13 @@ LISTS = {
     },
     "tr": {
         "c": "ve",
+        "x": "değil yok",
         "o": "bir bu şu o ben sen biz siz onlar beni bana benim bize bizim onu ona onun bunu bunun "
         "ne kim hangi nasıl neden nerede için ile gibi kadar göre sonra önce ama fakat ancak veya "
         "ya da de ki mi mı mu mü çünkü eğer çok daha en her hep tüm bütün bazı ise idi olan olarak "
         "oldu var diye hem bile sadece",
     },
+    "zh": {"c": "和", "n": "不 没 没有 未 无法 不能 不会"},
 }
 
 
@@ -140,8 +151,17 @@ def function_words(language: str) -> dict[str, str]:
     """The tag of each word of grammar in a language, by its ISO 639-1 code."""
     import stopwordsiso
 
-    if language in LISTS:
-        return {word: tag for tag, words in LISTS[language].items() for word in words.split()}
-    listed = stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(language, language))
+    own = {word: tag for tag, words in LISTS.get(language, {}).items() for word in words.split()}
     is_whole = language in WHOLE_LISTS
-    return {word: "o" for word in listed if is_whole or len(word) <= MAX_STOP_LETTERS}
+    if own and not is_whole:
+        return own
+    listed = stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(language, language))
+    return {word: "o" for word in listed if is_whole or len(word) <= MAX_STOP_LETTERS} | own
+
+
+@cache
+def english_lexicon() -> dict[str, str]:
+    """Brill's lexicon: each word's commonest Penn tag. Importing TextBlob would load NLTK."""
+    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    lines = (line.split(" ") for line in path.read_text("utf-8").splitlines())
+    return {parts[0]: parts[1] for parts in lines if len(parts) == 2}

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.analysis.naming import Level
 from engine.core.clustering import Clustering
 from engine.core.texts import Texts
-from engine.project.pipeline.names import cluster_names, cluster_profiles, tree_names
+from engine.project.pipeline.names import cluster_names, cluster_profiles, level_names, tree_names
 from tests.support import ROOT
 
 ENDINGS = ["", " today", " again", " since yesterday", " once more", " as of now"]
@@ -64,7 +65,7 @@ def test_keywords_have_one_form_of_each_word():
     [
         (["It was very easy to set up", "So easy to set up"], "Easy to set up"),
         (["It stopped working", "Mine has stopped working"], "Stopped working"),
-        (["I want to book a flight", "Can you book my flight"], "Book flight"),
+        (["I want to book a flight", "Can you book a flight"], "Book a flight"),
         (["It doesn't charge", "Mine doesn't charge"], "Doesn't charge"),
         (["My iPhone case", "An iPhone case"], "iPhone case"),
         (["THE PARCEL TRACKING", "MY PARCEL TRACKING"], "Parcel tracking"),
@@ -145,7 +146,8 @@ def test_a_parent_of_unlike_children_speaks_for_both():
 def test_kept_names_stay_and_are_not_given_again():
     groups = varied("The parking fee"), OTHER
     first = named(*groups)[0]
-    again = named(*groups, keep={1: first.upper()})
+    texts, labels = labelled(*groups)
+    again = level_names(texts, [Level(labels, 2, {1: first.upper()})], 0)
     assert again[1] == first.upper() and again[0].lower() != first.lower()
 
 
