@@ -12,13 +12,14 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.common import corpus, hardware, table
+from benchmarks.common import hardware, table
 from engine import assign, cluster, load
 from engine.analysis.findings.findings import UNSURE
 from engine.analysis.findings.headlines import headlines
@@ -61,16 +62,24 @@ def sentiment(folder: Path) -> Rows:
 
 
 def novel(folder: Path) -> Rows:
-    """Three quarters of clinc150 are clustered. The rest, and requests outside it, are assigned."""
-    whole, strangers = corpus(folder, "clinc150"), read(folder, "clinc150-outside").text
-    rows: Rows = [["Seed", "Strangers flagged", "Others flagged"]]
-    for seed in SEEDS:
-        held = np.random.default_rng(seed).permutation(len(whole)) < len(whole) // 4
-        project = cluster(whole.at(np.flatnonzero(~held)), k=10)
-        new = [*strangers, *whole.texts.at(np.flatnonzero(held))]
-        flags = assign(project, new, novel=True).novel
+    """Part of the known texts make a project. The rest of them, and the strangers, are assigned."""
+
+    def flagged(known: pd.Series, strangers: pd.Series, part: float, seed: int) -> list[float]:
+        first = known.sample(frac=part, random_state=seed)
+        project = cluster(first.tolist(), k=1)  # the flags do not depend on the clusters
+        flags = assign(project, [*strangers, *known.drop(first.index)], novel=True).novel
         assert flags is not None
-        rows.append([seed, flags[: len(strangers)].mean(), flags[len(strangers) :].mean()])
+        return [flags[: len(strangers)].mean(), flags[len(strangers) :].mean()]
+
+    rows: Rows = [["Strangers", "In the project", "Seed", "Strangers flagged", "Others flagged"]]
+    clinc = read(folder, "clinc150").text, read(folder, "clinc150-outside").text
+    for part, seed in product((0.75, 0.5), SEEDS):
+        rows.append(["clinc150-outside", part, seed, *flagged(*clinc, part, seed)])
+    for name in ("banking77", "agnews-4000"):
+        frame = read(folder, name)
+        is_new = frame.label.isin(sorted(set(frame.label))[::5])
+        figures = flagged(frame.text[~is_new], frame.text[is_new], 0.75, 0)
+        rows.append([f"every fifth class of {name}", 0.75, 0, *figures])
     return rows
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, sample_rows, unit
+from ..core.arrays import Floats, Ints, unit
 from ..core.neighbours import nearest
 from ..core.progress import Progress, silent
 
 NEIGHBOURS = 5
 FALSE_ALARMS = 0.055  # the share of the earlier texts that would be flagged if they came anew
-MAX_CALIBRATED = 4000
+DENSITY_WEIGHT = 0.3  # where the earlier texts are much alike, a new one must be nearer to fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,29 +23,33 @@ class Novelty:
 
     def belong_together(self, rows: Ints) -> Ints:
         """Those of some distinct new texts that would not be novel among the others."""
-        x = self.vectors[rows]
-        return rows[_nearness_within(x, x) >= self.bar]
+        return rows[_within(self.vectors[rows])[1] >= self.bar]
 
 
 def novelty(
     new: Floats, earlier: Floats, adopted: list[Floats], progress: Progress = silent
 ) -> Novelty:
-    """A text is novel if its nearest earlier texts are further than theirs nearly always are.
+    """A text is novel if it fits its nearest earlier texts worse than they nearly all fit theirs.
 
     The earlier texts are distinct, and alone set the bar, so a text's answer is the same in any
-    batch. It joins an adopted group whose texts are nearer than both that bar and theirs.
+    batch. It joins an adopted group whose texts are near, and nearer than the earlier ones.
     """
     centre = unit(earlier).mean(axis=0)
     new, earlier, *adopted = (unit(unit(x) - centre) for x in (new, earlier, *adopted))
-    probes = earlier[sample_rows(len(earlier), MAX_CALIBRATED, 0)]
-    bar = float(np.quantile(_nearness_within(probes, earlier, progress), FALSE_ALARMS))
-    found = (nearest(new, x, NEIGHBOURS, progress)[1] for x in (earlier, *adopted))
-    near = np.stack([cosines.mean(axis=1) for cosines in found], axis=1)
-    is_novel = near.max(axis=1) < bar
-    return Novelty(is_novel, np.where(is_novel, -1, near.argmax(axis=1) - 1), new, bar)
+    their_neighbours, density = _within(earlier, progress)
+
+    def fit(neighbours: Ints, nearness: Floats) -> Floats:
+        return nearness - DENSITY_WEIGHT * density[neighbours].mean(axis=1)
+
+    found = [nearest(new, x, NEIGHBOURS, progress) for x in (earlier, *adopted)]
+    near = np.stack([cosines.mean(axis=1) for _, cosines in found], axis=1)
+    bar, least_fit = np.quantile([density, fit(their_neighbours, density)], FALSE_ALARMS, axis=1)
+    groups = np.where(near.max(axis=1) < bar, -1, near.argmax(axis=1) - 1)
+    return Novelty((fit(found[0][0], near[:, 0]) < least_fit) & (groups < 0), groups, new, bar)
 
 
-def _nearness_within(some: Floats, points: Floats, progress: Progress = silent) -> Floats:
-    """For some of the points, the mean cosine to their nearest others."""
-    cosines = nearest(some, points, NEIGHBOURS + 1, progress)[1]
-    return cosines[:, 1:].mean(axis=1) if len(points) > 1 else cosines[:, 0]
+def _within(points: Floats, progress: Progress = silent) -> tuple[Ints, Floats]:
+    """Each point's nearest others, and its mean cosine to them."""
+    neighbours, cosines = nearest(points, points, NEIGHBOURS + 1, progress)
+    first = 1 if len(points) > 1 else 0
+    return neighbours[:, first:], cosines[:, first:].mean(axis=1)

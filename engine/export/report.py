@@ -4,12 +4,16 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
+import numpy as np
+
 from ..analysis.findings.headlines import percent
 from ..core.progress import Progress, silent
 from ..core.wording import counted
 from ..project.findings import counted_documents
 from ..project.grouping import EditedRun
 from ..project.pipeline.views import document_map
+from ..project.quotes import quotable
+from ..project.unusual import small_groups, unusual_units
 from ..runtime.files import atomic
 from . import command, drawing, method
 from .drawing import quiet, short, together
@@ -19,6 +23,7 @@ from .report_style import STYLE
 
 MAX_KEYWORDS = 8
 MAX_LEAVES = 120
+MAX_SMALL_GROUPS = 5
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -43,6 +48,7 @@ def report_html(result: EditedRun, progress: Progress = silent) -> str:
         *sections(handover),
         *_levels(handover),
         *_clusters(handover),
+        *_small_groups(handover, result, progress),
         *_map(handover, result),
         *_method(handover, result),
     ]
@@ -106,16 +112,41 @@ def _clusters(handover: Handover) -> list[str]:
         about = profile.description if profile else ""
         is_new = about and not any(about.strip("….") in quote.text for quote in own)
         line = f'<p dir="auto">{escape(about)}</p>' if is_new else ""
-        quotes = "".join(
-            f'<blockquote dir="auto">{short(quote.text, 400)} '
-            f'<span class="quiet">Row {quote.row + 1:,}</span></blockquote>'
-            for quote in own
-        )
+        quotes = "".join(_quotation(quote.text, quote.row) for quote in own)
         parts.append(
             f'<section id="cluster-{c}" style="border-color:{found.colour(c)}">'
             f"<h3>{escape(found.names[c])}</h3>{quiet(' · '.join(facts))}{line}{quotes}</section>"
         )
     return parts
+
+
+def _small_groups(handover: Handover, result: EditedRun, progress: Progress) -> list[str]:
+    unusual = unusual_units(result.run.vectors(progress).vectors, progress=progress)
+    texts, parts = result.unit_corpus.texts, []
+    for group in small_groups(result, unusual):
+        documents = np.unique(result.units.documents[group.units])
+        if group.is_cluster or not handover.found.base[documents].all():
+            continue
+        inside = handover.found.names[group.cluster]
+        facts = f"{counted(len(documents), 'document')}, mostly in “{inside}”"
+        quotes = "".join(
+            _quotation(handover.safe(quotable(result, texts[i])), result.rows[i])
+            for i in (group.examples[:2] if handover.has_texts else ())
+        )
+        name = escape(handover.safe(group.name))
+        parts.append(f"<section><h3>{name}</h3>{quiet(facts)}{quotes}</section>")
+    if not parts:
+        return []
+    return [
+        "<h2>Easy to miss</h2>",
+        quiet("A few texts that are much alike, and unlike all the rest."),
+        *parts[:MAX_SMALL_GROUPS],
+    ]
+
+
+def _quotation(text: str, row: int) -> str:
+    where = f'<span class="quiet">Row {row + 1:,}</span>'
+    return f'<blockquote dir="auto">{short(text, 400)} {where}</blockquote>'
 
 
 def _map(handover: Handover, result: EditedRun) -> list[str]:
