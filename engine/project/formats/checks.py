@@ -177,6 +177,7 @@ def _check_ensemble(run: EnsembleRun, n: int) -> None:
         count = len(evidence.ks)
         require(is_whole(np.array(evidence.ks), count, 1, n + 1) and 0 < count <= n, "values of k")
         require(is_real(np.array(evidence.support), count), "values of k")
+        require(0 < evidence.best <= n, "values of k")
     for member in consensus.members:
         require(is_whole(member.labels, n, 0, n) and member.layer in layers, "members")
 

@@ -91,7 +91,7 @@ def consensus(record: version1.Consensus | version2.Consensus, partition: Partit
         record,
         partition=partition,
         members=tuple(same_fields(Member, member) for member in record.members),
-        evidence=record.evidence and same_fields(Evidence, record.evidence),
+        evidence=record.evidence and Evidence(**vars(record.evidence)),
         backend=record.path,
         notices=(),
     )
@@ -102,7 +102,7 @@ def consensus_record(found: Consensus) -> version2.Consensus:
         version2.Consensus,
         found,
         members=tuple(same_fields(version1.Member, member) for member in found.members),
-        evidence=found.evidence and same_fields(version1.Evidence, found.evidence),
+        evidence=found.evidence and same_fields(version2.Evidence, found.evidence),
         path=found.backend,
     )
 

@@ -166,6 +166,13 @@ class Level:
 
 
 @dataclass(frozen=True)
+class Evidence:
+    ks: tuple[int, ...]
+    support: tuple[float, ...]
+    estimate: int | None = None
+
+
+@dataclass(frozen=True)
 class Consensus:
     members: tuple[version1.Member, ...]
     n_layers: int
@@ -173,7 +180,7 @@ class Consensus:
     n_cut: int
     tau: float | None = None
     dimensions: int | None = None
-    evidence: version1.Evidence | None = None
+    evidence: Evidence | None = None
     path: str = "float32"
 
 

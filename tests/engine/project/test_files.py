@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import TextstrataError, open_project
+from engine import TextstrataError, cluster, open_project
 from engine.analysis.maps import Map
 from engine.core.digests import fingerprint
 from engine.export.report import report_html
@@ -18,7 +18,7 @@ from engine.project import choices
 from engine.project.corrections import rename, set_aside, split
 from engine.project.files import file_bytes, read_file
 from tests.handmade import finish, fixed, topic_project
-from tests.support import ROOT
+from tests.support import ROOT, topic_rows
 
 
 @pytest.fixture(scope="module")
@@ -170,3 +170,11 @@ def test_any_wrong_value_gives_a_result_or_our_error(both_versions, data):
 def both_versions():
     old = (ROOT / "tests" / "released" / "version-1.strata").read_bytes()  # it has both methods
     return [old, file_bytes(opened(old))]
+
+
+def test_a_project_whose_k_was_estimated_opens_with_its_estimate(tmp_path, tiny):
+    result = cluster([text for text, _ in topic_rows()], model=tiny)
+    result.save(tmp_path / "p.strata")
+    saved, opened = result._grouping, open_project(tmp_path / "p.strata")._grouping
+    assert saved.run.consensus.evidence.estimate
+    assert opened.run.consensus.evidence == saved.run.consensus.evidence
