@@ -30,7 +30,7 @@ _WROTE = re.compile(
 )
 _SAID = ("said:", "wrote:", "writes:")
 _MARKED = re.compile(r"\|?>(?! ?[\d£$€])")
-_MARKED_BELOW = re.compile(r"[ \r]{0,9}+\n\s{0,20}+\|?>")
+_MARKED_BELOW = re.compile(r"[ \r]{0,9}+\n\s{0,20}+([>|:#}%])")
 _LEAD_IN = frozenset(
     re.findall(
         r"\w+", "fyi fw fwd re hi hello dear all team please pls see the below attached thanks"
@@ -43,10 +43,12 @@ def quoted(text: str) -> Iterator[Cut]:
     if not any(mark in text for mark in (":", ">", "--", "：", "his line")):
         return
     rows = lines(text)
-    marked = [row for row in rows if _MARKED.match(row[2])]
-    cuts = [(start, end, "") for start, end, _ in marked]
-    for start, end in sorted(_introductions(text, rows)):
-        if _MARKED_BELOW.match(text, end):  # an answer may follow the quotation
+    found = sorted(_introductions(text, rows))
+    marks = {below[1] for _, end in found if (below := _MARKED_BELOW.match(text, end))} - {">"}
+    cuts = [(a, b, "") for a, b, line in rows if _MARKED.match(line) or line[:1] in marks]
+    inside = {start for start, _, _ in cuts}
+    for start, end in found:
+        if start in inside or _MARKED_BELOW.match(text, end):  # an answer may follow the quotation
             cuts.append((start, end, " "))
         elif start > 10 * MAX_LINE or _says_something(text[:start]):
             cuts.append((start, len(text), ""))

@@ -35,6 +35,7 @@ WRAPPED = {
         f"{{}}\n\nOn Mon, 3 Feb 2025 at 09:14, Shop <a@example.com>\nwrote:\n> {OLD}",
         f"{{}}\n\nLe 3 mars 2025 à 10:02, Boutique a écrit :\n{OLD}",
         f"{{}} On Mon, Mar 3, 2025 at 9:14 AM Shop wrote: > {OLD}",
+        f"Shop <a@example.com> writes:\n: {OLD}\n\n{{}}",
         f"On Monday, Shop said:\n> {OLD}\n\n{{}}",
         f"{{}}\r\n\r\n-----Original Message-----\r\nFrom: Shop\r\nSent: Monday\r\n\r\n{OLD}",
         f"{{}}\n\nOd: Obchod\nOdesláno: 3. 4. 2025\nKomu: Eva\n\n{OLD}",
