@@ -1,4 +1,4 @@
-"""What cleaning gains and costs: python -m benchmarks.cleaning clutter|costs|languages|time FOLDER"""
+"""What cleaning gains and costs: python -m benchmarks.cleaning --help"""
 
 import re
 import time
@@ -25,8 +25,8 @@ from .quality import SEVEN
 from .wrapping import KINDS, cluttered
 
 app = typer.Typer()
-HOSTILE = ["<div>", "<b a=1><p>x", "<!-- > ", "[a](", "**a", "From: a\n", "On 1 2025 wrote:", "a@b."]
-HOSTILE += ["http://", "Thanks,\n", "Aa\n", "Ã¤", "1 ", " ", "> a\n", "a"]
+HOSTILE = ["<div>", "<b a=1><p>x", "<!-- > ", "[a](", "**a", "From: a\n", "On 1 2025 wrote:"]
+HOSTILE += ["a@b.", "http://", "Thanks,\n", "Aa\n", "Ã¤", "1 ", " ", "> a\n", "a"]
 
 
 def words(text: str) -> list[str]:
@@ -45,14 +45,14 @@ def clutter(
     kinds: str = ",".join(KINDS),
     uncleaned: Annotated[bool, typer.Option(help="Also cluster with cleaning off.")] = True,
 ) -> None:
-    """Add each kind to 80% of banking77's rows. A name has clutter if banking77 lacks a word of it."""
+    """Add each kind to 80% of banking77. A name has clutter if banking77 lacks a word of it."""
     data = corpus(folder, "banking77")
     texts, classes = list(data.texts), data.labels or ()
     own, k = set(words(" ".join(texts))), len(set(classes))
     plain = engine.cluster(texts, k=k)
     base, read = nmi(classes, plain.labels), clean_corpus(texts, Cleaning()).read
-    rows: list[list] = [["Clutter", "NMI", "Of the clean run", "Texts restored", "Names with clutter"]]
-    rows[0].append("NMI with --no-clean")
+    rows: list[list] = [["Clutter", "NMI", "Of the clean run", "Texts restored"]]
+    rows[0] += ["Names with clutter", "NMI with --no-clean"]
     rows.append(["none", base, "", "", "", ""])
     for kind in kinds.split(","):
         wrapped = cluttered(texts, kind)
@@ -61,7 +61,9 @@ def clutter(
         same = np.mean([words(a) == words(b) for a, b in zip(after, read, strict=True)])
         soiled = [name for name in result.names if not own.issuperset(words(name))]
         raw = scored(wrapped, classes) if uncleaned else ""
-        rows.append([kind, score, f"{score / base:.1%}", f"{same:.1%}", "; ".join(soiled) or 0, raw])
+        rows.append(
+            [kind, score, f"{score / base:.1%}", f"{same:.1%}", "; ".join(soiled) or 0, raw]
+        )
         print(rows[-1], flush=True)
     print(table(rows))
 
@@ -84,14 +86,15 @@ def costs(folder: Path, corpora: str = SEVEN, seeds: int = 1) -> None:
 def languages(folder: Path, models: str = f"{DEFAULT_MODEL},{MULTILINGUAL_MODEL}") -> None:
     """How far the clusters of mixed-hotels follow topic, and how far language."""
     frame = pd.read_csv(folder / "mixed-hotels.csv.gz", keep_default_na=False)
-    topics, spoken = tuple(frame.label), tuple(frame.language)
-    rows: list[list] = [["Model", "k", "NMI with topic", "NMI with language", "Marked as a language"]]
+    is_scored = (frame.labels != "") & ~frame.labels.str.contains("|", regex=False)  # one code
+    topics, spoken = tuple(frame.labels[is_scored]), tuple(frame.language)
+    rows: list[list] = [["Model", "k", "NMI with topic", "NMI with language", "Marked"]]
     for model in models.split(","):
         for k in (None, len(set(topics))):
             result = engine.cluster(list(frame.text), k=k, model=model)
-            marked = [one for one in result.summary["clusters"] if one["language"]]
+            marked = [one for one in result.summary["clusters"] if "language" in one]
             size = f"{len(result.names)}{'' if k else ', estimated'}"
-            follows = nmi(topics, result.labels), nmi(spoken, result.labels)
+            follows = nmi(topics, result.labels[is_scored]), nmi(spoken, result.labels)
             rows.append([title(model), size, *follows, len(marked)])
     print(table(rows))
 

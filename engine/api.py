@@ -175,7 +175,7 @@ class Result:
 
         With `exact`, a cell of a CSV that looks like a formula gets no apostrophe.
         """
-        write_frame(self.to_frame(levels=levels), Path(path), exact)
+        write_frame(self.to_frame(levels=levels), Path(path), exact, self._grouping)
 
     def save(self, path: str | Path, *, progress: Progress = silent) -> None:
         """Write a .strata project."""

@@ -64,7 +64,7 @@ def guide(
     result = project.finished()
 
     def rows(path: Path, progress: Progress) -> None:
-        write_frame(frame_with_fit(result), path, output.exact_cells)
+        write_frame(frame_with_fit(result), path, output.exact_cells, result)
 
     more = (output.out if fit else None, rows), (explain, partial(write_explanations, result))
     replace(output, out=None if fit else output.out).finish_project(project, *more)

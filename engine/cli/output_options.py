@@ -70,7 +70,9 @@ class RowOptions(FindingsOptions):
         )
 
         def rows(path: Path, progress: Progress) -> None:
-            write_frame(result_frame(result, to_review, self.levels), path, self.exact_cells)
+            write_frame(
+                result_frame(result, to_review, self.levels), path, self.exact_cells, result
+            )
 
         def workbook(path: Path, progress: Progress) -> None:
             write_workbook(hand_over(result, progress), path)

@@ -1,14 +1,15 @@
 """An original text, with the parts that the model did not read in grey."""
 
-from collections.abc import Callable
 from html import escape
+
+import pandas as pd
 
 from ..core.cleaning import Cleaner
 from ..project.grouping import Grouping
 from ..text.cleaning.cleaner import left_out
 
 UNREAD = '<span class="ts-unread" style="opacity:.45" title="Not read by the model">{}</span>'
-GREY = "#999999"
+GREY_FONT = {"font_color": "#999999"}
 MAX_UNREAD = 40  # characters of one unread part, in an excerpt
 
 Pieces = list[tuple[str, bool]]
@@ -36,20 +37,31 @@ def greyed(text: str, cleaner: Cleaner, most: int | None = None, brief: bool = F
     return "".join(html)
 
 
-def cell_pieces(result: Grouping) -> Callable[[int, str], Pieces]:
-    """For a row of the table and a cell of its text: none if it was read whole, or changed."""
-    cleaner, texts = result.units.cleaner, result.corpus.texts
-    documents = dict(zip(result.corpus.rows.tolist(), texts, strict=True))
+class GreyedCell(str):
+    """A cell as it is, with its pieces for a spreadsheet to colour."""
+
+    pieces: Pieces
+
+
+def with_grey(frame: pd.DataFrame, result: Grouping) -> pd.DataFrame:
+    """A frame of the table's rows, in which each text that has unread parts is a `GreyedCell`."""
+    corpus, cleaner = result.corpus, result.units.cleaner
     whole = set() if result.has_themes else set(result.units.texts)
+    documents = dict(zip(corpus.rows.tolist(), corpus.texts, strict=True))
 
-    def of(row: int, cell: str) -> Pieces:
-        text, own = documents.get(row, ""), cell.strip()
+    def marked(row: int, cell: str) -> str:
+        text, own = documents.get(row, ""), cell.strip()  # a text may join several cells
         if text in whole or not own or (at := text.find(own)) < 0:
-            return []
-        found = pieces(text, cleaner, at, at + len(own))
+            return cell
+        found, (before, _, after) = pieces(text, cleaner, at, at + len(own)), cell.partition(own)
         if all(is_read for _, is_read in found):
-            return []
-        before, _, after = cell.partition(own)
-        return [piece for piece in ((before, True), *found, (after, True)) if piece[0]]
+            return cell
+        one = GreyedCell(cell)
+        one.pieces = [piece for piece in ((before, True), *found, (after, True)) if piece[0]]
+        return one
 
-    return of
+    frame = frame.copy()
+    for name in set(corpus.text_columns).intersection(frame.columns):
+        cells = [marked(*pair) for pair in enumerate(frame[name])]
+        frame[name] = pd.Series(cells, index=frame.index, dtype=object)
+    return frame

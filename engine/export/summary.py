@@ -16,7 +16,7 @@ def summary(result: Grouping) -> dict[str, Any]:
         "label_column": corpus.label_column,
         **result.details,
         "k": len(listed),
-        "clusters": [_cluster(result, c) for c in listed],
+        "clusters": [_cluster(result, c) | _mark(result, c) for c in listed],
         "level": result.level + 1,
         "levels": [_level(result.at_level(i)) for i in range(len(result.tree.levels))],
         **(_passages(result) if result.has_themes else {}),
@@ -33,6 +33,12 @@ def _cluster(result: Grouping, c: int) -> dict[str, Any]:
     return entry | (
         {"description": line} if (line := result.clustering.descriptions.get(c)) else {}
     )
+
+
+def _mark(result: Grouping, c: int) -> dict[str, Any]:
+    if not (mark := result.marks.get(c)):
+        return {}
+    return {"template": mark.template} if mark.template else {"language": mark.language}
 
 
 def _level(result: Grouping) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from ..core.errors import TextstrataError
 from ..project.assign import Assignment
 from ..project.grouping import Grouping
 from ..runtime.files import atomic
+from .greyed import GREY_FONT, GreyedCell, with_grey
 from .themes import rank_column, themes_column
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -111,9 +112,14 @@ def why_not_xlsx(frame: pd.DataFrame) -> str | None:
     return None
 
 
-def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any, grey: Any) -> None:
     """As text, whatever it looks like."""
-    if text.startswith("<r>") and text.endswith("</r>"):
+    if isinstance(text, GreyedCell) and len(text.pieces) == 1:
+        write_text(sheet, row, column, text.pieces[0][0], grey, grey)
+    elif isinstance(text, GreyedCell):
+        runs = (run for piece, read in text.pieces for run in (style if read else grey, piece))
+        sheet.write_rich_string(row, column, *runs, style)
+    elif text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy this into the file as markup of its own.
         sheet.write_rich_string(row, column, text[:1], style, text[1:], style)
     elif text:
@@ -129,10 +135,11 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True, "use_zip64": True}) as book:
         sheet, plain = book.add_worksheet("Clusters"), book.add_format()
+        grey = book.add_format(GREY_FONT)
         for r, row in enumerate(_rows(frame)):
             for c, cell in enumerate(row):
                 if isinstance(cell, str):
-                    write_text(sheet, r, c, cell, plain)
+                    write_text(sheet, r, c, cell, plain, grey)
                 else:
                     sheet.write(r, c, cell)
         sheet.set_row(0, None, book.add_format({"bold": True}))
@@ -150,18 +157,22 @@ def check_suffix(path: Path) -> None:
         )
 
 
-def frame_bytes(frame: pd.DataFrame, suffix: str, exact: bool = False) -> bytes:
-    """The file that a suffix names."""
+def frame_bytes(
+    frame: pd.DataFrame, suffix: str, exact: bool = False, result: Grouping | None = None
+) -> bytes:
+    """The file that a suffix names. A sheet greys what the model of `result` did not read."""
     if suffix == ".xlsx":
-        return xlsx_bytes(frame)
+        return xlsx_bytes(with_grey(frame, result) if result else frame)
     if suffix == ".parquet":
         return frame.to_parquet(index=False)
     return csv_bytes(frame, exact, "\t" if suffix == ".tsv" else ",")
 
 
-def write_frame(frame: pd.DataFrame, path: Path, exact: bool = False) -> None:
+def write_frame(
+    frame: pd.DataFrame, path: Path, exact: bool = False, result: Grouping | None = None
+) -> None:
     """Write the file whole, or leave what was there."""
     check_suffix(path)
-    data = frame_bytes(frame, path.suffix.lower(), exact)
+    data = frame_bytes(frame, path.suffix.lower(), exact, result)
     with atomic(path) as file:
         file.write(data)

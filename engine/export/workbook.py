@@ -15,6 +15,7 @@ from ..core.errors import TextstrataError
 from ..runtime.files import atomic
 from . import method, sheets
 from .cells import EXCEL_EPOCH, date_format, typed
+from .greyed import GREY_FONT, with_grey
 from .handover import Handover
 from .tables import XLSX_CHARACTERS, XLSX_COLUMNS, XLSX_ROWS, write_text
 
@@ -55,7 +56,7 @@ def workbook_bytes(handover: Handover) -> bytes:
         writer.table("Trend", sheets.trend_frame(handover))
         writer.table("New themes", sheets.candidates_frame(handover))
         writer.table("Codebook", sheets.codebook_frame(handover))
-        writer.rows(rows)
+        writer.rows(with_grey(rows, handover.result))
     return file.getvalue()
 
 
@@ -141,7 +142,7 @@ class _Writer:
         if isinstance(value, str):
             fits = len(value) <= XLSX_CHARACTERS
             text = value if fits else value[: XLSX_CHARACTERS - len(CUT)] + CUT
-            write_text(sheet, r, c, text, style)
+            write_text(sheet, r, c, text, style, self.style(**GREY_FONT))
         elif value is not None and value not in (math.inf, -math.inf):
             sheet.write(r, c, value, style)
 

@@ -93,13 +93,14 @@ def _remark(text: str) -> str:
 def _card(result: EditedRun, p: Profile, is_chosen: bool) -> str:
     mark, size = " ts-chosen" if is_chosen else "", result.counts[p.cluster]
     share = size / len(result.corpus) if result.has_themes else p.share
+    remark = _remark(result.marks[p.cluster].title) if p.cluster in result.marks else ""
     if len(result.clustering.in_use) > MAX_TALL:
         loose = _remark(p.firmness) if p.firmness == "loose" else ""
-        return f'<div class="ts-card ts-low{mark}">{_title(p.name, size, loose)}</div>'
+        return f'<div class="ts-card ts-low{mark}">{_title(p.name, size, remark or loose)}</div>'
     words = " · ".join(word for word in p.keywords if word.casefold() not in p.name.casefold())
     firmness = "" if p.comes_back is None else f" · {p.firmness}"
     return (
-        f'<div class="ts-card{mark}">{_title(p.name, size)}'
+        f'<div class="ts-card{mark}">{_title(p.name, size, remark)}'
         f'<div class="ts-line ts-quiet" dir="auto">{escape(words)}</div><div class="ts-row">'
         f'<div class="ts-track"><div style="width:{size / result.counts.max():.1%}"></div></div>'
         '<span class="ts-quiet ts-fixed" style="width:7.2em;text-align:right">'
