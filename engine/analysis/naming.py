@@ -14,11 +14,9 @@ from ..text.phrases import Phrases
 from ..text.words import shortened
 from .candidates import rank_phrases
 from .general_names import fitting_subjects
-from .proposals import MAX_LENGTH, Name, Proposer
+from .proposals import MAX_LENGTH, Name, Proposer, capitalised
 
-SUBJECT_F1 = 0.45  # a subject names a cluster that it finds this well,
-SUBJECT_LEAD = {5: 0.05, 30: -0.1}  # and by this much better than any word, by the texts' length,
-SUBJECT_SLACK = 0.05  # unless it finds another cluster of the tree better by this much
+SUBJECT_SLACK = 0.05  # a subject goes to a cluster beside or above whose F1 is higher by this
 SECOND_BEST = 0.6  # of the best name's score: good enough, where another cluster has the best
 
 
@@ -51,9 +49,9 @@ class Namer:
         above, below = levels[at - 1 : at] if at else [], levels[at + 1 : at + 2]
         finer = below[0].labels if below else None
         self.rankings = rank_phrases(phrases, self.level.labels, self.level.k, finer, question)
-        fits = [fitting_subjects(phrases, level.labels, level.k) for level in levels]
+        fits = [fitting_subjects(phrases, level.labels, level.k) for level in levels[: at + 1]]
         every = (pair for level in fits for cluster in level for pair in cluster.items())
-        self.subjects, self.best_f1 = fits[at], dict(sorted(every))
+        self.subjects, self.best_fits = fits[at], dict(sorted(every))
         taken = sorted({name for level in levels for name in level.names.values()})
         self.used = {name.casefold() for name in (*taken, ASIDE_NAME)}
         self.read = dict(zip(taken, phrases.read(taken), strict=True))
@@ -68,8 +66,8 @@ class Namer:
         names = {c: name for c, name in self.twins.items() if name not in names.values()} | names
         for c in sorted(set(range(self.level.k)) - set(names), key=self._claim):
             name = next(filter(self._is_free, self._proposals(c)), None)
-            text = name.text if name else self._commonest(c, texts) or f"Cluster {c}"
-            while text.casefold() in self.used:
+            text = name.text if name else self._last_resort(c, texts)
+            while not name and text.casefold() in map(str.casefold, (*names.values(), ASIDE_NAME)):
                 text = f"{text} ({c})"
             names[c] = text
             self.used.add(text.casefold())
@@ -91,9 +89,8 @@ class Namer:
     def _proposals(self, c: int) -> Iterator[Name]:
         """In the order in which they are tried."""
         ranking = self.rankings[c]
-        lead = np.interp(ranking.length, list(SUBJECT_LEAD), list(SUBJECT_LEAD.values()))
-        for subject, f1 in self.subjects[c].items():
-            if f1 >= max(SUBJECT_F1, ranking.best_f1 + lead, self.best_f1[subject] - SUBJECT_SLACK):
+        for subject, fit in self.subjects[c].items():
+            if fit.beats(ranking) and fit.f1 >= self.best_fits[subject].f1 - SUBJECT_SLACK:
                 yield Name(subject)
         if not ranking.candidates:
             return
@@ -109,8 +106,8 @@ class Namer:
             plain = best.senses - self.phrases.vague
             yield from fitting(name for name in good if name.senses == plain)
             yield from proposer.widened()
-        yield from fitting(proposer.names())
-        yield from proposer.widened()
+        yield from chain(fitting(proposer.names()), proposer.qualified(0), proposer.widened())
+        yield from proposer.names()
 
     def _is_free(self, name: Name) -> bool:
         """Words in another order, or with a vague one more, are the same name."""
@@ -150,10 +147,13 @@ class Namer:
         best = ranking.candidates[0].score if ranking.candidates else 0
         return -round(best, 9), ranking.rows[:1].tolist()
 
-    def _commonest(self, c: int, texts: Sequence[str]) -> str:
-        """For a cluster whose texts share no phrase: the commonest, or else the shortest."""
+    def _last_resort(self, c: int, texts: Sequence[str]) -> str:
+        """A name that another cluster has. With no phrase, the commonest or the shortest text."""
         ranking = self.rankings[c]
+        if ranking.candidates:
+            return next(Proposer(self.phrases, ranking).names()).text
         own = (texts[i] for i in self.phrases.documents[ranking.rows].tolist())
         weighted = zip(ranking.weights.tolist(), own, strict=True)
         best = min(weighted, key=lambda pair: (-pair[0], len(pair[1])), default=(0, ""))
-        return shortened(best[1], MAX_LENGTH)
+        text = shortened(best[1], MAX_LENGTH) or f"Cluster {c}"
+        return capitalised(text, self.phrases.languages[0])

@@ -15,6 +15,7 @@ BROAD = 0.6  # a parent's name speaks for this share of its children
 WORTH_JOINING = 0.4  # of the first phrase's score, and less while few texts are covered
 ENOUGH_WHOLE = 0.45  # "rich people" in fewer texts than this may become "rich and poor people",
 WORTH_SHARING = 0.6  # if "poor people" has this much of its score
+FULLER = 0.65  # of a bare word's score
 FURTHER_PART = 0.8  # what is left of a name's score for each part after the first
 LEADS_COMPARED = 4  # of these best phrases, the first of each kind may lead the best name
 MIN_QUALIFYING = 0.2  # the share of the texts that have a phrase which stands in brackets
@@ -37,7 +38,7 @@ class Proposer:
     """Makes the names of one cluster."""
 
     def __init__(self, phrases: Phrases, ranking: Ranking) -> None:
-        self.phrases, self.candidates = phrases, ranking.candidates
+        self.phrases, self.candidates = phrases, _phrase_first(ranking.candidates)
         self.share = ranking.weights / max(ranking.weights.sum(), 1)  # (texts,)
         telling = [max(sorted(c.senses), key=ranking.merits.__getitem__) for c in self.candidates]
         self.has_sense = phrases.has_sense.matrix[ranking.rows]
@@ -56,13 +57,13 @@ class Proposer:
         for i in sorted(gains, key=lambda i: -gains[i]):
             yield self._name([0, i], self.candidates[0].score + gains[i])
 
-    def qualified(self) -> Iterator[Name]:
+    def qualified(self, least: float = MIN_QUALIFYING) -> Iterator[Name]:
         """The best phrase with another in brackets, where another cluster has the best alone."""
         first = self.candidates[0]
         for other, holds in zip(self.candidates, self.holds, strict=True):
-            fits = self.share @ holds >= MIN_QUALIFYING and self._go_together([first, other])
+            fits = self.share @ holds >= least and self._go_together([first, other])
             if fits and other.kind in (THING, STATEMENT) and other.senses - self.phrases.vague:
-                text = _capitalised(f"{first.wording} ({other.wording})", first.language)
+                text = capitalised(f"{first.wording} ({other.wording})", first.language)
                 yield Name(text, (first.senses | other.senses,), first.score)
 
     def _led_by(self, first: int) -> Name:
@@ -142,6 +143,19 @@ class Proposer:
         return not any(a == b or (len(a) >= 4 and a in b) for a, b in stems)
 
 
+def _phrase_first(candidates: list[Candidate]) -> list[Candidate]:
+    """A bare word gives way to a phrase with it that is nearly as good: "Card payment"."""
+    for other in candidates[1:]:
+        extends = len(other.senses) == 2 and candidates[0].senses < other.senses
+        if (
+            extends
+            and len(other.wording.split()) == 2
+            and other.score >= FULLER * candidates[0].score
+        ):
+            return [other, *(one for one in candidates if one is not other)]
+    return candidates
+
+
 def _sharing(parts: Sequence[Candidate]) -> list[str]:
     """The wordings of two phrases that share a word, with that word once: credit score, limit."""
     first, second = parts[0], parts[-1]
@@ -169,10 +183,10 @@ def _joined(parts: Sequence[Candidate]) -> str:
         text = written([", ".join(others), *conjunction, last])
     else:
         text = ", ".join([*others, last])
-    return _capitalised(text, language)
+    return capitalised(text, language)
 
 
-def _capitalised(text: str, language: str) -> str:
+def capitalised(text: str, language: str) -> str:
     """With a capital first, unless the word has its own: iPhone, pH."""
     if not text.split()[0].islower():
         return text

@@ -41,6 +41,13 @@ class NameOptions:
         """A failure is only a warning, so that the run is not lost."""
         if self.llm is None and not self.llm_preview:
             return project
+        try:
+            return self._named(project)
+        except TextstrataError as error:
+            say_notices([warning(error.message)])
+            return project
+
+    def _named(self, project: Project) -> Project:
         result = project.finished()
         asked = prompts(result)
         model = language_model(self.llm, self.llm_model or "") if self.llm else None
@@ -53,10 +60,6 @@ class NameOptions:
         say(f"Sending {what}{where}.")
         with progress_bar() as progress:
             replies = ask(model, asked, progress)
-        try:
-            edit, notice = adopt(result, replies)
-        except TextstrataError as error:
-            say_notices([warning(error.message)])
-            return project
+        edit, notice = adopt(result, replies)
         say_notices([notice] if notice else [])
         return project.correct(result, edit)

@@ -11,6 +11,7 @@ from ..core.progress import Progress, silent, steps
 from ..core.wording import counted
 from ..runtime import limits
 from ..runtime.chat import LanguageModel, configured, language_model
+from .coding.coded import CodedRun
 from .edits import BY_MODEL, Change, Edit
 from .grouping import EditedRun
 from .naming import profiles
@@ -36,6 +37,8 @@ def visitors_model(address: str, model: str, key: str) -> LanguageModel:
 
 def prompts(result: EditedRun) -> dict[int, str]:
     """All that would be sent, by cluster. One that a person named and described is left out."""
+    if isinstance(result, CodedRun):
+        raise TextstrataError("These themes are a codebook's. Change their names in the codebook.")
     question = result.corpus.question
     texts = telling_texts(result.units.texts, result.clustering, TEXTS_SENT, question=question)
     return {

@@ -69,6 +69,7 @@ def find_runs(tagged: Tagged, senses: Ints) -> Runs:
     tags, senses = np.frombuffer(tagged.tags.encode(), dtype=np.uint8)[kept], senses[kept]
     words, singulars = (numbers[tagged.tokens[kept]] for numbers in _word_numbers(tagged))
     is_noun, is_break = np.isin(tags, list(b"N#")), np.isin(tags, list(b"._obdl"))
+    is_english = (np.array(tagged.languages) == "en")[tagged.language_of[kept]]
     singulars, width = np.where(is_noun, singulars, words), words.max() + 1
     starts = np.flatnonzero(~is_break & ((senses < 0) | (senses % 2 == 0)))
     shapes, before = np.zeros((2, len(starts)), dtype=np.int64)
@@ -84,7 +85,8 @@ def find_runs(tagged: Tagged, senses: Ints) -> Runs:
         goes_further = is_noun[last + 1] | ((tags[last + 1] == ord("u")) & (tags[last] == ord("V")))
         fits *= np.where(goes_further, CUT_SHORT if length > 1 else CUT_LOOSE, 1)
         fits *= np.where(is_noun[starts - 1] & is_noun[starts], CUT_LOOSE, 1)
-        fits[(tags[last] == ord("x")) & ~is_break[last + 1]] = 0  # "not" belongs to the next word
+        # "Not" may end a German or a French clause. Anywhere else it belongs to the next word.
+        fits[(tags[last] == ord("x")) & (~is_break[last + 1] | is_english[last])] = 0
         numbers = np.unique(before * width + singulars[last], return_inverse=True)[1]
         places = np.full((len(starts), MAX_WORDS), -1)
         places[:, :length] = kept[starts[:, None] + np.arange(length)]
@@ -105,7 +107,8 @@ def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
     places, tokens = runs.places, tagged.tokens
     articles = np.array([ARTICLES.index(w) + 1 if w in ARTICLES else 0 for w in tagged.words])
     inner = np.where(places[:, 1:] > 0, articles[tokens[places[:, 1:] - 1]], 0)
-    keys = (runs.phrases * (len(ARTICLES) + 1) + inner.max(axis=1)) * 2 + runs.is_plural
+    variants = np.c_[inner, runs.is_plural] @ (len(ARTICLES) + 1) ** np.arange(MAX_WORDS)
+    keys = runs.phrases * (variants.max(initial=0) + 1) + variants
     _, first, forms = np.unique(keys, return_index=True, return_inverse=True)
     plural_votes = np.where(places[:, 1] < 0, *PLURAL_VOTES)
     votes = np.bincount(forms, np.where(runs.is_plural & (runs.kinds == THING), plural_votes, 1))

@@ -41,6 +41,7 @@ IN_CONTEXT = {
     r"h": "d",
     r"(?<=\.)n(?=\.)": "I",  # No.
     r"(?<=[dJnp])V|(?<=d)[DG](?![NJG])": "N",  # a long wait
+    r"(?<![dJ])[NJ](?=u)": "V",  # top up
     r"(?<=N)V(?=[.p_])": "N",  # ticket update
     r"(?<=[tas.])[NDJ](?=d)|(?<=[as])N|(?<=[^b]x|Jt)N(?!N)|(?<=Jt)D": "V",  # book a table
 }

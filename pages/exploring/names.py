@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.project import naming
+from engine.project.coding.coded import CodedRun
 from engine.project.corrections import MAX_NAME_LENGTH
 from engine.project.grouping import EditedRun
 from pages.shared.runs import correct
@@ -20,6 +21,10 @@ ROW_HEIGHT, MAX_ROWS = 35, 15
 
 
 def show(result: EditedRun) -> None:
+    if isinstance(result, CodedRun):
+        st.caption("These themes are your codebook's, which holds their names and descriptions.")
+        st.page_link("pages/review.py", label="Edit the codebook", icon=":material/edit:")
+        return
     table = recall("names", result, lambda: _table(result))
     st.caption(
         "Double-click a name or a description to write your own, or pick another name from its "
