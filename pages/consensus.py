@@ -15,6 +15,11 @@ from pages.shared.work import need
 from pages.voting.confusion import show_confusion
 from pages.voting.heatmap import show_heatmap
 
+MEMBERS = {
+    "paper": "one layer's clustering",
+    "refined": "one clustering, by a layer or by the words, of all the texts or of a resample",
+}
+
 st.title("Where do the layers agree?")
 ensemble_settings(switch=True)
 result = need_ensemble()
@@ -29,7 +34,7 @@ st.write(
     f"**{members} voted {units} into {counted(clustering.k, 'cluster')}**, with a mean confidence "
     f"of {clustering.confidence.mean():.2f}"
     + (f" and an **NMI of {scores.nmi:.2f}** against the known classes. " if scores else ". ")
-    + "A member is one clustering, such as a layer's. The **co-association** of two texts is the "
+    + f"A member is {MEMBERS[run.settings.method]}. The **co-association** of two texts is the "
     "number of members that put them together."
 )
 whole = show_heatmap(result)
@@ -58,7 +63,9 @@ if evidence:
     st.subheader("How many clusters?")
     draw(
         evidence_chart(evidence, clustering.k),
-        "**Support** is high where the members agree and neighbours share a cluster.",
+        "**Support** is high where the members agree and neighbours share a cluster. The dashed "
+        "line is the k in view. The estimate counts the clusters that hold across all well "
+        "supported k, so it need not be at the peak.",
         "evidence",
     )
     other_ks(evidence)

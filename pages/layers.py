@@ -20,13 +20,15 @@ from pages.layering.curves import show_curves
 from pages.layering.flow import show_flow
 from pages.shared import say
 from pages.shared.controls import ensemble_settings
-from pages.shared.linked import linked
+from pages.shared.linked import hold_for, linked
 from pages.shared.runs import need_ensemble, note_corrections
+from pages.shared.session import project
 from pages.shared.work import need, recall
 
 with st.container(horizontal=True, vertical_alignment="center", key="heading"):
     st.title("Which layers know the groups?")
     st.page_link("pages/papers.py", label="The paper's corpora", icon=":material/menu_book:")
+hold_for(project().setup.corpus.texts.digest, "overlay")
 ensemble_settings("paper", switch=True)
 result = need_ensemble()
 say.warnings(result.run.notices)

@@ -104,7 +104,7 @@ def is_personal(project: Project) -> bool:
         setup.seeds != project.setups[-1].seeds
         or setup.findings != project.setups[-1].findings
         or setup.adopted
-        or setup.themes
+        or setup.coding
         or not offer(setup.ensemble.encoder.model)
         or (setup.guide and setup.guide.vectors)
         for setup in project.setups
@@ -155,13 +155,19 @@ def start(project: Project, turn: bool = True) -> Project:
     return show(project, "ensemble") if turn else project
 
 
-def follow_link(project: Project, settings: Settings | GuideSettings) -> Project:
+def follow_link(
+    project: Project,
+    settings: Settings | GuideSettings,
+    level: int | None = None,
+    themes: bool = False,
+) -> Project:
     """Turn to the view that a link to this project's sample names."""
-    summary, ensemble = "Followed a link", project.setup.ensemble
     if isinstance(settings, Settings):
-        return project.choose(summary, "settings", ensemble=settings, kind="ensemble", started=True)
-    ensemble = replace(ensemble, encoder=settings.encoder)
-    return project.choose(summary, "settings", ensemble=ensemble, guide=settings, kind="guided")
+        view = {"ensemble": settings, "kind": "ensemble", "started": True, "themes": themes}
+    else:
+        ensemble = replace(project.setup.ensemble, encoder=settings.encoder)
+        view = {"ensemble": ensemble, "guide": settings, "kind": "guided"}
+    return project.choose("Followed a link", "settings", level=level, **view)
 
 
 def show(project: Project, kind: Kind) -> Project:

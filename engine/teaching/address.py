@@ -26,9 +26,9 @@ Fields = Mapping[str, str]
 
 OWN, AUTO = "own", "auto"
 LESSON = {("" if f.name == "step" else "lesson_") + f.name: f.name for f in fields(Choices)}
-ENSEMBLE = ("method", "k", "range", "dimensions", "tau")
+ENSEMBLE = ("method", "k", "range", "dimensions", "tau", "themes")
 GUIDE = ("keywords", "preset", "update", "epochs")
-SAMPLE = ("sample", "seed", "model", "whole", "exact", *ENSEMBLE, *GUIDE)
+SAMPLE = ("sample", "seed", "model", "whole", "exact", "level", *ENSEMBLE, *GUIDE)
 WHOLE, DECIMAL = "[0-9]{1,10}", r"[0-9]{1,10}(\.[0-9]{1,20})?"
 
 
@@ -40,6 +40,9 @@ class View:
     settings: Settings | GuideSettings
     notes: tuple[str, ...] = ()
     """Where it must differ from what the link's author saw."""
+    level: int | None = None
+    """Of the tree, from 0, if it is not the run's default. An address counts from 1."""
+    themes: bool = False
 
 
 def write_view(view: View) -> dict[str, str]:
@@ -58,6 +61,7 @@ def write_view(view: View) -> dict[str, str]:
     if not known or known.name != DEFAULT_MODEL:
         written["model"] = short_name(known.name) if known else OWN
     rest = {"seed": settings.seed, "whole": encoder.whole, "exact": encoder.exact}
+    rest |= {"themes": view.themes, "level": 0 if view.level is None else view.level + 1}
     written |= {name: value for name, value in rest.items() if value}
     return _spelt({"sample": view.sample.name, **written})
 
@@ -111,7 +115,10 @@ def read_view(given: Fields, in_use: str = DEFAULT_MODEL) -> View:
         "preset": "training settings that a link does not carry. These are the usual ones.",
     }
     notes = (f"The link's author used {why}" for f, why in lacking.items() if given.get(f) == OWN)
-    return View(sample, settings, tuple(notes))
+    level = _matching(given, "level", "[1-9][0-9]?", "a level of the tree, from 1")
+    return View(
+        sample, settings, tuple(notes), int(level) - 1 if level else None, _flag(given, "themes")
+    )
 
 
 def _ensemble(given: Fields, sample: Sample, seed: int, encoder: EncoderConfig) -> Settings:

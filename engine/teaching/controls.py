@@ -85,6 +85,7 @@ class Models:
 
 FLAG, METRIC = OneOf((False, True)), OneOf(("NMI", "ARI"))
 CONTROLS: dict[str, dict[str, Field]] = {
+    "explore": {"map_colour": Whole(), "map_names": FLAG},
     "layers": {
         "metric": METRIC,
         "overlay": Models(),

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from engine.analysis.scores import Confusion
 
 from .axes import short_names, tilted, wrapped
-from .style import INK, SHADES, UNDER_TEXT, colour_bar, figure, fixed, plain, targets
+from .style import INK, SHADES, TOOLBAR, UNDER_TEXT, colour_bar, figure, fixed, plain, targets
 
 MAX_WITH_COUNTS, MAX_WRAPPED = 20, 8
 NAME_LENGTH = 28
@@ -29,7 +29,7 @@ def confusion_chart(
     least = 10 + 8 * len(str(counts.max(initial=0))) if has_counts else 11
     most = int(np.clip(460 / max(1, *counts.shape), max(least, 18), 84))
     left, below = (60 + PIXELS_PER_LETTER * max(map(len, n), default=0) for n in (down, across))
-    top = 10 if has_counts else 56
+    top = TOOLBAR if has_counts else 56
     height = top + min(most, 60 if has_counts else 14) * len(down) + below
     chart = figure("Cluster", plain(rows), max(260, int(height)))
     chart.add_heatmap(

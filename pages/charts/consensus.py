@@ -10,6 +10,7 @@ from engine.analysis.heatmap import CommunityGraph, Heatmap
 from engine.core.clustering import Clustering
 from engine.ensemble.consensus import Evidence
 
+from .axes import wrapped
 from .style import bare, colour, figure, plain
 
 MAX_NAMED = 15
@@ -36,7 +37,8 @@ def evidence_chart(evidence: Evidence, k: int) -> go.Figure:
     )
     if evidence.ks[0] <= k <= evidence.ks[-1]:
         chart.add_vline(k, line={"color": colour(5), "dash": "dash"})
-    chart.update_xaxes(type="log", tickvals=sorted({*evidence.ks[::3], evidence.best}))
+        chart.add_annotation(x=np.log10(k), y=1.06, yref="paper", text=f"k = {k}", showarrow=False)
+    chart.update_xaxes(type="log", tickvals=[2, 3, 5, 10, 20, 30, 50, 100, 200, 500])
     return chart.update_yaxes(rangemode="tozero")
 
 
@@ -54,7 +56,7 @@ def community_chart(
             line={"color": "rgba(136,136,136,.5)", "width": 0.5 + 8 * share / strongest},
             hoverinfo="skip",
         )
-    sizes, names = clustering.sizes[:k], [plain(name, 24) for name in clustering.names[:k]]
+    sizes, names = clustering.sizes[:k], [plain(name, 70) for name in clustering.names[:k]]
     chart.add_scatter(
         x=graph.xy[:, 0],
         y=graph.xy[:, 1],
@@ -64,12 +66,12 @@ def community_chart(
             "size": 8 + np.sqrt(sizes / sizes.max()) * (36 if k <= MAX_NAMED else 16),
             "opacity": 1,
         },
-        text=[name if c < MAX_NAMED else "" for c, name in enumerate(names)],
+        text=[wrapped(name, 16, 2) for name in clustering.names[: min(k, MAX_NAMED)]],
         textposition="bottom center",
-        hovertext=[f"{name}: {size:,} documents" for name, size in zip(names, sizes, strict=True)],
+        hovertext=[f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)],
         hoverinfo="text",
     )
-    chart.update_xaxes(range=[-1.6, 1.6]).update_yaxes(range=[-1.35, 1.25])
+    chart.update_xaxes(range=[-1.6, 1.6]).update_yaxes(range=[-1.5, 1.25])
     return bare(chart).update_layout(showlegend=False)
 
 

@@ -10,14 +10,14 @@ from engine.core.wording import counted
 from engine.teaching.flow import GAPS, Band, Flow
 
 from .axes import name_ticks
-from .style import figure, fixed, plain, targets
+from .style import TOOLBAR, figure, fixed, plain, targets
 
 NODE = 0.07  # half the width of a group, where columns are 1 apart
 SLICES = 8  # a band is clicked by as many upright strips
 MAX_OUTLINED = 12
 ALONG = np.linspace(0, 1, 2 * SLICES + 1)
 EASED = ALONG**2 * (3 - 2 * ALONG)
-HEIGHTS, LINE, MARGINS = (520, 1100), 12, 66  # pixels
+HEIGHTS, LINE, MARGINS = (520, 1100), 12, TOOLBAR + 56  # pixels
 
 
 def flow_chart(
@@ -66,7 +66,7 @@ def flow_chart(
     middles = flow.tops[-1] + flow.sizes[-1] / 2
     final = [names[c] for c in flow.clusters[-1]]
     ticks = name_ticks(middles, flow.sizes[-1], final, LINE * pixel)
-    chart.update_layout(margin={"l": 10, "t": 10, "b": 56})
+    chart.update_layout(margin={"l": 10, "t": TOOLBAR, "b": 56})
     chart.update_yaxes(ticks, range=[extent * 1.01, -extent * 0.01], side="right")
     columns = [*map(str, range(1, b + 1)), "Consensus" if b <= 6 else "All"]
     chart.update_xaxes(tickvals=list(range(b + 1)), ticktext=columns, tickangle=0)

@@ -12,7 +12,7 @@ from engine.teaching.curves import FORMS
 from engine.teaching.verdict import best_layer
 
 from .axes import tilted
-from .style import INK, UNDER_TEXT, bare, colour, figure, fixed, plain
+from .style import INK, TOOLBAR, UNDER_TEXT, bare, colour, figure, fixed, plain
 
 FORM_COLOURS = {"raw": colour(1), "whitened": colour(0), "refined": colour(2)}
 FORM_SYMBOLS = {"raw": "square", "whitened": "circle", "refined": "diamond"}
@@ -120,7 +120,7 @@ def agreement_chart(matrix: Floats, names: list[str], axis: str) -> go.Figure:
     every = {"type": "category", "dtick": 1}
     chart.update_xaxes(every | tilted(names)).update_yaxes(every, autorange="reversed")
     widths = [26 * len(names) + 280, 1000] if is_wordy else None
-    return fixed(chart.update_layout(margin={"r": 70, "t": 10}, meta={"widths": widths}))
+    return fixed(chart.update_layout(margin={"r": 70, "t": TOOLBAR}, meta={"widths": widths}))
 
 
 def agreement_numbers(matrix: Floats, names: list[str], axis: str) -> pd.DataFrame:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from engine.core.arrays import Floats, Ints
 from engine.teaching.lesson.ensemble import Cloud, Threshold, in_order
 from engine.teaching.lesson.texts import TAGS
 
-from .style import INK, UNDER_TEXT, colour, figure, plain
+from .style import INK, TOOLBAR, UNDER_TEXT, colour, figure, plain
 
 SIGNED = [[0, "rgba(213,94,0,.62)"], [0.5, "rgba(136,136,136,.04)"], UNDER_TEXT[1]]
 GREY = "#999999"
@@ -40,7 +41,7 @@ def _grid(
     for axis, (_, labels) in ((chart.layout.xaxis, x), (chart.layout.yaxis, y)):
         axis.update(tickvals=list(range(len(labels))), ticktext=list(labels))
         axis.update(tickfont_size=13, showgrid=False, zeroline=False, fixedrange=True)
-    return chart.update_yaxes(autorange="reversed").update_layout(margin={"t": 10})
+    return chart.update_yaxes(autorange="reversed").update_layout(margin={"t": TOOLBAR})
 
 
 def _written(values: Floats | Ints, digits: int) -> list[list[str]]:
@@ -62,6 +63,12 @@ def pairs_chart(values: Floats | Ints, low: float, high: float, digits: int = 0)
         strength, cells, ("Text", numbers), ("Text", TAGS), colorscale=UNDER_TEXT, zmin=0, zmax=1
     )
     return chart.update_xaxes(tickangle=0)
+
+
+def distances_chart(distances: Floats) -> go.Figure:
+    """The closest pair is the strongest, unless all pairs are about equally far."""
+    nearest = distances[np.triu_indices(len(distances), 1)].min()
+    return pairs_chart(distances, distances.max(), min(nearest, 0.75 * distances.max()), 1)
 
 
 def vectors_chart(x: Floats, shown: int) -> go.Figure:
@@ -86,7 +93,7 @@ def partitions_chart(p: Ints, p_star: Ints | None = None) -> go.Figure:
     columns = np.stack([*map(in_order, p), *([] if p_star is None else [p_star])], axis=1)
     count = int(columns.max()) + 1
     bands = [[(c + end) / count, _tint(colour(c))] for c in range(count) for end in (0, 1)]
-    names = [*map(str, range(1, len(p) + 1)), "<b>All</b>"][: columns.shape[1]]
+    names = [*map(str, range(1, len(p) + 1)), "All"][: columns.shape[1]]
     letters = [[ascii_uppercase[c] for c in row] for row in columns]
     shading = {"colorscale": bands, "zmin": -0.5, "zmax": count - 0.5}
     return _grid(columns, letters, ("Layer", names), ("Text", TAGS), HEIGHT, **shading)
@@ -135,6 +142,11 @@ def graph_chart(h: Ints, p_star: Ints, b: int) -> go.Figure:
     bare = {"showticklabels": False, "showgrid": False, "zeroline": False, "fixedrange": True}
     chart.update_xaxes(bare, range=[-1.7, 1.7]).update_yaxes(bare, range=[-1.3, 1.3])
     return chart.update_layout(showlegend=False, margin={"t": 10})
+
+
+def graph_numbers(h: Ints) -> pd.DataFrame:
+    links = [(TAGS[i], TAGS[j], h[i, j]) for i, j in np.argwhere(np.triu(h, 1))]
+    return pd.DataFrame(links, columns=["text", "other text", "votes"])
 
 
 def words_chart(cos: Floats, words: Sequence[str], names: Sequence[str]) -> go.Figure:

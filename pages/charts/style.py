@@ -22,6 +22,7 @@ SHADES = [[0, "rgba(0,124,200,0.04)"], [1, "rgba(0,124,200,1)"]]  # reads on lig
 UNDER_TEXT = [[0, "rgba(0,124,200,0.03)"], [1, "rgba(0,124,200,0.62)"]]
 """For cells with numbers in them: the text of either theme has a contrast of 4.5 on all of it."""
 INK = "#22262e"  # on paper. On the page, STYLE gives a chart's words the colour of the theme's text
+TOOLBAR = 28  # pixels above a chart, so that its buttons cover no cell
 STYLE = """
 .js-plotly-plot :is(.heatmap-label, .textpoint, .xtick, .ytick, .g-xtitle, .g-ytitle, .legend,
   .colorbar, .annotation) text {fill: currentColor !important; fill-opacity: 1 !important}

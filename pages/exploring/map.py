@@ -10,7 +10,7 @@ from engine.project.grouping import EditedRun
 from engine.project.pipeline.views import document_map
 from pages.charts.maps import CLUSTER, CONFIDENCE, explore_chart, hovers
 from pages.charts.style import draw
-from pages.shared.controls import kept
+from pages.shared.linked import linked
 from pages.shared.session import project, update
 from pages.shared.work import recall, request
 
@@ -29,14 +29,16 @@ def show(result: EditedRun) -> None:
     options = [CLUSTER, CONFIDENCE, *columns]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Colour by", width="content")
-        by = st.selectbox(
+        places = range(len(options))  # a link holds a column's place, and never its name
+        place = st.selectbox(
             "Colour by",
-            options,
+            places,
+            format_func=options.__getitem__,
             width=220,
             label_visibility="collapsed",
-            **kept("colour", CLUSTER, options),
+            **linked("map_colour", 0, places),
         )
-        names = st.toggle("Names", **kept("map names", True))
+        by, names = options[place], st.toggle("Names", **linked("map_names", True))
         if (count := len(result.tree.levels)) > 1:
             clusters = counted(len(result.clustering.in_use), "cluster")
             st.caption(f"Level {result.level + 1} of {count}: {clusters}", text_alignment="right")

@@ -18,7 +18,7 @@ from pages.charts.layers import curve_numbers, curves_chart
 from pages.charts.style import draw
 from pages.shared.controls import describe_model
 from pages.shared.documents import ARI_HELP, NMI_HELP
-from pages.shared.linked import hold_for, linked
+from pages.shared.linked import linked
 from pages.shared.work import need, recall, request, withdraw
 
 METRICS = {"NMI": NMI_HELP, "ARI": ARI_HELP}
@@ -92,7 +92,6 @@ def show_curves(result: EditedRun[EnsembleRun]) -> LayerTrials:
 def _choose_overlay(result: EditedRun[EnsembleRun]) -> list[str]:
     usable = limits.allowed_models() or [model.name for model in MODELS]
     offered = [name for name in usable if title(name) != title(result.run.settings.encoder.model)]
-    hold_for(result.units.texts.digest, "overlay")
     chosen = linked("overlay", [], offered)
     others = st.multiselect("Overlay other models", offered, format_func=describe_model, **chosen)
     dropped = (model for model in offered if model not in others)

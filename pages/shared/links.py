@@ -88,7 +88,10 @@ def _view_fields(page: str) -> dict[str, str]:
         return controls
     guided = page in GUIDED or (page == EXPLORE and project.setup.kind == "guided")
     setup = choices.with_sample_guide(project).setup if guided else project.setup
-    return address.write_view(View(sample, (guided and setup.guide) or setup.ensemble)) | controls
+    settings = (guided and setup.guide) or setup.ensemble
+    level = setup.level if guided == (setup.kind == "guided") else None
+    view = View(sample, settings, level=level, themes=setup.themes and not guided)
+    return address.write_view(view) | controls
 
 
 def _arrive(page: str, everything: dict[str, str]) -> None:
@@ -104,7 +107,7 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
     lesson = address.read_lesson(given) if page == LESSON and given else None
     # Controls alone act on no file of the visitor's but the one that the address names.
     needs_corpus = controls and page != PAPERS and PROJECT not in everything
-    if given.keys() & address.SAMPLE or needs_corpus or (lesson and not is_own and _other_model()):
+    if given.keys() & address.SAMPLE or needs_corpus:
         if page in GUIDED and not given.keys() & address.ENSEMBLE:
             given.setdefault("keywords", "sample")
         model = session.project().setup.ensemble.encoder.model if session.is_open() else None
@@ -118,6 +121,8 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
         session.opened().notice = warning(GONE)
         return
     else:
+        if lesson and not is_own and _has_other_model():
+            session.open_sample()
         link = Link(page, None, controls, lesson)
     if _downloads(link):
         st.session_state[ASKING] = link
@@ -125,7 +130,7 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
         _open(link)
 
 
-def _other_model() -> bool:
+def _has_other_model() -> bool:
     """Whether the visitor's own project would have the lesson read by another model."""
     in_use = session.project().setup.ensemble.encoder.model
     return in_use != DEFAULT_MODEL and limits.may_use(DEFAULT_MODEL)
@@ -152,10 +157,11 @@ def _open(link: Link) -> None:
 
 def _open_view(view: View) -> None:
     """In a new tab a link starts afresh. Whatever the visitor had stays saved."""
+    shown = view.settings, view.level, view.themes
     if session.is_open() and choices.untouched_sample(session.project()) == view.sample:
-        session.update(choices.follow_link(session.project(), view.settings))
+        session.update(choices.follow_link(session.project(), *shown))
     else:
-        linked = choices.follow_link(choices.sample_project(view.sample), view.settings)
+        linked = choices.follow_link(choices.sample_project(view.sample), *shown)
         session.open_new(linked.start(linked.setup, view.sample.name))
     if view.notes:
         said: Notice = (warning if GONE in view.notes else note)(" ".join(view.notes))

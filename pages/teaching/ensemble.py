@@ -12,7 +12,6 @@ from engine.teaching.lesson.lesson import Lesson
 from engine.teaching.lesson.texts import TAGS, TEXTS
 from pages.charts import lesson as charts
 from pages.charts.style import draw
-from pages.shared import say
 
 from .parts import choose, choose_text, control, flow, layer_slider, panels
 
@@ -65,7 +64,7 @@ def whitening(lesson: Lesson, choices: Choices) -> None:
         draw(charts.shares_chart(before, after), f"The directions of layer {layer}.", "shares")
     for panel, name, cloud in ((middle, "Before", before), (right, "After", after)):
         with panel:
-            chart = charts.pairs_chart(cloud.distances, cloud.distances.max(), 0, 1)
+            chart = charts.distances_chart(cloud.distances)
             draw(chart, f"**{name}:** distances. A strong cell is a close pair.", name)
     st.write(
         "**Whitening** finds the directions in which the vectors reach furthest, keeps the first "
@@ -142,7 +141,8 @@ def communities(lesson: Lesson, choices: Choices) -> None:
     left, right = panels(2)
     with left:
         caption = f"The links left at τ = {cut.tau:.2f}. A colour is a community."
-        draw(charts.graph_chart(cut.h, p_star, len(p)), caption, "graph")
+        chart = charts.graph_chart(cut.h, p_star, len(p))
+        draw(chart, caption, "graph", numbers=charts.graph_numbers(cut.h))
     with right:
         caption = f"Each layer made {choices.k} groups. All together make {p_star.max() + 1}."
         draw(charts.partitions_chart(p, p_star), caption, "consensus")
@@ -153,7 +153,7 @@ def communities(lesson: Lesson, choices: Choices) -> None:
         "elsewhere: see whether single layers change more than their consensus does. This "
         "is the **paper** method; the Consensus page sets it beside the **refined** one."
     )
-    say.small(
+    st.text(
         "Confidence: "
         + " · ".join(f"{tag} {sure:.2f}" for tag, sure in zip(TAGS, confidence, strict=True))
     )

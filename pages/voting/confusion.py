@@ -65,7 +65,10 @@ def _choose_rows(result: EditedRun[EnsembleRun]) -> tuple[str, Sequence[str]]:
     """The name of another grouping, and each unit's group in it."""
     corpus, members = result.unit_corpus, result.run.consensus.members
     columns = [c for c in corpus.category_columns if c not in corpus.text_columns]
-    titles = [*(f"Column {c}" for c in columns), *(member.name for member in members)]
+    titles = [
+        *(f"Column {corpus.table.title(c)}" for c in columns),
+        *(member.name for member in members),
+    ]
     places = range(len(titles))
     first = columns.index(corpus.label_column) if corpus.label_column in columns else len(columns)
     hold_for((corpus.label_column, *titles), "against")

@@ -2,6 +2,7 @@ import functools
 import threading
 
 from engine import load
+from engine.core.catalog import title
 from engine.project import choices
 from engine.project.pipeline.ensemble import run_ensemble
 from engine.teaching.curves import layer_trials
@@ -11,7 +12,7 @@ from tests.pages.conftest import wait_until
 
 def test_without_labels_the_pages_compare_with_the_consensus(open_page, topics_csv):
     visit = open_page("layers", load(topics_csv, label=""), k=3)
-    assert "Agreement with the consensus" in visit.text
+    assert "is closest to the consensus" in visit.text
     assert len(visit.app.get("plotly_chart")) == 4
     assert "Layer 1" in visit.go("consensus").widget("selectbox", "Compare with").options
 
@@ -59,12 +60,15 @@ def test_refined_has_no_tau_and_offers_other_values_of_k(open_page):
     assert not visit.widget("button", "3 (best)").disabled
 
 
-def test_compare_ranks_the_methods_over_the_runs_so_far(open_page):
-    visit = open_page("consensus", k=3)
-    visit.widgets["compare seeds"] = 1
+def test_compare_ranks_the_methods_over_the_runs_so_far(open_page, tiny):
+    visit, model = open_page("consensus", k=3), title(tiny)
+    visit.widgets["runs"] = 1
     visit.go("compare").widget("number_input", "k").set_value(2)
-    assert "made so far: 2" in visit.settle().text
+    first, second = (f"topics.csv against “label”, {model}, k = {k}" for k in (3, 2))
+    assert f"covers 2 comparisons: {first}; {second}." in visit.settle().text
+    assert f"topics.csv, 60 documents · {model} · k = 2 · 1 run of each" in visit.text
     assert visit.app.dataframe[0].value["mean rank"].dropna().between(1, 16).all()
+    assert f"covers 1 comparison: {second}." in visit.press("Rank this comparison alone").text
 
 
 def test_a_long_run_shows_a_preview_until_it_ends(open_page, monkeypatch):

@@ -35,8 +35,8 @@ def test_every_view_and_colour_draws(open_page):
     frame = pd.DataFrame(topic_rows(), columns=["text", "label"])
     days = pd.date_range("2024-01-01", periods=60).astype(str)
     page = open_page("explore", load(frame.assign(day=days, n=["", *range(59)])), k=3)
-    for option in page.widget("selectbox", "Colour by").options:
-        page.widget("selectbox", "Colour by").select(option)
+    for place in range(len(page.widget("selectbox", "Colour by").options)):
+        page.widget("selectbox", "Colour by").set_value(place)
         assert page.settle().app.get("plotly_chart")
     view(page, "Search").widget("text_input", "Search").set_value("rocket")
     listed = page.settle().app.dataframe[0].value.Text

@@ -1,25 +1,22 @@
-import json
-
 import numpy as np
 import pytest
 
 from engine.teaching.lesson.choices import STEPS, Choices
-from engine.teaching.lesson.texts import TEXTS
-
-
-def at_step(visit, step):
-    visit.app.button_group(key="lesson step").set_value(step)
-    return visit.settle()
-
-
-def tables(visit):
-    """What is written in the cells of each chart that has cells."""
-    traces = (json.loads(chart.proto.spec)["data"][0] for chart in visit.app.get("plotly_chart"))
-    return [np.array(trace["text"]) for trace in traces if trace["type"] == "heatmap"]
+from engine.teaching.lesson.texts import SHUFFLED, TAGS, TEXTS
+from tests.pages.figures import at_step, tables
 
 
 def picture(visit):
     return [chart.proto.spec for chart in visit.app.get("plotly_chart")] or visit.text
+
+
+def test_the_class_sorts_texts_whose_order_gives_no_topic_away(open_page):
+    text = at_step(open_page("how_it_works"), 0).text
+    places = [text.index(one.replace("'", "&#x27;")) for one in TEXTS]
+    assert tuple(np.argsort(places)) == SHUFFLED and not any(tag in text for tag in TAGS)
+    topics = np.array(SHUFFLED) // 4
+    assert np.diff(topics).all()
+    assert all(len(set(topics[c::across])) > 1 for across in (2, 3, 4) for c in range(across))
 
 
 def test_each_step_has_a_control_that_changes_its_picture(open_page):

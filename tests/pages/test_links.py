@@ -1,6 +1,7 @@
 """Links, as a new tab brings them. The pages behind them wait for no model."""
 
 from dataclasses import replace
+from urllib.parse import parse_qsl
 
 import pytest
 import streamlit as st
@@ -8,7 +9,9 @@ from streamlit.testing.v1 import AppTest
 
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
+from engine.core.catalog import DEFAULT_MODEL, PAPER_MODEL
 from engine.corpus.samples import SAMPLES
+from engine.embedding.layers import EncoderConfig
 from engine.ensemble.settings import Settings
 from engine.project import choices
 from engine.project.autosave import OpenProject
@@ -134,5 +137,54 @@ def test_a_link_to_the_lesson_carries_its_step_and_leaves_an_upload_alone(upload
     app = tab("how-it-works", step="3", lesson_dimensions="12")
     assert app.session_state[session.WIDGETS]["lesson"] == Choices(step=3, dimensions=12)
     assert project_of(app).sample is None
-    assert "step is 11. Give 1 to 10" in said(tab("how-it-works", step="11"))
+    assert "step is 11. Give 0 to 10" in said(tab("how-it-works", step="11"))
     assert tab("how-it-works", "pupil", step="3").query_params["step"] == "3"
+
+
+CONTROLS = {
+    "layers": "metric=ari&overlay=bert-base-cased&vectors=raw&band=1-0-2&layer=2&colour=class",
+    "consensus": "cut=1&block=0-2&against=3&depth=2&cell=0-1",
+    "compare": "runs=5&paper=1",
+    "explore": "level=2&themes=1&map_colour=2&map_names=0",
+}
+
+
+@pytest.mark.parametrize("page", CONTROLS)
+def test_a_link_opens_the_same_view_whatever_the_visitor_did_before(page, monkeypatch):
+    monkeypatch.setattr(links, "local", lambda name: "here")
+    plain = {"sample": "news", "method": "refined", "k": "6"}
+    busy = plain | dict(parse_qsl(CONTROLS[page]))
+    before = act(tab(page, **busy), choices.type_seeds, TYPED.seeds)  # which saves the project
+    own = {"project": before.query_params["project"]}
+    assert before.query_params == busy | own
+    assert tab(page, **plain).query_params == plain
+    assert tab(page, **plain | own).query_params == plain | own
+    assert tab(page, **busy).query_params == busy
+
+
+def test_a_wrong_control_is_named():
+    assert "Its colour is &#x27;red&#x27;. Give one of" in said(tab("layers", colour="red"))
+    assert "Its runs is &#x27;99&#x27;" in said(tab("compare", runs="99"))
+
+
+def test_a_costly_control_is_not_downloaded_unasked(monkeypatch):
+    monkeypatch.setattr(links, "local", lambda name: None)
+    for page, query in (("compare", {"paper": "1"}), ("layers", {"overlay": "bert-base-cased"})):
+        app = tab(page, **query)
+        assert "It needs BERT-base" in said(app)
+        assert not query.keys() & press(app, "Keep what I have").query_params.keys()
+
+
+def test_a_lesson_link_from_a_teacher_with_an_upload_opens_for_a_pupil(upload):
+    link = tab("how-it-works", step="3", project=upload.id).query_params
+    pupil = tab("how-it-works", "pupil", **link)
+    assert pupil.query_params["step"] == "3" and "is not here" not in said(pupil)
+
+
+def test_a_lesson_link_is_not_read_by_the_model_that_the_visitor_last_used(upload):
+    upload.update(choices.change_settings(upload.project, encoder=EncoderConfig(PAPER_MODEL)))
+    models = [
+        project_of(tab("how-it-works", **query)).setup.ensemble.encoder.model
+        for query in ({"step": "3"}, {"step": "3", "project": upload.id})
+    ]
+    assert models == [DEFAULT_MODEL, PAPER_MODEL]

@@ -18,8 +18,8 @@ TAGGED = {
 }
 TEXTS = Texts(TAGGED.values())
 TAGS = tuple(f"{number} {tag}" for number, tag in enumerate(TAGGED, 1))
-SHUFFLED = (5, 10, 1, 7, 11, 2, 8, 4, 0, 9, 6, 3)
-"""An order in which no two neighbours share a topic."""
+SHUFFLED = (5, 10, 2, 8, 3, 11, 7, 9, 6, 1, 4, 0)
+"""An order in which no two neighbours share a topic, nor does a column of a grid of them."""
 KEYWORDS = {
     "Food": ["food", "cook", "recipe"],
     "Space": ["space", "planet", "orbit"],
