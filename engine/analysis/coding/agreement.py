@@ -41,19 +41,34 @@ class Agreement:
 
 
 def agreement(
-    coder: Coder, features: Features, hints: Hints, p: Floats, member: np.ndarray, others: Ints
+    coder: Coder,
+    features: Features,
+    hints: Hints,
+    p: Floats,
+    member: np.ndarray,
+    others: Ints,
+    is_copy: np.ndarray,
 ) -> Agreement:
     """On the rows `others`, from every row's (n, c) chances and themes.
 
     The interval draws other calibrations that fit the reviews, and codes by their chances.
+    A copy of a text that the person has decided is taken to agree.
     """
     random, calibration = np.random.default_rng(0), coder.calibration
     rows = others[sample_rows(len(others), MAX_DRAWN_ROWS, 0)]
     x, said = coder.covariates(features, hints, rows), member[rows]
+    p = np.where(is_copy[:, None], member, p)
     values, axes = np.linalg.eigh(calibration.covariance)
     noise = random.normal(size=(DRAWS, len(values))) * np.sqrt(np.maximum(values, 0)) @ axes.T
     drawn = [
-        _f1(said, random.random(said.shape, np.float32) < chances(x, coefficients))
+        _f1(
+            said,
+            np.where(
+                is_copy[rows, None],
+                said,
+                random.random(said.shape, np.float32) < chances(x, coefficients),
+            ),
+        )
         for coefficients in calibration.coefficients + noise
     ]
     *themes, overall = (

@@ -28,15 +28,15 @@ def make_hints(
     documents: Ints,
     n: int,
 ) -> Hints:
-    """A theme that was `found` has its cluster's passages. Any other has those that hold one of
-    its keywords, and those that lie nearest to its prototype."""
+    """A theme that was `found` has its cluster's passages. Any other has those that lie
+    nearest to its prototype. Both have those that hold one of their keywords."""
     cosines = (vectors @ prototypes.T).astype(np.float32)
     suggests = np.zeros(cosines.shape, bool)
     suggests[np.arange(len(cosines)), cosines.argmax(axis=1)] = cosines.max(axis=1) >= MIN_COSINE
     for c, words in enumerate(keywords):
         if c in found:
             suggests[:, c] = found[c]
-        elif words:
+        if words:
             suggests[:, c] |= _holding(passages, words)
     nearness = best_passage(cosines, documents, n)
     return Hints(suggests, best_passage(suggests, documents, n), nearness)

@@ -13,7 +13,8 @@ from ..assign import Assignment, assign_rows
 from ..grouping import EditedRun, Grouping
 from ..pipeline.space import place
 from .coded import Coded, CodedRun
-from .learning import hints_for, readable
+from .guessing import hints_for
+from .learning import readable
 from .themed import Themed
 
 
@@ -54,7 +55,8 @@ def assign_any(result: EditedRun, corpus: Corpus, progress: Progress) -> Assignm
         vectors = place(space, units.texts, result.run.encoder, progress)
     texts = readable(corpus, units)
     features = featurize(coder.featurizer, texts, vectors, units.documents, progress)
-    hints = hints_for(result.coding, coder.prototypes, found.tree, units, vectors, len(corpus))
+    placed = found.tree, units, vectors, len(corpus)
+    hints = hints_for(result.uncoded, result.coding, coder.prototypes, *placed)
     confidence = coder.chances(features, hints)
     member = confidence > coder.thresholds if len(own.decided) else hints.hits
     known = {text: i for i, text in enumerate(result.corpus.texts)}

@@ -1,6 +1,5 @@
 """From a run and a coding to what the coder makes of every document."""
 
-import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,11 +12,8 @@ from cachetools import LRUCache
 
 from ...analysis.coding.coder import Coder, learn
 from ...analysis.coding.features import Features, Featurizer, featurize, fit_featurizer
-from ...analysis.coding.hints import Hints, make_hints
-from ...attentive.seeds import Seed
-from ...core.arrays import Floats, Ints, distinct, unit
-from ...core.clustering import Tree
-from ...core.digests import fingerprint
+from ...analysis.coding.hints import Hints
+from ...core.arrays import Floats, Ints, distinct
 from ...core.progress import Progress
 from ...core.texts import Texts
 from ...core.units import Units
@@ -25,8 +21,8 @@ from ...corpus.corpus import Corpus
 from ...embedding.space import Space
 from ...text.cleaning.cleaner import clean
 from ..grouping import EditedRun
-from ..pipeline.space import place
-from .codebook import JOIN, key
+from .codebook import key
+from .guessing import hints_for, prototypes_for
 from .reviews import Coding
 from .themed import Themed
 
@@ -78,12 +74,14 @@ def learn_coding(
 ) -> Learned:
     """With a `coder` that was stored for this very coding, no model is needed."""
     space = found.run.vectors(progress)
-    state = found.run.request.key, fingerprint(found.edits), coding.codes, coder
+    state = found.state, coding.codes, coder
 
     def first_guess() -> tuple[Floats, Hints]:
-        prototypes = coder.prototypes if coder else _prototypes(found, coding, progress)
+        prototypes = coder.prototypes if coder else prototypes_for(found, coding, progress)
         n = len(found.corpus)
-        return prototypes, hints_for(coding, prototypes, found.tree, found.units, space.vectors, n)
+        return prototypes, hints_for(
+            found, coding, prototypes, found.tree, found.units, space.vectors, n
+        )
 
     def work() -> Learned:
         featurizer, features = described(found, progress, coder and coder.featurizer)
@@ -120,50 +118,6 @@ def readable(corpus: Corpus, units: Units) -> list[str]:
     """Whole documents, with their filler and without their clutter."""
     cleaned = {text: clean(text, units.cleaner) for text in dict.fromkeys(corpus.texts)}
     return [cleaned[text] for text in corpus.texts]
-
-
-def hints_for(
-    coding: Coding, prototypes: Floats, found: Tree, units: Units, vectors: Floats, n: int
-) -> Hints:
-    keywords = [theme.keywords for theme in coding.codes]
-    clusters = _found_passages(found, coding)
-    return make_hints(prototypes, keywords, clusters, units.texts, vectors, units.documents, n)
-
-
-def theme_name(cluster_name: str) -> str:
-    return cluster_name.replace(JOIN, "/")
-
-
-def _found_passages(tree: Tree, coding: Coding) -> dict[int, np.ndarray]:
-    """For each code that has the name of a cluster, or once had it, the cluster's passages."""
-    found: dict[int, np.ndarray] = {}
-    for level in (*tree.levels, tree.levels[tree.default]):
-        names = coding.today(map(theme_name, level.names))
-        codes = np.array([*(coding.numbers.get(key(name), -1) for name in names), -1])
-        found |= {c: codes[level.labels] == c for c in set(codes[level.in_use].tolist()) - {-1}}
-    return found
-
-
-def _prototypes(found: EditedRun, coding: Coding, progress: Progress) -> Floats:
-    """The centre of each theme's cluster, or else of its name, description and keywords."""
-    space, clusters = found.run.vectors(progress), _found_passages(found.tree, coding)
-    phrases = [() if c in clusters else _phrases(theme) for c, theme in enumerate(coding.codes)]
-    asked = Texts(dict.fromkeys(phrase for own in phrases for phrase in own))
-    vectors = dict(
-        zip(asked, place(space, asked, found.run.encoder, progress) if asked else (), strict=True)
-    )
-    prototypes = np.zeros((len(phrases), space.vectors.shape[1]), np.float32)
-    for c, own in enumerate(phrases):
-        members = space.vectors[clusters[c]] if c in clusters else [vectors[one] for one in own]
-        prototypes[c] += np.sum(members, axis=0)
-    return unit(prototypes)
-
-
-def _phrases(theme: Seed) -> tuple[str, ...]:
-    """A name such as FOOD#PRICES is read as words, and one such as 17 not at all."""
-    name = " ".join(re.sub(r"[#_>:]", " ", theme.name).split()).lower()
-    phrases = name, theme.description, *theme.keywords
-    return tuple(phrase for phrase in phrases if any(map(str.isalpha, phrase)))
 
 
 def _decisions(corpus: Corpus, coding: Coding) -> tuple[Ints, np.ndarray, np.ndarray]:

@@ -64,7 +64,7 @@ class Queue:
     def moved(self, result: CodedRun) -> int | None:
         """How many rows the latest step moved, if there was one and it kept the themes."""
         before, count = self._last or (result, None)
-        if before.lessons != result.lessons:
+        if before.state != result.state:
             same = before.coding.codes == result.coding.codes[: len(before.coding.codes)]
             count = result.moved_since(before.learned.member) if same else None
         self._last = result, count
@@ -85,9 +85,8 @@ def next_documents(
         taken = np.r_[own.decided[own.is_reviewed], taken]
     else:
         features = described(result, progress)[1]
-    first, text_of = distinct(result.corpus.texts)
-    unseen = np.setdiff1d(first, first[text_of[taken]])
-    chosen = choose_rows(features, taken, unseen, count, p, examples)
+    text_of = distinct(result.corpus.texts)[1]
+    chosen = choose_rows(features, text_of, taken, count, p, examples)
     return np.r_[chosen, np.setdiff1d(np.arange(len(text_of)), np.r_[taken, chosen])][:count]
 
 
