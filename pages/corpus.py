@@ -85,6 +85,6 @@ if corpus.class_sizes:
 if has_text and (project().result() or (setup.started and setup.kind == "ensemble")):
     st.subheader("The themes found" if setup.themes else "The groups found")
     if result := request_run(setup.kind):
-        say.clusters(result.clustering, result.colour)
+        say.clusters(result.clustering, result.colour, counts=result.counts)
         st.page_link("pages/explore.py", label="Look into them", icon=":material/arrow_forward:")
 cache_panel()

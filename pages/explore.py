@@ -12,17 +12,20 @@ from pages.exploring import (
     overview,
     read,
     search,
+    together,
     tree,
     unusual,
 )
 from pages.shared.controls import kept
 from pages.shared.history import left_behind
 from pages.shared.runs import need_result
+from pages.shared.session import project
 
 VIEWS = {
     "Map": map.show,
     "Tree": tree.show,
     "Read": read.show,
+    "Together": together.show,
     "Names": names.show,
     "Search": search.show,
     "Unusual": unusual.show,
@@ -31,7 +34,7 @@ VIEWS = {
 }
 
 st.html(html.STYLE)
-header.title("What groups do the texts hold?")
+header.title(f"What {'themes' if project().setup.themes else 'groups'} do the texts hold?")
 with st.container():
     left_behind()
 result = need_result()
@@ -44,8 +47,11 @@ with st.container(horizontal=True, gap="medium", key="explore"):
         with st.container(key="overview"):
             overview.show(result)
     with st.container(key="view"):
-        tabs = st.tabs(list(VIEWS), **kept(html.VIEW, "Map", VIEWS))
-        for tab, show in zip(tabs, VIEWS.values(), strict=True):
+        views = {
+            name: show for name, show in VIEWS.items() if result.has_themes or name != "Together"
+        }
+        tabs = st.tabs(list(views), **kept(html.VIEW, "Map", views))
+        for tab, show in zip(tabs, views.values(), strict=True):
             if tab.open:
                 with tab:
                     show(result)

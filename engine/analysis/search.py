@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -56,12 +57,17 @@ def filtered(
     confidence: tuple[float, float] = (0, 1),
     column: str | None = None,
     values: Sequence[str] = (),
+    also_in: Any = None,
 ) -> Ints:
-    """The documents that pass. An empty list of clusters or of values lets all through."""
+    """The documents that pass. An empty list of clusters or of values lets all through.
+
+    `also_in` is a sparse matrix, for units that are in more clusters than that of their label.
+    """
     sure = clustering.confidence.astype(float).round(2)
     passes = (sure >= confidence[0]) & (sure <= confidence[1])
     if clusters:
-        passes &= np.isin(clustering.labels, clusters)
+        also = also_in is not None and also_in[:, [c for c in clusters if c >= 0]].sum(axis=1) > 0
+        passes &= np.isin(clustering.labels, clusters) | also
     if column is not None and values:
         passes &= np.array([value in values for value in corpus.categories(column)])
     return np.flatnonzero(passes)

@@ -62,6 +62,7 @@ class Clustering(Partition):
     """Who gave each name that is not made of keywords."""
     descriptions: dict[int, str] = field(default_factory=dict)
     """Those that were given. Any other cluster is described by a sentence of its texts."""
+    aside_name: str = ASIDE_NAME
 
     @property
     def k(self) -> int:
@@ -72,7 +73,7 @@ class Clustering(Partition):
         return fingerprint((self.labels, self.confidence, self.names))
 
     def name(self, cluster: int) -> str:
-        return ASIDE_NAME if cluster == ASIDE else self.names[cluster]
+        return self.aside_name if cluster == ASIDE else self.names[cluster]
 
     def author(self, cluster: int) -> Author:
         return self.authors.get(cluster, "keywords")

@@ -13,7 +13,7 @@ from ..core.arrays import Ints
 from ..core.errors import TextstrataError
 from ..project.coding.codebook import JOIN
 from ..project.coding.coded import CodedRun
-from ..project.coding.learning import theme_name
+from ..project.coding.guessing import theme_name
 from ..project.grouping import Grouping
 from ..runtime.files import atomic
 
@@ -100,3 +100,15 @@ def reviews_frame(result: CodedRun) -> pd.DataFrame:
             "Text": [result.corpus.texts[i][:MAX_SHOWN] for i in documents],
         }
     )
+
+
+def filler_frame(result: Grouping) -> pd.DataFrame:
+    """Each distinct piece of filler, the commonest first."""
+    filler, corpus = result.units.filler, result.corpus
+    places = [] if filler is None else filler.tolist()
+    found = [
+        (corpus.texts[i][start:end][:MAX_SHOWN], corpus.rows[i] + 1) for i, start, end in places
+    ]
+    rows = pd.DataFrame(found, columns=["Filler", "Row"]).groupby("Filler", sort=False)["Row"]
+    frame = rows.agg(["size", "first"]).set_axis(["Times", "First in row"], axis=1)
+    return frame.sort_values("Times", ascending=False, kind="stable").reset_index()

@@ -236,7 +236,9 @@ def _fields(setup: Setup) -> dict[str, Any]:
 def run_without_aside(project: Project, result: EditedRun) -> Project:
     """A fixed k becomes the number of clusters that are left."""
     setup = project.setup
-    kept = np.unique(result.units.documents[result.labels != ASIDE])
+    documents, aside = result.units.documents, result.labels == ASIDE
+    gone = np.setdiff1d(documents[aside], documents[~aside])
+    kept = np.delete(np.arange(len(setup.corpus)), gone)
     corpus = setup.corpus.at(kept)
     left_out = np.union1d(setup.left_out, np.delete(setup.corpus.rows, kept))
     most = corpus.texts.n_distinct

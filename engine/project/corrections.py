@@ -115,7 +115,7 @@ def move(result: EditedRun, units: Ints, to: int | str) -> Edit:
     else:
         name, cluster = result.names[to], to
     units = _with_copies(result, units)
-    summary = f"Moved {counted(len(units), 'document')} to “{name}”"
+    summary = f"Moved {counted(len(units), result.unit_noun)} to “{name}”"
     return Edit(MOVE, summary, moving(result, units, cluster, np.ones(len(units)), given))
 
 
@@ -126,7 +126,7 @@ def set_aside(result: EditedRun, units: Ints) -> Edit:
         raise TextstrataError("That would set aside every document. Leave at least one.")
     sources = np.unique(result.labels[units])
     source = f" of “{result.clustering.name(sources[0])}”" if len(sources) == 1 else ""
-    summary = f"Set aside {counted(len(units), 'document')}{source}"
+    summary = f"Set aside {counted(len(units), result.unit_noun)}{source}"
     return Edit(SET_ASIDE, summary, moving(result, units, ASIDE, np.zeros(len(units))))
 
 
@@ -134,7 +134,7 @@ def bring_back(result: EditedRun) -> Edit:
     """Each unit that is set aside returns to the cluster that it last had."""
     units = result.clustering.members(ASIDE)
     labels, confidence = last_place(result, units)
-    summary = f"Brought back {counted(len(units), 'document')}"
+    summary = f"Brought back {counted(len(units), result.unit_noun)}"
     finest = result.at_level(len(labels) - 1)
     return Edit(BRING_BACK, summary, moving(finest, units, labels[-1], confidence[-1]))
 

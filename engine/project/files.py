@@ -68,7 +68,7 @@ def file_bytes(project: Project, progress: Progress = silent) -> bytes:
     runs = {key: run.with_space(progress) for key, run in project.runs.items() if key in kept}
     project = replace(project, runs=runs)
     if isinstance(result := project.result("ensemble"), CodedRun):
-        project = replace(project, coders={result.lessons: result.learn(progress).coder})
+        project = replace(project, coders={result.state: result.learn(progress).coder})
     manifest, parts = encode(project)
     entries = (
         (f"parts/{part}/{name}", data)

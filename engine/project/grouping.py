@@ -205,5 +205,10 @@ class EditedRun(Grouping, Generic[R]):
     def digest(self) -> str:
         return fingerprint((self.run.request.key, self.run.space, self.tree, self.level))
 
+    @cached_property
+    def state(self) -> str:
+        """A digest of all that decides the clusters, at any level. It computes none of them."""
+        return fingerprint((self.run.request.key, self.edits, self.corpus.rows))
+
     def edited(self, edit: Edit) -> "EditedRun[R]":
         return replace(self, edits=(*self.edits, edit), level=edit.level_after(self.level))

@@ -12,6 +12,7 @@ from ..corpus.table import Table
 from .carrying import carry
 from .coding.codebook import is_usable
 from .coding.coded import CodedRun
+from .coding.corrections import in_codebook
 from .coding.reviews import Coding, Review, coding_of
 from .corrections import bring_back
 from .edits import CARRY, Edit
@@ -75,7 +76,7 @@ class Project:
     undone: tuple[tuple[Step, ...], ...] = ()
     """What `redo` brings back. It is not stored."""
     coders: dict[str, Coder] = field(default_factory=dict)
-    """What a file had learned, by `CodedRun.lessons`. A further review learns afresh."""
+    """What a file had learned, by `CodedRun.state`. A further review learns afresh."""
 
     @staticmethod
     def start(setup: Setup, sample: str | None = None) -> "Project":
@@ -188,6 +189,11 @@ class Project:
         return project if run.request.key in self.runs else project._carried(run.kind)
 
     def correct(self, result: EditedRun, edit: Edit) -> "Project":
+        if isinstance(result, CodedRun):
+            codebook, review = in_codebook(result, edit)
+            if codebook == self.setup.seeds:
+                return self.review(replace(review, summary=edit.summary))
+            return self.choose(edit.summary, seeds=codebook).review(review)
         step = Correction(result.run.request.key, edit)
         project = replace(self, steps=(*self.steps, step), undone=())
         if self.setup.level is None or result.run.kind != self.setup.kind:

@@ -19,7 +19,7 @@ BACKGROUND = 1500
 BACKGROUND_RIDGE = 10 * RIDGE  # the method's word counts for a tenth of the person's
 
 
-def lessons(result: EditedRun) -> Ints:
+def moved_examples(result: EditedRun) -> Ints:
     """The documents that were moved by hand, and are still in a cluster."""
     units = np.unique(moved_by_hand(result))
     return units[result.labels[units] != ASIDE]
@@ -28,7 +28,7 @@ def lessons(result: EditedRun) -> Ints:
 def learn_from_moves(result: EditedRun) -> Edit:
     """The coder learns the clusters twice, with and without the moved documents. Another document
     moves only if they change the coder's mind about it, toward a cluster that they went to."""
-    if not len(taught := lessons(result)):
+    if not len(taught := moved_examples(result)):
         raise TextstrataError("Nothing has been moved by hand yet. Move a few documents first.")
     features, labels = described(result, silent)[1], result.labels
     free = np.setdiff1d(np.flatnonzero(labels != ASIDE), taught)

@@ -38,3 +38,7 @@ def is_filler(passage: str) -> bool:
         return all(word in EVENTS or word in CIRCUMSTANCES or word.isdigit() for word in rest)
     is_rude = "answer" in rest and bool(words & {"they", "he", "she", "one"})
     return rest <= NON_ANSWERS and not is_rude
+
+
+def is_courtesy(passage: str) -> bool:
+    return not COURTESIES.isdisjoint(WORD.findall(passage.lower())) and is_filler(passage)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..core.cleaning import Cleaner
-from .cleaning.cleaner import left_out, tidy
+from .cleaning.cleaner import tidy
 from .segment import sentence_boundaries
 
 Span = tuple[int, int]
@@ -50,9 +50,11 @@ FUNCTION_WORDS = word_set(
 MIN_CLAUSE, MIN_ITEM = 1, 2  # words with a meaning of their own, on each side of a cut
 
 
-def read_passages(text: str, cleaner: Cleaner) -> Iterator[tuple[int, int, str]]:
+def read_passages(
+    text: str, clutter: list[Span], cleaner: Cleaner
+) -> Iterator[tuple[int, int, str]]:
     """Each passage's start and end in the text as written, and what the model reads of it."""
-    blanked = _blanked(text, left_out(text, cleaner))
+    blanked = _blanked(text, clutter)
     for start, end in passage_spans(blanked):
         yield start, end, " ".join(tidy(blanked[start:end], cleaner).split())
 

@@ -10,6 +10,7 @@ from engine.export.downloads import download_name
 from engine.export.handover import hand_over
 from engine.export.report import report_html
 from engine.export.tables import frame_bytes, result_frame, why_not_xlsx
+from engine.export.themes import passages_bytes
 from engine.export.workbook import workbook_bytes
 from engine.project.files import file_bytes
 from engine.project.grouping import EditedRun, Grouping
@@ -30,9 +31,13 @@ download = partial(st.download_button, on_click="ignore", icon=":material/downlo
 def show(result: EditedRun) -> None:
     with st.container(border=True):
         st.markdown(
-            "**The rows.** All your rows and columns, each with its cluster and confidence."
+            "**The rows.** All your rows and columns, each with its "
+            + ("themes." if result.has_themes else "cluster and confidence.")
         )
-        download_rows(result, "clusters")
+        download_rows(result, "themes" if result.has_themes else "clusters")
+        if result.has_themes:
+            name = download_name(result, "passages", ".jsonl")
+            download("The passages", partial(passages_bytes, result), name, "application/jsonl")
     findings_files(result)
 
 

@@ -4,18 +4,22 @@ from html import escape
 
 import streamlit as st
 
-from engine.core.clustering import ASIDE
+from engine.core.wording import counted
 from engine.export.drawing import short
+from engine.export.themes import filler_frame
 from engine.project import choices
+from engine.project.edits import MOVE
 from engine.project.findings import counted_documents
 from engine.project.grouping import EditedRun
+from engine.project.teaching import learn_from_moves, moved_examples
 from pages.choosing.cleaning import offer_multilingual
 from pages.shared import say
 from pages.shared.controls import bound, ensemble_settings, other_ks
 from pages.shared.documents import ACCURACY_HELP, ARI_HELP, NMI_HELP
 from pages.shared.history import METHODS, undo_buttons
-from pages.shared.runs import evidence_for
+from pages.shared.runs import correct, evidence_for
 from pages.shared.session import act, project
+from pages.shared.work import recall
 
 
 def title(text: str) -> None:
@@ -50,9 +54,14 @@ def summary(result: EditedRun) -> None:
     offer_multilingual(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(_figures(result))
+        if result.has_themes:
+            _filler(result)
+            st.page_link("pages/review.py", label="Review them", icon=":material/checklist:")
         st.page_link("pages/findings.py", label="See the findings", icon=":material/insights:")
     say.notes(result.notices)
-    aside, earlier = int((result.labels == ASIDE).sum()), len(result.left_out)
+    _offer_to_learn(result)
+    earlier = len(result.left_out)
+    aside = result.n_aside - earlier
     if not (aside or earlier):
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -72,15 +81,41 @@ def summary(result: EditedRun) -> None:
             st.button("Run with all rows again", on_click=act, args=(choices.run_with_all_rows,))
 
 
+def _filler(result: EditedRun) -> None:
+    frame = recall("filler", result.units, lambda: filler_frame(result))
+    with st.popover(f"Filler ({frame['Times'].sum():,})", disabled=frame.empty):
+        st.caption("Courtesies, non-answers and the like are kept apart, and have no theme.")
+        st.dataframe(frame, hide_index=True, width=480)
+
+
+def _offer_to_learn(result: EditedRun) -> None:
+    if result.has_themes or not result.edits or result.edits[-1].action != MOVE:
+        return
+    st.button(
+        f"Move others like the {counted(len(moved_examples(result)), 'document')} that you moved",
+        icon=":material/school:",
+        help="It learns from your moves, and never changes them. Undo leads back.",
+        on_click=correct,
+        args=(result, learn_from_moves),
+    )
+
+
 def _figures(result: EditedRun) -> str:
     member, base = counted_documents(result)
     sizes, clusters, documents = member.sum(axis=0), len(result.clustering.in_use), int(base.sum())
     largest = f"in the largest, “{short(result.names[sizes.argmax()], 40)}”"
+    noun = "theme" if result.has_themes else "cluster"
     figures = [
-        (f"{clusters:,}", "cluster" if clusters == 1 else "clusters", ""),
+        (f"{clusters:,}", noun if clusters == 1 else f"{noun}s", ""),
         (f"{documents:,}", "document" if documents == 1 else "documents", ""),
         (f"{sizes.max() / documents:.0%}", largest, ""),
     ]
+    if result.has_themes:
+        each = member.sum(axis=1)
+        figures += [
+            (f"{(each > 1).mean():.0%}", "have several", "So the shares add up to more than 100%."),
+            (f"{(each == 0).mean():.0%}", "have none", ""),
+        ]
     if scores := result.scores:
         mark = " (edited)" if result.is_edited else ""
         against = f" Against the column “{result.corpus.label_column}”."

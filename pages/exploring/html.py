@@ -5,10 +5,12 @@ from html import escape
 
 import streamlit as st
 
-from engine.core.clustering import Clustering
+from engine.core.clustering import ASIDE
 from engine.export.drawing import short
 from engine.project.grouping import EditedRun
 from pages.shared.session import widgets
+
+from .passages import in_context
 
 VIEW = "explore view"
 STYLE = """<style>
@@ -76,10 +78,10 @@ def go(view: str, choices: dict[str, object]) -> None:
     widgets().update({VIEW: view, **choices})
 
 
-def describer(clustering: Clustering) -> Callable[[int], str]:
+def describer(result: EditedRun) -> Callable[[int], str]:
     """A cluster as an option of a select box."""
-    aside = len(clustering.labels) - clustering.sizes.sum()
-    return lambda c: f"{clustering.name(c)} ({clustering.sizes[c] if c >= 0 else aside:,})"
+    aside = (result.labels == ASIDE).sum()
+    return lambda c: f"{result.clustering.name(c)} ({result.counts[c] if c >= 0 else aside:,})"
 
 
 def named(result: EditedRun, cluster: int) -> str:
@@ -87,11 +89,16 @@ def named(result: EditedRun, cluster: int) -> str:
     return dot + short(result.clustering.name(cluster), 120)
 
 
-def quote(result: EditedRun, document: int, remark: str = "", most: int = 260) -> str:
-    """The start of a document. `remark` is HTML."""
+def quote(result: EditedRun, unit: int, remark: str = "", most: int = 260) -> str:
+    """The start of a document, or a passage in its context. `remark` is HTML."""
+    text = (
+        in_context(result, unit, most)
+        if result.has_themes
+        else short(result.corpus.texts[unit], most)
+    )
     return (
-        f'<div class="ts-quote"><div dir="auto">{short(result.corpus.texts[document], most)}</div>'
-        f'<div class="ts-quiet ts-line">Row {result.rows[document] + 1:,}{remark}</div></div>'
+        f'<div class="ts-quote"><div dir="auto">{text}</div>'
+        f'<div class="ts-quiet ts-line">Row {result.rows[unit] + 1:,}{remark}</div></div>'
     )
 
 

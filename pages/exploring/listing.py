@@ -18,6 +18,7 @@ from pages.shared.documents import COLUMNS, MAX_LISTED, document_table
 from pages.shared.runs import correct
 
 from .html import describer, named, quote, section, side_by_side
+from .passages import lit_document
 
 MAX_CELLS = 12
 
@@ -25,7 +26,7 @@ MAX_CELLS = 12
 def show(result: EditedRun, documents: Ints, place: str) -> None:
     this = f"{place} {fingerprint((documents, result.clustering))}"
     chosen = st.dataframe(
-        document_table(result.corpus, result.clustering, documents),
+        document_table(result.unit_corpus, result.clustering, documents),
         hide_index=True,
         height=min(283, 38 + 35 * len(documents)),
         column_config=COLUMNS,
@@ -37,7 +38,7 @@ def show(result: EditedRun, documents: Ints, place: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         more = f", the first {MAX_LISTED} listed" if len(documents) > MAX_LISTED else ""
         st.caption(
-            f"{counted(len(documents), 'document')}{more}. Click one to read "
+            f"{counted(len(documents), result.unit_noun)}{more}. Click one to read "
             "it, or tick some to move only those."
         )
         whom = f"the {len(ticked):,} ticked" if len(ticked) else f"all {len(documents):,}"
@@ -52,7 +53,7 @@ def _actions(result: EditedRun, documents: Ints, whom: str, this: str) -> None:
         correct(result, corrections.move, documents, name or to)
 
     with st.popover(f"Move {whom}", key=f"move {this}"), st.form(f"moving {this}", border=False):
-        options, describe = result.clustering.in_use, describer(result.clustering)
+        options, describe = result.clustering.in_use, describer(result)
         st.selectbox("To the cluster", options, format_func=describe, key=f"to {this}", width=320)
         st.text_input("Or to a new cluster named", key=f"new {this}", width=320)
         st.form_submit_button("Move them", type="primary", on_click=move)
@@ -70,7 +71,7 @@ def _actions(result: EditedRun, documents: Ints, whom: str, this: str) -> None:
 
 
 def _reader(result: EditedRun, document: int) -> None:
-    corpus, clustering, row = result.corpus, result.clustering, result.rows[document]
+    corpus, clustering, row = result.unit_corpus, result.clustering, result.rows[document]
     cluster, cells = clustering.labels[document], corpus.table.frame.iloc[row]
     others = [
         (name, cell) for name, cell in cells.items() if cell and name not in corpus.text_columns
@@ -79,9 +80,14 @@ def _reader(result: EditedRun, document: int) -> None:
     sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
     if isinstance(result.run, GuidedRun) and not result.run.guided.fits_seed[document]:
         sure += " · fits no seed"
+    whole = escape(corpus.texts[document])
+    if result.has_themes:
+        themes = result.membership()[[result.units.documents[document]]].indices
+        listed = " ".join(named(result, c) for c in sorted(themes)) or "none"
+        whole, facts = lit_document(result, document), f"Its themes: {listed}<br>{facts}"
     st.html(
         f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(result, cluster)}{sure}'
-        f'<div class="ts-whole" dir="auto" tabindex="0">{escape(corpus.texts[document])}</div>'
+        f'<div class="ts-whole" dir="auto" tabindex="0">{whole}</div>'
         f'<div class="ts-quiet">{facts}</div></div>'
     )
     near = (
@@ -117,6 +123,6 @@ def _votes(result: EditedRun, document: int) -> str:
 
     return section(
         "How the layers voted",
-        "Each member grouped it with documents mostly from:",
+        f"Each member grouped it with {result.unit_noun}s mostly from:",
         (side(*pair) for pair in sorted(sides.items(), key=lambda pair: -len(pair[1]))),
     )

@@ -68,7 +68,7 @@ def _table(result: EditedRun) -> pd.DataFrame:
         one.cluster: {
             NAME: one.name,
             "Others": list(others[one.cluster]),
-            "Size": one.size,
+            "Size": result.counts[one.cluster],
             "By": AUTHORS[result.clustering.author(one.cluster)],
             DESCRIPTION: one.description,
         }

@@ -7,13 +7,14 @@ import streamlit as st
 from engine.analysis.outline import find
 from engine.analysis.profiles import Profile, examples
 from engine.core.clustering import ASIDE
+from engine.core.wording import counted
 from engine.project import corrections
 from engine.project.grouping import EditedRun
 from pages.shared.controls import kept
 from pages.shared.runs import correct
 from pages.shared.session import project
 
-from . import listing, search
+from . import listing, search, together
 from .html import describer, go, named, own, quote, section, side_by_side
 from .overview import choices, profiles_of
 
@@ -23,7 +24,7 @@ def show(result: EditedRun) -> None:
     cluster = st.selectbox(
         "Cluster",
         options,
-        format_func=describer(clustering),
+        format_func=describer(result),
         label_visibility="collapsed",
         **kept(own(result, "cluster"), options[0], options),
     )
@@ -36,15 +37,17 @@ def show(result: EditedRun) -> None:
     words = "".join(f'<span dir="auto">{escape(word)}</span>' for word in profile.keywords)
     chips = f'<div class="ts-words" style="--c:{result.colour(cluster)}">{words}</div>'
     chips = f'<div title="Words that are common here and rare elsewhere">{chips}</div>'
+    share = result.counts[cluster] / len(result.corpus) if result.has_themes else profile.share
+    passages = f", in {counted(profile.size, 'passage')}" if result.has_themes else ""
     st.html(
         section(
-            f"{profile.share:.0%} of the {result.unit_noun}s · {_firmness(profile)}",
+            f"{share:.0%} of the documents{passages} · {_firmness(profile)}",
             profile.description,
             [chips],
         )
     )
     _family(result, cluster)
-    shown = examples(result.corpus.texts, result.vectors, clustering, cluster)
+    shown = examples(result.unit_corpus.texts, result.vectors, clustering, cluster)
     doubtful = (
         quote(
             result,
@@ -76,6 +79,8 @@ def _family(result: EditedRun, cluster: int) -> None:
         below = result.at_level(parts[0].level)
         listed = ", ".join(f"{named(below, part.cluster)} ({part.size:,})" for part in parts)
         said.append(f"It divides into {listed}.")
+    if result.has_themes and (partners := together.found_in(result).partners(cluster)[:3]):
+        said.append(f"It often comes with {', '.join(named(result, c) for c in partners)}.")
     if said:
         st.html(f'<div style="font-size:.92rem">{" ".join(said)}</div>')
 
@@ -108,7 +113,7 @@ def _actions(result: EditedRun, cluster: int) -> None:
             st.selectbox(
                 "Merge with",
                 others,
-                format_func=describer(clustering),
+                format_func=describer(result),
                 key=f"other {this}",
                 width=320,
             )
@@ -121,14 +126,14 @@ def _actions(result: EditedRun, cluster: int) -> None:
             parents = [c for c in above.in_use if c != parent[cluster]]
             under = st.popover("Move under", key=f"under {this}", disabled=not parents)
             with under, st.form(f"moving under {this}", border=False):
-                describe = describer(above)
+                describe = describer(result.at_level(result.level - 1))
                 st.selectbox(
                     "New parent", parents, format_func=describe, key=f"parent {this}", width=320
                 )
                 submit("Move it", corrections.move_under, "parent")
         group = st.popover("Group", key=f"group {this}", disabled=not others)
         with group, st.form(f"grouping {this}", border=False):
-            describe = describer(clustering)
+            describe = describer(result)
             st.multiselect(
                 "Group with", others, format_func=describe, key=f"with {this}", width=320
             )
@@ -152,7 +157,7 @@ def _actions(result: EditedRun, cluster: int) -> None:
             on_click=set_aside,
         )
         st.button(
-            "List its documents",
+            f"List its {result.unit_noun}s",
             type="tertiary",
             icon=":material/list:",
             on_click=go,

@@ -25,7 +25,7 @@ def only(result: EditedRun, cluster: int) -> dict[str, object]:
 
 
 def show(result: EditedRun) -> None:
-    corpus, clustering, options = result.corpus, result.clustering, choices(result)
+    corpus, clustering, options = result.unit_corpus, result.clustering, choices(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         query = st.text_input(
             "Search for",
@@ -41,7 +41,7 @@ def show(result: EditedRun) -> None:
         clusters = st.multiselect(
             "In clusters",
             options,
-            format_func=describer(clustering),
+            format_func=describer(result),
             placeholder="All",
             **kept(own(result, "clusters"), [], options),
         )
@@ -73,7 +73,9 @@ def show(result: EditedRun) -> None:
         sure = kept(own(result, "confidence"), (0.0, 1.0))
         confidence = st.slider("Confidence", 0.0, 1.0, step=0.05, width=170, **sure)
 
-    documents = filtered(corpus, clustering, clusters, confidence, column, values)
+    documents = filtered(
+        corpus, clustering, clusters, confidence, column, values, result.unit_themes()
+    )
     if query and way == WAYS[0]:
         plain = recall("searchable", corpus, lambda: [searchable(text) for text in corpus.texts])
         documents = by_words(plain, query, documents)
@@ -88,4 +90,4 @@ def show(result: EditedRun) -> None:
         listing.show(result, documents, "found")
     else:
         other = "search by meaning, " if query and way == WAYS[0] else ""
-        st.info(f"No document matches. Use fewer words, {other}or clear a filter.")
+        st.info(f"No {result.unit_noun} matches. Use fewer words, {other}or clear a filter.")

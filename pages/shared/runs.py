@@ -12,7 +12,7 @@ from engine.core.wording import counted
 from engine.ensemble.consensus import Evidence
 from engine.project import choices
 from engine.project.coding.coded import CodedRun
-from engine.project.coding.corrections import correct_coded
+from engine.project.coding.corrections import correctable
 from engine.project.edits import Edit
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.ensemble import known_evidence, run_ensemble
@@ -103,15 +103,9 @@ def correct(result: EditedRun, correction: Callable[..., Edit], *arguments: Any)
 
     def change(now: Project) -> Project:
         latest = now.result(result.run.kind)
-        if not latest or (latest.run.request, latest.edits) != (result.run.request, result.edits):
+        if not latest or latest.state != result.state:
             raise TextstrataError("The clusters had just changed, so nothing was done. Try again.")
-        if isinstance(result, CodedRun):
-            if not (isinstance(latest, CodedRun) and latest.lessons == result.lessons):
-                raise TextstrataError(
-                    "The themes had just changed, so nothing was done. Try again."
-                )
-            return correct_coded(now, result, correction, *arguments)
-        return now.correct(result, correction(result, *arguments))
+        return now.correct(result, correction(correctable(result), *arguments))
 
     act(change)
 

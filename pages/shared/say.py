@@ -8,6 +8,7 @@ import streamlit as st
 
 from engine import TextstrataError
 from engine.analysis.palette import colour
+from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
 from engine.core.notices import Notice
 
@@ -61,12 +62,18 @@ def small(message: str) -> None:
     st.html(f'<div style="{style}">{escape(message)}</div>')
 
 
-def clusters(clustering: Clustering, colour: Callable[[int], str] = colour, most: int = 30) -> None:
+def clusters(
+    clustering: Clustering,
+    colour: Callable[[int], str] = colour,
+    most: int = 30,
+    counts: Ints | None = None,
+) -> None:
     """The clusters' names and sizes, each in its colour."""
+    sizes = clustering.sizes if counts is None else counts
     chips = "".join(
         f'<span style="border-left:.4rem solid {colour(c)};padding:.2rem .6rem;'
         'background:rgba(128,128,128,.1)">'
-        f"{escape(clustering.names[c])} ({clustering.sizes[c]:,})</span>"
+        f"{escape(clustering.names[c])} ({sizes[c]:,})</span>"
         for c in clustering.in_use[:most]
     )
     count = len(clustering.in_use)

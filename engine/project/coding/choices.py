@@ -16,9 +16,9 @@ from ..findings import in_use
 from ..grouping import EditedRun
 from ..naming import profiles
 from ..project import VIEW, Project
-from .codebook import JOIN, NO_CODE, Codebook, check_codebook, key, respelled, with_names
+from .codebook import JOIN, NO_CODE, Codebook, as_parent, check_codebook, key, respelled, with_names
 from .coded import CodedRun
-from .learning import theme_name
+from .guessing import theme_name
 from .reviews import Review
 
 KEYWORDS = 5
@@ -39,7 +39,7 @@ def found_codebook(result: EditedRun) -> Codebook:
         c, parent = profile.cluster, ""
         if parents and children[parents[c]] > 1:
             parent = theme_name(result.tree.levels[result.level - 1].names[parents[c]])
-            parent = f"{parent} (all)" if key(parent) in taken else parent
+            parent = as_parent(parent, taken)
         about = level.descriptions.get(c, "")
         themes.append(Seed(theme_name(profile.name), profile.keywords[:KEYWORDS], parent, about))
     return tuple({key(theme.name): theme for theme in themes}.values())
@@ -119,10 +119,13 @@ def use_coded_column(project: Project, column: str) -> Project:
         raise TextstrataError(
             f"“{column}” holds no codes. Choose another column, or a codebook.", "coded"
         )
-    changed = _reviewed(project, review, codebook)
-    if setup.findings.by is None and in_use(setup.corpus, setup.findings).by == column:
-        return changed.choose("", VIEW, findings=setup.findings.changed(by=""))  # it is no segment
-    return changed
+    corpus, findings = setup.corpus, setup.findings
+    # Examples are neither classes to score against nor a segment, though they look like both.
+    if corpus.label_column == column:
+        corpus = replace(corpus, label_column=None)
+    if findings.by is None and in_use(corpus, findings).by == column:
+        findings = findings.changed(by="")
+    return _reviewed(project, review, codebook).choose("", VIEW, corpus=corpus, findings=findings)
 
 
 def decide(project: Project, decisions: Mapping[int, Sequence[str]]) -> Project:

@@ -96,6 +96,11 @@ def with_names(codebook: Codebook, names: Iterable[str]) -> Codebook:
     return tuple(themes.values())
 
 
+def as_parent(name: str, taken: Collection[str]) -> str:
+    """A cluster may share its name with a child, and a theme may not. `taken` holds keys."""
+    return as_parent(f"{name} (all)", taken) if key(name) in taken else name
+
+
 def respelled(codebook: Codebook, names: Iterable[str]) -> Codebook:
     """With the first of these spellings of each name."""
     spelling = {key(name): name for name in reversed(list(names))}

@@ -10,7 +10,7 @@ from ...analysis.coding.agreement import Agreement, agreement
 from ...analysis.coding.coder import MIN_REVIEWED, Coder
 from ...core.arrays import Ints
 from ...core.clustering import Tree
-from ...core.digests import digest, fingerprint
+from ...core.digests import digest
 from ...core.notices import Notice, note, warning
 from ...core.progress import Progress, silent
 from ...core.wording import counted, listed
@@ -50,7 +50,7 @@ class CodedRun(Coded, EditedRun):
 
     coding: Coding
     coders: dict[str, Coder]
-    """Those that were stored, by their `lessons`."""
+    """Those that were stored, by their `state`."""
 
     @staticmethod
     def of(
@@ -62,14 +62,12 @@ class CodedRun(Coded, EditedRun):
         return CodedRun(**shared, coding=coding, coders=coders)
 
     @cached_property
-    def lessons(self) -> str:
-        """A digest of all that the coder learns from."""
-        own = self.run.request.key, fingerprint((self.edits, self.corpus.rows))
-        return digest(*own, self.coding.digest)
+    def state(self) -> str:
+        return digest(self.uncoded.state, self.coding.digest)
 
     @property
     def stored(self) -> Coder | None:
-        return self.coders.get(self.lessons)
+        return self.coders.get(self.state)
 
     @cached_property
     def uncoded(self) -> EditedRun:
@@ -124,7 +122,8 @@ class CodedRun(Coded, EditedRun):
         own = self.learned
         if self.n_reviewed < MIN_REVIEWED or not len(self.others):
             return None
-        return agreement(own.coder, own.features, own.hints, own.chances, own.member, self.others)
+        coded = own.coder, own.features, own.hints, own.chances, own.member
+        return agreement(*coded, self.others, own.follows >= 0)
 
     @property
     def progress_in_words(self) -> str:

@@ -12,6 +12,7 @@ from ...core.clustering import ASIDE, Clustering, Tree
 from .reviews import Coding
 
 BLOCK = 5000
+NO_THEME = "No theme"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,7 @@ class Themed:
             names, labels = tuple(dict.fromkeys(own)), np.r_[distinct(own)[1], ASIDE][codes]
             described = {c: about[name] for c, name in enumerate(names) if about.get(name)}
             authors: Any = dict.fromkeys(range(len(names)), "person")
-            levels.append(Clustering(labels, sure, names, authors, described))
+            levels.append(Clustering(labels, sure, names, authors, described, NO_THEME))
         return Tree(tuple(levels), len(levels) - 1)
 
     def at_level(self, codes: np.ndarray, level: int) -> Any:

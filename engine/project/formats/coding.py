@@ -47,4 +47,4 @@ def with_coder(project: Project, record: version2.Coder) -> Project:
     require(is_whole(record.grams, g, 0, BUCKETS) and (positive > 0).all(), "learned arrays")
     featurizer, calibration = same_fields(Featurizer, record), same_fields(Calibration, record)
     coder = same_fields(Coder, record, featurizer=featurizer, calibration=calibration)
-    return replace(project, coders={result.lessons: coder})
+    return replace(project, coders={result.state: coder})

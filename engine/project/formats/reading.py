@@ -143,7 +143,7 @@ class _Parts:
 
     def run(self, name: str, setup: str) -> Run:
         record, requests = self._record(name, version2.Run), self.setup(setup).requests
-        levels = tuple(same_fields(Clustering, level) for level in record.levels)
+        levels = tuple(Clustering(**vars(level)) for level in record.levels)
         require(record.default_level in range(len(levels)), "levels")
         shared: dict[str, Any] = {
             "units": same_fields(

@@ -4,28 +4,33 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...core.cleaning import Cleaner
 from ...core.errors import TextstrataError
 from ...core.progress import Progress, steps
 from ...core.texts import Texts
 from ...core.units import Units
 from ...runtime.memo import CachedInMemory
-from ...text.filler import is_filler
+from ...text.cleaning.cleaner import left_out
+from ...text.filler import is_courtesy, is_filler
 from ...text.passages import read_passages
 
 BLOCK = 500
+
+Cut = tuple[int, int, str | None]
+"""A start, an end, and what the model reads there. It reads no filler."""
 
 
 @CachedInMemory
 def cut_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
     """The passages of the documents `whole`, with the filler apart. There may be none."""
-    cuts: dict[str, list[tuple[int, int, str]]] = {}
+    cuts: dict[str, list[Cut]] = {}
     read, places, filler = [], [], []
     for block in steps(range(0, len(texts), BLOCK), "Cutting the texts into passages", progress):
         for i, text in enumerate(texts[block : block + BLOCK], block):
             if text not in cuts:
-                cuts[text] = list(read_passages(text, whole.cleaner))
+                cuts[text] = _cut(text, whole.cleaner)
             for start, end, passage in cuts[text]:
-                if is_filler(passage):
+                if passage is None:
                     filler.append((i, start, end))
                 else:
                     read.append(passage)
@@ -33,6 +38,16 @@ def cut_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
     at = np.array(places, np.int64).reshape(-1, 3)
     apart = np.array(filler, np.int64).reshape(-1, 3)
     return replace(whole, texts=Texts(read), documents=at[:, 0], spans=at[:, 1:], filler=apart)
+
+
+def _cut(text: str, cleaner: Cleaner) -> list[Cut]:
+    """A courtesy that cleaning has already left out is filler too."""
+    clutter = left_out(text, cleaner)
+    polite = [span for span in clutter if is_courtesy(text[slice(*span)])]
+    read = read_passages(text, clutter, cleaner)
+    cuts = [(a, b, None if is_filler(passage) else passage) for a, b, passage in read]
+    apart = [(a, b, None) for a, b in polite if not any(c < b and a < d for c, d, _ in cuts)]
+    return sorted([*cuts, *apart], key=lambda cut: cut[0])
 
 
 def into_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
