@@ -146,12 +146,9 @@ class Proposer:
 def _phrase_first(candidates: list[Candidate]) -> list[Candidate]:
     """A bare word gives way to a phrase with it that is nearly as good: "Card payment"."""
     for other in candidates[1:]:
-        extends = len(other.senses) == 2 and candidates[0].senses < other.senses
-        if (
-            extends
-            and len(other.wording.split()) == 2
-            and other.score >= FULLER * candidates[0].score
-        ):
+        is_pair = len(other.senses) == len(other.wording.split()) == 2
+        is_good = other.score >= FULLER * candidates[0].score and other.breadth >= BROAD
+        if is_pair and is_good and candidates[0].senses < other.senses:
             return [other, *(one for one in candidates if one is not other)]
     return candidates
 
