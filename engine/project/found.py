@@ -10,12 +10,21 @@ from .edits import Edit, apply
 
 
 def found_tree(own: Tree, edits: Sequence[Edit]) -> Tree:
-    """A cluster that was merged away or set aside keeps its last name, unless another has it."""
+    """A cluster that was merged away or set aside keeps its last name, unless another has it.
+
+    One that took a name over in a merge has its own again, since here it lacks those texts.
+    """
     edited, levels = apply(own, edits), []
     for level, clustering in enumerate(own.levels):
         now = edited.levels[_level_after(level, edits)]
-        names, taken = list(now.names[: clustering.k]), {now.names[c] for c in now.in_use}
-        for c in sorted(set(range(clustering.k)) - set(now.in_use)):
+        names = list(now.names[: clustering.k])
+        gone = sorted(set(clustering.in_use) - set(now.in_use))
+        for c in gone:
+            heir = int(now.labels[clustering.members(c)[0]])
+            if 0 <= heir < clustering.k and names[heir] == names[c]:
+                names[heir] = clustering.names[heir]
+        taken = {name for c, name in enumerate(names) if c not in gone}
+        for c in gone:
             names[c] = f"{names[c]} ({c})" if names[c] in taken else names[c]
             taken.add(names[c])
         levels.append(replace(clustering, names=tuple(names)))

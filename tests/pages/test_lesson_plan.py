@@ -15,7 +15,7 @@ PLAN = {
     for minute, row in re.findall(r"^\| (\d+) \|(.*)", (ROOT / "docs/lesson.md").read_text(), re.M)
 }
 TOPICS = np.arange(12) // 4
-SOUP, PASTA, ASTRONAUT, GOAL, TENNIS, STAR = 0, 2, 7, 8, 10, 11
+SOUP, PASTA, ASTRONAUT, GOAL, TENNIS = 0, 2, 7, 8, 10
 LEEWAY = 0.04  # on the news sample, whose vectors differ a little by processor
 
 
@@ -62,9 +62,9 @@ def teach(visit):
 
     (letters,) = tables(at_step(visit, 4))
     wrong = letters != np.array(list("ABC"))[TOPICS, None]
-    assert np.argwhere(wrong).tolist() == [[TENNIS, 0], [TENNIS, 5], [STAR, 5]]
-    assert letters[wrong].tolist() == ["B", "A", "B"]
-    yield 6, 'Layer 1 puts tennis with space. Layer 6 puts it with food, and the "star"'
+    assert np.argwhere(wrong).tolist() == [[TENNIS, 0], [TENNIS, 5]]
+    assert letters[wrong].tolist() == ["B", "A"]
+    yield 6, "Layer 1 puts tennis with space, and layer 6 with food"
 
     h, across = votes(at_step(visit, 5)), TOPICS[:, None] != TOPICS
     yield 7, f"grow to {h.max()} votes, while the mistakes stay at {h[across].max()}"
@@ -114,10 +114,10 @@ def teach(visit):
     yield 16, "words that nobody typed"
 
     visit.go("attention").set("text_area", "A text to read", re.search('"(.+?)"', PLAN[17])[1])
-    (readings,) = figures(visit)
-    places = np.argsort(-np.array(readings["data"][0]["x"]))
-    assert f"is placed in {trained.names[places[0]]}" in visit.text
-    yield 17, "It goes to {}, with {} second".format(*(trained.names[j] for j in places[:2]))
+    (readings,) = figures(visit)  # the likeliest first
+    first, second, *_ = readings["layout"]["yaxis"]["ticktext"]
+    assert f"is placed in {first}" in visit.text
+    yield 17, f"It goes to {first}, with {second} second"
 
     visit.go("seeds").set("selectbox", "Method", "literal").press("Train")
     assert visit.result.run.guided.collapsed and visit.result.clustering.sizes.max() > 0.9 * 240
