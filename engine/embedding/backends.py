@@ -84,6 +84,11 @@ def choose(checkpoint: Checkpoint, wanted: str | None = None, progress: Progress
     return backend
 
 
+def key_parts(backend: str) -> tuple[str, ...]:
+    """What a backend adds to the cache key of its vectors."""
+    return () if backend == EXACT else (backend, VERSION)
+
+
 def faults(checkpoint: Checkpoint) -> list[str]:
     """Why each fast backend that failed its check did so."""
     found = {backend: verdict(checkpoint, backend) or {} for backend in candidates(checkpoint)}

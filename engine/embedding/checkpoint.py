@@ -120,7 +120,8 @@ def _checkpoint(name: str, folder: Path) -> Checkpoint:
         )
     revision = folder.name
     if is_folder(name):
-        files = sorted({path for pattern in hub.FILES for path in folder.glob(pattern)})
+        patterns = (*hub.ESSENTIAL, *hub.OF_TOKENS)  # the pooling has its own part in a key
+        files = sorted({path for pattern in patterns for path in folder.glob(pattern)})
         revision = digest(*(f"{p.name} {p.stat().st_size} {checksum(p)}" for p in files))
     return Checkpoint(name, folder, revision, _token_limit(name, folder))
 

@@ -6,7 +6,7 @@ from functools import cache
 from . import machine
 
 CPU = "cpu"
-_faults: list[str] = []  # of this process
+_faults: list[str] = []  # of this process; an empty one if torch knows of no GPU to blame
 
 
 def may_work() -> bool:
@@ -47,8 +47,9 @@ def _tried() -> str:
     if device == CPU:
         if machine.may_have_gpu():
             driver = torch.version.cuda and shutil.which("nvidia-smi")
-            why = f"its driver does not run CUDA {torch.version.cuda}" if driver else ""
-            machine.keep({"fault": why}, "unusable gpu")
+            why = f"its driver lacks CUDA {torch.version.cuda}; update it and clear the cache"
+            _faults.append(why if driver else "")
+            machine.keep({"fault": _faults[0]}, "unusable gpu")  # spares later runs the import
         return CPU
     try:
         x = torch.ones(8, 8, device=device)

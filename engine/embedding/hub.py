@@ -10,7 +10,8 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress
 
 # Weights come as safetensors only: the older .bin files are pickles.
-ESSENTIAL = ("config.json", "vocab.*", "merges.txt", "*.model", "model*.safetensors*")
+WEIGHTS = ("model*.safetensors", "model.safetensors.index.json")
+ESSENTIAL = ("config.json", "vocab.*", "merges.txt", "*.model", *WEIGHTS)
 # A model loads without these, but then reads its texts differently.
 OF_TOKENS = (
     "tokenizer.json",

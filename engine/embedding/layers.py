@@ -70,11 +70,10 @@ class EncoderConfig:
 
     def store_key(self, checkpoint: Checkpoint) -> str:
         """Equal for two configurations exactly when their vectors are interchangeable."""
-        backend = backends.expected(checkpoint, self.wanted)
-        fast = () if backend == backends.EXACT else (backend, backends.VERSION)
-        limit = str(self.limit(checkpoint))
-        pooling = () if offer(checkpoint.name) else (repr(self.pooling(checkpoint)),)
-        return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast, *pooling)
+        limit, pooling = str(self.limit(checkpoint)), self.pooling(checkpoint)
+        fast = backends.key_parts(backends.expected(checkpoint, self.wanted))
+        declared = () if pooling == PLAIN else (repr(pooling),)
+        return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast, *declared)
 
 
 Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]

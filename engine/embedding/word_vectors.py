@@ -1,7 +1,7 @@
 """Word vectors from the frozen Transformer: its last layer, with pieces joined into words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -51,8 +51,8 @@ class Contextual:
         checkpoint = locate(self.encoder.model, progress)
         limit, whole = self.encoder.limit(checkpoint), self.encoder.whole
         backend = backends.choose(checkpoint, self.encoder.wanted, progress)
-        key = replace(self.encoder, backend=backend, declared=False).store_key(checkpoint)
-        store = ShardStore(digest(FORMAT, key, icu_version))
+        parts = checkpoint.revision, str(limit), str(whole), icu_version
+        store = ShardStore(digest(FORMAT, *parts, *backends.key_parts(backend)))
 
         def compute(missing: list[str]) -> Iterator[Embedded]:
             progress("Loading the model", 0, 1)

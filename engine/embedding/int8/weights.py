@@ -116,7 +116,7 @@ def read_weights(folder: Path, config: dict[str, Any]) -> Weights:
         return get(f"{name}.weight"), get(f"{name}.bias")
 
     positions = get("embeddings.position_embeddings.weight")
-    if f"{prefix}embeddings.token_type_embeddings.weight" in tensors:
+    if config["model_type"] not in ("mpnet", "distilbert"):
         positions = positions + get("embeddings.token_type_embeddings.weight")[0]
     relative = config["model_type"] == "mpnet"
     inputs = Inputs(
