@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -14,6 +15,7 @@ from .inputs import known_mean
 from .seeds import Seed
 
 COMMON_WORDS = 500
+_fold = lru_cache(maxsize=65536)(fold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ def keyword_vectors(seeds: Sequence[Seed], words: Iterable[Floats]) -> KeywordVe
 
 
 def words_of(text: str, spans: Ints) -> list[str]:
-    return [fold(text[start:end]) for start, end in spans.tolist()]
+    return [_fold(text[start:end]) for start, end in spans.tolist()]
 
 
 def occurrences(keywords: Sequence[str], texts: Sequence[list[str]]) -> np.ndarray:

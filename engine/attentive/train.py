@@ -30,7 +30,7 @@ def train(
 ) -> Iterator[tuple[Epoch, Floats]]:
     """Change the model in place. Yields a record and p_kj, before training and after each epoch."""
     recipe, N = model.recipe, len(model.cc)
-    sgd = torch.optim.SGD(model.parameters(), recipe.learning_rate, recipe.momentum)
+    velocity = [torch.zeros_like(theta) for theta in model.parameters()]
     parts = 2 * recipe.epochs + 1
 
     first = None if votes is None else votes.argmax(axis=1)
@@ -54,7 +54,7 @@ def train(
             report(STAGE, done, len(batches))
             seen = [drop_words(documents[k], recipe.word_dropout, rng) for k in batch]
             fixed = torch.from_numpy(t_hat[batch]) if held else None
-            losses.append(step(model, seen, fixed, sgd))
+            losses.append(step(model, seen, fixed, velocity))
 
         before = p.argmax(axis=1)
         p, d = read(model, documents, None, within(progress, STAGE, 2 * epoch + 2, parts))
@@ -69,9 +69,12 @@ def step(
     model: AttentiveModel,
     batch: Sequence[Document],
     t_hat: torch.Tensor | None,
-    sgd: torch.optim.SGD,
+    velocity: Sequence[torch.Tensor],
 ) -> float:
-    """One step of SGD on the NLL. Without given targets, the batch supplies its own."""
+    """One step of SGD on the NLL. Without given targets, the batch supplies its own.
+
+    The update is written out, since torch.optim imports a compiler, which takes seconds.
+    """
     recipe, trace = model.recipe, model(batch)
     p_k = trace.p_kj
     t_hat = p_k.argmax(dim=1) if t_hat is None else t_hat
@@ -79,13 +82,14 @@ def step(
     surest = p_k.gather(1, t_hat[:, None])[:, 0].topk(L).indices
     NLL = nll_loss(p_k[surest].clamp_min(1e-30).log(), t_hat[surest])
 
-    sgd.zero_grad()
+    model.zero_grad()
     NLL.backward()
     if recipe.update == "words":
         model.cc.grad.zero_()
     if recipe.max_gradient:
         torch.nn.utils.clip_grad_norm_(model.parameters(), recipe.max_gradient)
-    sgd.step()
+    for theta, v in zip(model.parameters(), velocity, strict=True):
+        theta.data -= recipe.learning_rate * v.mul_(recipe.momentum).add_(theta.grad)
     if recipe.update == "words":
         move_to_words(model, batch, trace, t_hat.numpy())
     return NLL.item()

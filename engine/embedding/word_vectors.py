@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from .tokens import encode_one
 FORMAT = "word vectors 1"
 MAX_WORDS = 2000  # of a document that is read whole
 TEXTS_AT_ONCE = 1024
+TEXTS_MAPPED = 128  # then their shards are closed, since what was read of them counts as memory
 UNKNOWN = ("[UNK]", "<unk>")
 
 
@@ -63,8 +65,10 @@ class Contextual:
                 progress("Reading the words", done := done + work[i], total)
 
         entries = store.fetch(texts, compute, progress, self.keep)
-        for entry in map(entries.__getitem__, texts):
-            yield np.array(open_shard(entry.shard)[0, entry.start : entry.start + entry.rows])
+        for i, entry in enumerate(map(entries.__getitem__, texts)):
+            if i % TEXTS_MAPPED == 0:
+                opened = cache(open_shard)
+            yield np.array(opened(entry.shard)[0, entry.start : entry.start + entry.rows])
 
 
 def _embed(

@@ -9,7 +9,7 @@ import torch
 
 from engine.attentive.inputs import Document
 from engine.attentive.model import HEADS, model_from, new_model, weights_of
-from engine.attentive.settings import PRESETS
+from engine.attentive.settings import PRESETS, Recipe
 from engine.attentive.train import most_confident, move_to_words, step, training_batches
 from tests.support import ROOT
 
@@ -93,11 +93,26 @@ def test_a_literal_step_is_plain_descent_on_the_l_surest_of_the_batch():
     loss = -model(batch).p_kj.max(dim=1).values.sort().values[-2:].log().mean()
     gradients = torch.autograd.grad(loss, list(model.parameters()))
     expected = [(t - 0.5 * g).detach() for t, g in zip(model.parameters(), gradients, strict=True)]
-    sgd = torch.optim.SGD(model.parameters(), recipe.learning_rate)
-    assert step(model, batch, None, sgd) == pytest.approx(loss.item(), abs=1e-5)
+    velocity = [torch.ones_like(theta) for theta in model.parameters()]  # which must not count
+    assert step(model, batch, None, velocity) == pytest.approx(loss.item(), abs=1e-5)
     for theta, wanted, gradient in zip(model.parameters(), expected, gradients, strict=True):
         assert gradient.any()
         np.testing.assert_allclose(theta.detach(), wanted, atol=1e-5)
+
+
+def test_steps_with_momentum_are_those_of_torchs_optimiser():
+    recipe, t_hat = Recipe(max_gradient=0), torch.zeros(4, dtype=torch.int64)
+    ours, theirs = (network(np.random.default_rng(1), recipe) for _ in "12")
+    batch = documents(np.random.default_rng(1))
+    velocity = [torch.zeros_like(theta) for theta in ours.parameters()]
+    sgd = torch.optim.SGD(theirs.parameters(), recipe.learning_rate, recipe.momentum)
+    for _ in range(3):
+        step(ours, batch, t_hat, velocity)
+        sgd.zero_grad()
+        (-theirs(batch).p_kj[:, 0].log().mean()).backward()
+        sgd.step()
+    for name, theta in weights_of(ours).items():
+        np.testing.assert_allclose(theta, weights_of(theirs)[name], atol=1e-5)
 
 
 def test_literal_batches_are_random_and_sorted_ones_save_padding():
