@@ -44,9 +44,9 @@ def fit_notices(labels: Ints, fits: np.ndarray, settings: GuideSettings) -> Iter
         own = fits[labels == j]
         if len(own) >= MIN_JUDGED and own.mean() < FEW_FIT:
             yield warning(
-                f"Only {own.sum():,} of the {len(own):,} documents in '{settings.seeds[j].name}' "
-                "have anything to do with a seed. The rest are there for want of a better "
-                "place. Add a seed for them, or change its keywords."
+                f"Most documents in '{settings.seeds[j].name}' have nothing to do with its seed "
+                f"({(~own).sum():,} of {len(own):,}). They are there for want of a better place. "
+                "Add a seed for them, or change its keywords."
             )
     count = counted(int((~fits).sum()), "document fits", "documents fit")
     yield (warning if fits.mean() < MOST_FIT else note)(
