@@ -69,7 +69,7 @@ elif read := request(
     own = int(read.p.argmax())
     choices = {OWN: "Its own cluster", NONE: "Nothing"} | dict(enumerate(names))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(width="stretch"):
+        with st.container(width=700):
             if read.fits_seed:
                 say.note(
                     f"{about} is placed in {names[own]}, with confidence {read.confidence:.2f}."
@@ -94,7 +94,7 @@ elif read := request(
         )
     shown = [own if first == OWN else first, *([] if second == NONE else [second])]
     panels = st.container(horizontal=True, gap="medium", key="panels")
-    for j in shown:
+    for j in dict.fromkeys(shown):
         with panels.container():
             st.html(word_cards([f"Read as {names[j]}: probability {read.p[j]:.2f}"], [[]], [j]))
             st.html(shaded(text, read, j, guided.limit) + legend(j))
@@ -102,12 +102,9 @@ elif read := request(
         draw(
             probability_chart(read.p, names),
             "How the readings compare. These sum to 1 for any text, so **confidence** is the "
-            "highest of them, lowered if the text has little to do with the seeds.",
+            "highest of them, lowered if the text has little to do with that seed.",
             "probabilities",
         )
-    st.caption(
-        "The figure and bar before a sentence are its α. Point at a word for its exact value."
-    )
     if text != written:
         with st.expander(
             "The model read it without its clutter, or read a near copy. See it as written"

@@ -50,9 +50,11 @@ class Trained:
         """
         x = document_means(documents)
         if self.relevance:
-            z, fit, fits_seed = self.relevance.judge(np.array([d.mean for d in documents]), x)
+            means = np.array([document.mean for document in documents])
+            z, known = self.relevance.scores(means), means.any(axis=1)
             p = with_empty_seeds(p, z, self.relevance.bars, self.weights["in_use"])
-            return p, p.max(axis=1) * fit, fits_seed
+            fit, fits_seed = self.relevance.judge(z, x, p.argmax(axis=1))
+            return p, p.max(axis=1) * fit * known, fits_seed & known
         j = p.argmax(axis=1)
         fit = (1 + (x * self.anchors[j]).sum(axis=1) / self.typical[j]) / 2
         return p, p.max(axis=1) * fit.clip(0, 1) * x.any(axis=1), np.ones(len(p), dtype=bool)

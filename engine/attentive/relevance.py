@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,14 +19,6 @@ MAX_SPREAD = 0.25  # of the cosines to common words; more means that they are fe
 NEIGHBOURS, TEXTS_PER_NEIGHBOUR = 16, 16
 
 
-class Judgement(NamedTuple):
-    """Of n texts."""
-
-    scores: Floats  # (n, N)
-    fit: Floats  # (n,) from 0 to 1; it multiplies the confidence
-    fits_seed: np.ndarray  # (n,)
-
-
 @dataclass(frozen=True, eq=False)
 class Relevance:
     """All that judging a text needs, from the keywords and the m texts that trained."""
@@ -38,7 +29,7 @@ class Relevance:
     common: Floats  # (words, width) the corpus's common words, which stand for chance
     x: Floats  # (m, d_model) the texts' directions
     z: Floats  # (m, N) their `scores`
-    likeness: Floats  # (m,) of each to the texts that are most clearly a seed's; 1 is typical
+    likeness: Floats  # (m,) of each one's neighbourhood to a seed's clearest texts; 1 is typical
     bars: Floats  # (N,) the score above which a seed that training left empty takes a text
 
     def scores(self, means: Floats) -> Floats:
@@ -53,18 +44,18 @@ class Relevance:
         spread = np.sqrt(np.mean((x @ self.common.T) ** 2, axis=1, keepdims=True))
         return np.stack(cosines, axis=1) / spread.clip(1e-6, MAX_SPREAD)
 
-    def judge(self, means: Floats, x: Floats) -> Judgement:
-        """A text fits if it and its neighbours are near a seed's keywords, or like texts that are.
+    def judge(self, z: Floats, x: Floats, labels: Ints) -> tuple[Floats, np.ndarray]:
+        """How well each text fits its own cluster's seed, from 0 to 1, and whether it fits any.
 
+        A text fits if it and its neighbours are near a seed's keywords, or like texts that are.
         The second finds a match report that never says "game". One that is very near the
         keywords needs no neighbours.
         """
-        z, near = self.scores(means), _neighbours(x, self.x)
-        related = ((z + self.z[near].mean(axis=1)) / 2).max(axis=1)
-        like, alone = self.likeness[near].mean(axis=1), (z.max(axis=1) - CLEAR) / (CERTAIN - CLEAR)
-        fit = np.maximum(like.clip(0, 1) * (1 + related.clip(0, 1)) / 2, alone.clip(0, 1))
-        fits, known = (related >= RELATED) | (like >= LIKE_ENOUGH) | (alone > 0), means.any(axis=1)
-        return Judgement(z, fit * known, fits & known)
+        near, own = _neighbours(x, self.x), (np.arange(len(z)), labels)
+        related, like = (z + self.z[near].mean(axis=1)) / 2, self.likeness[near].mean(axis=1)
+        alone = (z - CLEAR) / (CERTAIN - CLEAR)
+        fit = np.maximum(like.clip(0, 1) * (1 + related[own].clip(0, 1)) / 2, alone[own].clip(0, 1))
+        return fit, ((related >= RELATED) | (alone > 0)).any(axis=1) | (like >= LIKE_ENOUGH)
 
 
 def fit_relevance(
@@ -87,8 +78,8 @@ def fit_relevance(
 
     shared_z = z[near].mean(axis=1)
     clearly = (shared_z - RELATED).clip(0) * _leads(shared_z)
-    cosines = (x @ unit(clearly.T @ x).T).max(axis=1)
-    typical = max(MIN_TYPICAL, float(np.quantile(cosines[near].mean(axis=1), TYPICAL_QUANTILE)))
+    cosines = (x @ unit(clearly.T @ x).T).max(axis=1)[near].mean(axis=1)
+    typical = max(MIN_TYPICAL, float(np.quantile(cosines, TYPICAL_QUANTILE)))
     # Above every text that trained, so that reading one of them again gives its cluster.
     bars = np.maximum(CLEAR, (z * _leads(z)).max(axis=0) + 0.01)
     return replace(partly, z=z, likeness=cosines / typical, bars=bars)

@@ -53,8 +53,11 @@ def choose_document(result: EditedRun[GuidedRun], disabled: bool) -> int | None:
         linked.store("row", shown)
 
     def narrowing(name: str, value: Any) -> dict[str, Any]:
-        store = widgets().update
-        return bound(name, value, lambda new: store({name: new, "row": None})) | quiet
+        def narrow(new: Any) -> None:
+            _forget("row", *(FILTERS if name == QUERY else ()))  # a search begins with every text
+            widgets()[name] = new
+
+        return bound(name, value, narrow) | quiet
 
     def step(new: int) -> None:
         linked.store("row", int(numbers[documents[new - 1]]))
@@ -67,7 +70,7 @@ def choose_document(result: EditedRun[GuidedRun], disabled: bool) -> int | None:
         "In",
         range(ALL, len(names)),
         format_func=lambda j: "All clusters" if j == ALL else names[j],
-        width=190,
+        width=180,
         **narrowing("within", within),
     )
     if shown is None:

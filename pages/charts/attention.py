@@ -11,8 +11,8 @@ DARKEST = 3  # times an even share of its sentence
 STRONGEST_TINT = 0.54  # text keeps a contrast of 4.5 on it, in every colour and both themes
 UNREAD_SHOWN = 1500  # characters
 STYLE = """<style>
-.reading {line-height: 1.8; overflow-wrap: anywhere}
-.reading .sentence {display: grid; grid-template-columns: 2rem 3.5rem 1fr; gap: .4rem;
+.reading {font-size: 1.15rem; line-height: 1.8; overflow-wrap: anywhere}
+.reading .sentence {display: grid; grid-template-columns: 2.2rem 3.5rem 1fr; gap: .4rem;
   align-items: baseline; padding: .15rem 0}
 .reading small {opacity: .75; font-variant-numeric: tabular-nums}
 .reading .track {height: .6rem; background: rgba(128,128,128,.15)}
@@ -36,7 +36,10 @@ def _tint(j: int, evenness: float) -> str:
 def legend(j: int) -> str:
     steps = ((1, "1×"), (2, "2×"), (DARKEST, f"{DARKEST}× or more"))
     swatches = " ".join(f'<span style="{_tint(j, times)}">{said}</span>' for times, said in steps)
-    return f'<div class="key">α, in even shares of the sentence: {swatches}</div>'
+    return (
+        f'<div class="key">A word’s α, in even shares of its sentence: {swatches}<br>Point at a '
+        "word for its exact value. The figure and bar before a sentence are the sentence’s α.</div>"
+    )
 
 
 def shaded(text: str, read: Explanation, j: int, limit: str) -> str:

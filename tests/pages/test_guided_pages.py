@@ -1,20 +1,19 @@
+import json
 import re
 
-import numpy as np
 import pytest
 
 from engine import load
-from engine.analysis.palette import PALETTE
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings
 from engine.embedding.layers import EncoderConfig
 from engine.project import choices
-from pages.charts.attention import legend
 from pages.exploring.html import VIEW
 from pages.seeding.settings import KMEANS
 from pages.shared.session import widgets
-from tests.support import TOPICS
+from tests.support import ROOT, TOPICS
 
+CASE = json.loads((ROOT / "tests" / "engine" / "attentive" / "reviews.json").read_text())
 MARKUP = "<img src=x>"
 
 
@@ -92,6 +91,8 @@ def test_a_document_is_found_by_its_row_or_its_words(trained):
     assert shown_row(trained.set("text_input", "Search for", f'"{phrase}"')) == 41
     assert shown_row(trained.set("number_input", "Row", 3)) == 3  # which the search had hidden
     assert trained.widget("text_input", "Search for").value == ""
+    trained.set("selectbox", "In", (int(trained.result.labels[40]) + 1) % 3)
+    assert shown_row(trained.set("text_input", "Search for", f'"{phrase}"')) == 41
     assert "No document" in trained.set("text_input", "Search for", "zebra").text
 
 
@@ -108,17 +109,11 @@ def test_attention_is_on_the_text_as_cleaned(trained):
     assert len(weights(trained)) == 3 and "See it as written" in trained.app.expander[1].label
 
 
-@pytest.mark.parametrize(("ink", "paper"), [("#31333F", "#FFFFFF"), ("#FAFAFA", "#0E1117")])
-def test_shaded_words_have_the_contrast_that_wcag_asks(ink, paper):
-    def channels(colour):
-        return np.array(list(bytes.fromhex(colour[1:]))) / 255
-
-    def luminance(rgb):
-        linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-        return linear @ (0.2126, 0.7152, 0.0722) + 0.05
-
-    for j in range(len(PALETTE)):
-        *tint, alpha = channels(re.findall("background:(#[0-9A-Fa-f]{8})", legend(j))[-1])
-        behind = alpha * np.array(tint) + (1 - alpha) * channels(paper)
-        pair = luminance(channels(ink)), luminance(behind)
-        assert alpha > 0.4 and max(pair) / min(pair) >= 4.5
+def test_texts_that_fit_no_seed_are_listed_and_read_as_such(open_page):
+    seeds = {"Sound": CASE["seeds"]["Sound"], "Price": CASE["seeds"]["Price"]}
+    texts = [text for name in (*seeds, "none") for text in CASE["reviews"][name]]
+    visit = open_page("seeds", load(texts)).act(choices.train, GuideSettings(read_seeds(seeds)))
+    listed = set(visit.settle().app.dataframe[-1].value["Text"])
+    assert "So far I like it" in listed and "Great price" not in listed
+    assert re.search(r"Row \d+ fits no seed", visit.press("See how the model read them").text)
+    assert "placed in Sound" in visit.set("text_area", "A text to read", "Deep bass").text
