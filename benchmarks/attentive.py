@@ -71,19 +71,16 @@ def trained(name: str, data: Corpus, settings: GuideSettings) -> dict[str, Any]:
     """One run. Its clock starts with the word vectors ready, and counts processor time."""
 
     def measure() -> dict[str, Any]:
-        words = [*texts_of(data), *settings.keywords]
-        next(source_of(settings).vectors(words, silent))
+        texts = texts_of(data)
+        next(source_of(settings).vectors([*texts, *settings.keywords], silent))
         began = time.process_time()
-        guided: Guided = run_guided.function(
-            texts_of(data), settings, progress=silent
-        )  # never kept
+        guided: Guided = run_guided.function(texts, settings, progress=silent)  # never kept
         return {
             "seconds": time.process_time() - began,
             "peak_gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
             "accuracy": accuracy(data, settings, guided.partition.labels),
             "marked": len(guided.misfits) / len(data),
             "largest": float(guided.partition.sizes.max() / len(data)),
-            "sizes": guided.partition.sizes.tolist(),
         }
 
     return kept(f"attentive {name} {settings.seed}", measure)

@@ -1,6 +1,6 @@
 """How fast textstrata is, with the time of each stage and peak memory.
 
-    python -m benchmarks.speed FOLDER [--rows encoder process app scale] [--repeats N] ...
+    python -m benchmarks.speed FOLDER [--rows encoder process guide app scale] [--repeats N] ...
 
 FOLDER holds bbc, agnews-4000, dbpedia-12000 and stackoverflow as `text,label` CSV. The peers need
 `pip install bertopic sentence-transformers`, and the app's rows need Chromium. Every timed run has
@@ -14,10 +14,16 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import hardware, table
-from benchmarks.timing import app, encoder, process, scale
+from benchmarks.timing import app, encoder, guide, process, scale
 from benchmarks.timing.measure import Plan, Row, Run
 
-GROUPS = {"encoder": encoder.rows, "process": process.rows, "app": app.rows, "scale": scale.rows}
+GROUPS = {
+    "encoder": encoder.rows,
+    "process": process.rows,
+    "guide": guide.rows,
+    "app": app.rows,
+    "scale": scale.rows,
+}
 
 
 def stages(run: Run) -> str:

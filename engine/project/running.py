@@ -69,8 +69,9 @@ def _ensemble(request: Request, units: Units, settings: Settings, progress: Prog
         for level, own in zip(levels.partitions, names, strict=True)
     )
     tree = Tree(tuple(named), levels.default)
+    encoder = settings.encoder.plain() if settings.method == "paper" else settings.encoder
     notices = (
-        *encoder_notices(units.texts, settings.encoder, progress),
+        *encoder_notices(units.texts, encoder, progress),
         *found.notices,
         *cut_notices(found.n_cut, len(units), f"{found.token_limit} tokens", can_read_on=True),
     )
@@ -94,11 +95,12 @@ def _guided(request: Request, units: Units, settings: GuideSettings, progress: P
         names = cluster_names(units.texts, labels, k, progress, question=question)
         clustering = Clustering(labels, confidence, names)
     sampled = f"The model trained on a random sample of {found.n_trained:,} texts, then read all."
-    can_read_on = not (settings.vectors or settings.encoder.whole)
+    encoder = settings.encoder.plain()  # words are not pooled, and have no prompt
+    can_read_on = not (settings.vectors or encoder.whole)
     notices = (
         *found.notices,
         *cut_notices(found.n_cut, len(units), found.limit, can_read_on),
-        *(() if settings.vectors else encoder_notices(units.texts, settings.encoder, progress)),
+        *(() if settings.vectors else encoder_notices(units.texts, encoder, progress)),
         *([note(sampled)] if found.n_trained < units.texts.n_distinct else ()),
     )
     return GuidedRun(
