@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.values import are_years, dates, numbers
+from ..corpus.values import are_years, numbers
 
 IDENTIFIER = re.compile(r"\s*(?:\+|-?0\d|\d{10,}\s*$|\d+[eE]\d)")
 """Such as 007, a telephone number or a product code, which a number would alter."""
@@ -15,11 +15,14 @@ EXCEL_EPOCH = np.datetime64("1900-03-01")  # its earlier dates are a day out, or
 DAY, MOMENT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
 
 
-def typed(cells: Sequence[str]) -> tuple[list[Any], str | None]:
-    """A column's values, and Excel's format for them. What is no number or date stays as it is."""
+def typed(cells: Sequence[str], moments: np.ndarray | None) -> tuple[list[Any], str | None]:
+    """A column's values, and Excel's format for them. What is no number or date stays as it is.
+
+    `moments` are its dates as the findings read them, if it holds dates.
+    """
     if (values := numbers(cells)) is not None:
         return _numbers(cells, values)
-    if are_years(cells) or (moments := dates(cells)) is None:
+    if moments is None or are_years(cells):
         return list(cells), None
     fits = ~np.isnat(moments) & (moments >= EXCEL_EPOCH)
     return _where(fits, moments.tolist(), cells), date_format(moments[fits])

@@ -83,8 +83,7 @@ class Handover:
 
     def side_quote(self, cluster: int, side: int) -> Quote | None:
         """One that speaks for a cluster's praise, or for its complaints."""
-        assert self.found.tone
-        among, lean = self.found.tone.documents(cluster, side), 1 if side == PRAISE else -1
+        among, lean = self.found.surest(cluster, side), 1 if side == PRAISE else -1
         return next(iter(self._safe_quotes(cluster, among, 1, lean)), None)
 
     @cached_property

@@ -65,7 +65,7 @@ def tone_reading(found: Findings) -> str:
             f"An estimate: a small English sentiment model read each {read}. It knows only praise "
             f"and complaint, so it takes a side on plain statements too. Between "
             f"{UNSURE[0]:.0%} and {UNSURE[1]:.0%} it counts as unsure."
-        )
+        ) + (f" A {found.noun} whose ratings say otherwise is not ranked." if found.rated else "")
     sides, values, words = tones(score.scale, score.best), score.scale.values, score.scale.words
 
     def named(side: int) -> str:

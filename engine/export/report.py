@@ -12,11 +12,12 @@ from ..core.wording import counted
 from ..project.findings import counted_documents
 from ..project.grouping import EditedRun
 from ..project.pipeline.views import document_map
-from ..project.quotes import quotable
+from ..project.quotes import Quote, quotable
 from ..project.unusual import small_groups, unusual_units
 from ..runtime.files import atomic
 from . import command, drawing, method
 from .drawing import quiet, short, together
+from .greyed import greyed
 from .handover import Handover, hand_over
 from .report_findings import MAX_SECTIONS, sections
 from .report_style import STYLE
@@ -40,11 +41,9 @@ def report_html(result: EditedRun, progress: Progress = silent) -> str:
     """It has a map if the result has one."""
     handover, corpus = hand_over(result, progress), result.corpus
     title = f"Findings from {short(corpus.table.name, 120)}"
-    warnings = [escape(one.message) for one in handover.notices if one.severity == "warning"]
     parts = [
         f"<h1>{title}</h1>",
         f"<p>“{escape(corpus.title)}”: {escape(method.scope(handover))}</p>",
-        f'<p class="warning">{"<br>".join(warnings)}</p>' if warnings else "",
         *sections(handover),
         *_levels(handover),
         *_clusters(handover),
@@ -102,22 +101,24 @@ def _clusters(handover: Handover) -> list[str]:
     parts = [f"<h2>Each {found.noun}{' in its own words' if handover.has_texts else ''}</h2>"]
     if len(found.order) > MAX_SECTIONS:
         parts.append(quiet(f"The {MAX_SECTIONS} largest. The workbook has all."))
+    parts.append('<div class="cards">')
     for c in found.order[:MAX_SECTIONS]:
         facts = [f"{counted(found.counts[c], 'document')} ({percent(found.shares[c])})"]
+        if c in handover.result.marks:
+            facts.append(handover.result.marks[c].title)
         if c in handover.parents:
             facts.append(f"part of “{handover.parents[c]}”")
         profile, own = handover.profiles.get(c), handover.quotes(c)
         if profile and profile.keywords:
             facts.append(", ".join(profile.keywords[:MAX_KEYWORDS]))
-        about = profile.description if profile else ""
-        is_new = about and not any(about.strip("….") in quote.text for quote in own)
-        line = f'<p dir="auto">{escape(about)}</p>' if is_new else ""
-        quotes = "".join(_quotation(quote.text, quote.row) for quote in own)
+        is_written = c in handover.result.clustering.descriptions  # else it is one more quote
+        line = f'<p dir="auto">{escape(profile.description)}</p>' if profile and is_written else ""
+        quotes = "".join(_quotation(one.text, one.row, _as_written(handover, one)) for one in own)
         parts.append(
             f'<section id="cluster-{c}" style="border-color:{found.colour(c)}">'
             f"<h3>{escape(found.names[c])}</h3>{quiet(' · '.join(facts))}{line}{quotes}</section>"
         )
-    return parts
+    return [*parts, "</div>"]
 
 
 def _small_groups(handover: Handover, result: EditedRun, progress: Progress) -> list[str]:
@@ -144,9 +145,17 @@ def _small_groups(handover: Handover, result: EditedRun, progress: Progress) -> 
     ]
 
 
-def _quotation(text: str, row: int) -> str:
+def _as_written(handover: Handover, quote: Quote) -> str:
+    """Not where contacts are masked: what cleaning cut is often a signature."""
+    if quote.original == quote.text or handover.result.findings.mask:
+        return ""
+    original = greyed(quote.original, handover.result.units.cleaner, 1500)
+    return f'<details><summary class="quiet">As written</summary><div>{original}</div></details>'
+
+
+def _quotation(text: str, row: int, more: str = "") -> str:
     where = f'<span class="quiet">Row {row + 1:,}</span>'
-    return f'<blockquote dir="auto">{short(text, 400)} {where}</blockquote>'
+    return f'<blockquote dir="auto">{short(text, 400)} {where}{more}</blockquote>'
 
 
 def _map(handover: Handover, result: EditedRun) -> list[str]:

@@ -9,7 +9,7 @@ from ..analysis.findings.headlines import decimals, nothing_found, percent
 from ..analysis.findings.scores import COMPLAINT, PRAISE
 from ..analysis.findings.statistics import MIN_BASE, Marks
 from . import drawing, method
-from .drawing import ARROWS, TONES, marked, quiet, short, stack, swatch, table, together
+from .drawing import ARROWS, TONES, marked, quiet, short, stack, swatch, table
 from .handover import Handover
 
 MAX_ROWS = 30  # in a table; the workbook has every cluster
@@ -20,7 +20,7 @@ MAX_SECTIONS = 100
 
 def sections(handover: Handover) -> list[str]:
     parts = (_headlines, _sizes, _tone, _cost, _segments, _trend)
-    return [together(*part(handover)) for part in parts]
+    return [html for part in parts for html in part(handover)]
 
 
 def _linked(found: Findings, cluster: int, html: str) -> str:
@@ -49,7 +49,12 @@ def _headlines(handover: Handover) -> list[str]:
         for one in handover.headlines
     )
     nothing = nothing_found(found)
-    return [f'<ul class="findings">{items}</ul>', f"<p>{escape(nothing)}</p>" if nothing else ""]
+    warnings = [escape(one.message) for one in handover.notices if one.severity == "warning"]
+    return [
+        f'<ul class="findings">{items}</ul>',
+        f"<p>{escape(nothing)}</p>" if nothing else "",
+        f'<p class="warning">{"<br>".join(warnings)}</p>' if warnings else "",
+    ]
 
 
 def _sizes(handover: Handover) -> list[str]:
@@ -85,9 +90,9 @@ def _tone(handover: Handover) -> list[str]:
 
     lists = "".join(
         f"<div><h3>{swatch(TONES[side], title)}</h3>"
-        f"<ol>{''.join(item(c, side) for c in tone.ranked(side)[:MAX_SIDE])}</ol></div>"
+        f"<ol>{''.join(item(c, side) for c in found.leaning(side)[:MAX_SIDE])}</ol></div>"
         for side, title in ((PRAISE, "Most praised"), (COMPLAINT, "Most complained of"))
-        if tone.ranked(side)
+        if found.leaning(side)
     )
     shown, more = _shown(found, tone.marked.any(axis=1))
     rows = [
@@ -170,20 +175,21 @@ def _trend(handover: Handover) -> list[str]:
     found = handover.found
     if not (trend := found.trend):
         return []
-    (shown, more), labels, shares = _shown(found, trend.marked), trend.labels, trend.shares
+    (shown, more), drawn = _shown(found, trend.marked), trend.drawn
+    labels, shares, small = trend.labels[drawn], trend.shares[:, drawn], trend.bases < MIN_BASE
     rows = [
         [
             _named(found, c),
-            drawing.spark(shares[c], trend.bases < MIN_BASE, labels, found.colour(c)),
+            drawing.spark(shares[c], small[drawn], labels, found.colour(c)),
             percent(trend.before[c]),
             ("*" if trend.follows_mix[c] else "")
             + marked(percent(trend.after[c]), trend.directions[c]),
-            f'<span class="quiet">{escape(labels[trend.cut[c]])}</span>',
+            f'<span class="quiet">{escape(trend.labels[trend.cut[c]])}</span>',
         ]
         for c in found.ranked(trend.change)
         if c in shown
     ]
-    span = f"Share by {trend.period}, {labels[0]} to {labels[-1]}"
+    span = f"By {trend.period}, {labels[0]} to {labels[-1]}"
     bars = f" Each row has its own scale. A {trend.period} of under {MIN_BASE} documents is grey."
     return [
         "<h2>What is changing?</h2>",

@@ -27,7 +27,7 @@ circle {opacity: .75} a {color: inherit; text-decoration: none}
 .findings li {border-left: .3rem solid; padding: .1rem 0 .2rem 1rem; margin: .9rem 0}
 .findings b {display: block; color: #5d6470; font-size: .8rem}
 .pair {display: grid; grid-template-columns: repeat(auto-fit, minmax(280px, 1fr)); gap: 0 2rem}
-.pair ol {padding-left: 1.6rem; margin: .3rem 0} .pair li {margin-bottom: .5rem}
+.pair ol {padding-left: 2rem; margin: .3rem 0} .pair li {margin-bottom: .5rem}
 .pair .quiet {white-space: nowrap}
 .pair q {display: block; color: #5d6470; font-size: .875rem; line-height: 1.35}
 .tree {columns: 2 280px; font-size: .9rem} .tree ul {list-style: none; padding-left: 1.1rem}
@@ -36,10 +36,15 @@ circle {opacity: .75} a {color: inherit; text-decoration: none}
 section {border-left: .3rem solid; padding: .05rem 0 .05rem 1rem; margin: 1.4rem 0}
 section p {margin: .3rem 0}
 blockquote {margin: .35rem 0; padding: .35rem .8rem; background: #f5f6f8; border-radius: .4rem}
-blockquote span {white-space: nowrap}
+blockquote > span {white-space: nowrap} details div {white-space: pre-wrap}
 .warning {background: #fff6dd; padding: .5rem .9rem; border-radius: .4rem; font-size: .9rem}
 pre {background: #f5f6f8; padding: .8rem; border-radius: .4rem; white-space: pre-wrap}
-section, tr, li, svg, .together {break-inside: avoid} h2, h3, h2 + p {break-after: avoid}
-@page {margin: 16mm}
-@media print {html {font-size: 13px} body {font-size: 1rem; margin: 0; padding: 0; max-width: none}}
+section, tr, li, svg, .together, .pair {break-inside: avoid} h2, h3, h2 + p {break-after: avoid}
+@page {size: A4; margin: 16mm}
+@media print {
+  html {font-size: 12px} body {font-size: 1rem; margin: 0; padding: 0; max-width: none}
+  th, td {padding-block: .15rem} .heat td > span {padding: .1rem 0} .spark {height: 1.4rem}
+  details {display: none} h2 {margin-top: 1.8rem}
+  .cards {columns: 2; font-size: .9rem} .cards section {margin: 0 0 1rem}
+}
 """

@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..analysis.findings.statistics import MIN_BASE
 from ..core.errors import TextstrataError
+from ..project.findings import columns_of
 from ..runtime.files import atomic
 from . import method, sheets
 from .cells import EXCEL_EPOCH, date_format, typed
@@ -78,8 +79,8 @@ class _Writer:
         own, safe = self.handover.result.corpus, self.handover.safe
         columns, formats = [], []
         for name, cells in frame.items():
-            can_type = name in own.table.columns and name not in own.text_columns
-            values, number = typed(cells.tolist()) if can_type else (_values(cells), None)
+            read = columns_of(own).by_name.get(str(name))
+            values, number = typed(cells.tolist(), read.when) if read else (_values(cells), None)
             columns.append([safe(value) if isinstance(value, str) else value for value in values])
             formats.append(number)
         header = list(map(own.table.title, frame.columns))

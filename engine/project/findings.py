@@ -109,7 +109,7 @@ def findings_of(result: Grouping, polarity: Polarity | None = None) -> Findings:
     member, base = counted_documents(result)
     score = _score(corpus, chosen, member, base)
     table = _crosstab(corpus, chosen, member, base)
-    tone = _rated(corpus, score, member, base)
+    tone = rated = _rated(corpus, score, member, base)
     if polarity:
         units = result.units.documents, result.labels
         tone = estimated_tone(member, *units, polarity.chance)
@@ -121,6 +121,7 @@ def findings_of(result: Grouping, polarity: Polarity | None = None) -> Findings:
         titles={name: corpus.table.title(name) for name in corpus.table.columns},
         score=score,
         tone=tone,
+        rated=rated,
         colour=result.colour,
         crosstab=table,
         trend=_trend(corpus, chosen, member, base, table),

@@ -16,6 +16,7 @@ from .grouping import EditedRun, Grouping
 
 QUOTES = 3
 MAX_WEIGHED = 50
+CLAUSE_WEIGHT = 0.8  # a passage that starts in mid-sentence reads badly alone
 SHORT, LONG = 60, 200  # characters; a shorter text says little, and a longer one must be cut
 
 
@@ -95,6 +96,9 @@ class Quotes:
         central = 1 + np.einsum("ij,ij->i", x, centres[result.labels])
         length = np.array([len(text) for text in result.units.texts])
         readable = np.minimum(1, np.minimum(length / SHORT, LONG / length)) ** 0.25
+        if (spans := result.units.spans) is not None:
+            is_clause = (spans[:, 0] > 0) & [text[:1].islower() for text in result.units.texts]
+            readable[is_clause] *= CLAUSE_WEIGHT
         keys = [-central * np.sqrt(result.confidence) * readable]
         if column := in_use(result.corpus, result.findings).rank_by:
             scale = columns_of(result.corpus).by_name[column].scale

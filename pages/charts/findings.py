@@ -138,7 +138,8 @@ def change_mark(trend: Trend, cluster: int) -> str:
 def trend_chart(found: Findings, trend: Trend, shown: list[int]) -> go.Figure:
     """A small chart for each cluster: on one chart, their lines would hide one another."""
     across = min(ACROSS, len(shown))
-    down, small = -(-len(shown) // across), trend.bases < MIN_BASE
+    down, span = -(-len(shown) // across), trend.drawn
+    small = trend.bases[span] < MIN_BASE
     chart = figure("", "", 110 + 160 * down).set_subplots(
         down,
         across,
@@ -147,19 +148,19 @@ def trend_chart(found: Findings, trend: Trend, shown: list[int]) -> go.Figure:
         y_title=f"Share of a {trend.period}'s documents",
         vertical_spacing=0.42 / down,
     )
-    starts, shares = trend.starts.astype(str).tolist(), trend.shares
+    starts, shares = trend.starts.astype(str).tolist(), trend.shares[:, span]
     for i, c in enumerate(shown):
         place, cut = (i // across + 1, i % across + 1), trend.cut[c]
-        cells = zip(trend.labels, trend.counts[c], trend.bases, strict=True)
+        cells = zip(trend.labels[span], trend.counts[c, span], trend.bases[span], strict=True)
         bars = go.Bar(
-            x=starts,
+            x=starts[span],
             y=shares[c],
             marker_color=np.where(small, FAINT, found.colour(c)).tolist(),
             hovertext=[f"{label}: {count:,} of {base:,}" for label, count, base in cells],
             hovertemplate="%{hovertext} (%{y:.1%})<extra></extra>",
         )
         steps = go.Scatter(
-            x=[starts[0], starts[cut - 1], starts[cut], starts[-1]],
+            x=[starts[t] for t in (span.start, cut - 1, cut, span.stop - 1)],
             y=np.repeat([trend.before[c], trend.after[c]], 2),
             mode="lines",
             line={"color": LINE, "shape": "hvh", "width": 2},

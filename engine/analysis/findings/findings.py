@@ -116,6 +116,8 @@ class Findings:
     """Each column's name for a reader."""
     score: Score | None = None
     tone: Tone | None = None
+    rated: Tone | None = None
+    """The tone by the score, which is `tone` too unless that is an estimate."""
     crosstab: Crosstab | None = None
     trend: Trend | None = None
     notices: tuple[Notice, ...] = ()
@@ -150,6 +152,25 @@ class Findings:
         """So many clusters, the marked ones and then the largest, in order of size."""
         first = self.order if marked is None else sorted(self.order, key=lambda c: not marked[c])
         return [c for c in self.order if c in first[:count]]
+
+    def leaning(self, side: int) -> list[int]:
+        """As `Tone.ranked`, without an estimate that the scores clearly contradict.
+
+        The model takes "nothing could have been better" for a complaint.
+        """
+        ranked = self.tone.ranked(side) if self.tone else []
+        if not (self.score and self.rated) or self.rated is self.tone:
+            return ranked
+        effects, is_high = self.score.effects, (self.score.best == "high") == (side == PRAISE)
+        against = (effects.overall - effects.mean) * (1 if is_high else -1) > effects.margin
+        return [c for c in ranked if not against[c]]
+
+    def surest(self, cluster: int, side: int) -> Ints:
+        """A cluster's documents on one side: those whose rating agrees, if any does."""
+        assert self.tone
+        own = self.tone.documents(cluster, side)
+        agreed = np.intersect1d(own, (self.rated or self.tone).documents(cluster, side))
+        return agreed if len(agreed) else own
 
     def documents(self, cluster: int) -> Ints:
         return self.member[:, [cluster]].nonzero()[0]

@@ -111,7 +111,7 @@ def _sides(found: Findings, side: int) -> Iterator[Headline]:
     topic, verb = ("Praise", "praise") if side == PRAISE else ("Complaint", "complaints")
     how = "read as" if tone.is_estimate else "are rated as"
     estimate = " This is a model's estimate." if tone.is_estimate else ""
-    for c in tone.ranked(side):
+    for c in found.leaning(side):
         if tone.marked[c, side]:
             sentence = (
                 f"“{found.names[c]}” draws {verb}: {tone.counts[c, side]:,} of its documents "

@@ -14,6 +14,7 @@ LENGTHS = {"hour": ("h", 1), "day": ("D", 1), "week": ("D", 7), "month": ("M", 1
 LENGTHS |= {"quarter": ("M", 3), "year": ("Y", 1), "decade": ("Y", 10), "century": ("Y", 100)}
 SHIFTS = {"week": 3, "century": 70}  # time counts from a Thursday in 1970
 FEWEST, USUAL, MAX_PERIODS = 6, 24, 120
+MAX_STRAY = 0.03  # of the documents
 CUTS = (0.5, 0.25, 0.75)  # shares of the documents that lie before each turning point tried
 
 
@@ -45,6 +46,14 @@ class Trend:
     @property
     def directions(self) -> Ints:
         return directions(self.marked, self.after, self.before)
+
+    @property
+    def drawn(self) -> slice:
+        """The periods of a chart: without a thin tail of stray dates at either end."""
+        full = np.flatnonzero(self.bases >= MIN_BASE)
+        span = slice(full[0], full[-1] + 1) if len(full) > 1 else slice(0, len(self.bases))
+        is_most = self.bases[span].sum() >= (1 - MAX_STRAY) * self.bases.sum()
+        return span if is_most else slice(0, len(self.bases))
 
     @property
     def labels(self) -> list[str]:

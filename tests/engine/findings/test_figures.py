@@ -1,5 +1,7 @@
 """Every figure against pandas, SciPy or statsmodels, on documents with several themes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -175,3 +177,22 @@ def test_a_theme_that_is_rated_badly_is_not_among_the_praised_however_large():
     member = csc_array(np.repeat(np.eye(2), [100, 10], axis=0) > 0)
     tone = rated_tone(member, np.repeat([COMPLAINT, PRAISE], [40, 70]))
     assert (tone.ranked(PRAISE), tone.ranked(COMPLAINT)) == ([1], [0])
+
+
+def test_an_estimate_that_the_ratings_contradict_is_not_ranked():
+    """The model hears complaints in themes 0 and 1, and only 0 is rated low."""
+    documents, labels = HAS.nonzero()
+    tone = estimated_tone(FOUND.member, documents, labels, np.where(labels < 2, 0.0, 1.0))
+    happy = np.where(HAS[:, 1] & ~HAS[:, 0], 5, FRAME.rating)
+    rated = findings(HAS, FRAME.assign(rating=happy))
+    found = replace(rated, tone=tone, rated=rated.tone)
+    assert set(tone.ranked(COMPLAINT)) == {0, 1} and found.leaning(COMPLAINT) == [0]
+    assert (happy[found.surest(0, COMPLAINT)] <= 2).all()
+
+
+def test_a_chart_leaves_out_stray_dates_but_not_a_thin_corpus():
+    when = np.r_[FRAME.when.to_numpy()[1:], np.datetime64("2020-01-01")]
+    found = trends.trend(FOUND.member, "", when, "month", None)
+    assert found.labels[found.drawn] == found.labels[1:] and len(found.labels) == 13
+    daily = trends.trend(FOUND.member, "", when, "day", None)
+    assert daily.labels[daily.drawn] == daily.labels

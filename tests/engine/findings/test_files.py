@@ -74,6 +74,7 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
         "n": ("3", "-4.5"),
         "=f": ("=1+1", "<r>x</r>"),
         "day": ("31/01/2024", "unknown"),
+        "both": ("31/01/2024", "1/30/2024"),
         "rate": ("5%", "50%"),
         "phone": ("2079460958", "2079460959"),
         "long": ("x" * 40_000, "y"),
@@ -88,6 +89,7 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
     }
     assert found.pop("long")[0].endswith("holds no more]") and given.pop("long")
     typed = {"n": (3, -4.5), "day": (datetime(2024, 1, 31), "unknown"), "rate": (0.05, 0.5)}
+    typed["both"] = datetime(2024, 1, 31), datetime(2024, 1, 30)
     assert {name: found[name] for name in given} == given | typed
     for sheet in book:
         assert sheet.freeze_panes.endswith("2")
@@ -200,3 +202,13 @@ def test_with_nothing_left_to_count_both_files_are_still_written(tmp_path, tiny)
     result.report(tmp_path / "r.html", non_answers=False)
     result.workbook(tmp_path / "f.xlsx", non_answers=False)
     assert "Not counted: 4 more (non-answers)" in cells(tmp_path / "f.xlsx")
+
+
+def test_a_quote_is_clean_and_its_original_is_at_hand_unless_masked(tmp_path, tiny):
+    texts = [f"{text}\n\nKind regards,\nJo Bloggs" for text, _ in topic_rows()]
+    result, path = cluster(texts, k=3, model=tiny), tmp_path / "r.html"
+    assert not result.findings().quote_1.str.contains("Bloggs").any()
+    result.report(path)
+    assert re.search("As written.{0,400}Bloggs", path.read_text(), re.S)
+    result.report(path, mask=True)
+    assert "As written" not in path.read_text()
