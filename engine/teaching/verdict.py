@@ -14,7 +14,7 @@ TIE = 0.005  # two scores this close are printed alike
 ALIKE = 0.1  # raw layers this close leave a vote little to gain
 COSTS = {
     "refined": "Refining costs the layers {cost:.2f} on these texts: it draws each toward its "
-    "neighbours, which misleads where a text lies between two classes.",
+    "neighbours, which can mislead where a text lies between two classes.",
     "paper": "Whitening costs the layers {cost:.2f} on these texts: it gives weak directions the "
     "weight of strong ones, and with too large a d′ most of them are noise.",
 }

@@ -47,6 +47,7 @@ def confusion_chart(
     every = {"ticklabeloverflow": "allow", "tickfont": {"size": size}}
     chart.update_xaxes(every, tickvals=list(range(len(across))), ticktext=across)
     chart.update_xaxes(tilted(across), range=[-0.5, len(across) - 0.5])
+    chart.update_xaxes(tickangle=None if len(across) <= MAX_WITH_COUNTS else -90)
     chart.update_yaxes(every, tickvals=list(range(len(down))), ticktext=down)
     chart.update_yaxes(range=[len(down) - 0.5, -0.5])
     widths = [int(left + 10 + cell * len(across)) for cell in (least, max(least, most * 1.5))]

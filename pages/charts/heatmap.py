@@ -47,7 +47,9 @@ def heatmap_chart(
         marked = sorted(blocks, key=lambda block: -block.size)[:MAX_MARKED]
         outer = (level - depth - 0.25) * STRIP * n
         _strips(chart, marked, colours[level], outer, outer + 0.85 * STRIP * n)
-        width = 2.5 if blocks is view.named else 0.75
+        if level > view.named[0].level and len(blocks) > MAX_NAMED:
+            continue  # so many frames would hide the cells
+        width = 0.75 if blocks is not view.named else 2.5 if len(blocks) <= 12 else 1.25
         if level > view.tree.default:
             _frames(chart, marked, ON_SOLID, width)
         else:

@@ -146,9 +146,11 @@ def _sizing(box: str, meta: dict[str, Any]) -> str:
     """A chart's `layout.meta` may ask to be `square`, or to stay between two `widths`."""
     frame = f".st-key-{box} [data-testid=stFullScreenFrame]:has(.stPlotlyChart)"
     if meta.get("square"):
-        rule = "height: min(100cqw + 10px, 920px) !important; flex: none !important"
+        side = "max(790px, 100vh - 280px)"  # on a tall screen it fits under the page's heading
+        rule = f"height: min(100cqw + 10px, {side}) !important; flex: none !important"
         parts = f".st-key-{box} > :first-child, {frame} .stPlotlyChart"
-        return f".st-key-{box} {{container-type: inline-size}} {parts} {{{rule}}}"
+        outer = f"container-type: inline-size; max-width: {side}"
+        return f".st-key-{box} {{{outer}}} {parts} {{{rule}}}"
     if widths := meta.get("widths"):
         rule = "min-width: {}px; max-width: {}px".format(*widths)
         return f".st-key-{box} > :first-child {{overflow: auto hidden}} {frame} {{{rule}}}"

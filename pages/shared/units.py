@@ -13,7 +13,7 @@ from .documents import COLUMNS, document_table
 
 MAX_LISTED = 10_000
 LETTERS_LISTED = 2_000_000  # in all, since the browser is sent the whole list
-HEADER, ROW = 38, 66  # pixels; in a lower row Streamlit does not wrap a text
+HEADER, ROW, WRAPPED_ROW, LETTER = 38, 35, 66, 7  # pixels
 
 
 def unit_list(
@@ -21,19 +21,22 @@ def unit_list(
     clustering: Clustering,
     units: Ints,
     key: str,
-    rows: int = 5,
+    height: int = 370,
     is_narrow: bool = False,
 ) -> None:
-    """A list that shows so many rows at once, and a file of it in which nothing is cut short."""
+    """A list of at most this height, and a file of it in which nothing is cut short."""
     corpus, listed = result.unit_corpus, units[:MAX_LISTED]
     letters = min(2000, LETTERS_LISTED // max(1, len(listed)))
-    text = st.column_config.TextColumn(width=280 if is_narrow else 560)
+    table = document_table(corpus, clustering, listed, len(listed), letters)
+    width = 280 if is_narrow else 560
+    lines = table["Text"].str.len().quantile(0.9) * LETTER / width
+    row = WRAPPED_ROW if 1 < lines <= 3 else ROW  # longer texts would run into one another
     st.dataframe(
-        document_table(corpus, clustering, listed, len(listed), letters),
+        table,
         hide_index=True,
-        height=HEADER + ROW * min(rows, len(listed)),
-        row_height=ROW,
-        column_config=COLUMNS | {"Text": text},
+        height=min(height, HEADER + row * len(listed)),
+        row_height=row,
+        column_config=COLUMNS | {"Text": st.column_config.TextColumn(width=width)},
     )
     more = f", of which the first {MAX_LISTED:,} are listed" if len(units) > len(listed) else ""
     count = counted(len(units), result.unit_noun)

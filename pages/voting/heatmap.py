@@ -43,7 +43,7 @@ def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
             is_cut = st.toggle("Blank the pairs below τ", **linked("cut", False))
             tau_slider(tau, len(consensus.members), whole.removed(tau))
         named = tree.levels[view.named[0].level if view.zoom else result.run.tree.default]
-        unit_list(result, named, view.order, "block", 9 if tau is None else 5, is_narrow=True)
+        unit_list(result, named, view.order, "block", 600 if tau is None else 390, is_narrow=True)
     with picture:
         values = binned.after if is_cut else binned.before
         colours = [result.found_colours(level) for level in range(len(tree.levels))]

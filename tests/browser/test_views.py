@@ -58,7 +58,7 @@ def test_a_click_anywhere_in_a_block_lists_all_of_it_and_back_undoes_it(visit, t
 def test_the_heatmap_is_square_and_the_matrix_named_at_any_width(visit):
     page = visit("consensus?sample=news&method=paper&k=30")
     columns = int(page.get_by_test_id("stMetricValue").first.inner_text())
-    for width, least in ((800, 280), (1440, 540), (1920, 660)):
+    for width, least in ((800, 280), (1440, 540), (1920, 540)):
         page.set_viewport_size({"width": width, "height": 1000})
         page.reload()
         settle(page)
