@@ -25,6 +25,7 @@ LINE, MAX_LINES = 15, 8  # a row's height in points for each line, and the most 
 FORMATS = {"mean": "#,##0.00", "impact": "+0.000;-0.000;0.000", "p_value": "0.0000"}
 FORMATS |= {"share_change": "+0.0%;-0.0%;0.0%"}
 FILLS = {1: "#BFDDF0", -1: "#F6D7B8"}
+RIGHT: dict[str, Any] = {"align": "right", "indent": 2}  # clear of a filter's arrow
 CUT = "… [cut: a cell holds no more]"
 
 
@@ -116,7 +117,11 @@ class _Writer:
     ) -> None:
         sheet, widest = self.book.add_worksheet(name), PROSE if name == "Summary" else WIDEST
         widths = [_width(*pair, widest) for pair in zip(header, columns, strict=True)]
-        usual = [{"num_format": number or "General", "text_wrap": wraps} for number in formats]
+        places = [RIGHT if _holds_numbers(values) else {} for values in columns]
+        usual = [
+            {"num_format": number or "General", "text_wrap": wraps, **place}
+            for number, place in zip(formats, places, strict=True)
+        ]
         looks = [self.style(**style) for style in usual]
         sheet.freeze_panes(1, 1 if wraps else 0)
         sheet.autofilter(0, 0, len(columns[0]), len(header) - 1)
@@ -124,10 +129,10 @@ class _Writer:
         sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
         sheet.set_row(0, _height(header, [width - 3 for width in widths]))
-        bold = self.style(bold=True, text_wrap=True, bg_color="#EEF0F3", bottom=1)
+        bold = {"bold": True, "text_wrap": True, "bg_color": "#EEF0F3", "bottom": 1}
         for c, (title, width) in enumerate(zip(header, widths, strict=True)):
             sheet.set_column(c, c, width)
-            self._cell(sheet, 0, c, title, bold)
+            self._cell(sheet, 0, c, title, self.style(**bold, **places[c]))
         for r, row in enumerate(zip(*columns, strict=True)):
             if wraps:
                 sheet.set_row(r + 1, _height(row, widths, 25 if name == "Summary" else MAX_LINES))
@@ -152,6 +157,10 @@ def _values(cells: pd.Series) -> list[Any]:
     return cells.astype(object).where(cells.notna(), None).tolist()
 
 
+def _holds_numbers(values: list[Any]) -> bool:
+    return any(isinstance(value, int | float) for value in values)
+
+
 def _format(name: str, cells: pd.Series) -> str | None:
     if pd.api.types.is_datetime64_any_dtype(cells):
         return date_format(cells.to_numpy())
@@ -169,7 +178,7 @@ def _width(header: str, values: list[Any], widest: int) -> int:
         return len(str(value or ""))
 
     longest = max(map(length, set(values)), default=0)
-    return min(widest, max(NARROWEST, longest + 2, min(len(header), WIDEST_HEADER) + 4))
+    return min(widest, max(NARROWEST, longest + 4, min(len(header), WIDEST_HEADER) + 4))
 
 
 def _height(row: Any, widths: list[int], most: int = MAX_LINES) -> int:

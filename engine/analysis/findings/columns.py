@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -24,6 +25,8 @@ SEGMENT_NAME = re.compile(
 DATE_NAME = re.compile(r"date|time|created|submitted|published|year")
 BIRTH_NAME = re.compile(r"birth|born|\bdob\b")
 NUMERIC_DATE = re.compile(r"\s*\d\d?[-/.]\d\d?[-/.]\d")
+WHOLE_DATE = re.compile(NUMERIC_DATE.pattern + r"\d{3}\b")  # with its century, unlike a version
+MIN_DATED = 0.9
 SHORT_DATE = re.compile(r"\s*(\d[-/.]\d\d?|\d\d[-/.]\d)[-/.]\d")
 TWO_ORDERS = (
     "Some dates have the day first and some the month. Each is read like others of its style, "
@@ -67,7 +70,7 @@ def read_columns(table: Table, texts: tuple[str, ...]) -> Columns:
 def _read(name: str, cells: list[str]) -> Column:
     scale = None if are_years(cells) else read_scale(cells)
     when = None if scale else dates(cells)
-    if when is not None and (both := _in_two_orders(cells, when)) is not None:
+    if not scale and (both := _in_two_orders(cells, when)) is not None:
         return Column(None, both, None, 0, TWO_ORDERS)
     if scale and scale.codes:
         codes = ", ".join(f"{code:g}" for code in scale.codes)
@@ -84,20 +87,26 @@ def _read(name: str, cells: list[str]) -> Column:
     return Column(None, None, mark, len(common) if suits else 0, None)
 
 
-def _in_two_orders(cells: list[str], when: np.ndarray) -> np.ndarray | None:
+def _in_two_orders(cells: list[str], when: np.ndarray | None) -> np.ndarray | None:
     """Two systems may have written one column, such as 31/05/2022 beside 5/31/2022.
 
     Dates with a single digit are then read apart from the others, each kind in its own order.
     None if that reads no more cells than `when` has.
     """
+    if when is None:
+        filled = list(filter(None, cells))
+        if sum(bool(WHOLE_DATE.match(cell)) for cell in filled) <= MIN_DATED * len(filled):
+            return None
+        when = np.full(len(cells), np.datetime64("NaT"), "datetime64[s]")
     if not np.isnat(when).any():
         return None
     moments, is_short = when.copy(), np.array([bool(SHORT_DATE.match(cell)) for cell in cells])
     for kind in (np.flatnonzero(is_short), np.flatnonzero(~is_short)):
         if (own := dates([cells[i] for i in kind])) is not None:
             moments[kind] = own
+    read = cache(lambda cell: dates([cell]))
     for i in np.flatnonzero(np.isnat(moments)):
-        if NUMERIC_DATE.match(cells[i]) and (alone := dates([cells[i]])) is not None:
+        if NUMERIC_DATE.match(cells[i]) and (alone := read(cells[i])) is not None:
             moments[i] = alone[0]
     return moments if np.isnat(moments).sum() < np.isnat(when).sum() else None
 
