@@ -7,6 +7,7 @@ import pandas as pd
 from ..core.cleaning import Cleaner
 from ..project.grouping import Grouping
 from ..text.cleaning.cleaner import left_out
+from .drawing import short
 
 UNREAD = '<span class="ts-unread" style="opacity:.45" title="Not read by the model">{}</span>'
 GREY_FONT = {"font_color": "#999999"}
@@ -25,14 +26,27 @@ def pieces(text: str, cleaner: Cleaner, start: int = 0, end: int | None = None) 
     return [piece for piece in every if piece[0]]
 
 
-def greyed(text: str, cleaner: Cleaner, most: int | None = None, brief: bool = False) -> str:
-    """As HTML, of at most `most` characters. With `brief`, long unread parts are cut short."""
-    html, room = [], len(text) if most is None else most
-    for piece, is_read in pieces(text, cleaner):
-        is_long = brief and not is_read and len(piece) > MAX_UNREAD + 2
-        shown, form = piece[:MAX_UNREAD] + "… " if is_long else piece, "{}" if is_read else UNREAD
-        html.append(form.format(escape(shown[:room])))
-        if (room := room - len(shown)) < 0:
+def greyed(text: str, cleaner: Cleaner, most: int | None = None) -> str:
+    """As HTML, of at most `most` characters."""
+    return _html(pieces(text, cleaner), len(text) if most is None else most)
+
+
+def excerpt(text: str, cleaner: Cleaner, most: int) -> str:
+    """As `greyed`, but long unread parts give way to what was read."""
+    found = pieces(text, cleaner)
+    if all(is_read for _, is_read in found):
+        return short(text, most)
+    cut = [
+        (p if read or len(p) <= MAX_UNREAD else f"{p[:MAX_UNREAD]}… ", read) for p, read in found
+    ]
+    return _html(cut, most)
+
+
+def _html(found: Pieces, room: int) -> str:
+    html = []
+    for piece, is_read in found:
+        html.append(("{}" if is_read else UNREAD).format(escape(piece[:room])))
+        if (room := room - len(piece)) < 0:
             return "".join(html) + "…"
     return "".join(html)
 

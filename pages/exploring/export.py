@@ -111,7 +111,7 @@ def download_rows(result: Grouping, content: str) -> None:
     )
 
     def rows(suffix: str) -> bytes:
-        return frame_bytes(result_frame(result, levels=levels), suffix, exact)
+        return frame_bytes(result_frame(result, levels=levels), suffix, exact, result)
 
     for name, suffix in FORMATS.items():
         with buttons:

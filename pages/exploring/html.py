@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.core.clustering import ASIDE
 from engine.export.drawing import short
+from engine.export.greyed import excerpt
 from engine.project.grouping import EditedRun
 from pages.shared.session import widgets
 
@@ -94,7 +95,7 @@ def quote(result: EditedRun, unit: int, remark: str = "", most: int = 260) -> st
     text = (
         in_context(result, unit, most)
         if result.has_themes
-        else short(result.corpus.texts[unit], most)
+        else excerpt(result.corpus.texts[unit], result.units.cleaner, most)
     )
     return (
         f'<div class="ts-quote"><div dir="auto">{text}</div>'

@@ -10,6 +10,7 @@ from engine.core.arrays import Ints
 from engine.core.digests import fingerprint
 from engine.core.wording import counted
 from engine.export.drawing import short
+from engine.export.greyed import greyed
 from engine.project import corrections
 from engine.project.grouping import EditedRun
 from engine.project.runs import EnsembleRun, GuidedRun
@@ -80,11 +81,12 @@ def _reader(result: EditedRun, document: int) -> None:
     sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
     if isinstance(result.run, GuidedRun) and not result.run.guided.fits_seed[document]:
         sure += " · fits no seed"
-    whole = escape(corpus.texts[document])
     if result.has_themes:
         themes = result.membership()[[result.units.documents[document]]].indices
         listed = " ".join(named(result, c) for c in sorted(themes)) or "none"
         whole, facts = lit_document(result, document), f"Its themes: {listed}<br>{facts}"
+    else:
+        whole = greyed(corpus.texts[document], result.units.cleaner)
     st.html(
         f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(result, cluster)}{sure}'
         f'<div class="ts-whole" dir="auto" tabindex="0">{whole}</div>'

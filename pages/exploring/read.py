@@ -10,6 +10,7 @@ from engine.core.clustering import ASIDE
 from engine.core.wording import counted
 from engine.project import corrections
 from engine.project.grouping import EditedRun
+from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.runs import correct
 from pages.shared.session import project
@@ -46,6 +47,8 @@ def show(result: EditedRun) -> None:
             [chips],
         )
     )
+    if mark := result.marks.get(cluster):
+        say.note(mark.sentence)
     _family(result, cluster)
     shown = examples(result.unit_corpus.texts, result.vectors, clustering, cluster)
     doubtful = (

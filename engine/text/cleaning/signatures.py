@@ -31,7 +31,7 @@ _GREETING = re.compile(
     re.I,
 )
 _ADDRESSED = re.compile(
-    r"(?:(?:Hi|Hello|Hey|Good (?:morning|afternoon|evening))"
+    r"\s*+(?:(?:Hi|Hello|Hey|Good (?:morning|afternoon|evening))"
     r"(?: (?:team|all|there|support|[A-Z][a-z]{2,20}))?|Dear(?: [\w./]{1,20}+){1,4}),"
 )
 _RUN_ON = re.compile(
@@ -91,7 +91,7 @@ def signatures(text: str) -> Iterator[Cut]:
         rows = [row for row in lines(text) if row[2]]
         yield from _greetings(rows[:4])
         yield from _signature(rows[1:][-MAX_LINES:], text)
-    if text.startswith(("H", "D", "G")) and (found := _ADDRESSED.match(text)):
+    if found := _ADDRESSED.match(text):
         yield *found.span(), ""
     tail = max(0, len(text) - MAX_TAIL)
     end = text[tail:]
@@ -99,7 +99,7 @@ def signatures(text: str) -> Iterator[Cut]:
         mark in end for mark in (", ", "hanks", "egards", "ishes", "Yours", "--", "—", "–", "~")
     ):
         for found in _RUN_ON.finditer(text, tail):
-            rest = text[found.end() :].lstrip(", \n")
+            rest = text[found.end() :].strip(", \r\n")
             name = re.split(r"[.\n,|]|  ", rest, maxsplit=1)[0].split()
             if "\n\n" not in rest and _is_run_on_name(name, rest):
                 yield found.start(), len(text), ""
@@ -139,7 +139,7 @@ def _signature(rows: list[Cut], text: str) -> Iterator[Cut]:
         ):
             closing = None
         if closing:
-            begins = bool(closing["formal"] or closing["name"]) or not below or _is_name(below[0])
+            begins = bool(closing["formal"] or closing["name"]) or not below or _is_signed(below[0])
         elif _RULE.fullmatch(line):
             begins = text[start:end] == "-- " or not below or _is_card(below) or line == "--"
         elif line.endswith(",") and len(line.split()) <= 6:  # a closing, in any words
@@ -177,6 +177,11 @@ def _is_name(line: str) -> bool:
     if len(words) <= 2 and not line.endswith((".", "?", "!", ":")):
         return all(word[0].isalpha() for word in words)
     return len(words) <= 8 and _is_titled(words) and not line.endswith(("?", "!", ":"))
+
+
+def _is_signed(line: str) -> bool:
+    """A mail server may add its notice to the line of the name."""
+    return _is_name(line) or all(word.istitle() and word[1:] for word in line.split()[:3])
 
 
 def _is_person(line: str) -> bool:

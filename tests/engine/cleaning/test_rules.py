@@ -58,6 +58,8 @@ WRAPPED = {
         "{}\n-- \nHina Silva | Alder Freight",
         "{}\n\nHina Silva (she/her)\nHead of Purchasing at Alder Freight\nFollow us on the web",
         "Hi team, {} Best regards, Hina Silva, Alder Freight",
+        "\n Hello, {} Best regards, Hina Silva\n\n",
+        "{}\nCheers\nHina Silva Scanned for viruses on the way out.",
         "{} Sent from my Galaxy",
         "{}\n\nThis e-mail is confidential and may be\nprivileged. Do not copy it.",
         '<div>{}</div><div class="gmail_signature">be the change you wish to see</div>',
