@@ -1,0 +1,121 @@
+"""The time and memory of themes: `python -m benchmarks.themes_speed COMMAND`."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import typer
+
+import engine
+from engine.analysis.coding.agreement import agreement
+from engine.analysis.coding.choosing import choose_rows
+from engine.core.catalog import DEFAULT_MODEL
+from engine.project.autosave import OpenProject
+from engine.project.coding.choices import decide
+from engine.project.coding.coded import CodedRun
+from engine.project.coding.queue import Queue
+from engine.project.stores import FolderStore
+
+from .common import hardware, table
+from .synthetic_themes import make_world
+
+SIZES, REVIEWED = (12_500, 25_000, 50_000, 100_000), 800
+HEADER = "Documents", "Passages", "CPU time", "Peak memory"
+app = typer.Typer(add_completion=False)
+
+
+def _used(who: int = resource.RUSAGE_SELF) -> list[str]:
+    usage = resource.getrusage(who)
+    return [f"{usage.ru_utime + usage.ru_stime:.0f} s", f"{usage.ru_maxrss / 2**20:.2f} GB"]
+
+
+def _code_all(n: int) -> list[str]:
+    world, every = make_world(n), np.arange(n)
+    rows = choose_rows(world.features, every, every[:0], REVIEWED)
+    coder = world.learn(rows)
+    p = coder.chances(world.features, world.hints)
+    others = np.delete(every, rows)
+    agreement(coder, world.features, world.hints, p, p > coder.thresholds, others, every < 0)
+    return [f"{n:,}", f"{len(world.vectors):,}", *_used()]
+
+
+@app.command()
+def scale() -> None:
+    """Describe, choose 800, learn, code and estimate, on made-up vectors. A process for each."""
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        rows = list(pool.map(_code_all, SIZES))
+    print(table([HEADER, *rows]), hardware())
+
+
+def _answers(folder: Path) -> pd.DataFrame:
+    files = (folder / f"{name}.csv.gz" for name in ("nhs-fft", "anes-party"))
+    frames = (pd.read_csv(file, dtype=str, keep_default_na=False) for file in files)
+    return pd.concat(frames, ignore_index=True)[["text", "labels"]]
+
+
+@app.command()
+def review(folder: Path, before: int = 200, steps: int = 20) -> None:
+    """At 5,000 documents: save a decision, learn, recode, estimate, and make the next texts."""
+    frame = _answers(folder).sample(5000, random_state=0, ignore_index=True)
+    coded = frame.assign(labels=frame["labels"].where(frame.index < before, ""))
+    project = engine.themes(
+        engine.load(coded, text="text", label=""), k=30, coded="labels"
+    )._project
+    assert project
+    with tempfile.TemporaryDirectory() as store:
+        opened, queue, times = (
+            OpenProject(FolderStore(Path(store)), "visitor", project),
+            Queue(),
+            [],
+        )
+        opened.save()
+        for _ in range(steps + 1):
+            start = time.perf_counter(), time.process_time()
+            if queue.waiting:
+                row = queue.waiting[0]
+                opened.update(decide(opened.project, {row: frame["labels"][row].split("|")}))
+            result = opened.project.finished()
+            assert isinstance(result, CodedRun)
+            _shown = queue.cards(result), queue.moved(result), result.agreement, result.colour
+            times.append([time.perf_counter() - start[0], time.process_time() - start[1]])
+    rows = [["Median", *np.median(times[1:], axis=0)], ["Slowest", *np.max(times[1:], axis=0)]]
+    print(table([["One review, in seconds", "Clock", "CPU"], *rows]), hardware())
+
+
+@app.command()
+def whole(folder: Path, documents: int = 100_000, model: str = DEFAULT_MODEL) -> None:
+    """`textstrata themes` from an empty cache, on real answers with some words replaced."""
+    frame, random = _answers(folder), np.random.default_rng(0)
+    words = " ".join(frame["text"]).split()
+
+    def varied(text: str) -> str:
+        own = (
+            words[random.integers(len(words))] if random.random() < 0.3 else w for w in text.split()
+        )
+        return " ".join(own)
+
+    frame = frame.sample(documents, replace=True, random_state=0, ignore_index=True)
+    frame = frame.assign(text=frame["text"].map(varied), labels=frame["labels"][:REVIEWED])
+    with tempfile.TemporaryDirectory() as place:
+        frame.to_csv(Path(place) / "in.csv", index=False)
+        asked = (
+            "themes in.csv --text text --coded labels --review 200 --out out.csv --save p.strata"
+        )
+        arguments = [f"{place}/{word}" if "." in word else word for word in asked.split()]
+        command = [sys.executable, "-m", "engine", *arguments, "--json", "--model", model]
+        environment = os.environ | {"TEXTSTRATA_CACHE": f"{place}/cache"}
+        said = json.loads(subprocess.check_output(command, env=environment))
+    row = [f"{documents:,}", f"{said['passages']:,}", *_used(resource.RUSAGE_CHILDREN)]
+    print(table([HEADER, row]), hardware())
+
+
+if __name__ == "__main__":
+    app()
