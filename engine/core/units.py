@@ -25,16 +25,6 @@ class Units:
     def of(self, document: int) -> Ints:
         return np.arange(*np.searchsorted(self.documents, [document, document + 1]))
 
-    def pieces(self, document: int, text: str) -> list[tuple[str, int | None]]:
-        """All of a document's text: each passage with its unit, and what lies between with None."""
-        assert self.spans is not None
-        found: list[tuple[str, int | None]] = []
-        at, units = 0, self.of(document)
-        for unit, (start, end) in zip(units.tolist(), self.spans[units].tolist(), strict=True):
-            found += (text[at:start], None), (text[start:end], unit)
-            at = end
-        return [piece for piece in (*found, (text[at:], None)) if piece[0]]
-
 
 def whole_documents(texts: Texts) -> Units:
     return Units(texts, np.arange(len(texts)))

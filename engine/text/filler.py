@@ -10,10 +10,13 @@ COURTESIES = word_set(
     obrigada bedankt спасибо"""
 )
 NON_ANSWERS = word_set(
-    """n na nil none nothing nope null comment comments applicable answer answered blank idk
-    dk dunno don't dont can't cant cannot know think sure idea say add further particular
-    moment mind comes see above same ditto x xx xxx test etc nichts nein keine rien non
-    aucun nada ninguno niente nessuno niets geen nee нет ничего"""
+    """n na nil nope null blank idk dk dunno see above same ditto x xx xxx test etc nichts nein
+    keine rien non aucun nada ninguno niente nessuno niets geen nee нет ничего"""
+)
+DENIALS = word_set("no not none nothing don't dont didn't can't cant cannot")
+DENIED = word_set(  # these make a non-answer only with a denial: "not sure"
+    """comment comments applicable answer answered know think sure idea say add further
+    particular moment mind comes"""
 )
 EVENTS = word_set("""bought purchased ordered got stayed visited went came booked""")
 CIRCUMSTANCES = word_set(
@@ -37,7 +40,8 @@ def is_filler(passage: str) -> bool:
     if rest & EVENTS and rest - EVENTS:
         return all(word in EVENTS or word in CIRCUMSTANCES or word.isdigit() for word in rest)
     is_rude = "answer" in rest and bool(words & {"they", "he", "she", "one"})
-    return rest <= NON_ANSWERS and not is_rude
+    empty = NON_ANSWERS | DENIALS | DENIED if words & DENIALS else NON_ANSWERS
+    return rest <= empty and not is_rude
 
 
 def is_courtesy(passage: str) -> bool:

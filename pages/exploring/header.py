@@ -108,7 +108,6 @@ def _figures(result: EditedRun) -> str:
     figures = [
         (f"{clusters:,}", noun if clusters == 1 else f"{noun}s", ""),
         (f"{documents:,}", "document" if documents == 1 else "documents", ""),
-        (f"{sizes.max() / documents:.0%}", largest, ""),
     ]
     if result.has_themes:
         each = member.sum(axis=1)
@@ -116,6 +115,8 @@ def _figures(result: EditedRun) -> str:
             (f"{(each > 1).mean():.0%}", "have several", "So the shares add up to more than 100%."),
             (f"{(each == 0).mean():.0%}", "have none", ""),
         ]
+    else:
+        figures.append((f"{sizes.max() / documents:.0%}", largest, ""))
     if scores := result.scores:
         mark = " (edited)" if result.is_edited else ""
         against = f" Against the column “{result.corpus.label_column}”."

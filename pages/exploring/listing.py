@@ -12,6 +12,7 @@ from engine.core.wording import counted
 from engine.export.drawing import short
 from engine.export.greyed import greyed
 from engine.project import corrections
+from engine.project.coding.coded import CodedRun
 from engine.project.grouping import EditedRun
 from engine.project.runs import EnsembleRun, GuidedRun
 from pages.attending.finding import turn_to
@@ -105,7 +106,7 @@ def _reader(result: EditedRun, document: int) -> None:
 
 
 def _votes(result: EditedRun, document: int) -> str:
-    if not isinstance(result.run, EnsembleRun):
+    if not isinstance(result.run, EnsembleRun) or isinstance(result, CodedRun):
         return ""
     cast, sides = (
         votes(result.run.consensus.members, result.clustering, document),

@@ -4,7 +4,9 @@ from html import escape
 
 from engine.core.clustering import ASIDE
 from engine.export.drawing import short
+from engine.export.greyed import UNREAD
 from engine.project.grouping import EditedRun
+from engine.project.pipeline.passages import pieces
 
 CONTEXT = 90  # characters on each side of a quoted passage
 
@@ -32,10 +34,13 @@ def in_context(result: EditedRun, unit: int, most: int) -> str:
 def lit_document(result: EditedRun, unit: int) -> str:
     """The whole document of a passage, which is in bold."""
     document, shown, parts = result.units.documents[unit], result.unit_themes(), []
-    for text, own in result.units.pieces(document, result.corpus.texts[document]):
+    for text, own, is_clutter in pieces(result.units, document, result.corpus.texts[document]):
+        if is_clutter:
+            parts.append(UNREAD.format(escape(text)))
+            continue
         bold = "font-weight:600" if own == unit else ""
         if own is None or (label := result.labels[own]) == ASIDE:
-            parts.append(f'<span style="{bold or "opacity:.7"}">{escape(text)}</span>')
+            parts.append(f'<span style="{bold}">{escape(text)}</span>')
             continue
         themes = [label, *(c for c in shown[[own]].indices if c != label)]
         title, colours = ", ".join(result.names[c] for c in themes), map(result.colour, themes)

@@ -39,7 +39,11 @@ def show(result: EditedRun) -> None:
     chips = f'<div class="ts-words" style="--c:{result.colour(cluster)}">{words}</div>'
     chips = f'<div title="Words that are common here and rare elsewhere">{chips}</div>'
     share = result.counts[cluster] / len(result.corpus) if result.has_themes else profile.share
-    passages = f", in {counted(profile.size, 'passage')}" if result.has_themes else ""
+    passages = (
+        f", in {counted(int(result.unit_themes()[:, [cluster]].sum()), 'passage')}"
+        if result.has_themes
+        else ""
+    )
     st.html(
         section(
             f"{share:.0%} of the documents{passages} · {_firmness(profile)}",

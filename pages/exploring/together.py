@@ -20,8 +20,8 @@ def found_in(result: EditedRun) -> Together:
 def show(result: EditedRun) -> None:
     found = found_in(result)
     pairs = (
-        f'<div class="ts-quote">{named(result, a)} and {named(result, b)}<div class="ts-quiet">'
-        f"{found.both[a, b]:,} documents, {found.lift[a, b]:.1f} times what chance would give"
+        f'<div class="ts-quote">{named(result, a)}<br>{named(result, b)}<div class="ts-quiet">'
+        f"{found.both[a, b]:,} documents have both, {found.lift[a, b]:.1f} times chance"
         "</div></div>"
         for a, b in found.pairs()[:MAX_PAIRS]
     )

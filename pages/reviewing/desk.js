@@ -161,7 +161,8 @@ class Desk {
     return this.themes.get(name)?.colour ?? "#888888";
   }
 
-  piece([text, names]) {
+  piece([text, names, isClutter]) {
+    if (isClutter) return make("span", "clutter", text);
     const lit = names.filter((name) => this.ticked.has(name));
     if (!lit.length) return text;
     const mark = make("mark", "", text);

@@ -14,9 +14,12 @@ from .coder import Coder
 from .features import Features
 from .hints import Hints
 
-DRAWS, MAX_DRAWN_ROWS = 40, 1500
-Z = 1.96
+DRAWS, MAX_DRAWN_ROWS = 30, 1000
+# The draws take the calibration's form as right and codes as independent. Against people's codes
+# the squared error is about twice their variance, so that is doubled.
+Z = 1.96 * 2**0.5
 HELPS = 0.01  # of micro F1, from doubling the reviews
+VAGUE = 0.15  # the width of an interval
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class Agreement:
 
     @property
     def more_helps(self) -> bool:
-        return self.gain >= HELPS
+        """Whether the reviews are still adding, or are too few to tell."""
+        return self.gain >= HELPS or self.overall.high - self.overall.low > VAGUE
 
 
 def agreement(

@@ -8,6 +8,7 @@ from ...analysis.coding.choosing import choose_rows
 from ...core.arrays import Ints, distinct
 from ...core.progress import Progress, silent
 from ..grouping import EditedRun
+from ..pipeline.passages import pieces
 from .coded import CodedRun
 from .learning import described
 
@@ -19,8 +20,9 @@ class Card:
     """A text as the person reviews it."""
 
     row: int
-    pieces: list[tuple[str, list[str]]]
-    """The whole text, each piece with the themes that would light it, the strongest first."""
+    pieces: list[tuple[str, list[str], bool]]
+    """The whole text, each piece with the themes that would light it, the strongest first, and
+    whether it is clutter."""
     ticked: list[str]
     likely: list[str]
     """Every theme, the likeliest first."""
@@ -103,8 +105,10 @@ def card(result: CodedRun, row: int, ticks: tuple[str, ...] | None = None) -> Ca
     return Card(
         row=row,
         pieces=[
-            (text, [] if unit is None else shows[unit - units[0]])
-            for text, unit in result.units.pieces(document, result.corpus.texts[document])
+            (text, [] if unit is None else shows[unit - units[0]], is_clutter)
+            for text, unit, is_clutter in pieces(
+                result.units, document, result.corpus.texts[document]
+            )
         ],
         ticked=names[ticked].tolist() if ticks is None else list(ticks),
         likely=names[np.lexsort((-own.chances[document], ~ticked))].tolist(),

@@ -1,6 +1,9 @@
 """A corpus as passages."""
 
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -12,7 +15,7 @@ from ...core.units import Units
 from ...runtime.memo import CachedInMemory
 from ...text.cleaning.cleaner import left_out
 from ...text.filler import is_courtesy, is_filler
-from ...text.passages import read_passages
+from ...text.passages import WORD, read_passages
 
 BLOCK = 500
 
@@ -44,8 +47,10 @@ def _cut(text: str, cleaner: Cleaner) -> list[Cut]:
     """A courtesy that cleaning has already left out is filler too."""
     clutter = left_out(text, cleaner)
     polite = [span for span in clutter if is_courtesy(text[slice(*span)])]
-    read = read_passages(text, clutter, cleaner)
-    cuts = [(a, b, None if is_filler(passage) else passage) for a, b, passage in read]
+    found = read_passages(text, clutter, cleaner)
+    cuts = [(a, b, None if is_filler(read) else read) for a, b, read in found]
+    if len(cuts) > 1:  # a stray mark is not worth listing, unless it is the whole answer
+        cuts = [(a, b, read) for a, b, read in cuts if read or WORD.search(text, a, b)]
     apart = [(a, b, None) for a, b in polite if not any(c < b and a < d for c, d, _ in cuts)]
     return sorted([*cuts, *apart], key=lambda cut: cut[0])
 
@@ -58,3 +63,17 @@ def into_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
             "Choose another column."
         )
     return units
+
+
+def pieces(units: Units, document: int, text: str) -> Iterator[tuple[str, int | None, bool]]:
+    """A document's whole text: each piece with its unit, if any, and whether it is clutter."""
+    assert units.spans is not None
+    own, clutter = units.of(document), left_out(text, units.cleaner)
+    passages, unread = units.spans[own].ravel().tolist(), list(chain(*clutter))
+    for start, end in pairwise(sorted({0, *passages, *unread, len(text)})):
+        number, is_inside = divmod(bisect_right(passages, start), 2)
+        yield (
+            text[start:end],
+            int(own[number]) if is_inside else None,
+            bisect_right(unread, start) % 2 == 1,
+        )

@@ -59,7 +59,10 @@ def test_clutter_is_not_read_and_places_are_those_of_the_original():
 def test_filler_is_known_and_a_short_answer_is_none():
     assert all(map(is_filler, ["Thanks!", "n/a", "Bought it in May", "No comment", "..."]))
     assert not any(
-        map(is_filler, ["Parking", "Too much", "They never answer", "👍", "Broke in May"])
+        map(
+            is_filler,
+            ["Parking", "Too much", "They never answer", "👍", "Broke in May", "They all know you"],
+        )
     )
 
 

@@ -120,8 +120,8 @@ def test_the_queue_shows_whole_texts_and_counts_the_rows_that_moved(found):
     for _ in range(12):
         before, card = themes(project), queue.cards(project.finished())[0]
         assert card.row not in project.coding.decided and set(card.ticked) == before[card.row]
-        assert "".join(text for text, _ in card.pieces) == truth[card.row][0]
-        assert set(card.ticked) <= {name for _, names in card.pieces for name in names}
+        assert "".join(text for text, *_ in card.pieces) == truth[card.row][0]
+        assert set(card.ticked) <= {name for _, names, _ in card.pieces for name in names}
         queue.moved(project.finished())
         project = coding.decide(project, {card.row: truth[card.row][1]})
         others = set(range(90)) - set(project.coding.decided)
