@@ -9,6 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from engine import Corpus, load
+from engine.core.progress import silent
+from engine.core.texts import Texts
+from engine.project.setup import Setup
+from engine.project.units import units_of
 from engine.runtime.files import atomic
 
 WORK = Path(__file__).parent / "work"
@@ -19,6 +23,11 @@ def corpus(folder: Path, name: str, sample: int | None = None, seed: int = 0) ->
     packed = Path(folder) / f"{name}.csv.gz"
     path = packed if packed.exists() else packed.with_suffix("")
     return load(path, text="text", label="label", sample=sample, seed=seed)
+
+
+def texts_read(data: Corpus) -> Texts:
+    """As the model reads them by default: cleaned, and with near copies made equal."""
+    return units_of(Setup(data).requests["ensemble"], silent).texts
 
 
 def kept(name: str, compute: Callable[[], Any]) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from engine.core.arrays import Floats, Ints
+from engine.core.arrays import Floats, Ints, cluster_means, unit
 
 
 def _umap(seed: int, **settings: Any) -> Any:
@@ -21,6 +21,21 @@ def _kmeans(x: Floats, k: int, seed: int) -> Ints:
     from sklearn.cluster import KMeans
 
     return KMeans(k, n_init=10, random_state=seed).fit_predict(x)
+
+
+def run_evoc(x: Floats, seed: int) -> tuple[list[Ints], int]:
+    """EVoC's layers with its defaults, the coarsest first, and the one that it prefers.
+
+    What it calls noise joins the nearest centre, since our levels place every text too.
+    """
+    from evoc import EVoC
+
+    model = EVoC(random_state=seed).fit(x.astype(np.float32))
+    layers, levels = model.cluster_layers_[::-1], []
+    for labels in layers:
+        centres = unit(cluster_means(x, labels, max(1, labels.max() + 1)))
+        levels.append(np.where(labels < 0, (x @ centres.T).argmax(axis=1), labels))
+    return levels, next(i for i, one in enumerate(layers) if np.array_equal(one, model.labels_))
 
 
 def run_peers(texts: list[str], x: Floats, k: int, seed: int) -> dict[str, Ints]:

@@ -17,11 +17,11 @@ from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
 from engine.project.pipeline.ensemble import run_ensemble
 
-from .common import corpus, hardware, kept, table
-from .peers import run_peers
+from .common import corpus, hardware, kept, table, texts_read
+from .peers import run_evoc, run_peers
 
 SEVEN = "bbc,agnews-4000,dbpedia-4000,newsgroups,stackoverflow,banking77,classic4"
-PARTS = "refined:3,paper:3,peers:3"
+PARTS = "refined:3,paper:3,peers:3,evoc:3"
 GIVEN, UNKNOWN = "refined, k given", "refined, k unknown"
 K_GIVEN_PEERS = ("k-means", "UMAP, k-means")
 
@@ -34,17 +34,25 @@ def is_right(classes: tuple[str, ...], labels: Ints) -> Any:
 
 
 def measure(data: Corpus, encoder: EncoderConfig, part: str, seed: int) -> dict[str, Any]:
-    """The figures of one part (refined, paper or peers) for one corpus and seed."""
+    """The figures of one part (refined, paper, peers or evoc) for one corpus and seed."""
     classes, k = data.labels or (), len(data.class_sizes)
+    texts = texts_read(data)
+    if part == "evoc":
+        x = embed(texts, encoder)
+        levels, default = run_evoc(unit(x.layer(x.n_layers)), seed)
+        return {
+            "EVoC": nmi(classes, levels[default]),
+            "EVoC, best level": max(nmi(classes, labels) for labels in levels),
+        }
     if part == "peers":
-        x = embed(data.texts, encoder)
-        found = run_peers(list(data.texts), unit(x.layer(x.n_layers)), k, seed)
+        x = embed(texts, encoder)
+        found = run_peers(list(texts), unit(x.layer(x.n_layers)), k, seed)
         return {name: nmi(classes, labels) for name, labels in found.items()}
     if part == "paper":
-        theirs = run_ensemble(data.texts, Settings("paper", k, seed=seed, encoder=encoder))
+        theirs = run_ensemble(texts, Settings("paper", k, seed=seed, encoder=encoder))
         return {"paper, k given": nmi(classes, theirs.partition.labels)}
     given, unknown = (
-        run_ensemble(data.texts, Settings("refined", k, seed=seed, encoder=encoder)).partition
+        run_ensemble(texts, Settings("refined", k, seed=seed, encoder=encoder)).partition
         for k in (k, None)
     )
     right = is_right(classes, given.labels)

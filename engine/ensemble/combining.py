@@ -13,7 +13,7 @@ from .kmeans import kmeans_from
 from .partitioning import MAX_TREE_POINTS, discriminant
 from .viewpoints import Viewpoints
 
-STARTS = 9
+STARTS = 2
 SHARPNESS = 8  # a k with nine tenths of the best support weighs under half as much
 MIN_WEIGHT = 0.1
 MIN_TOGETHER = 1 / 3
@@ -37,7 +37,7 @@ def indicators(partitions: Ints, weights: Floats | None = None) -> Any:
 def consensus_at(partitions: Ints, starts: Ints, k: int) -> Ints:
     """k-means on Z clusters the co-association without building it. The best start wins."""
     z = indicators(partitions)
-    fits = (kmeans_from(z, cluster_means(z, start, k)) for start in starts[:STARTS])
+    fits = (kmeans_from(z, cluster_means(z, start, k)) for start in starts[-STARTS:])
     return min(fits, key=lambda fit: fit[1])[0]
 
 

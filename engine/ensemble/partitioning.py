@@ -36,18 +36,26 @@ def ward_tree(x: Floats, seed: int, among: Ints | None = None) -> Dendrogram:
     return Dendrogram(rows, linkage(np.sqrt(np.maximum(0, 2 - 2 * cosines)), "ward"))
 
 
-def cut_tree(x: Floats, tree: Dendrogram, k: int, rounds: int = 20) -> Ints:
-    """k-means from the centres of the tree's k branches."""
+def _branch_centres(x: Floats, tree: Dendrogram, k: int) -> Floats:
     from scipy.cluster.hierarchy import fcluster
 
-    branches = fcluster(tree.merges, k, "maxclust") - 1
-    return kmeans_from(x, cluster_means(x[tree.rows], branches, k), rounds)[0]
+    return cluster_means(x[tree.rows], fcluster(tree.merges, k, "maxclust") - 1, k)
+
+
+def cut_tree(x: Floats, tree: Dendrogram, k: int) -> Ints:
+    """k-means from the centres of the tree's k branches."""
+    return kmeans_from(x, _branch_centres(x, tree, k))[0]
+
+
+def rough_cut(x: Floats, tree: Dendrogram, k: int) -> Ints:
+    """The same, stopped after one round. More add nothing to a consensus of many."""
+    return nearest_centre(x, cluster_means(x, nearest_centre(x, _branch_centres(x, tree, k)), k))
 
 
 def nearest_centre(x: Floats, centres: Floats) -> Ints:
     scores = x @ centres.T
     scores -= (centres**2).sum(axis=1) / 2
-    return scores.argmax(axis=1)
+    return argmax_using_all(scores)
 
 
 def _covariance(scatter: Floats, c: Floats, sizes: Ints) -> Floats:

@@ -13,12 +13,11 @@ from ..core.progress import Progress, silent, steps
 from ..embedding.space import fitted_rows
 from .graph import averaging, neighbour_count, neighbour_graph
 from .members import Member, member_seed
-from .partitioning import Dendrogram, cut_tree, sharpen, ward_tree
+from .partitioning import Dendrogram, rough_cut, sharpen, ward_tree
 from .rare import NEIGHBOURS, rare_groups
 from .resampling import resample, smooth_within
 
 DIMENSIONS = 64
-ROUNDS = 2  # of a member's k-means; more add nothing to the consensus
 # The fewest members, up to a number of texts. A small corpus varies more, and costs less.
 MEMBERS = ((400, 36), (2500, 18), (np.inf, 8))
 
@@ -63,7 +62,7 @@ class Viewpoints:
 
     def cut(self, k: int) -> Ints:
         """Each member's k clusters: (members, m)."""
-        cuts = [cut_tree(view.smoothed, view.tree, k, ROUNDS) for view in self.views]
+        cuts = [rough_cut(view.smoothed, view.tree, k) for view in self.views]
         return np.array(cuts, np.int16)
 
     def sharpen(self, labels: Ints, rounds: int = 5) -> Ints:

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score
+
+from engine.analysis.unusual import find_unusual
+from engine.core.arrays import ArrayLayers, unit
+from engine.embedding import space
+from engine.ensemble.evidence import rand_index, sweep_k
+from engine.ensemble.firmness import firmness
+from engine.ensemble.levels import grow_levels
+from engine.ensemble.refined import with_k
+from engine.ensemble.resampling import resample
+from engine.ensemble.viewpoints import make_viewpoints
+
+
+def planted(n=640, broad=4, fine=4):
+    """Broad groups of specific ones."""
+    rng = np.random.default_rng(0)
+    truth = rng.integers(broad * fine, size=n)
+    x = 2 * rng.normal(size=(broad, 40))[truth // fine] + rng.normal(size=(broad * fine, 40))[truth]
+    return (x + 0.5 * rng.normal(size=(n, 40))).astype(np.float32), truth // fine, truth
+
+
+def tree_of(x, k):
+    layers = ArrayLayers(x[None])
+    seen = make_viewpoints(layers, space.fit_space(layers).vectors, None, 0)
+    return grow_levels(seen, sweep_k(seen), with_k(seen, k)[0])
+
+
+@pytest.mark.parametrize(("k", "fitted"), [(4, 640), (16, 640), (16, 400)])
+def test_levels_nest_around_the_given_k_and_find_the_planted_ones(k, fitted, monkeypatch):
+    monkeypatch.setattr(space, "MAX_FITTED", fitted)
+    x, broad, fine = planted()
+    tree = tree_of(x, k)
+    levels = [level.labels for level in tree.partitions]
+    assert 2 <= len(levels) <= 4 and len(set(levels[tree.default])) == k
+    for above, below in zip(levels, levels[1:], strict=False):
+        assert len(set(above)) < len(set(below)) == len(set(zip(above, below, strict=True)))
+    for truth in (broad, fine):
+        assert max(adjusted_rand_score(truth, labels) for labels in levels) > 0.85
+
+
+def test_real_clusters_are_firm_and_those_cut_from_a_shapeless_cloud_are_not():
+    real = tree_of(planted(300)[0], 4)
+    assert min(real.partitions[real.default].firmness.values()) >= 0.8
+    cloud = tree_of(np.random.default_rng(0).normal(size=(300, 40)).astype(np.float32), 4)
+    assert max(cloud.partitions[cloud.default].firmness.values()) < 0.5
+
+
+def test_firmness_is_the_share_of_members_that_found_the_cluster():
+    labels = np.repeat([0, 1, 2], 10)
+    merged, mixed = np.minimum(labels, 1), np.arange(30) % 3
+    assert firmness(labels, np.array([[2 - labels, merged, merged, mixed]])) == {
+        0: 0.75,
+        1: 0.25,
+        2: 0.25,
+    }
+
+
+def test_a_row_stays_in_its_resample_when_others_leave():
+    keys = np.random.default_rng(0).integers(2**32, size=1000)
+    whole, part = set(resample(keys, 1)), set(resample(keys[:950], 1))
+    assert len(whole) == 750 and len(part - whole) < 15
+    assert 100 < len(whole - set(resample(keys, 2))) < 250
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=2, max_size=40))
+def test_the_rand_index_equals_scikit_learns(pairs):
+    labels, others = np.array(pairs).T
+    assert rand_index(labels, others) == pytest.approx(adjusted_rand_score(labels, others))
+
+
+def test_a_small_group_and_a_lone_text_stand_out_of_large_clusters():
+    rng = np.random.default_rng(1)
+    small, lone = rng.normal(size=40) + 0.3 * rng.normal(size=(5, 40)), rng.normal(size=(2, 40))
+    found = find_unusual(unit(np.r_[planted()[0], small, lone, lone[1:]]))
+    assert np.flatnonzero(found.groups >= 0).tolist() == [640, 641, 642, 643, 644]
+    assert found.loners[0] == 645 and 646 not in found.loners  # that one has a copy
