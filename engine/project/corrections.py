@@ -18,7 +18,6 @@ from .relabelling import Given, last_place, moving
 MAX_NAME_LENGTH = 120
 SPLIT_RUNS = 10
 MAX_SPLIT_FITTED = 5000
-
 MAX_LEVELS = 6
 
 
@@ -51,12 +50,11 @@ def split(result: EditedRun, cluster: int, parts: int) -> Edit:
     from sklearn.cluster import KMeans
 
     units = result.clustering.members(cluster)
-    first, inverse = distinct(result.units.texts.at(units))
-    x = result.vectors[units[first]]
-    if not 2 <= parts <= (most := len(np.unique(x, axis=0))):
+    x, inverse = np.unique(result.vectors[units], axis=0, return_inverse=True)
+    if not 2 <= parts <= len(x):
         raise TextstrataError(
             f"“{result.names[cluster]}” cannot be split into {parts}: the model tells apart "
-            f"{counted(most, 'text')} in it. Ask for fewer parts, or move documents."
+            f"{counted(len(x), 'text')} in it. Ask for fewer parts, or move documents."
         )
     fitted = x[sample_rows(len(x), MAX_SPLIT_FITTED, 0)]
     models = [KMeans(parts, n_init=1, random_state=seed).fit(fitted) for seed in range(SPLIT_RUNS)]

@@ -1,3 +1,7 @@
+from colorsys import rgb_to_hls
+from contextlib import suppress
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +10,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from engine import TextstrataError
 from engine.export.summary import summary
-from engine.project.corrections import bring_back, merge, move, rename, set_aside, split
+from engine.project.corrections import bring_back, group, merge, move, move_under, rename, set_aside, split
 from tests.handmade import fixed, topic_project, topic_result
 from tests.support import TOPICS
 
@@ -107,3 +111,38 @@ def test_undo_and_redo_retrace_any_corrections(steps):
     for later in states[1:]:
         project = project.redo()
         assert project.result().clustering.digest == later.result().clustering.digest
+
+
+def test_a_split_remembers_its_parent_and_its_parts_take_shades_of_its_colour(result):
+    parted = fixed(fixed(result, rename, 1, "Space"), split, 1, 2)
+    top = {branch.name: branch for branch in parted.branches}
+    assert [part.cluster for part in top["Space"].children] == [1, 3]
+    assert top["Space"].size == sum(part.size for part in top["Space"].children) == 20
+    hues = [rgb_to_hls(*np.divide(list(bytes.fromhex(fill[1:])), 255))[0] for fill in map(parted.colour, (1, 3, 0))]
+    assert parted.colour(1) == result.colour(1) != parted.colour(3)
+    assert abs(hues[0] - hues[1]) < 0.03 < abs(hues[0] - hues[2])
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 61), st.integers(0, 61)), max_size=5))
+def test_the_levels_stay_nested_through_any_corrections(steps):
+    result = fixed(topic_result(), group, [0, 1])
+    for kind, a, b in steps:
+        result = result.at_level(b % len(result.tree.levels))
+        some, used = np.arange(min(a, b), max(a, b) + 1), result.clustering.in_use
+        one, other = used[a % len(used)], used[b % len(used)]
+        parents = result.tree.levels[max(0, result.level - 1)].in_use
+        correction = [
+            (merge, one, [other]),
+            (move, some, other),
+            (move, some, f"New {a}"),
+            (set_aside, some),
+            (split, one, 2),
+            (group, [one, other]),
+            (move_under, one, parents[a % len(parents)]),
+        ][kind]
+        with suppress(TextstrataError):
+            result = fixed(result, *correction)
+        for above, below in pairwise(level.labels for level in result.tree.levels):
+            assert len(set(zip(above, below, strict=True))) == len(set(below))
+            assert ((above < 0) == (below < 0)).all()
+        assert sum(branch.size for branch in result.branches) + result.n_aside == 62
