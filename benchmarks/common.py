@@ -18,11 +18,13 @@ from engine.runtime.files import atomic
 WORK = Path(__file__).parent / "work"
 
 
-def corpus(folder: Path, name: str, sample: int | None = None, seed: int = 0) -> Corpus:
+def corpus(
+    folder: Path, name: str, sample: int | None = None, seed: int = 0, label: str | None = "label"
+) -> Corpus:
     """NAME.csv.gz or NAME.csv of the folder, with the columns `text` and `label`."""
     packed = Path(folder) / f"{name}.csv.gz"
     path = packed if packed.exists() else packed.with_suffix("")
-    return load(path, text="text", label="label", sample=sample, seed=seed)
+    return load(path, text="text", label=label, sample=sample, seed=seed)
 
 
 def texts_read(data: Corpus) -> Texts:

@@ -13,10 +13,11 @@ from .kmeans import kmeans_from
 from .partitioning import MAX_TREE_POINTS, discriminant
 from .viewpoints import Viewpoints
 
-STARTS = 2
+ROUNDS = 8
 SHARPNESS = 8  # a k with nine tenths of the best support weighs under half as much
 MIN_WEIGHT = 0.1
-MIN_TOGETHER = 1 / 3
+MIN_TOGETHER = 0.5
+MAX_ALIKE = 0.46
 MIN_BRANCH = 0.15  # of the mean size of a cluster
 
 
@@ -34,10 +35,14 @@ def indicators(partitions: Ints, weights: Floats | None = None) -> Any:
     return hstack(blocks, format="csr")
 
 
-def consensus_at(partitions: Ints, starts: Ints, k: int) -> Ints:
-    """k-means on Z clusters the co-association without building it. The best start wins."""
-    z = indicators(partitions)
-    fits = (kmeans_from(z, cluster_means(z, start, k)) for start in starts[-STARTS:])
+def consensus_at(band: Ints, k: int, starts: int = 4) -> Ints:
+    """k-means on Z clusters the co-association without building it. The best start wins.
+
+    It starts from members of the band's middle, which have k clusters.
+    """
+    z, members = indicators(band), band[1]
+    chosen = members[(2 * np.arange(starts) + 1) * len(members) // (2 * starts)]
+    fits = (kmeans_from(z, cluster_means(z, start, k), ROUNDS) for start in chosen)
     return min(fits, key=lambda fit: fit[1])[0]
 
 
@@ -55,12 +60,32 @@ def consensus_across(sweep: Sweep) -> Ints:
     rows = sample_rows(z.shape[0], MAX_TREE_POINTS, 0)
     h = z[rows] @ z[rows].T.toarray()
     merges = linkage(np.maximum(0, 1 - squareform(h, checks=False)), "average")
-    branches = fcluster(merges, 1 - MIN_TOGETHER, "distance") - 1
+    branches = _joined(z[rows], fcluster(merges, 1 - MIN_TOGETHER, "distance") - 1)
     # A twig of doubtful texts is no cluster. They join the branch that they are most often with.
     sizes, usual_k = np.bincount(branches), np.average(sweep.ks[kept], weights=weights[kept])
     is_kept = sizes >= min(sizes.max(), max(2, MIN_BRANCH * len(rows) / usual_k))
     centres = cluster_means(z[rows], branches, len(sizes))[is_kept]
     return np.unique((z @ centres.T).argmax(axis=1), return_inverse=True)[1]
+
+
+def _joined(z: Any, branches: Ints) -> Ints:
+    """Join branches while the votes between two are a fair share of the votes inside them.
+
+    Members cut a shapeless mass anywhere, so its parts are hardly more together than apart. The
+    share is the cosine of two branches' sums of Z.
+    """
+    sums = one_hot(branches, int(branches.max()) + 1).T @ z
+    votes = (sums @ sums.T).toarray()
+    while True:
+        lengths = np.sqrt(np.maximum(votes.diagonal(), 1e-9))
+        alike = np.triu(votes, 1) / np.outer(lengths, lengths)
+        a, b = np.unravel_index(alike.argmax(), alike.shape)
+        if alike[a, b] < MAX_ALIKE:
+            return branches
+        votes[a] += votes[b]
+        votes[:, a] += votes[:, b]
+        votes[b] = votes[:, b] = 0
+        branches = np.where(branches == b, a, branches)
 
 
 def confidence(viewpoints: Viewpoints, members: Ints, labels: Ints) -> Floats:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import by_size
+from ..core.arrays import Floats, by_size
 from ..core.clustering import Partition
 from ..core.nesting import majority, nest_under
 from ..core.progress import Progress, silent, steps
@@ -15,11 +15,11 @@ from .refined import describe
 from .viewpoints import Viewpoints
 
 MAX_LEVELS, MAX_FINER = 4, 2
-MIN_RATIO, MAX_RATIO = 2, 5  # between the numbers of clusters of two levels
+MIN_RATIO, MAX_RATIO = 2, 4  # between the numbers of clusters of two levels
 HANDFUL = 3, 10  # clusters, at the top
 MIN_MEAN_SIZE = 8
 MIN_AGREEMENT = 1 / 3
-STARTS = 2
+MIN_FIRMNESS = 1 / 3  # the mean of a second finer level
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +33,13 @@ class Levels:
 def grow_levels(
     viewpoints: Viewpoints, sweep: Sweep, default: Partition, progress: Progress = silent
 ) -> Levels:
-    """A cluster goes under the coarser one that holds most of it. Rare groups end up as leaves."""
+    """A cluster goes under the coarser one that holds most of it. Rare groups are set apart below."""
     coarser, finer = choose_levels(sweep, default.k, len(viewpoints.fitted))
     levels = [default]
     for k in steps([*coarser, *finer], "Finding broader and finer clusters", progress):
         at = int(np.searchsorted(sweep.ks, k))
         band = sweep.partitions[np.clip([at - 1, at, at + 1], 0, len(sweep.ks) - 1)]
-        free = consensus_at(band, band[1][::-1][:STARTS], k)
+        free = consensus_at(band, k, starts=1 if k in finer else 4)
         if k in coarser:
             below = levels[0].labels
             labels = by_size(majority(below[viewpoints.fitted], free))[below]
@@ -48,25 +48,36 @@ def grow_levels(
             above = levels[-1].labels
             parents = above[viewpoints.fitted]
             labels = nest_under(parents, viewpoints.sharpen(free, rounds=1), viewpoints.vectors)
-            labels = set_apart(labels, viewpoints.rare if k == finer[-1] else [], parents)
-            levels.append(describe(viewpoints, viewpoints.extend(labels, above), band, sweep))
-    return Levels(tuple(levels), len(coarser))
+            labels = set_apart(labels, viewpoints.rare, parents)
+            level = describe(viewpoints, viewpoints.extend(labels, above), band, sweep)
+            firm = np.mean(list(level.firmness.values()))
+            if k == finer[0] or firm >= MIN_FIRMNESS:
+                levels.append(level)
+    # Nesting can leave a level with one cluster, or with no more than the level above.
+    ks = [level.k for level in levels]
+    kept = [
+        level
+        for i, level in enumerate(levels)
+        if level is default or (1 < ks[i] < ks[i + 1] if i < len(coarser) else ks[i] > ks[i - 1])
+    ]
+    return Levels(tuple(kept), kept.index(default))
 
 
 def choose_levels(sweep: Sweep, k: int, n: int) -> tuple[list[int], list[int]]:
     """The coarser values of k and the finer ones, each list from the default outward."""
 
-    def steadiest(low: float, high: float) -> list[int]:
-        """The k in a range on which the members agree most, if they agree enough."""
+    def best(merit: Floats, low: float, high: float) -> list[int]:
+        """The best k in a range, of those on which the members agree enough."""
         allowed = (sweep.ks >= low) & (sweep.ks <= high) & (sweep.agreement >= MIN_AGREEMENT)
-        return sweep.ks[allowed][np.argsort(-sweep.agreement[allowed], kind="stable")][:1].tolist()
+        return sweep.ks[allowed][np.argsort(-merit[allowed], kind="stable")][:1].tolist()
 
     fewest, most = HANDFUL
-    coarser = steadiest(k / MAX_RATIO, k / MIN_RATIO) if k > most * MAX_RATIO else []
-    if k > most:
-        coarser += steadiest(fewest, min(most, min([k, *coarser]) / MIN_RATIO))
+    # At the top, agreement alone would favour a few lopsided clusters.
+    coarser = best(sweep.support, fewest, min(most, k / MIN_RATIO)) if k > most else []
+    between = max(k / MAX_RATIO, MIN_RATIO * max([most / 2, *coarser])), k / MIN_RATIO
+    coarser = best(sweep.agreement, *between) + coarser
     finer: list[int] = []
     for _ in range(min(MAX_FINER, MAX_LEVELS - 1 - len(coarser))):
         last = max([k, *finer])
-        finer += steadiest(last * MIN_RATIO, min(last * MAX_RATIO, n / MIN_MEAN_SIZE))
+        finer += best(sweep.agreement, last * MIN_RATIO, min(last * MAX_RATIO, n / MIN_MEAN_SIZE))
     return coarser, finer

@@ -10,7 +10,16 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from engine import TextstrataError
 from engine.export.summary import summary
-from engine.project.corrections import bring_back, group, merge, move, move_under, rename, set_aside, split
+from engine.project.corrections import (
+    bring_back,
+    group,
+    merge,
+    move,
+    move_under,
+    rename,
+    set_aside,
+    split,
+)
 from tests.handmade import fixed, topic_project, topic_result
 from tests.support import TOPICS
 
@@ -118,7 +127,10 @@ def test_a_split_remembers_its_parent_and_its_parts_take_shades_of_its_colour(re
     top = {branch.name: branch for branch in parted.branches}
     assert [part.cluster for part in top["Space"].children] == [1, 3]
     assert top["Space"].size == sum(part.size for part in top["Space"].children) == 20
-    hues = [rgb_to_hls(*np.divide(list(bytes.fromhex(fill[1:])), 255))[0] for fill in map(parted.colour, (1, 3, 0))]
+    hues = [
+        rgb_to_hls(*np.divide(list(bytes.fromhex(fill[1:])), 255))[0]
+        for fill in map(parted.colour, (1, 3, 0))
+    ]
     assert parted.colour(1) == result.colour(1) != parted.colour(3)
     assert abs(hues[0] - hues[1]) < 0.03 < abs(hues[0] - hues[2])
 
