@@ -19,7 +19,7 @@ WORK = Path(__file__).parent / "work"
 
 
 def corpus(
-    folder: Path, name: str, sample: int | None = None, seed: int = 0, label: str | None = "label"
+    folder: Path, name: str, sample: int | None = None, seed: int = 0, label: str = "label"
 ) -> Corpus:
     """NAME.csv.gz or NAME.csv of the folder, with the columns `text` and `label`."""
     packed = Path(folder) / f"{name}.csv.gz"

@@ -93,7 +93,7 @@ def main(
     for measure, names in ((against_classes, levels), (after_dropping, stability)):
         found = {}
         for name in filter(None, names.split(",")):
-            data = load(COMMENTS) if name == "comments" else corpus(folder, name, label=None)
+            data = load(COMMENTS) if name == "comments" else corpus(folder, name, label="")
             for title in methods.split(","):
                 method = {"refined": ours, "EVoC": evoc}[title]
                 runs = [

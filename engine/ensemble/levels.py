@@ -33,7 +33,7 @@ class Levels:
 def grow_levels(
     viewpoints: Viewpoints, sweep: Sweep, default: Partition, progress: Progress = silent
 ) -> Levels:
-    """A cluster goes under the coarser one that holds most of it. Rare groups are set apart below."""
+    """A cluster goes under the coarser one that holds most of it. Finer levels show rare groups."""
     coarser, finer = choose_levels(sweep, default.k, len(viewpoints.fitted))
     levels = [default]
     for k in steps([*coarser, *finer], "Finding broader and finer clusters", progress):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..analysis.naming import Level
 from ..analysis.unusual import Unusual, find_unusual
 from ..core.arrays import Floats, Ints, distinct
 from ..core.clustering import ASIDE
 from ..core.progress import Progress
 from ..runtime.memo import Cached
 from .grouping import EditedRun
-from .pipeline.names import cluster_names
+from .pipeline.names import level_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +36,17 @@ def small_groups(result: EditedRun, found: Unusual) -> list[SmallGroup]:
     labels, count = np.where(result.labels == ASIDE, ASIDE, found.groups), found.groups.max() + 1
     if not (labels >= 0).any():
         return []
-    rest = np.where(labels < 0, count, labels)  # what the names must tell the groups from
-    names = cluster_names(
-        result.units.texts, rest, count + 1, taken=result.names, question=result.corpus.question
-    )
+    k, texts = result.clustering.k, result.units.texts
+    apart = np.where(labels < 0, result.labels, k + labels)  # as if each were a cluster
+    level = Level(apart, k + int(count), dict(enumerate(result.names)))
+    names = level_names(texts, [level], 0, question=result.corpus.question)[k:]
     groups = []
     for number in np.unique(labels[labels >= 0]):
         units = np.flatnonzero(labels == number)
         cluster = int(np.bincount(result.labels[units]).argmax())
         is_cluster = np.array_equal(units, result.clustering.members(cluster))
         name = result.names[cluster] if is_cluster else names[number]
-        examples = units[distinct(result.units.texts.at(units))[0]]
+        examples = units[distinct(texts.at(units))[0]]
         groups.append(SmallGroup(name, units, examples, cluster, is_cluster))
     return groups
 

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -36,7 +38,7 @@ def test_levels_nest_around_the_given_k_and_find_the_planted_ones(k, fitted, mon
     tree = tree_of(x, k)
     levels = [level.labels for level in tree.partitions]
     assert 2 <= len(levels) <= 4 and len(set(levels[tree.default])) == k
-    for above, below in zip(levels, levels[1:], strict=False):
+    for above, below in pairwise(levels):
         assert len(set(above)) < len(set(below)) == len(set(zip(above, below, strict=True)))
     for truth in (broad, fine):
         assert max(adjusted_rand_score(truth, labels) for labels in levels) > 0.85
