@@ -5,7 +5,14 @@ import streamlit as st
 from engine.analysis.scores import score
 from engine.core.wording import counted
 from engine.project.pipeline.views import community_graph
-from pages.charts.consensus import community_chart, community_numbers, evidence_chart, null_chart
+from pages.charts.consensus import (
+    MAX_NAMED,
+    community_chart,
+    community_numbers,
+    evidence_chart,
+    mixed_pairs_chart,
+    null_chart,
+)
 from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import ensemble_settings, other_ks
@@ -17,7 +24,7 @@ from pages.voting.heatmap import show_heatmap
 
 MEMBERS = {
     "paper": "one layer's clustering",
-    "refined": "one clustering, by a layer or by the words, of all the texts or of a resample",
+    "refined": "one clustering of a resample of the texts, as a layer or their words see them",
 }
 
 st.title("Where do the layers agree?")
@@ -53,12 +60,13 @@ with left:
 with right:
     st.subheader("Which clusters get mixed?")
     graph = need("graph", community_graph, consensus)
-    draw(
-        community_chart(graph, clustering, result.found_colours()),
-        "A circle is a cluster. A thick line joins two that the members often mix.",
-        "communities",
-        numbers=community_numbers(graph, clustering),
-    )
+    if clustering.k <= MAX_NAMED:
+        chart = community_chart(graph, clustering, result.found_colours())
+        caption = "A circle is a cluster. A thick line joins two that the members often mix."
+    else:
+        chart = mixed_pairs_chart(graph, clustering)
+        caption = "A bar is two clusters, and how often a member joins a text of each."
+    draw(chart, caption, "communities", numbers=community_numbers(graph, clustering))
 if evidence:
     st.subheader("How many clusters?")
     draw(

@@ -36,12 +36,13 @@ gains = [one.mean("whitened") - one.mean("raw") for one in experiments]
 wins = sum(one.mean("consensus") > one.mean("whitened") for one in experiments)
 near = max(best_layer(one.curves(), "NMI")[2] - one.mean("consensus") for one in experiments)
 st.write(
+    ":violet-badge[Recorded] "
     f"**The consensus beats the average whitened layer in {wins} of {len(experiments)} cases**, "
-    f"and is never more than {max(0, near):.2f} below the best layer. {NO_LABELS}. Whitening "
+    f"and is at worst {max(0, near):.2f} below the best layer. {NO_LABELS}. Whitening "
     f"changes the average layer's NMI by {min(gains):+.2f} to {max(gains):+.2f}."
 )
 st.caption(
-    ":violet-badge[Recorded] These are our runs of the method of Ait-Saada, Role and Nadif (2021), "
+    "These are our runs of the method of Ait-Saada, Role and Nadif (2021), "
     f"made beforehand with {counted(len(seeds), 'random seed')} and {record.arithmetic} vectors. "
     "Nothing is computed or downloaded here. The command is at the foot of the page."
 )

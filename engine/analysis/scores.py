@@ -64,11 +64,16 @@ def confusion(classes: Sequence[str], labels: Ints) -> Confusion:
     counts = np.zeros((len(names), len(clusters)), dtype=np.int64)
     np.add.at(counts, (x, y), 1)
     matched_rows, matched_columns = linear_sum_assignment(-counts)
-    down = np.concatenate([matched_rows, np.setdiff1d(np.arange(len(names)), matched_rows)])
-    across = np.concatenate(
-        [matched_columns, np.setdiff1d(np.arange(len(clusters)), matched_columns)]
-    )
+    down = _matched_first(matched_rows, counts[:, matched_columns])
+    across = _matched_first(matched_columns, counts[matched_rows].T)
     return Confusion(tuple(names[down]), clusters[across], counts[np.ix_(down, across)])
+
+
+def _matched_first(matched: Ints, counts: Ints) -> Ints:
+    """The other rows follow in the order of their fullest columns, as a second diagonal."""
+    rest = np.setdiff1d(np.arange(len(counts)), matched)
+    fullest = [counts[row].argmax() for row in rest]
+    return np.concatenate([matched, rest[np.argsort(fullest, kind="stable")]])
 
 
 def why_unscorable(classes: Sequence[str]) -> str | None:

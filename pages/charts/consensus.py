@@ -13,16 +13,21 @@ from engine.ensemble.consensus import Evidence
 from .axes import wrapped
 from .style import bare, colour, figure, plain
 
-MAX_NAMED = 15
+MAX_NAMED, MAX_PAIRS = 15, 10
+NEARLY_ALL = 0.9
 
 
 def null_chart(binned: Heatmap, tau: float | None) -> go.Figure:
     chart = figure("Votes for a pair", "Share of pairs", height=400)
-    chart.add_bar(y=binned.observed.round(4), name="observed", marker_color=colour(0))
-    chart.add_bar(y=binned.null.round(4), name="shuffled", marker_color="#999999")
+    chart.add_bar(y=binned.observed, name="observed", marker_color=colour(0))
+    chart.add_bar(y=binned.null, name="shuffled", marker_color="#999999")
     if tau is not None:
         chart.add_vline(tau, line={"color": colour(5), "dash": "dash"}, annotation_text="τ")
-    return chart.update_yaxes(tickformat=".0%")
+    if (
+        binned.observed[0] > NEARLY_ALL
+    ):  # the other bars would be too low to see
+        chart.update_yaxes(type="log", range=[-5, 0], dtick=1, title="Share of pairs (log scale)")
+    return chart.update_yaxes(tickformat=".3~%")
 
 
 def evidence_chart(evidence: Evidence, k: int) -> go.Figure:
@@ -63,16 +68,27 @@ def community_chart(
         mode="markers+text",
         marker={
             "color": [fill(c) for c in range(k)],
-            "size": 8 + np.sqrt(sizes / sizes.max()) * (36 if k <= MAX_NAMED else 16),
+            "size": 8 + np.sqrt(sizes / sizes.max()) * 36,
             "opacity": 1,
         },
-        text=[wrapped(name, 16, 2) for name in clustering.names[: min(k, MAX_NAMED)]],
+        text=[wrapped(name, 16, 2) for name in clustering.names[:k]],
         textposition="bottom center",
         hovertext=[f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)],
         hoverinfo="text",
     )
     chart.update_xaxes(range=[-1.6, 1.6]).update_yaxes(range=[-1.5, 1.25])
     return bare(chart).update_layout(showlegend=False)
+
+
+def mixed_pairs_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
+    """For more clusters than a graph can name."""
+    links = sorted(graph.links, key=lambda link: -link[2])[:MAX_PAIRS]
+    chart, places = figure("Share of the votes", "", height=400), list(range(len(links)))
+    pairs = ["<br>".join(plain(clustering.names[c], 34) for c in link[:2]) for link in links]
+    shares = [share for _, _, share in links]
+    chart.add_bar(x=shares, y=places, orientation="h", marker_color=colour(0))
+    chart.update_yaxes(tickvals=places, ticktext=pairs, tickfont_size=11, autorange="reversed")
+    return chart.update_xaxes(tickformat=".0%")
 
 
 def community_numbers(graph: CommunityGraph, clustering: Clustering) -> pd.DataFrame:

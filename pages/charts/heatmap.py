@@ -16,7 +16,7 @@ from .axes import name_ticks, tilted
 from .style import SHADES, colour_bar, figure, fixed, plain, targets
 
 STRIP = 0.016  # the room for one level, as a share of the matrix
-LINE = 1 / 32  # the room for a name, likewise
+LINE = 1 / 28  # the room for a name, likewise
 MAX_MARKED = 200
 ON_SOLID = "rgba(255,255,255,.75)"  # for levels finer than the one that the members voted on
 

@@ -5,6 +5,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.shared.fresh import start_lesson
 
+STYLE = """<style>
+.st-key-ways [data-testid=stColumn] {min-width: 200px; &:first-child {min-width: min(100%, 340px)}}
+</style>"""
+
 
 def welcome() -> DeltaGenerator:
     """Returns the place for the upload."""
@@ -13,7 +17,7 @@ def welcome() -> DeltaGenerator:
         "**textstrata** reads a file of texts and shows what groups it holds, how sure each is, "
         "and why. It needs no labels, and also shows how its two published methods work."
     )
-    st.html("<style>.st-key-ways [data-testid=stColumn] {min-width: 200px}</style>")
+    st.html(STYLE)
     own, papers, lesson = st.container(key="ways").columns([5, 2, 2], border=True)
     own.write("**:material/upload_file: My own file**")
     with papers:

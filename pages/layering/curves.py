@@ -26,7 +26,7 @@ FORMS_HELP = (
     "A Transformer reads a text in **layers**, and each gives it a vector. Here each layer is "
     "clustered on its own: **raw**; **whitened**, which keeps the main directions of the vectors "
     "and gives them equal weight; and **refined**, where each text is first drawn toward its "
-    "neighbours."
+    "neighbours in a resample."
 )
 
 

@@ -29,8 +29,8 @@ def unit_list(
     letters = min(2000, LETTERS_LISTED // max(1, len(listed)))
     table = document_table(corpus, clustering, listed, len(listed), letters)
     width = 280 if is_narrow else 560
-    lines = table["Text"].str.len().quantile(0.9) * LETTER / width
-    row = WRAPPED_ROW if 1 < lines <= 3 else ROW  # longer texts would run into one another
+    usual, long = table["Text"].str.len().quantile([0.7, 0.9]) * LETTER / width  # in lines
+    row = WRAPPED_ROW if long > 1 and usual <= 3 else ROW  # longer texts would run into one another
     st.dataframe(
         table,
         hide_index=True,

@@ -1,6 +1,7 @@
 """Layers, Consensus and the paper's corpora, against what the run holds."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -170,3 +171,12 @@ def test_the_first_page_offers_three_ways_in(open_page):
     assert all(way in visit.text for way in ("My own file", "The papers", "The lesson"))
     assert "paper's corpora" in visit.press("See the figures").app.title[0].value
     assert "Which texts belong together?" in visit.go("corpus").press("Start the lesson").text
+
+
+def test_too_many_clusters_for_a_graph_give_the_most_mixed_pairs(open_page):
+    visit = open_page("consensus", k=20)
+    run, (bars,) = visit.result.run, figures(visit)[3]["data"]
+    votes = np.mean([m.labels[:, None] == m.labels for m in run.consensus.members], axis=0)
+    groups = [run.consensus.partition.members(c) for c in range(20)]
+    shares = sorted((votes[np.ix_(a, b)].mean() for a, b in combinations(groups, 2)), reverse=True)
+    assert list(bars["x"][:3]) == pytest.approx(shares[:3], abs=1e-4)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.analysis.scores import ari, nmi, score
+from engine.analysis.scores import ari, confusion, nmi, score
 
 pairs = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=5, max_size=40)
 
@@ -25,3 +25,8 @@ def test_nmi_and_ari_of_named_classes_by_hand():
     classes, labels = ["a", "a", "b", "b"], np.array([0, 0, 1, 2])
     assert nmi(classes, labels) == pytest.approx(1 / ((1 + 1.5) / 2))  # in bits
     assert ari(classes, labels) == pytest.approx((1 - 1 / 3) / (1.5 - 1 / 3))
+
+
+def test_unmatched_classes_make_a_second_diagonal():
+    table = confusion([*"aaabbb", "c", "d"], np.array([0, 0, 0, 1, 1, 1, 1, 0]))
+    assert table.classes == tuple("abdc")
