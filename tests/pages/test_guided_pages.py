@@ -10,7 +10,6 @@ from engine.embedding.layers import EncoderConfig
 from engine.project import choices
 from pages.exploring.html import VIEW
 from pages.seeding.settings import KMEANS
-from pages.shared.session import widgets
 from tests.support import ROOT, TOPICS
 
 CASE = json.loads((ROOT / "tests" / "engine" / "attentive" / "reviews.json").read_text())
@@ -98,7 +97,8 @@ def test_a_document_is_found_by_its_row_or_its_words(trained):
 
 def test_explore_opens_the_document_that_was_in_view(trained):
     trained.set("selectbox", "In", 0).set("text_area", "A text to read", "An earlier paste.")
-    trained.act(lambda project: widgets().update({VIEW: "Search"}) or project).go("explore")
+    trained.widgets[VIEW] = "Search"
+    trained.go("explore")
     phrase = " ".join(trained.project.setup.corpus.texts[40].split()[:5])
     trained.set("text_input", "Search for", f'"{phrase}"')
     assert shown_row(trained.press("See which words")) == 41
