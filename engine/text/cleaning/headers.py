@@ -91,8 +91,11 @@ def headers(text: str) -> Iterator[Cut]:
         yield *run_on.span(), ""
     for block in blocks(text) if "\n" in text else ():
         in_mail = is_mail(block)
+        contacts = [header.start for header in block if header.role == "contact"] or [0]
         for start, at, end, role in block:
             value = text[at:end]
+            if role == "other" and contacts[0] < start < contacts[-1] and len(value.split()) <= 3:
+                role = "contact"  # such as "Browser: …", among the fields about the sender
             if role == "subject" and in_mail:
                 prefix = _PREFIX.match(value.lstrip())
                 yield start, end - len(value.lstrip()) + (prefix.end() if prefix else 0), ""

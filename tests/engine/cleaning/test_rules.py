@@ -48,7 +48,7 @@ WRAPPED = {
         "From: Ivo Petrov\nSubject: RE: FW: {}",
         "From: Ivo Petrov To: Help Date: 3 June 2025 Subject: {}",
         "Received: from mx1\n\tby mail with ESMTP\nDKIM-Signature: v=1\nFrom: Ivo\n\n{}",
-        "Name: Ivo Petrov\nTelephone: 412\n{}",
+        "Name: Ivo Petrov\nLanguage:\nBrowser: Firefox\nTelephone: 412\n{}",
         "[10:26:22] Ivo Petrov: {}",
     ],
     "signatures": [
