@@ -217,7 +217,7 @@ class Result:
         write_report(result, Path(path), progress)
 
     def llm_prompts(self) -> dict[int, str]:
-        """All that `named_by_llm` would send, by cluster."""
+        """What `named_by_llm` would send of each cluster."""
         return model_names.prompts(self._own("names"))
 
     def named_by_llm(

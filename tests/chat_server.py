@@ -39,7 +39,7 @@ class ChatServer(HTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        (message,), key = body["messages"], self.headers["Authorization"]
+        (*_, message), key = body["messages"], self.headers["Authorization"]
         self.server.asked.append(
             body | {"path": self.path, "key": key, "prompt": message["content"]}
         )

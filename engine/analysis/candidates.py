@@ -15,6 +15,7 @@ FLOOR = 0.03  # of p, added to q: past a point, a rarer word names a cluster no 
 # hold many set phrases that are not their topic, so the exponent grows with their length in words.
 WORDING = {5: 0.3, 50: 0.8}
 PARTIAL = 0.3  # how hard "water bill" is marked down where most bills are for something else
+FEW = 0.25  # and harder, if a smaller share than this is for water
 NARROW = 1.0  # how hard a parent's name is marked down for belonging to one child
 THIRD_WORD = 0.85
 ECHO = 0.1  # what is left of the merit of a word of the survey's question
@@ -130,7 +131,8 @@ def _phrase_merits(
     narrows = (words >= 0) & ~np.isin(words, list(phrases.vague))
     commonest = np.take_along_axis(counts, merit[words].argmax(axis=1)[:, None], axis=1)
     true_of = np.where(narrows, counts / commonest, 1).min(axis=1).clip(max=1)
-    return total * true_of**PARTIAL * THIRD_WORD ** (length - 2).clip(0)
+    total *= true_of**PARTIAL * np.minimum(1, true_of / FEW)
+    return total * THIRD_WORD ** (length - 2).clip(0)
 
 
 def _candidate(phrases: Phrases, i: int, score: float, breadth: float) -> Candidate:

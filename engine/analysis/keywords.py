@@ -13,11 +13,12 @@ TEXTS_READ = 12  # of each cluster, for its description
 MAX_LENGTH = 140
 MIN_WORDS = 3  # that could name a topic; a sentence with fewer only repeats the name
 SENTENCE_END = re.compile(r"(?<=[^\W\d_]{3}[.!?])\s+|(?<=[。！？])|\s*\n\s*")
+LATER = 0.7  # a sentence after the first often leans on it: "Her team won"
 NO_PROSE = 0.5  # what is left of a sentence's score for each identifier in it
 
 
 def keywords(ranking: Ranking, count: int) -> tuple[str, ...]:
-    """The best words and phrases, with no stem twice. A phrase hides none that say far more."""
+    """The best words and phrases, with no stem twice."""
     chosen: list[str] = []
     used: set[int] = set()
     for candidate in ranking.candidates:
@@ -38,15 +39,19 @@ def telling_rows(phrases: Phrases, ranking: Ranking, count: int) -> list[int]:
 
 def descriptions(phrases: Phrases, rankings: Sequence[Ranking], texts: Sequence[str]) -> list[str]:
     """For each cluster, the line of its texts that has most of its words, and least else."""
-    owners, lines = [], []
-    for c, ranking in enumerate(rankings):
-        for row in telling_rows(phrases, ranking, TEXTS_READ):
-            found = _lines(texts[phrases.documents[row]])
-            lines += found
-            owners += [c] * len(found)
-    best = [(-1.0, "")] * len(rankings)
-    for c, line, (senses, tags) in zip(owners, lines, phrases.read(lines), strict=True):
-        score = sum(rankings[c].merits.get(sense, 0) ** 0.5 for sense in sorted(senses))
+    found = [
+        (c, place, line)
+        for c, ranking in enumerate(rankings)
+        for row in telling_rows(phrases, ranking, TEXTS_READ)
+        for place, line in enumerate(_lines(texts[phrases.documents[row]]))
+    ]
+    anywhere = dict(sorted(pair for ranking in rankings for pair in ranking.merits.items()))
+    best, read = [(-np.inf, "")] * len(rankings), phrases.read([line for *_, line in found])
+    for (c, place, line), (senses, tags) in zip(found, read, strict=True):
+        merits = rankings[c].merits
+        score = sum(merits.get(sense, 0) ** 0.5 for sense in sorted(senses))
+        foreign = sum(anywhere.get(s, 0) ** 0.5 for s in sorted(senses) if not merits.get(s))
+        score *= score / (score + foreign + 1e-9) * (LATER if place else 1)
         score *= min(1, len(senses) / MIN_WORDS) / max(len(tags), 10) ** 0.5
         score *= NO_PROSE ** (tags.count("_") + line.endswith("…"))
         if score > best[c][0]:

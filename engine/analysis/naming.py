@@ -77,7 +77,8 @@ class Namer:
     def alternatives(self, c: int, count: int) -> tuple[str, ...]:
         """Names that no cluster has, the best first."""
         subjects = map(Name, islice(self.subjects[c], 2))
-        found = chain(subjects, Proposer(self.phrases, self.rankings[c]).names())
+        proposer = Proposer(self.phrases, self.rankings[c])
+        found = chain(subjects, islice(proposer.names(), 2), proposer.bare())
         seen: dict[frozenset[int] | str, str] = {}
         for name in (name for name in found if name.text.casefold() not in self.used):
             if name.text not in seen.values():

@@ -13,6 +13,12 @@ REQUEST = (
     "Name: what the texts have in common, in two to five words\n"
     "Description: one short sentence about the group"
 )
+# Invented, and sent before each prompt. A small model rambles unless it has seen a reply.
+EXAMPLE = (
+    "Texts:\n- The car park was full again.\n- Nowhere to park after nine.\n"
+    f"- I drove round for ages to find a space.\n\nKeywords: car park, space\n\n{REQUEST}",
+    "Name: Lack of parking\nDescription: Spaces are hard to find.",
+)
 THOUGHTS = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
 LABEL = re.compile(r"^\W*(?:\d[.)]\s+)?(?:(name|description)\W{0,3}:)?", re.IGNORECASE)
 TRIMMINGS = " \"'“”*`"
@@ -26,7 +32,8 @@ def prompt(texts: Sequence[str], keywords: Sequence[str], question: str = "") ->
 
 
 def read_reply(reply: str) -> tuple[str, str]:
-    """The name and the description. Both are empty if the reply holds no short name."""
+    """The name and the description. Both are empty if the reply holds no short name, or only
+    repeats the example."""
     labelled: dict[str, str] = {}
     plain = []
     for line in THOUGHTS.sub("", reply).splitlines():
@@ -42,4 +49,6 @@ def read_reply(reply: str) -> tuple[str, str]:
     description = labelled.get("description") or next(iter(plain), "")
     if not name or len(name.split()) > MAX_NAME_WORDS or len(name) > MAX_NAME_LENGTH:
         return "", ""
-    return name, "" if description in REQUEST else shortened(description, MAX_LINE_LENGTH)
+    if EXAMPLE[1].startswith(f"Name: {name}\nDescription: {description}") and description:
+        return "", ""
+    return name, "" if description in "".join(EXAMPLE) else shortened(description, MAX_LINE_LENGTH)

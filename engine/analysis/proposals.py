@@ -13,7 +13,7 @@ ENOUGH = 0.5  # a phrase whose best word is in this share of the texts needs no 
 ENOUGH_ALONE = 0.7  # the same for a single word
 BROAD = 0.6  # a parent's name speaks for this share of its children
 WORTH_JOINING = 0.4  # of the first phrase's score, and less while few texts are covered
-ENOUGH_WHOLE = 0.45  # "rich people" in fewer texts than this may become "rich and poor people",
+ENOUGH_WHOLE = 0.55  # "rich people" in fewer texts than this may become "rich and poor people",
 WORTH_SHARING = 0.6  # if "poor people" has this much of its score
 FULLER = 0.65  # of a bare word's score
 FURTHER_PART = 0.8  # what is left of a name's score for each part after the first
@@ -50,6 +50,10 @@ class Proposer:
         compared = sorted(first.values()) if first and self._needs_more([0]) else []
         yield from sorted(map(self._led_by, compared), key=lambda name: -name.score)
         yield from (self._led_by(i) for i in range(len(self.candidates)) if i not in compared)
+
+    def bare(self) -> Iterator[Name]:
+        """Each phrase by itself."""
+        return (self._name([i], one.score) for i, one in enumerate(self.candidates))
 
     def widened(self) -> Iterator[Name]:
         """The best phrase, and one that other texts have."""

@@ -8,7 +8,7 @@ from typer import Option
 from ..core.errors import TextstrataError
 from ..core.notices import warning
 from ..core.wording import counted
-from ..project.model_names import adopt, ask, prompts
+from ..project.model_names import adopt, ask, preview, prompts
 from ..project.project import Project
 from ..runtime.chat import language_model
 from .output import progress_bar, say, say_notices
@@ -54,7 +54,7 @@ class NameOptions:
         what = f"{counted(len(asked), 'prompt')} with texts and keywords"
         where = f" to {model.url}" if model else ""
         if self.llm_preview or model is None:
-            say("\n\n".join(f"--- Cluster {c} ---\n{text}" for c, text in asked.items()))
+            say(preview(asked))
             say(f"\nNothing was sent. These {what} would go{where or ' to the server'}.")
             return project
         say(f"Sending {what}{where}.")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..analysis.prompts import TEXTS_SENT, prompt, read_reply
+from ..analysis.prompts import EXAMPLE, TEXTS_SENT, prompt, read_reply
 from ..core.clustering import ASIDE, Author
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, warning
@@ -48,12 +48,18 @@ def prompts(result: EditedRun) -> dict[int, str]:
     }
 
 
+def preview(asked: Mapping[int, str]) -> str:
+    """The prompts for a person to read, and the example that goes with each."""
+    parts = [f"--- Cluster {c} ---\n{text}" for c, text in asked.items()]
+    return "\n\n".join([*parts, "--- An invented example, sent before each ---", *EXAMPLE])
+
+
 def ask(model: LanguageModel, asked: Mapping[int, str], progress: Progress = silent) -> Replies:
     """One prompt after another, until the server fails."""
     replies: dict[str, str] = {}
     try:
         for text in steps(list(asked.values()), STAGE, progress):
-            replies[text] = model.reply(text, lambda: progress(STAGE, len(replies), 0))
+            replies[text] = model.reply((*EXAMPLE, text), lambda: progress(STAGE, len(replies), 0))
     except TextstrataError as error:
         return Replies(model.model, replies, error.message)
     return Replies(model.model, replies)

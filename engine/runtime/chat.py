@@ -1,7 +1,7 @@
 """Ask a language model that a server offers through OpenAI's interface."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from multiprocessing.pool import ThreadPool
 from urllib.parse import urlsplit
@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from ..core.errors import TextstrataError
 
 ADDRESS, MODEL, KEY = "TEXTSTRATA_LLM", "TEXTSTRATA_LLM_MODEL", "TEXTSTRATA_LLM_KEY"
+ROLES = "user", "assistant"
 SECONDS = 10, 180  # to connect, and for a reply
 MAX_TOKENS = 1000  # a model may think aloud before its two lines
 
@@ -38,19 +39,23 @@ class LanguageModel:
         base = self.address.rstrip("/").removesuffix("/chat/completions")
         return f"{base}{'' if urlsplit(base).path else '/v1'}/chat/completions"
 
-    def reply(self, prompt: str, waiting: Callable[[], None]) -> str:
-        """`waiting` is called meanwhile, so that other work can go on and this can be stopped."""
+    def reply(self, turns: Sequence[str], waiting: Callable[[], None]) -> str:
+        """To a conversation in which the user speaks first and last.
+
+        `waiting` is called meanwhile, so that other work can go on and this can be stopped.
+        """
         with ThreadPool(1) as pool:
-            asked = pool.apply_async(self._ask, (prompt,))
+            asked = pool.apply_async(self._ask, (turns,))
             while not asked.ready():
                 waiting()
                 asked.wait(0.2)
             return asked.get()
 
-    def _ask(self, prompt: str) -> str:
+    def _ask(self, turns: Sequence[str]) -> str:
         import requests
 
-        body = {"model": self.model, "messages": [{"role": "user", "content": prompt}]}
+        messages = [{"role": ROLES[i % 2], "content": turn} for i, turn in enumerate(turns)]
+        body = {"model": self.model, "messages": messages}
         try:
             response = requests.post(
                 self.url,

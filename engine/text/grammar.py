@@ -32,12 +32,14 @@ GRAMMAR = (
     (f"{NOUNS}D", STATEMENT, 0.7),
     (f"{NOUNS}J|{NOUNS}mJ|NDG", STATEMENT, 0.5),
 )
+ANY_RULE = re.compile("|".join(f"({rule})" for rule, _, _ in GRAMMAR))
 CUT_SHORT, CUT_LOOSE = 0.1, 0.5  # a phrase that lacks its last word, and any other part of one
 VAGUE_ALONE, PROPER_NAME = 0.3, 0.55
 HALF_LIFE = 30  # a phrase this many words into a text counts half: titles and subjects come first
 MAX_ANSWER = 6  # "none" and "thanks" are the point only of a text of so few words and marks
 # "Book my flight" and "the app is not working" are counted as a headline would put them.
 LEFT_OUT = re.compile(r"i+|(?<=[VDGuptxc])d|(?<=[N#x])b+(?=i*[xDGJm])|(?<=N)_+(?=D)")
+IES, ES = re.compile("ies$"), re.compile("(?<=[sxh])es$")
 ARTICLES = ("a", "an", "the")
 PLURAL_VOTES = (
     4,
@@ -140,7 +142,7 @@ def _word_numbers(tagged: Tagged) -> tuple[Ints, Ints]:
     singulars = numbers.copy()
     for i, word in enumerate(tagged.words if tagged.languages[0] == "en" else ()):
         if len(word) > 3 and word[-1] == "s" and word[-2] not in "s'" and word != "news":
-            forms = word[:-1], re.sub("ies$", "y", word), re.sub("(?<=[sxh])es$", "", word)
+            forms = word[:-1], IES.sub("y", word), ES.sub("", word)
             singulars[i] = next((known[f] for f in forms if f != word and f in known), numbers[i])
     return numbers, singulars
 
@@ -150,9 +152,8 @@ def _rules(shapes: Ints, length: int) -> tuple[Ints, Floats]:
     seen, shape_of = np.unique(shapes, return_inverse=True)
     kinds, fits = np.zeros(len(seen), dtype=np.int64), np.zeros(len(seen))
     for i, shape in enumerate(seen.tolist()):
-        tags = shape.to_bytes(length).decode()
-        matches = ((kind, fit) for rule, kind, fit in GRAMMAR if re.fullmatch(rule, tags))
-        kinds[i], fits[i] = next(matches, (0, 0))
+        if match := ANY_RULE.fullmatch(shape.to_bytes(length).decode()):
+            _, kinds[i], fits[i] = GRAMMAR[(match.lastindex or 0) - 1]
     return kinds[shape_of], fits[shape_of]
 
 

@@ -63,6 +63,8 @@ def lower(spelling: str, language: str) -> str:
 def _split(chunk: str) -> list[str]:
     if chunk.isascii() and chunk.isalpha():
         return [chunk]
+    if chunk.isascii() and chunk[:-1].isalpha() and chunk[-1] in ".,;:!?":
+        return [chunk[:-1], chunk[-1]]
     if re.fullmatch(r"[a-zA-Z]+(_[a-zA-Z]+)+\W?", chunk):  # job_scheduler is two plain words
         return [word for part in chunk.split("_") for word in _split(part)]
     parts = WHOLE.split(normalise("NFKC", chunk).replace("’", "'"))

@@ -49,7 +49,7 @@ def _offer(result: EditedRun) -> None:
             key = st.text_input("Key, if it needs one", type="password", autocomplete="off")
     prompts = recall("prompts", result, lambda: model_names.prompts(result))
     with st.expander(f"What would be sent: {counted(len(prompts), 'prompt')}"):
-        st.code("\n\n\n".join(prompts.values()), None, wrap_lines=True, height=320)
+        st.code(model_names.preview(prompts), None, wrap_lines=True, height=320)
     model = model_names.visitors_model(address, name, key) if address.strip() else None
     if model:
         say.small(

@@ -17,7 +17,7 @@ from . import language_model
 TABLE, PICKED = "table of names", "picked name"
 NAME, DESCRIPTION = "Name", "Description"
 AUTHORS = {"keywords": "Texts", "seed": "Seed", "person": "You", "model": "Model"}
-ROW_HEIGHT, MAX_ROWS = 35, 15
+HEADER_HEIGHT, ROW_HEIGHT, MAX_ROWS = 38, 65, 9  # in a lower row, Streamlit would not wrap text
 
 
 def show(result: EditedRun) -> None:
@@ -47,16 +47,21 @@ def show(result: EditedRun) -> None:
         key=key,
         on_change=typed,
         hide_index=True,
-        height=ROW_HEIGHT * (min(len(table), MAX_ROWS) + 1) + 3,
+        row_height=ROW_HEIGHT,
+        height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table), MAX_ROWS),
         disabled=[column for column in table if column not in (NAME, DESCRIPTION)],
         column_config={
-            NAME: columns.TextColumn(width=230, max_chars=MAX_NAME_LENGTH),
+            NAME: columns.TextColumn(width=180, max_chars=MAX_NAME_LENGTH),
             "Others": columns.ButtonColumn(
-                width=65, help="Other names that its texts support.", key=PICKED, on_click=picked
+                width=65,
+                type="tertiary",
+                help="Other names that its texts support.",
+                key=PICKED,
+                on_click=picked,
             ),
             "Size": columns.NumberColumn(width=55, format="localized"),
             "By": columns.TextColumn(width=55, help="Where the name comes from."),
-            DESCRIPTION: columns.TextColumn(width=400, max_chars=naming.MAX_DESCRIPTION),
+            DESCRIPTION: columns.TextColumn(width=380, max_chars=naming.MAX_DESCRIPTION),
         },
     )
     language_model.show(result)

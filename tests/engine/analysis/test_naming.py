@@ -143,6 +143,58 @@ def test_a_parent_of_unlike_children_speaks_for_both():
     assert tree_names(texts, [fine // 2, fine])[0][0] == "Food and parking"
 
 
+def test_a_word_of_few_texts_does_not_narrow_the_name():
+    bills = [f"My {kind} bill" for kind in ("water", "gas", "phone", "cable", "tax", "rent", "vet")]
+    assert named(varied(*bills, "My bills", "Our bills"), OTHER)[0] == "Bills"
+
+
+def test_two_opposite_halves_are_both_named():
+    assert named(varied("The rich people", "The poor people"), OTHER)[0] == "Poor and rich people"
+
+
+def test_a_sibling_that_wants_the_same_phrase_says_what_else_it_has():
+    plain = varied("A password reset", "My password reset")
+    other = varied("A password reset", "My password reset, ERP")
+    other = [text.replace("A pass", "The pass") for text in other]
+    first, second, _ = named(plain, other, OTHER)
+    assert first == "Password reset" and "ERP" in second
+
+
+def test_the_default_level_has_the_first_choice():
+    texts, fine = labelled(varied("A printer issue", "My printer issue"), ["Toner"] * 2, OTHER)
+    above, below = tree_names(texts, [fine // 2, fine], default=1)
+    assert below[0] == "Printer issue" and above[0] == "Printer"
+
+
+def test_articles_that_never_say_their_topic_are_named_by_subject():
+    rows = pd.read_csv(ROOT / "sample_data" / "news.csv")
+    groups = {label.lower(): list(group.text) for label, group in rows.groupby("topic")}
+    names = dict(zip(groups, named(*groups.values()), strict=True))
+    for label in ("sport", "politics", "science"):
+        assert sum(label in text.lower() for text in groups[label]) < len(groups[label]) / 4
+        assert names[label].lower() == label
+
+
+def test_a_subject_does_not_rest_on_one_word_in_another_meaning():
+    engines = varied("The search engine", "Our game engine", "The rules engine", "Its engine")
+    assert "Cars" not in named(engines, OTHER)
+
+
+def test_a_few_texts_in_another_language_have_its_grammar():
+    english = [f"{text} on the {n}th floor" for text in OTHER for n in range(4, 20)]
+    german = [
+        "Der Drucker funktioniert nicht.",
+        "Bitte helfen Sie mir, weil mein Drucker auch heute noch streikt und das ist sehr dumm",
+        "Wir haben einen neuen Drucker, aber er funktioniert nicht.",
+        "Ich kann mit dem Drucker keine Seiten scannen",
+    ]
+    assert set(profiled(german, english)[0].keywords) == {"Drucker", "funktioniert nicht"}
+
+
+def test_capitals_are_restored_in_texts_typed_without_them():
+    assert named(varied("the vpn in london", "my vpn in london"), OTHER)[0] == "VPN in London"
+
+
 def test_kept_names_stay_and_are_not_given_again():
     groups = varied("The parking fee"), OTHER
     first = named(*groups)[0]

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from engine import Result, TextstrataError, open_project
-from engine.analysis.prompts import prompt, read_reply
+from engine.analysis.prompts import EXAMPLE, prompt, read_reply
 from engine.project.corrections import merge
 from engine.project.model_names import adopt, ask, prompts, visitors_model
 from engine.project.naming import reword
@@ -128,6 +128,7 @@ def test_the_operators_key_goes_only_to_the_operators_server(monkeypatch):
         ("Name: <b>x</b> ![a](b)", ("<b>x</b> ![a](b)", "")),
         ("Name: C#", ("C#", "")),
         ("<think>Let me see", ("", "")),
+        (EXAMPLE[1], ("", "")),
     ],
 )
 def test_a_reply_is_read_as_plain_text(reply, read):
@@ -151,7 +152,7 @@ def test_the_command_sends_only_when_asked_and_outlives_a_failure(cli, llm, tmp_
         "clusters"
     ]
     assert (clusters[0]["name"], clusters[0]["description"]) == (WRITTEN[0], "Texts on food.")
-    assert all(text in preview.err for text in llm.sent("prompt"))
+    assert all(one["content"] in preview.err for turns in llm.sent("messages") for one in turns)
     assert llm.sent("key") == [f"Bearer {KEY}"] * 3
     assert "A language model wrote" in report.read_text() and KEY not in report.read_text()
     llm.answer = lambda _: (500, {}, "Out of memory")
