@@ -92,7 +92,7 @@ def languages(folder: Path, models: str = f"{DEFAULT_MODEL},{MULTILINGUAL_MODEL}
     for model in models.split(","):
         for k in (None, len(set(topics))):
             result = engine.cluster(list(frame.text), k=k, model=model)
-            marked = [one for one in result.summary["clusters"] if "language" in one]
+            marked = [one for one in result.summary()["clusters"] if "language" in one]
             size = f"{len(result.names)}{'' if k else ', estimated'}"
             follows = nmi(topics, result.labels[is_scored]), nmi(spoken, result.labels)
             rows.append([title(model), size, *follows, len(marked)])

@@ -88,7 +88,11 @@ def shuffled(folder: Path) -> Rows:
     frame = read(folder, "nhs-fft")[["text", *COLUMNS.values()]]
     frame["date"] = pd.to_datetime(frame.date, dayfirst=True, format="mixed").astype(str)
     result: Any = cluster(load(frame, text="text", label=""))._grouping
-    chosen, rng, marks = FindingsSettings().changed(**COLUMNS), np.random.default_rng(0), []
+    chosen, rng, marks = (
+        FindingsSettings().changed(**COLUMNS),
+        np.random.default_rng(0),
+        list[Any](),
+    )
     for _ in range(SHUFFLES):
         mixed = frame.assign(**{name: rng.permutation(frame[name]) for name in COLUMNS.values()})
         own = replace(result.corpus, table=replace(result.corpus.table, frame=mixed))

@@ -57,7 +57,7 @@ def sample(folder: Path, release: Path, name: str) -> list[dict[str, Any]]:
 
 
 def sheet(folder: str, release: str) -> None:
-    rng, key, lines = random.Random(0), [], []
+    rng, key, lines = random.Random(0), list[Any](), []
     for name in CORPORA:
         for entry in kept(f"names {name}", partial(sample, Path(folder), Path(release), name)):
             order = rng.sample(["old", "new"], 2)

@@ -88,7 +88,7 @@ def bertopic(texts: Sequence[str]) -> list[list[set[int]]]:
 
     from .peers import _umap
 
-    owners, sentences = [], []
+    owners, sentences = list[int](), list[str]()
     for i, text in enumerate(texts):
         starts = sorted({0, *sentence_boundaries(text, "en")})
         own = [text[a:b].strip() for a, b in zip(starts, [*starts[1:], None], strict=True)]

@@ -71,7 +71,7 @@ st.text(
 ranks = ""
 if score == "NMI":
     runs = st.session_state.setdefault("comparisons", {})
-    name = f"{corpus.table.name} against “{corpus.label_column}”, {model}, k = {comparison.k}"
+    name = f"{corpus.table.name} against “{corpus.label_title}”, {model}, k = {comparison.k}"
     name += f", d′ = {settings.dimensions}" if settings.dimensions else ""
     name += f", seed {settings.seed}" if settings.seed else ""
     runs[texts.digest, corpus.label_column, comparison.k, settings] = table["NMI"].rename(name)

@@ -63,7 +63,7 @@ with right:
         layer = st.selectbox("Layer", numbers, **linked("layer", numbers[-1], numbers))
         way = st.selectbox("Colour by", ways, **linked("colour", "Cluster", ways))
     points = need("layer map", layer_map, run.units.texts, run.settings.encoder, layer)
-    names, groups = list(clustering.names), clustering.labels
+    names, groups = clustering.names, clustering.labels
     colour = result.found_colours()
     if way == "Class" and corpus.label_column:
         codes, names, ordered = category_codes(corpus, corpus.label_column)

@@ -123,7 +123,7 @@ if scores and corpus.labels:
     counts = confusion(corpus.labels, clustering.labels)
     with st.container(width=760):
         draw(
-            confusion_chart(counts, clustering.names, corpus.label_column or ""),
+            confusion_chart(counts, clustering.names, corpus.label_title),
             "Columns are matched to rows, so agreement lies on the diagonal.",
             "confusion",
         )

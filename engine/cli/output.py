@@ -71,7 +71,7 @@ def show_result(result: Grouping, as_json: bool) -> None:
     say_notices(result.notices)
     if as_json:
         return show_json(summary)
-    columns = ", ".join(summary["text_columns"])
+    columns = result.corpus.title
     noun = "theme" if result.has_themes else "cluster"
     show(f"{summary['documents']:,} documents from '{columns}' in {summary['k']} {noun}s")
     show(f"{noun:>7} {'size':>8}  name")
@@ -87,7 +87,7 @@ def show_result(result: Grouping, as_json: bool) -> None:
         show(f"Other good values of --k: {', '.join(map(str, others))}")
     if scores := summary["scores"]:
         show(
-            f"Against '{summary['label_column']}': NMI {scores['nmi']:.3f}, "
+            f"Against '{result.corpus.label_title}': NMI {scores['nmi']:.3f}, "
             f"ARI {scores['ari']:.3f}, accuracy {scores['accuracy']:.3f}"
             + (" (after corrections)" if summary.get("edited") else "")
         )

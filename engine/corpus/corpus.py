@@ -45,6 +45,10 @@ class Corpus:
         return ", ".join(map(self.table.title, self.text_columns))
 
     @property
+    def label_title(self) -> str:
+        return self.table.title(self.label_column or "")
+
+    @property
     def question(self) -> str:
         """What the texts answer, if they are a survey's: the row under the header, or a header
         that reads as a sentence."""

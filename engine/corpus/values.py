@@ -72,9 +72,9 @@ def are_years(cells: Sequence[str]) -> bool:
 
 def unread(cells: Sequence[str]) -> Counter[str]:
     """The cells of a column of numbers or dates that say something else, such as "unknown"."""
-    values = numbers(cells)
+    values: np.ndarray | None = numbers(cells)
     values = dates(cells) if values is None else values
-    lost = () if values is None else np.flatnonzero(np.isnan(values))
+    lost = () if values is None else np.flatnonzero(np.isnan(values)).tolist()
     return Counter(cells[i].strip() for i in lost if cells[i].strip())
 
 
@@ -107,7 +107,9 @@ def _ambiguity(cells: Sequence[str]) -> str | None:
 def _best(usual: Callable[[], Any], other: Callable[[], Any], cells: Sequence[str]) -> Any:
     """The reading that leaves fewer cells out. The other is tried only if it could."""
     first = usual()
-    if first is not None and all(_is_missing(cells[i]) for i in np.flatnonzero(np.isnan(first))):
+    if first is not None and all(
+        _is_missing(cells[i]) for i in np.flatnonzero(np.isnan(first)).tolist()
+    ):
         return first
     readings = (values for values in (first, other()) if values is not None)
     return min(readings, key=lambda values: np.isnan(values).sum(), default=None)

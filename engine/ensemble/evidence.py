@@ -64,7 +64,7 @@ def _weigh(viewpoints: Viewpoints, partitions: Ints, k: int) -> tuple[float, flo
     ]
     agreement, near = _agreement(list(partitions)), viewpoints.neighbours
     both = (agreement + _agreement(plain)) / 2
-    quality = max(0, np.mean([modularity(near, labels) for labels in partitions[::2]]))
+    quality = max(0.0, float(np.mean([modularity(near, labels) for labels in partitions[::2]])))
     # Modularity would go on rising a little while islands that nothing links are cut up.
     islands = both == 1 and (partitions[0][near] == partitions[0][:, None]).all()
     return agreement, float(np.clip(both * quality**2 * (ISLANDS_BONUS if islands else 1), 0, 1))

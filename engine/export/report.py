@@ -182,7 +182,7 @@ def _method(handover: Handover, result: EditedRun) -> list[str]:
     parts = ["<h2>Method</h2>", f"<p>{escape(method.paragraph(handover))}</p>"]
     if scores := result.scores:
         whose = " after the corrections, so not the method's own" if result.is_edited else ""
-        label = result.corpus.table.title(result.corpus.label_column or "")
+        label = result.corpus.label_title
         parts.append(
             f"<p>Scores against “{escape(label)}”{whose}: "
             f"NMI {scores.nmi:.2f}, ARI {scores.ari:.2f}, accuracy {scores.accuracy:.0%}. NMI and "
@@ -192,8 +192,8 @@ def _method(handover: Handover, result: EditedRun) -> list[str]:
     if handover.has_texts and result.findings.mask:
         notes.append("E-mail addresses and long numbers are masked. People's names are not.")
     parts.append(quiet(" ".join([*notes, *result.corpus.table.notes])))
-    if result.edits:
-        edits = "".join(f"<li>{escape(handover.safe(e.summary))}</li>" for e in result.edits)
+    if said := [edit.summary for edit in result.edits if edit.summary]:
+        edits = "".join(f"<li>{escape(handover.safe(one))}</li>" for one in said)
         parts += ["<h3>Corrections</h3>", f"<ol>{edits}</ol>"]
     parts.append("<h3>Making it again</h3>")
     for sentence, text in command.steps(result):

@@ -7,7 +7,7 @@ import numpy as np
 from ..analysis.findings.findings import Findings
 from ..analysis.findings.headlines import decimals, nothing_found, percent
 from ..analysis.findings.scores import COMPLAINT, PRAISE
-from ..analysis.findings.statistics import MIN_BASE, Marks
+from ..analysis.findings.statistics import MIN_BASE, Marks, any_in_row
 from . import drawing, method
 from .drawing import ARROWS, TONES, marked, quiet, short, stack, swatch, table
 from .handover import Handover
@@ -94,7 +94,7 @@ def _tone(handover: Handover) -> list[str]:
         for side, title in ((PRAISE, "Most praised"), (COMPLAINT, "Most complained of"))
         if found.leaning(side)
     )
-    shown, more = _shown(found, tone.marked.any(axis=1))
+    shown, more = _shown(found, any_in_row(tone.marked))
     rows = [
         [
             _named(found, c),
@@ -127,7 +127,7 @@ def _cost(handover: Handover) -> list[str]:
     effects = score.effects
     digits, (shown, more) = decimals(effects.overall, effects.impact), _shown(found, effects.marked)
     ranked = [c for c in found.ranked(score.harm) if c in shown]
-    reach = np.max(abs(effects.impact[ranked]), initial=0)
+    reach = float(np.max(abs(effects.impact[ranked]), initial=0))
     rows = [
         [
             _named(found, c),
@@ -150,7 +150,7 @@ def _segments(handover: Handover) -> list[str]:
     found = handover.found
     if not (cross := found.crosstab):
         return []
-    shown, more = _shown(found, cross.marked.any(axis=1))
+    shown, more = _shown(found, any_in_row(cross.marked))
     shares, directions, small = cross.of_segment, cross.directions, cross.bases < MIN_BASE
     top = np.max(shares[shown][:, ~small], initial=0) or 1
 

@@ -100,7 +100,7 @@ class _Writer:
         styles: dict[tuple[int, int], dict[str, Any]] = {}
         for (r, j), direction in np.ndenumerate(table.directions[found.order]):
             if direction:
-                styles[r, j + 2] = {"bg_color": FILLS[direction], "bold": True}
+                styles[r, j + 2] = {"bg_color": FILLS[int(direction)], "bold": True}
             elif table.bases[j] < MIN_BASE:
                 styles[r, j + 2] = {"font_color": "#999999", "italic": True}
         formats = [None, *["0.0%"] * (len(header) - 1)]

@@ -128,8 +128,7 @@ def _left_out_texts(result: EditedRun) -> list[str]:
 def _column_notices(own: Corpus, new: Corpus) -> list[Notice]:
     if new.text_columns == own.text_columns:
         return []
-    then, now = ", ".join(own.text_columns), ", ".join(new.text_columns)
-    return [note(f"The project was made from '{then}'; these texts come from '{now}'.")]
+    return [note(f"The project was made from '{own.title}'; these texts come from '{new.title}'.")]
 
 
 def _backend_notices(result: EditedRun) -> list[Notice]:

@@ -48,6 +48,14 @@ def carry(earlier: EditedRun, result: EditedRun, with_aside: bool = True) -> Edi
     return Edit(CARRY, f"Kept {' and '.join(kept)} from the run before", (*changes, *renamed))
 
 
+def lost_names(earlier: EditedRun, result: EditedRun) -> list[str]:
+    """The person's names for which `result` has no cluster of mostly the same texts."""
+    now = {name for level in result.tree.levels for name in level.names}
+    levels = earlier.tree.levels
+    own = (one.names[c] for one in levels for c in one.in_use if one.author(c) == "person")
+    return [name for name in dict.fromkeys(own) if name not in now]
+
+
 def _other_levels(
     earlier: EditedRun, result: EditedRun, there: Ints, here: Ints
 ) -> Iterator[Change]:

@@ -222,11 +222,9 @@ def go_back(project: Project, setup: Setup) -> Project:
     """To one of `Project.earlier`. The table of seeds stays, unless that run was trained on one."""
     seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
     seeds = () if project.is_coding or seeds == guiding_seeds(project.setup.seeds) else seeds
-    setup = replace(setup, findings=project.setup.findings, adopted=project.setup.adopted)
-    return project.choose(
-        "Went back to an earlier run",
-        **_fields(setup) | {"seeds": seeds or project.setup.seeds},
-    )
+    now = project.setup
+    setup = replace(setup, findings=now.findings, adopted=now.adopted, seeds=seeds or now.seeds)
+    return project.choose("Went back to an earlier run", **_fields(setup))
 
 
 def _fields(setup: Setup) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class Correction:
 
     @property
     def is_quiet(self) -> bool:
-        return self.edit.action == CARRY and not self.edit.moves_units
+        return not self.summary or (self.edit.action == CARRY and not self.edit.moves_units)
 
     @cached_property
     def digest(self) -> str:
@@ -222,8 +222,9 @@ class Project:
         choice = next(step for step in reversed(self.steps) if isinstance(step, Choice))
         all_rows = choice.topic == ALL_ROWS
         if result.edits:
-            is_short = all_rows and (result.labels == ASIDE).any()
-            return self.correct(result, bring_back(result)) if is_short else self
+            if all_rows and (result.labels == ASIDE).any():  # part of the choice, for Undo
+                return self.correct(result, replace(bring_back(result), summary=""))
+            return self
         same = (kind, result.corpus.text_columns)
         others = (other for _, other in self.earlier if other.has_themes == result.has_themes)
         before = next((o for o in others if (o.run.kind, o.corpus.text_columns) == same), None)

@@ -70,8 +70,8 @@ class Run(ABC):
     def place_in_tree(self, texts: Texts, edited: Tree, progress: Progress) -> list[Partition]:
         """At each level. The default one decides; its parents follow, and its children vote."""
         found = [self.place(texts, edited.levels[edited.default], progress)]
-        for level in range(edited.default, 0, -1):
-            parents = edited.parents(level)
+        for depth in range(edited.default, 0, -1):
+            parents = edited.parents(depth)
             labels = np.array([parents.get(c, c) for c in found[0].labels.tolist()])
             found.insert(0, Partition(labels, found[0].confidence))
         for above, level in pairwise(edited.levels[edited.default :]):

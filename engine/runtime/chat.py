@@ -55,11 +55,15 @@ class LanguageModel:
         import requests
 
         messages = [{"role": ROLES[i % 2], "content": turn} for i, turn in enumerate(turns)]
-        body = {"model": self.model, "messages": messages}
         try:
             response = requests.post(
                 self.url,
-                json=body | {"temperature": 0, "max_tokens": MAX_TOKENS},
+                json={
+                    "model": self.model,
+                    "messages": messages,
+                    "temperature": 0,
+                    "max_tokens": MAX_TOKENS,
+                },
                 headers={"Authorization": f"Bearer {self.key}"} if self.key else {},
                 timeout=SECONDS,
                 allow_redirects=False,  # the texts go only where the person was told

@@ -63,7 +63,7 @@ def layer_flow(partitions: Ints, consensus: Ints, ancestors: Sequence[Ints] = ()
     """For partitions (b, n) and the consensus (n,), whose coarser levels keep siblings together."""
     place = np.unique(np.stack([*ancestors, consensus]), axis=1, return_inverse=True)[1]
     groups = np.stack([_top_down(labels, place) for labels in (*partitions, consensus)])
-    sizes = [np.bincount(column) for column in groups]
+    sizes: list[Ints] = [np.bincount(column) for column in groups]
     tops = [_tops(column) for column in sizes]
     bands = []
     for step in range(len(partitions)):

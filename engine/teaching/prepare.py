@@ -39,6 +39,7 @@ def _prepare_ensemble(sample: Sample, progress: Progress) -> None:
         assert isinstance(run, EnsembleRun)
         heatmap(run.consensus, nested_order(run.consensus, run.tree.levels), progress=progress)
         community_graph(run.consensus, progress=progress)
+    assert isinstance(run, EnsembleRun)
     texts, settings = run.units.texts, setup.ensemble
     layer_trials(texts, trial_settings(settings, sample.k), SEEDS, progress=progress)
     compare.run_comparison(texts, settings, compare.SEEDS, progress=progress)

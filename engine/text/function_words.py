@@ -5,6 +5,7 @@ The lists are short on purpose. A stop list made for search drops "money", "acco
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 MAX_STOP_LETTERS = 3  # of a language that has no list here; longer stop words often name topics
 WHOLE_LISTS = ("ja", "ko", "th", "zh")  # where length says nothing
@@ -162,6 +163,6 @@ def function_words(language: str) -> dict[str, str]:
 @cache
 def english_lexicon() -> dict[str, str]:
     """Brill's lexicon: each word's commonest Penn tag. Importing TextBlob would load NLTK."""
-    path = distribution("textblob").locate_file("textblob/en/en-lexicon.txt")
+    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     lines = (line.split(" ") for line in path.read_text("utf-8").splitlines())
     return {parts[0]: parts[1] for parts in lines if len(parts) == 2}

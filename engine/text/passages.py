@@ -72,7 +72,7 @@ def passage_spans(text: str) -> list[Span]:
 
 def _blanked(text: str, clutter: list[Span]) -> str:
     """Of the same length. A sentence goes on past a link or a bold word, but not past a block."""
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for start, end in clutter:
         parts += text[at:start], ("|" if BLOCK.search(text, start, end) else " ").ljust(end - start)
         at = end

@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.analysis.findings.findings import Findings
 from engine.analysis.findings.scores import COMPLAINT, PRAISE
+from engine.analysis.findings.statistics import any_in_row
 from engine.embedding import sentiment
 from engine.embedding.checkpoint import local
 from engine.export.handover import Handover
@@ -26,7 +27,7 @@ from .parts import charted, pick, read_button
 def show(result: EditedRun, found: Findings) -> None:
     if tone := found.tone:
         (say.warning if tone.is_estimate else say.small)(tone_reading(found))
-        shown = charted(found, tone.marked.any(axis=1))
+        shown = charted(found, any_in_row(tone.marked))
         caption = (
             "Complaints go to the left and praise to the right. ▲ marks a share that is higher "
             "than in the other documents, beyond chance."

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.analysis.findings.findings import Findings
+from engine.analysis.findings.statistics import any_in_row
 from engine.export.handover import Handover
 from engine.export.method import segment_reading
 from engine.export.sheets import crosstab_frame
@@ -38,7 +39,7 @@ def show(result: EditedRun, found: Findings) -> None:
         )
         with st.popover("Group values"):
             _grouping(result, table.column)
-        shown = charted(found, table.marked.any(axis=1))
+        shown = charted(found, any_in_row(table.marked))
     readings = {
         "segment": f"Read down: the share of a segment's documents that fall under each {noun}.",
         "cluster": f"Read across: the share of a {noun}'s documents that come from each segment.",

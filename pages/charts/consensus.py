@@ -23,9 +23,7 @@ def null_chart(binned: Heatmap, tau: float | None) -> go.Figure:
     chart.add_bar(y=binned.null, name="shuffled", marker_color="#999999")
     if tau is not None:
         chart.add_vline(tau, line={"color": colour(5), "dash": "dash"}, annotation_text="τ")
-    if (
-        binned.observed[0] > NEARLY_ALL
-    ):  # the other bars would be too low to see
+    if binned.observed[0] > NEARLY_ALL:  # the other bars would be too low to see
         chart.update_yaxes(type="log", range=[-5, 0], dtick=1, title="Share of pairs (log scale)")
     return chart.update_yaxes(tickformat=".3~%")
 

@@ -100,7 +100,7 @@ def crosstab_chart(found: Findings, table: Crosstab, shown: list[int], way: str)
     number = "{:,}".format if way == "count" else percent
     text, tips = np.empty(values.shape, object), np.empty(values.shape, object)
     for (i, j), value in np.ndenumerate(values):
-        text[i, j] = number(value) + ARROWS[directions[i, j]]
+        text[i, j] = number(value.item()) + ARROWS[int(directions[i, j])]
         tips[i, j] = (
             f"{plain(found.names[shown[i]], 60)}<br>{table.counts[shown[i], j]:,} of the "
             f"{table.bases[j]:,} in {plain(table.segments.names[j], 60)}"

@@ -90,7 +90,7 @@ def _frames(chart: go.Figure, blocks: list[Block], fill: str, width: float) -> N
     chart.add_scatter(**boxes, mode="lines", line={"color": fill, "width": width})
 
 
-def _boxes(boxes: list[tuple[float, ...]]) -> dict[str, object]:
+def _boxes(boxes: Sequence[tuple[float, ...]]) -> dict[str, object]:
     return {
         "x": [x for left, right, _, _ in boxes for x in (left, right, right, left, left, None)],
         "y": [y for _, _, top, low in boxes for y in (top, top, low, low, top, None)],

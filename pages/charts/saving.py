@@ -58,7 +58,9 @@ def drawn_numbers(chart: go.Figure) -> pd.DataFrame:
         if trace.type == "heatmap":
             down, across = np.indices(np.shape(trace.z)).reshape(2, -1)
             x, y = _places(trace.x, across), _places(trace.y, down)
-            rest = {"value": np.ravel(trace.z if trace.text is None else trace.text)}
+            rest: dict[str, object] = {
+                "value": np.ravel(trace.z if trace.text is None else trace.text)
+            }
         else:
             counted = np.arange(len(trace.y if trace.x is None else trace.x))
             x = _places(trace.x, counted + (trace.x0 or 0))

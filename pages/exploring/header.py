@@ -119,7 +119,7 @@ def _figures(result: EditedRun) -> str:
         figures.append((f"{sizes.max() / documents:.0%}", largest, ""))
     if scores := result.scores:
         mark = " (edited)" if result.is_edited else ""
-        against = f" Against the column “{result.corpus.label_column}”."
+        against = f" Against the column “{result.corpus.label_title}”."
         figures += [
             (f"{scores.nmi:.2f}", f"NMI{mark}", NMI_HELP + against),
             (f"{scores.ari:.2f}", f"ARI{mark}", ARI_HELP + against),

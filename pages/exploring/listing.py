@@ -76,7 +76,9 @@ def _reader(result: EditedRun, document: int) -> None:
     corpus, clustering, row = result.unit_corpus, result.clustering, result.rows[document]
     cluster, cells = clustering.labels[document], corpus.table.frame.iloc[row]
     others = [
-        (name, cell) for name, cell in cells.items() if cell and name not in corpus.text_columns
+        (corpus.table.title(name), cell)
+        for name, cell in cells.items()
+        if cell and name not in corpus.text_columns
     ]
     facts = " · ".join(f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MAX_CELLS])
     sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""

@@ -25,7 +25,8 @@ def show(result: EditedRun) -> None:
     if points is None:
         st.caption("There is no need to wait: click a cluster to read it, or open another tab.")
         return
-    columns = {f"Column {c}": c for c in corpus.table.columns if c not in corpus.text_columns}
+    others = (c for c in corpus.table.columns if c not in corpus.text_columns)
+    columns = {f"Column {corpus.table.title(c)}": c for c in others}
     options = [CLUSTER, CONFIDENCE, *columns]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Colour by", width="content")

@@ -23,5 +23,5 @@ def show(result: EditedRun) -> None:
         "number counts its documents. Click one to read it.",
         "tree",
         numbers=tree_numbers(top, level),
-        on_click=lambda key: key and read(result, *map(int, key.split("-"))),
+        on_click=lambda key: read(result, *map(int, key.split("-"))) if key else None,
     )

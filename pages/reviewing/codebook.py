@@ -88,6 +88,13 @@ def _from_column(label: str) -> None:
     corpus = project().setup.corpus
     columns = [name for name in corpus.table.columns if name not in corpus.text_columns]
     empty = "Choose a column" if columns else "The file has no other column"
-    column = st.selectbox(label, columns, index=None, placeholder=empty, help=COLUMN_HELP)
+    column = st.selectbox(
+        label,
+        columns,
+        index=None,
+        format_func=corpus.table.title,
+        placeholder=empty,
+        help=COLUMN_HELP,
+    )
     arguments = choices.use_coded_column, column
     st.button("Learn from it", disabled=column is None, on_click=act, args=arguments)

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from engine.core.wording import counted
+from engine.core.wording import counted, listed
 from engine.project import choices
+from engine.project.carrying import lost_names
 from engine.project.edits import CARRY, GROUP, MERGE, SPLIT
 from engine.project.grouping import EditedRun
 from engine.project.project import Project
@@ -43,17 +44,19 @@ def left_behind() -> None:
     if not (setup and earlier):
         return
     result = now.result()
-    taken_over = result and result.edits
     if result and any(edit.action != CARRY for edit in result.edits):
         return
-    if taken_over and not any(edit.action in (MERGE, SPLIT, GROUP) for edit in earlier.edits):
+    lost = [f"“{name}”" for name in lost_names(earlier, result)] if result else []
+    is_reshaped = any(edit.action in (MERGE, SPLIT, GROUP) for edit in earlier.edits)
+    # Whoever runs again without some rows asked for new clusters, and Undo leads back.
+    is_rerun = result and len(result.left_out) > len(earlier.left_out)
+    if not lost and (is_rerun or (result and result.edits and not is_reshaped)):
         return
-    if result and len(result.left_out) > len(earlier.left_out):
-        return  # the person asked for this run from that one, and Undo leads back
     with st.container(horizontal=True, vertical_alignment="center"):
         say.note(
             f"An earlier run, with {counted(len(earlier.clustering.in_use), 'cluster')}, keeps "
             f"your {counted(len(earlier.edits), 'correction')}."
+            + (f" No cluster here has the texts of {listed(lost, 3)}." if lost else "")
         )
         _back_button("Go back to it", setup, earlier)
 
@@ -61,7 +64,7 @@ def left_behind() -> None:
 def _describe(result: EditedRun) -> str:
     corpus, clusters = result.corpus, counted(len(result.clustering.in_use), "cluster")
     return (
-        f"{METHODS[result.run.kind]} on “{', '.join(corpus.text_columns)}”: {clusters}, "
+        f"{METHODS[result.run.kind]} on “{corpus.title}”: {clusters}, "
         f"{counted(len(corpus), 'document')}, {counted(len(result.edits), 'correction')}"
     )
 

@@ -1,6 +1,7 @@
 """The heatmap of the Consensus page, its zoom, and the documents in view."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -55,8 +56,8 @@ def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
             on_click=lambda zoom: store("block", tuple(zoom)),
         )
         if view.zoom:
-            back = {"key": "back", "on_click": store, "args": ("block", view.outer)}
-            st.button("Back", type="primary", icon=":material/zoom_out:", **back)
+            back = partial(store, "block", view.outer)
+            st.button("Back", key="back", type="primary", icon=":material/zoom_out:", on_click=back)
     return whole
 
 

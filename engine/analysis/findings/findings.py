@@ -144,7 +144,7 @@ class Findings:
         """The clusters that have documents, the largest first."""
         return [c for c in np.argsort(-self.counts, kind="stable").tolist() if self.counts[c]]
 
-    def ranked(self, values: Floats) -> list[int]:
+    def ranked(self, values: np.ndarray) -> list[int]:
         """The clusters that have such a value, the highest first."""
         return sorted((c for c in self.order if not np.isnan(values[c])), key=lambda c: -values[c])
 

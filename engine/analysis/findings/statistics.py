@@ -117,3 +117,7 @@ def mantel_haenszel(both: Ints, one: Ints, other: Ints, total: Ints) -> Floats:
     excess = both - ratio(one * other, total)
     variance = ratio(one * other * (total - one) * (total - other), total**2 * (total - 1))
     return ratio(np.nansum(excess, axis=-1), np.sqrt(np.nansum(variance, axis=-1)))
+
+
+def any_in_row(marks: Marks) -> Marks:
+    return np.asarray(marks.any(axis=1))

@@ -8,7 +8,18 @@ import numpy as np
 from ...core.arrays import Floats, Ints, one_hot
 from .segments import Segments
 from .settings import PERIODS
-from .statistics import MIN_BASE, Marks, Z, directions, fisher, holm, mantel_haenszel, ratio, tally
+from .statistics import (
+    MIN_BASE,
+    Marks,
+    Z,
+    any_in_row,
+    directions,
+    fisher,
+    holm,
+    mantel_haenszel,
+    ratio,
+    tally,
+)
 
 LENGTHS = {"hour": ("h", 1), "day": ("D", 1), "week": ("D", 7), "month": ("M", 1)}
 LENGTHS |= {"quarter": ("M", 3), "year": ("Y", 1), "decade": ("Y", 10), "century": ("Y", 100)}
@@ -108,7 +119,7 @@ def trend(member: Any, column: str, when: np.ndarray, period: str, by: Segments 
     early, base = counts.cumsum(axis=1)[:, lasts], so_far[lasts]  # (k, cuts), (cuts,)
     tested = (np.minimum(base, total - base) >= MIN_BASE) & (sizes > 0)
     tests = np.where(tested, fisher(early, sizes, base, total), np.nan)
-    marked = holm(tests).any(axis=1)
+    marked = any_in_row(holm(tests))
     pick = np.where(marked, np.nan_to_num(tests, nan=2).argmin(axis=1), 0)
     own = np.arange(len(counts)), pick
     before, after = ratio(early, base)[own], ratio(sizes - early, total - base)[own]

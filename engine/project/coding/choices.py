@@ -158,5 +158,6 @@ def _reviewed(project: Project, review: Review, codebook: Codebook) -> Project:
 
 def _coding(project: Project, summary: str, codebook: Codebook) -> Project:
     check_codebook(codebook)
-    changes = {"themes": True, "coding": True, "kind": "ensemble", "started": True}
-    return project.choose(summary, seeds=codebook, level=None, **changes)
+    return project.choose(
+        summary, seeds=codebook, level=None, themes=True, coding=True, kind="ensemble", started=True
+    )

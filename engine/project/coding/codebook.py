@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ from ...corpus.options import ReadOptions
 from ...corpus.read import parse_table
 
 Codebook = tuple[Seed, ...]
-Source = Keywords | pd.DataFrame
+Source: TypeAlias = Keywords | pd.DataFrame
 
 JOIN, NO_CODE = "|", "-"
 COLUMNS = ("name", "parent", "description", "keywords")

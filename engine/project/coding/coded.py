@@ -168,8 +168,8 @@ class CodedRun(Coded, EditedRun):
                     f"{'it' if len(single) == 1 else 'each'}, or add keywords."
                 )
             )
-        counts = zip(self.coding.codes, self.learned.member.any(axis=0), strict=True)
-        if unused := [f"“{theme.name}”" for theme, is_used in counts if not is_used]:
+        counts = zip(self.coding.codes, self.learned.member.sum(axis=0), strict=True)
+        if unused := [f"“{theme.name}”" for theme, count in counts if not count]:
             said.append(
                 note(f"No text has {listed(unused, 5)} yet. Keywords or examples would help.")
             )

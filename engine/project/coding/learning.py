@@ -84,7 +84,7 @@ def learn_coding(
         )
 
     def work() -> Learned:
-        featurizer, features = described(found, progress, coder and coder.featurizer)
+        featurizer, features = described(found, progress, coder.featurizer if coder else None)
         renamings = repr([review.renamed for review in coding.reviews if review.renamed])
         prototypes, hints = _recall(space, "hints", (state, renamings), first_guess)
         progress("Learning from your reviews", 0, 1)

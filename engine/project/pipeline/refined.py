@@ -52,7 +52,7 @@ def refined_members(texts: Texts, settings: Settings, progress: Progress) -> tup
         return members_at(tuple(_lone_members(texts, settings, progress)), 0 * places)
     seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
     seen = replace(seen, views=tuple(view for view in seen.views if view.layer))
-    cuts = seen.cut(min(settings.k or 1, MAX_K, texts.n_distinct))
+    cuts = list(seen.cut(min(settings.k or 1, MAX_K, texts.n_distinct)))
     sharp = [seen.sharpen(labels) for labels in steps(cuts, "Clustering each layer", progress)]
     return members_at(tuple(seen.members(np.array(sharp))), distinct(texts)[1][places])
 

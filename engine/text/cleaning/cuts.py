@@ -37,7 +37,7 @@ def disjoint(cuts: Iterable[Cut]) -> list[Cut]:
 
 
 def applied(text: str, cuts: Sequence[Cut]) -> str:
-    parts, at = [], 0
+    parts, at = list[str](), 0
     for start, end, put in cuts:
         parts += text[at:start], put
         at = end

@@ -14,6 +14,7 @@ from engine.corpus.selection import Selection
 from engine.embedding.layers import EncoderConfig
 from engine.export.tables import result_frame
 from engine.project import choices
+from engine.project.carrying import lost_names
 from engine.project.corrections import merge, move, rename, set_aside
 from engine.project.files import file_bytes, read_file
 from engine.project.running import make_run, run_project
@@ -54,7 +55,7 @@ def test_a_name_passes_to_no_cluster_that_is_mostly_other_texts(project):
     joined = finish(choices.change_settings(project, k=1), numbers=(0, 0, 0))
     assert "Sport" not in joined.result().names
     ((setup, earlier),) = joined.earlier
-    assert "Sport" in earlier.names
+    assert "Sport" in earlier.names and lost_names(earlier, joined.result()) == ["Sport"]
     assert names_by_text(choices.go_back(joined, setup)) == names_by_text(project)
 
 
@@ -70,8 +71,11 @@ def test_rows_set_aside_stay_in_the_export_through_another_run(project):
         assert set(marked.cluster_name) == {"Set aside"} and marked.confidence.isna().all()
     assert without.undo().revision == aside.revision
 
-    whole = choices.run_with_all_rows(without).result()
+    again = choices.run_with_all_rows(without)
+    whole = again.result()
     assert (whole.labels == project.result().labels).all() and whole.names[2] == "Sport"
+    assert len(again.history) == len(without.history) + 1
+    assert again.undo().revision == without.revision
 
 
 def test_another_text_column_has_no_result_and_the_first_keeps_its_own(project):
