@@ -48,12 +48,12 @@ with left:
     st.subheader("Do the layers agree?")
     members = trials.members(form)
     matrix = recall("agreement", (trials, form), lambda: agreement([m.labels for m in members]))
-    names = [str(member.layer) for member in members]
+    numbered = [str(member.layer) for member in members]
     draw(
-        agreement_chart(matrix, names, "Layer"),
+        agreement_chart(matrix, numbered, "Layer"),
         f"A strong cell is two {form} layers that group the texts alike.",
         "layer agreement",
-        numbers=agreement_numbers(matrix, names, "Layer"),
+        numbers=agreement_numbers(matrix, numbered, "Layer"),
     )
 with right:
     st.subheader("What does a layer see?")

@@ -29,10 +29,10 @@ class Level:
 
 
 def name_tree(
-    phrases: Phrases, texts: Sequence[str], labels: Sequence[Ints], first: int, question: str = ""
+    phrases: Phrases, texts: Sequence[str], levels: Sequence[Level], first: int, question: str = ""
 ) -> list[tuple[str, ...]]:
     """The names of nested levels, the coarsest first. The level `first` has the first choice."""
-    levels = [Level(own, int(own.max()) + 1) for own in labels]
+    levels = list(levels)
     for i in (*range(first, -1, -1), *range(first + 1, len(levels))):
         names = Namer(phrases, levels, i, question).names(texts)
         levels[i] = replace(levels[i], names=dict(enumerate(names)))

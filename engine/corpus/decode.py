@@ -39,7 +39,6 @@ NEVER_GUESSED = ("hz", "utf-7", "iso8859-15")
 SAMPLE_CHARACTERS = 1_000_000
 INVALID = "\udfff"  # stands for one invalid byte; no decoder yields it
 _NON_ASCII = re.compile("[^\0-\x7f\udfff]{1,12}")
-_MOJIBAKE = re.compile("Ã[\xa0-\xbf]|â€[™œ“”˜¦]")
 
 codecs.register_error(
     "textstrata",
@@ -105,11 +104,6 @@ def _warn_if_doubtful(text: str, encoding: str, context: ReadContext) -> None:
             f"which is a guess. If {_excerpts(text)} looks wrong, choose another encoding: UTF-8, "
             "if the file only has a few damaged bytes.",
             "encoding",
-        )
-    elif len(garbled := _MOJIBAKE.findall(text, 0, SAMPLE_CHARACTERS)) > 2:
-        context.warn(
-            f"The text holds sequences such as '{garbled[0]}', the sign of UTF-8 that was opened "
-            "in another encoding. They are kept as they are. Export the file again if you can."
         )
 
 

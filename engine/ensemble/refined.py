@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Layers
+from ..core.arrays import Floats, Ints, Layers, by_size
 from ..core.clustering import Partition
 from ..core.progress import Progress, silent, steps
 from ..embedding.space import fit_space
@@ -51,6 +51,8 @@ def without_k(
 ) -> tuple[Partition, list[Member]]:
     """The clusters that hold across the sweep, and the rare groups that are a fair part of one."""
     labels = viewpoints.sharpen(consensus_across(sweep))
+    is_alone = np.bincount(labels)[labels] == 1  # sharpening empties no cluster
+    labels = by_size(np.where(is_alone, labels[viewpoints.near[:, 0]], labels))
     k = int(labels.max()) + 1
     if not sweep.ks[0] <= k <= sweep.ks[-1]:
         return with_k(viewpoints, int(np.clip(k, sweep.ks[0], sweep.ks[-1])), progress)

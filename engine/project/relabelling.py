@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.miscellany import is_miscellany
 from ..analysis.naming import Level
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Author, Clustering
@@ -77,8 +78,17 @@ def _settled(before: Clustering, labels: Ints) -> Level:
     """A level with its new labels. A name that nobody gave follows the units of its cluster."""
     used, differ = set(np.unique(labels).tolist()), labels != before.labels
     touched = {*np.unique(labels[differ]).tolist(), *np.unique(before.labels[differ]).tolist()}
+    touched -= {c for c in before.in_use if _stays_mixed(before, labels, c)}
     kept = (c for c in range(before.k) if c in used and (c in before.authors or c not in touched))
     return Level(labels, max(before.k, max(used) + 1), {c: before.names[c] for c in kept})
+
+
+def _stays_mixed(before: Clustering, labels: Ints, c: int) -> bool:
+    """Words cannot tell a miscellany, so it is one as long as it is mostly the same units."""
+    if not is_miscellany(before.names[c]):
+        return False
+    then, now = before.labels == c, labels == c
+    return bool(3 * (then & now).sum() > 2 * (then | now).sum())
 
 
 def _change(

@@ -17,6 +17,7 @@ from .pipeline.ensemble import run_ensemble
 from .pipeline.levels import find_levels
 from .pipeline.names import cluster_names, tree_names
 from .pipeline.passages import into_passages
+from .pipeline.space import document_space
 from .project import Project
 from .runs import EnsembleRun, GuidedRun, Run
 from .setup import Request, Setup
@@ -61,8 +62,16 @@ def _ensemble(request: Request, units: Units, settings: Settings, progress: Prog
     found = run_ensemble(units.texts, settings, progress=progress)
     levels = find_levels(units.texts, settings, progress=progress)
     labels = [level.labels for level in levels.partitions]
+    vectors = None
+    if settings.method == "refined" and len(levels.partitions) > 1:
+        vectors = document_space(units.texts, settings.encoder, progress=progress).vectors
     names = tree_names(
-        units.texts, labels, progress, default=levels.default, question=request.question
+        units.texts,
+        labels,
+        progress,
+        default=levels.default,
+        question=request.question,
+        vectors=vectors,
     )
     named = (
         Clustering(level.labels, level.confidence, own, firmness=level.firmness)

@@ -108,7 +108,7 @@ def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
     """
     places, tokens = runs.places, tagged.tokens
     articles = np.array([ARTICLES.index(w) + 1 if w in ARTICLES else 0 for w in tagged.words])
-    inner = np.where(places[:, 1:] > 0, articles[tokens[places[:, 1:] - 1]], 0)
+    inner = np.where(np.diff(places) > 1, articles[tokens[places[:, 1:] - 1]], 0)
     variants = np.c_[inner, runs.is_plural] @ (len(ARTICLES) + 1) ** np.arange(MAX_WORDS)
     keys = runs.phrases * (variants.max(initial=0) + 1) + variants
     _, first, forms = np.unique(keys, return_index=True, return_inverse=True)

@@ -10,6 +10,7 @@ import numpy as np
 from ...core.arrays import Floats, Ints
 from ...core.notices import Notice
 from .. import palette
+from ..miscellany import is_miscellany
 from .scores import COMPLAINT, NEITHER, PRAISE, Scale
 from .segments import Crosstab
 from .statistics import MIN_BASE, Effects, Marks, fisher, holm, ratio, wilson
@@ -144,6 +145,10 @@ class Findings:
         """The clusters that have documents, the largest first."""
         return [c for c in np.argsort(-self.counts, kind="stable").tolist() if self.counts[c]]
 
+    def is_topic(self, cluster: int) -> bool:
+        """A miscellany is counted like any cluster, but is no finding."""
+        return not is_miscellany(self.names[cluster])
+
     def ranked(self, values: np.ndarray) -> list[int]:
         """The clusters that have such a value, the highest first."""
         return sorted((c for c in self.order if not np.isnan(values[c])), key=lambda c: -values[c])
@@ -158,7 +163,7 @@ class Findings:
 
         The model takes "nothing could have been better" for a complaint.
         """
-        ranked = self.tone.ranked(side) if self.tone else []
+        ranked = list(filter(self.is_topic, self.tone.ranked(side))) if self.tone else []
         if not (self.score and self.rated) or self.rated is self.tone:
             return ranked
         effects, is_high = self.score.effects, (self.score.best == "high") == (side == PRAISE)

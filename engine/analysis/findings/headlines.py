@@ -41,10 +41,13 @@ def decimals(overall: float, impacts: np.ndarray) -> int:
 
 def headlines(found: Findings) -> list[Headline]:
     """The largest cluster, the strongest finding of each kind, and then the next strongest."""
-    costs = list(_costs(found))
+    costs, segments, changes = (
+        [one for one in kind(found) if found.is_topic(one.cluster)]
+        for kind in (_costs, _segments, _changes)
+    )
     told = costs[0].cluster if costs else None
     complaints = (one for one in _sides(found, COMPLAINT) if one.cluster != told)
-    kinds = [costs, complaints, _segments(found), _changes(found), _sides(found, PRAISE)]
+    kinds = [costs, complaints, segments, changes, _sides(found, PRAISE)]
     marked = [one for row in zip_longest(*kinds) for one in row if one]
     sizes = _sizes(found)
     chosen = [*sizes[: max(1, FEWEST - len(marked))], *marked[: MOST - 1]]
@@ -75,15 +78,17 @@ def title(found: Findings, column: str) -> str:
 
 
 def _sizes(found: Findings) -> list[Headline]:
-    said = []
-    for place, c in enumerate(found.order[:FEWEST]):
+    said, order = [], list(filter(found.is_topic, found.order)) or found.order
+    for place, c in enumerate(order[:FEWEST]):
         count = found.counts[c]
         size = f"{count:,} of {counted(found.total, 'document')} ({percent(found.shares[c])})"
-        if place and count == found.counts[found.order[place - 1]]:
+        if place and count == found.counts[order[place - 1]]:
             rank = "comes up as often"
         else:
             rank = ("comes up most", "comes next", "comes after that")[place]
         sentence = f"“{found.names[c]}” {rank}, in {size}."
+        if not place and c != found.order[0]:
+            sentence += f" Only “{found.names[found.order[0]]}”, which is no one subject, has more."
         said.append(Headline("Said most", sentence, c, found.documents(c)))
     return said
 

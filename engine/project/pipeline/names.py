@@ -1,15 +1,16 @@
 """Names for clusters. Naming is apart from clustering, so that it can follow each edit.
 
-It rests on counts of words alone, so it needs neither the model nor the vectors.
+It rests on counts of words, so it needs no model.
 """
 
 from collections.abc import Sequence
 
+from ...analysis import miscellany
 from ...analysis.candidates import rank_phrases
 from ...analysis.keywords import telling_rows
 from ...analysis.naming import Level, Namer, name_tree
 from ...analysis.profiles import Profile, read_profiles
-from ...core.arrays import Ints
+from ...core.arrays import Floats, Ints
 from ...core.clustering import Clustering
 from ...core.progress import Progress, silent
 from ...core.texts import Texts
@@ -33,9 +34,18 @@ def tree_names(
     *,
     default: int = 0,
     question: str = "",
+    vectors: Floats | None = None,
 ) -> list[tuple[str, ...]]:
-    """The names of nested levels of labels, the coarsest first. The default level chooses first."""
-    return name_tree(count_phrases(texts, progress=progress), texts, levels, default, question)
+    """The names of nested levels of labels, the coarsest first. The default level chooses first.
+
+    With `vectors`, a cluster of texts that have nothing in common is called so.
+    """
+    begun = []
+    for labels in levels:
+        mixed = None if vectors is None else miscellany.find_miscellany(vectors, labels)
+        names = {} if mixed is None else {mixed: miscellany.NAME}
+        begun.append(Level(labels, int(labels.max()) + 1, names))
+    return name_tree(count_phrases(texts, progress=progress), texts, begun, default, question)
 
 
 def level_names(

@@ -234,3 +234,8 @@ def test_any_texts_get_different_names_on_one_line(rows):
     texts, labels = Texts(t for t, _ in rows * 2), np.array([c for _, c in rows * 2])
     names = cluster_names(texts, labels, 3)
     assert len(set(names)) == 3 and all(name.strip() and "\n" not in name for name in names)
+
+
+def test_an_english_article_in_another_language_is_written_once():
+    groups = ([f"The {word}, {'again ' * n}" for n in range(30)] for word in ("parking", "food"))
+    assert all(name.lower().split().count("the") <= 1 for name in named(*groups))

@@ -108,5 +108,10 @@ def test_the_report_keeps_text_as_text_and_loads_nothing():
     assert not page.tags & {"img", "script", "link", "iframe"} and "src" not in page.attributes
     assert all(address.startswith("#") for address in page.attributes["href"])
     assert len(page.attributes["cx"]) == 62
-    for expected in (f"{markup} name", f"{markup} kind", "after the corrections", "5 set aside"):
+    for expected in (
+        f"{markup} name",
+        f"{markup} kind",
+        "after the corrections",
+        "5 more (set aside)",
+    ):
         assert expected in page.text

@@ -88,7 +88,7 @@ def test_a_word_is_the_mean_of_its_pieces_and_is_kept(tiny, monkeypatch):
     source = Contextual(EncoderConfig(tiny))
     found = next(source.vectors([text, "a longer text in the same batch"], silent))
     np.testing.assert_allclose(found, [states[1], states[3:6].mean(0), 0 * states[0]], atol=1e-5)
-    monkeypatch.setattr(contextual, "load", None)
+    monkeypatch.setattr(contextual, "_embed", None)
     assert (next(source.vectors([text], silent)) == found).all()
 
 

@@ -61,7 +61,7 @@ def test_a_model_still_to_be_downloaded_is_judged_by_the_catalog(monkeypatch):
 def test_a_command_announces_only_a_long_wait(wide, capsys, monkeypatch):
     for speed, announced in ((1e12, False), (1e6, True)):
         monkeypatch.setattr(rate, "product_rate", lambda speed=speed: speed)
-        ModelOptions(wide).fill(TEXTS, silent)
+        ModelOptions(wide).fill(EncoderConfig(wide), TEXTS, silent)
         assert ("will take about" in capsys.readouterr().err) == announced
 
 

@@ -27,9 +27,9 @@ def embedded(monkeypatch):
     """The texts that reach the model."""
     seen, compute = [], layers._compute
 
-    def spy(texts, *rest):
-        seen.extend(texts)
-        return compute(texts, *rest)
+    def spy(*arguments):
+        seen.extend(arguments[-1])
+        return compute(*arguments)
 
     monkeypatch.setattr(layers, "_compute", spy)
     return seen
