@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from .cuts import Cut, lines
+from ..function_words import function_words
+from .cuts import Cut, applied, lines
 from .headers import blocks, is_header, is_mail
 from .phrasebook import patterns
 
 MAX_LINE = 240  # of a line that introduces a quotation
 MAX_SUBJECT_WORDS = 12
+MIN_SHARED = 3  # words, of a quotation and its answer
 
 _SEPARATOR = re.compile(
     r"""(?<![-_=])[-_=]{2,80}+\ ?(?:original\ (?:message|e-?mail|appointment)
@@ -31,6 +33,9 @@ _WROTE = re.compile(
 _SAID = ("said:", "wrote:", "writes:")
 _MARKED = re.compile(r"\|?>(?! ?[\d£$€])")
 _MARKED_BELOW = re.compile(r"[ \r]{0,9}+\n\s{0,20}+([>|:#}%])")
+_MARKS = re.compile(r"[ \t>|:#}%]++")
+_REPLY_SUBJECT = re.compile(r"\A(?:re|aw|fwd?):[^\n]*+\n", re.I)
+_WORD = re.compile(r"(?<![\w@./])[^\W\dA-Z_]{4,}+(?![\w@])")  # no name, and no address
 _LEAD_IN = frozenset(
     re.findall(
         r"\w+", "fyi fw fwd re hi hello dear all team please pls see the below attached thanks"
@@ -45,8 +50,12 @@ def quoted(text: str) -> Iterator[Cut]:
     rows = lines(text)
     found = sorted(_introductions(text, rows))
     marks = {below[1] for _, end in found if (below := _MARKED_BELOW.match(text, end))} - {">"}
+    if any(_MARKED.match(line) for _, _, line in rows):
+        marks.add(">")
     cuts = [(a, b, "") for a, b, line in rows if _MARKED.match(line) or line[:1] in marks]
     inside = {start for start, _, _ in cuts}
+    if _is_answered(text, cuts, min([*inside, *(start for start, _ in found)], default=0)):
+        cuts = [(*mark.span(), "") for a, b, _ in cuts if (mark := _MARKS.match(text, a, b))]
     for start, end in found:
         if start in inside or _MARKED_BELOW.match(text, end):  # an answer may follow the quotation
             cuts.append((start, end, " "))
@@ -56,6 +65,18 @@ def quoted(text: str) -> Iterator[Cut]:
         else:
             cuts.append((start, end, " "))
     yield from cuts
+
+
+def _is_answered(text: str, quotation: list[Cut], start: int) -> bool:
+    """Whether the writer opens with these lines to take up their words: "It does?" needs them.
+
+    What a mail program appends stands below the reply.
+    """
+    if not quotation or start > 10 * MAX_LINE or _says_something(text[:start]):
+        return False
+    theirs = set(_WORD.findall("\n".join(text[a:b] for a, b, _ in quotation)))
+    shared = theirs.intersection(_WORD.findall(applied(text, quotation)))
+    return len(shared.difference(function_words("en"), ("wrote", "writes"))) >= MIN_SHARED
 
 
 def _introductions(text: str, rows: list[Cut]) -> Iterator[tuple[int, int]]:
@@ -82,7 +103,7 @@ def _introduces(line: str) -> bool:
 
 
 def _says_something(above: str) -> bool:
-    written = (line for _, _, line in lines(above) if not is_header(line))
+    written = (line for _, _, line in lines(_REPLY_SUBJECT.sub("", above)) if not is_header(line))
     rest = _SEPARATOR.sub(" ", "\n".join(written)).lower()
     words = re.findall(r"\w+", rest)
     return not _LEAD_IN.issuperset(words) if words else 0 < len(rest.strip()) < 4

@@ -109,6 +109,19 @@ def test_text_decoded_twice_is_repaired(meant, misread):
         (f"{SAID}\n\nThanks,\nJo\n\nPS the lid too", f"{SAID}\nPS the lid too"),
         (f"{SAID}\n\nCheers\nJo\n\n{MORE}", f"{SAID}\n{MORE}"),
         (f"<blockquote>{SAID}</blockquote>", SAID),
+        (f"Re: Kettle\n\nOn 3 May 2025, Jo wrote:\n  {OLD}\n\n{SAID}", f"Kettle\n{OLD}\n{SAID}"),
+        (f"{SAID}\n\n> Two points:\n>1) {OLD}", SAID),
+        (
+            "Jo writes:\n> Descale the kettle with white vinegar\n"
+            "White vinegar? My kettle is white, "
+            "and vinegar stains",
+            "Descale the kettle with white vinegar\nWhite vinegar? My kettle is white, and vinegar "
+            "stains",
+        ),
+        (
+            "My white kettle smells of vinegar\n> Descale the kettle with white vinegar",
+            "My white kettle smells of vinegar",
+        ),
     ],
 )
 def test_the_message_is_kept_from_inside_its_clutter(text, read):
