@@ -140,9 +140,11 @@ def _open_public(corpus: Public) -> None:
     if not corpus.is_fetched() and not st.button("Download it", icon=":material/download:"):
         st.caption("It is fetched from Hugging Face once, and then kept on this machine.")
         st.stop()
-    with st.spinner("Fetching the corpus"):
-        _turn_to(table_project(corpus.table(), corpus))
-    st.rerun()
+    with say.refusals():
+        with st.spinner("Fetching the corpus"):
+            _turn_to(table_project(corpus.table(), corpus))
+        st.rerun()
+    st.stop()
 
 
 def _turn_to(project: Project) -> None:

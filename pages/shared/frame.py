@@ -39,7 +39,7 @@ def show(page: StreamlitPage) -> None:
     links.publish(page.url_path)
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=24 * 60 * 60)
 def _rerun_on_reconnecting() -> None:
     """A page with a timer asks a restarted server for its address at once.
 

@@ -57,7 +57,7 @@ def test_awkward_corpora_draw(open_page, texts):
 
 def test_a_new_run_takes_over_names_and_keeps_a_merge_within_reach(open_page):
     page = rename(open_page("explore", k=3), "Mine")
-    assert "Mine" in page.go("consensus").widget("selectbox", "Choose a block").options[0]
+    assert "Mine" in " ".join(page.go("consensus").widget("selectbox", "In view").options)
     page.act(choices.change_settings, seed=1).go("explore")
     assert "Mine" in page.text and "keeps your" not in page.text
 
@@ -83,9 +83,9 @@ def test_set_aside_run_again_and_all_rows_again(open_page, k):
 
 def test_every_page_downloads_the_corrected_rows(open_page, monkeypatch):
     page, offered = view(open_page("explore", k=3), "Read").press("Merge them"), []
-    monkeypatch.setattr(st, "download_button", lambda _, data, **__: offered.append(data()))
+    monkeypatch.setattr(st, "download_button", lambda _, data, *__, **___: offered.append(data))
     assert "as the method found them" in page.go("consensus").text
-    assert offered[-1] == csv_bytes(result_frame(page.result))
+    assert offered[-1]() == csv_bytes(result_frame(page.result))
 
 
 def test_a_new_tab_and_a_new_server_find_the_work(open_page, entry):
