@@ -10,14 +10,14 @@ import numpy as np
 from ..core.arrays import Floats, Ints, cluster_means, one_hot, sample_rows
 from .evidence import Sweep
 from .kmeans import kmeans_from
-from .partitioning import MAX_TREE_POINTS, discriminant
+from .partitioning import MAX_TREE_POINTS, discriminant, spread
 from .viewpoints import Viewpoints
 
-ROUNDS = 8
-SHARPNESS = 8  # a k with nine tenths of the best support weighs under half as much
+STARTS, ROUNDS = 9, 8
+SHARPNESS = 14  # a k with 95% of the best support weighs half as much
 MIN_WEIGHT = 0.1
 MIN_TOGETHER = 0.5
-MAX_ALIKE = 0.46
+MAX_ALIKE = 0.5
 MIN_BRANCH = 0.15  # of the mean size of a cluster
 
 
@@ -35,15 +35,16 @@ def indicators(partitions: Ints, weights: Floats | None = None) -> Any:
     return hstack(blocks, format="csr")
 
 
-def consensus_at(band: Ints, k: int, starts: int = 4) -> Ints:
-    """k-means on Z clusters the co-association without building it. The best start wins.
+def consensus_at(viewpoints: Viewpoints, band: Ints, k: int, starts: int = STARTS) -> Ints:
+    """k-means on Z clusters the co-association without building it.
 
-    It starts from members of the band's middle, which have k clusters.
+    It starts from members of the band's middle, which have k clusters. Z can hardly tell its
+    optima apart, so the one with the tightest clusters in the document space wins.
     """
     z, members = indicators(band), band[1]
-    chosen = members[(2 * np.arange(starts) + 1) * len(members) // (2 * starts)]
-    fits = (kmeans_from(z, cluster_means(z, start, k), ROUNDS) for start in chosen)
-    return min(fits, key=lambda fit: fit[1])[0]
+    chosen = members[np.unique((2 * np.arange(starts) + 1) * len(members) // (2 * starts))]
+    fits = (kmeans_from(z, cluster_means(z, start, k), ROUNDS)[0] for start in chosen)
+    return min(fits, key=lambda labels: spread(viewpoints.vectors, viewpoints.scatter, labels))
 
 
 def consensus_across(sweep: Sweep) -> Ints:

@@ -39,7 +39,7 @@ def grow_levels(
     for k in steps([*coarser, *finer], "Finding broader and finer clusters", progress):
         at = int(np.searchsorted(sweep.ks, k))
         band = sweep.partitions[np.clip([at - 1, at, at + 1], 0, len(sweep.ks) - 1)]
-        free = consensus_at(band, k, starts=1 if k in finer else 4)
+        free = consensus_at(viewpoints, band, k, starts=1 if k in finer else 4)
         if k in coarser:
             below = levels[0].labels
             labels = by_size(majority(below[viewpoints.fitted], free))[below]

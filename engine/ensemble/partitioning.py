@@ -65,6 +65,13 @@ def _covariance(scatter: Floats, c: Floats, sizes: Ints) -> Floats:
     return (1 - SHRINKAGE) * within + SHRINKAGE * sphere
 
 
+def spread(x: Floats, scatter: Floats, labels: Ints) -> float:
+    """The log-determinant of the covariance inside clusters. The likeliest partition has least."""
+    sizes = np.bincount(labels)
+    within = _covariance(scatter, cluster_means(x, labels, len(sizes)), sizes)
+    return float(np.linalg.slogdet(within)[1])
+
+
 def discriminant(x: Floats, scatter: Floats, labels: Ints, k: int) -> Floats:
     """Each point's log-likelihood in each cluster, when all share one covariance: (n, k).
 

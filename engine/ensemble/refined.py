@@ -39,7 +39,7 @@ def with_k(
 ) -> tuple[Partition, list[Member]]:
     """Exactly k clusters."""
     band = _band(viewpoints, k, progress)
-    labels = viewpoints.sharpen(consensus_at(band, k))
+    labels = viewpoints.sharpen(consensus_at(viewpoints, band, k))
     return describe(viewpoints, viewpoints.extend(labels), band), viewpoints.members(band[1])
 
 

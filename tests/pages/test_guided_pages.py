@@ -68,7 +68,8 @@ def test_two_clusters_read_a_pasted_text_differently(trained):
     trained.widget("text_area", "A text to read").set_value(f"Soup and goal. {MARKUP}")
     trained.settle().widget("selectbox", "Read as").set_value(0)
     trained.settle().widget("selectbox", "Side by side").set_value(2)
-    food, sport = weights(trained.settle())[:3], weights(trained)[6:9]
+    both = weights(trained.settle())
+    food, sport = both[:3], both[len(both) // 2 :][:3]
     assert food[0] > food[2] and sport[0] < sport[2]
     assert MARKUP not in trained.text and MARKUP not in trained.go("seeds").text
 
