@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import torch
 from torch.nn.functional import nll_loss, normalize
+from torch.optim.sgd import sgd
 
 from ..core.arrays import Floats, Ints
 from ..core.progress import Progress, within
@@ -69,12 +70,9 @@ def step(
     model: AttentiveModel,
     batch: Sequence[Document],
     t_hat: torch.Tensor | None,
-    velocity: Sequence[torch.Tensor],
+    velocity: list[torch.Tensor],
 ) -> float:
-    """One step of SGD on the NLL. Without given targets, the batch supplies its own.
-
-    The update is written out, since torch.optim imports a compiler, which takes seconds.
-    """
+    """One step of SGD on the NLL. Without given targets, the batch supplies its own."""
     recipe, trace = model.recipe, model(batch)
     p_k = trace.p_kj
     t_hat = p_k.argmax(dim=1) if t_hat is None else t_hat
@@ -88,8 +86,19 @@ def step(
         model.cc.grad.zero_()
     if recipe.max_gradient:
         torch.nn.utils.clip_grad_norm_(model.parameters(), recipe.max_gradient)
-    for theta, v in zip(model.parameters(), velocity, strict=True):
-        theta.data -= recipe.learning_rate * v.mul_(recipe.momentum).add_(theta.grad)
+    theta = list(model.parameters())
+    with torch.no_grad():  # the function, since the class takes seconds to import a compiler
+        sgd(
+            theta,
+            [one.grad for one in theta],
+            velocity,
+            lr=recipe.learning_rate,
+            momentum=recipe.momentum,
+            weight_decay=0,
+            dampening=0,
+            nesterov=False,
+            maximize=False,
+        )
     if recipe.update == "words":
         move_to_words(model, batch, trace, t_hat.numpy())
     return NLL.item()

@@ -1,6 +1,5 @@
 """The top of the Findings page: the columns in use, and the findings in sentences."""
 
-from functools import partial
 from html import escape
 from typing import Any
 
@@ -13,14 +12,13 @@ from engine.embedding import sentiment
 from engine.embedding.checkpoint import local
 from engine.export.handover import Handover
 from engine.export.method import scope
-from engine.project.choices import show_level
 from engine.project.findings import columns_of, findings_of, in_use
 from engine.project.findings_choices import set_findings
 from engine.project.grouping import EditedRun
 from engine.project.pipeline.sentiment import estimate_polarity
 from engine.runtime import limits
 from pages.shared import say
-from pages.shared.controls import bound
+from pages.shared.controls import bound_level
 from pages.shared.session import act, widgets
 from pages.shared.work import recall, request, withdraw
 
@@ -109,5 +107,5 @@ def _columns(result: EditedRun) -> None:
                 range(len(levels)),
                 format_func=lambda level: counted(len(levels[level].in_use), noun),
                 help="From a few broad groups to many specific ones.",
-                **bound("findings level", result.level, partial(act, show_level)),
+                **bound_level(result),
             )

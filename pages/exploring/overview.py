@@ -14,7 +14,7 @@ from engine.project.choices import show_level
 from engine.project.coding.coded import Coded
 from engine.project.grouping import EditedRun
 from engine.project.naming import profiles
-from pages.shared.controls import bound
+from pages.shared.controls import bound_level
 from pages.shared.session import act, widgets
 from pages.shared.work import recall
 
@@ -51,7 +51,7 @@ def choose_level(result: EditedRun) -> None:
             width="stretch",
             help="From a few broad groups to many specific ones. Every page and download follows "
             "the level that you choose, and your corrections hold at all of them.",
-            **bound("level", result.level, lambda level: act(show_level, level)),
+            **bound_level(result),
         )
 
 

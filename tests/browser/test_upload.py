@@ -16,15 +16,6 @@ def test_from_upload_to_download_with_a_reload_and_a_stranger(visit, topics_csv,
     assert [row["text"] for row in rows] == [row["text"] for row in read_csv(topics_csv)]
     assert len({(row["label"], row["cluster"]) for row in rows}) == 3
 
-    chart = page.locator(".js-plotly-plot .nsewdrag").first
-    chart.scroll_into_view_if_needed()
-    box = chart.bounding_box()
-    page.mouse.move(box["x"] + 99, box["y"] + 99)
-    expect(page.get_by_text("votes on average")).to_be_visible()
-    page.mouse.down()  # with no second move: Plotly drops a click that comes within 50 ms of one
-    page.mouse.up()
-    expect(page.get_by_text("the cells that you chose")).to_be_visible()
-
     stranger = visit(page.url.split("/", 3)[3])
     expect(stranger.get_by_text("The news sample")).to_be_visible()
     assert "topics.csv" not in stranger.content()

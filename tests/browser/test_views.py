@@ -56,14 +56,13 @@ def test_a_click_anywhere_in_a_block_lists_all_of_it_and_back_undoes_it(visit, t
 
 
 def test_the_heatmap_is_square_and_the_matrix_named_at_any_width(visit):
-    page = visit("consensus?sample=news&method=paper&k=30")
-    columns = int(page.get_by_test_id("stMetricValue").first.inner_text())
+    page = visit("consensus?sample=news&k=30")
     for width, least in ((800, 280), (1440, 540), (1920, 540)):
         page.set_viewport_size({"width": width, "height": 1000})
         page.reload()
         settle(page)
-        expect(plot(page, "confusion").locator(".xtick")).to_have_count(columns)
-        expect(plot(page, "confusion").locator(".ytick")).to_have_count(6)
+        expect(plot(page, "confusion").locator(".xtick text")).to_have_count(30)
+        expect(plot(page, "confusion").locator(".ytick text")).to_have_count(6)
         across, down = plot(page, "heatmap").evaluate(SIDES)
         assert across == pytest.approx(down, abs=2) and across > least
 
