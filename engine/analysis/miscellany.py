@@ -23,5 +23,5 @@ def find_miscellany(vectors: Floats, labels: Ints) -> int | None:
 
 
 def is_miscellany(name: str) -> bool:
-    """By our name for it, or a person's."""
-    return name.casefold() in ITS_NAMES
+    """By our name for it, or a person's. A codebook's parent may have "(all)" after that."""
+    return name.casefold().removesuffix(" (all)") in ITS_NAMES

@@ -1,11 +1,13 @@
 """Which themes occur in the same documents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from .miscellany import is_miscellany
 
 MIN_SHARED, SIGNIFICANCE = 3, 0.05
 
@@ -26,14 +28,18 @@ class Together:
         return [a + b - theme for a, b in self.pairs() if theme in (a, b)]
 
 
-def together(member: Any) -> Together:
-    """From a sparse matrix of documents by themes. Fisher's test, with Bonferroni's correction."""
+def together(member: Any, names: Sequence[str]) -> Together:
+    """From a sparse matrix of documents by themes. Fisher's test, with Bonferroni's correction.
+
+    A miscellany is not tested: it goes with whatever long texts hold.
+    """
     from scipy.stats import hypergeom
 
     ones, n = member.astype(np.int64), member.shape[0]
     both = (ones.T @ ones).toarray()
     own, k = both.diagonal(), len(both)
-    is_tested = (both >= MIN_SHARED) & ~np.eye(k, dtype=bool)
+    is_topic = np.array([not is_miscellany(name) for name in names])
+    is_tested = (both >= MIN_SHARED) & ~np.eye(k, dtype=bool) & np.outer(is_topic, is_topic)
     a, b = np.nonzero(is_tested)
     is_tested[a, b] = (
         hypergeom.sf(both[a, b] - 1, n, own[a], own[b]) * k * (k - 1) / 2 < SIGNIFICANCE

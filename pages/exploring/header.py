@@ -110,7 +110,7 @@ def _figures(result: EditedRun) -> str:
         (f"{documents:,}", "document" if documents == 1 else "documents", ""),
     ]
     if result.has_themes:
-        each = member.sum(axis=1)
+        each = member.sum(axis=1)[base]
         figures += [
             (f"{(each > 1).mean():.0%}", "have several", "So the shares add up to more than 100%."),
             (f"{(each == 0).mean():.0%}", "have none", ""),

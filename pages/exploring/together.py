@@ -14,7 +14,7 @@ MAX_PAIRS = 6
 
 
 def found_in(result: EditedRun) -> Together:
-    return recall("together", result, lambda: together(result.membership()))
+    return recall("together", result, lambda: together(result.membership(), result.names))
 
 
 def show(result: EditedRun) -> None:

@@ -16,6 +16,7 @@ from ...core.progress import Progress, silent
 from ...core.wording import counted, listed
 from ..grouping import EditedRun, Grouping
 from ..notices import corpus_notices
+from .guessing import found_passages
 from .learning import Learned, learn_coding
 from .reviews import Coding
 from .themed import Themed
@@ -159,8 +160,10 @@ class CodedRun(Coded, EditedRun):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        said, counts = [], zip(self.coding.codes, self.examples, strict=True)
-        if single := [f"“{theme.name}”" for theme, count in counts if count == 1]:
+        said, codes, tree = [], self.coding.codes, self.uncoded.tree
+        found = found_passages(tree, self.coding, tree)  # these have a cluster to learn from
+        lone = (c for c in np.flatnonzero(self.examples == 1).tolist() if c not in found)
+        if single := [f"“{codes[c].name}”" for c in lone]:
             said.append(
                 warning(
                     f"{counted(len(single), 'theme has', 'themes have')} a single example, which "

@@ -29,7 +29,7 @@ def hints_for(
     n: int,
 ) -> Hints:
     """For units that are `placed` in the clusters that were found: the run's own, or new ones."""
-    clusters, keywords = _found_passages(found.tree, coding, placed), _added_keywords(found, coding)
+    clusters, keywords = found_passages(found.tree, coding, placed), _added_keywords(found, coding)
     return make_hints(prototypes, keywords, clusters, units.texts, vectors, units.documents, n)
 
 
@@ -37,7 +37,7 @@ def theme_name(cluster_name: str) -> str:
     return cluster_name.replace(JOIN, "/")
 
 
-def _found_passages(tree: Tree, coding: Coding, placed: Tree) -> dict[int, np.ndarray]:
+def found_passages(tree: Tree, coding: Coding, placed: Tree) -> dict[int, np.ndarray]:
     """For each code that has the name of a cluster, or once had it, the passages placed in it."""
     found: dict[int, np.ndarray] = {}
     for level in (*range(len(tree.levels)), tree.default):
@@ -61,7 +61,7 @@ def _added_keywords(found: EditedRun, coding: Coding) -> list[list[str]]:
 
 def prototypes_for(found: EditedRun, coding: Coding, progress: Progress) -> Floats:
     """The centre of each theme's cluster, or else of its name, description and keywords."""
-    space, clusters = found.run.vectors(progress), _found_passages(found.tree, coding, found.tree)
+    space, clusters = found.run.vectors(progress), found_passages(found.tree, coding, found.tree)
     phrases = [() if c in clusters else _phrases(theme) for c, theme in enumerate(coding.codes)]
     asked = Texts(dict.fromkeys(phrase for own in phrases for phrase in own))
     vectors = dict(

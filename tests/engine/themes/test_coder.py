@@ -67,7 +67,9 @@ def test_a_rare_theme_gets_its_turn(world):
 def test_only_themes_that_meet_beyond_chance_go_together():
     member = np.random.default_rng(0).random((400, 4)) < 0.3
     member[:, 3] |= member[:, 1]
-    found = together(csr_array(member))
+    names = list(map(str, range(member.shape[1])))
+    assert together(csr_array(member), ["Other", *names[1:]]).partners(0) == []
+    found = together(csr_array(member), names)
     both = (member[:, 1] & member[:, 3]).sum()
     assert found.pairs() == [(1, 3)] and found.partners(3) == [1] and found.both[1, 3] == both
     for a, b in zip(*np.triu_indices(4, 1), strict=True):

@@ -36,6 +36,11 @@ def test_reviewing_starts_from_just_the_themes_found(found):
     assert started.finished().n_moved == 0
 
 
+def test_only_a_theme_that_was_not_found_needs_a_second_example(found):
+    (said,) = (w for w in found.review({2: [found.names[0], "Mine"]}).warnings if "single" in w)
+    assert "“Mine”" in said and found.names[0] not in said
+
+
 def test_decisions_outlast_a_new_run_a_new_codebook_and_a_saved_file(found, tmp_path):
     decisions = {2: ["Mine"], 5: [], 7: ["Mine", found.names[0]]}
     project = choices.change_settings(found.review(decisions)._project, k=2)
