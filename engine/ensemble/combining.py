@@ -17,7 +17,7 @@ STARTS, ROUNDS = 9, 8
 SHARPNESS = 14  # a k with 95% of the best support weighs half as much
 MIN_WEIGHT = 0.1
 MIN_TOGETHER = 0.5
-MAX_ALIKE = 0.48
+MAX_ALIKE = 0.5
 MIN_BRANCH = 0.15  # of the mean size of a cluster
 
 

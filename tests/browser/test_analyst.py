@@ -82,7 +82,7 @@ def test_an_analysts_job(visit, tmp_path):
         upload(page, project)
         expect(page.locator(".ts-card")).to_have_count(6)
         assert cards(page) == merged
-        expect(page.get_by_text("History (2)")).to_be_visible()
+        expect(page.get_by_text("History (3)")).to_be_visible()
         tab(page, "New rows")
         first = next(row for row in rows if row["cluster_name"] == "First theme")["comment"]
         new = [[row["comment"]] for row in rows] + [[f"{first} Thanks."]]
