@@ -5,12 +5,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Result, assign, cluster, explanations, guide, open_project, themes
+    from .api import assign, cluster, explanations, guide, open_project, themes
     from .attentive.settings import Recipe
     from .core.errors import TextstrataError
     from .corpus.corpus import Corpus
     from .corpus.load import load
     from .estimator import LayerEnsemble
+    from .result import Result
 
 __all__ = [
     "Corpus",
@@ -38,6 +39,7 @@ _OUTSIDE_API = {
     "Corpus": "corpus.corpus",
     "LayerEnsemble": "estimator",
     "Recipe": "attentive.settings",
+    "Result": "result",
     "TextstrataError": "core.errors",
     "load": "corpus.load",
 }
