@@ -13,8 +13,11 @@ SMOOTHING_ROUNDS = 3
 
 
 def neighbour_count(n: int) -> int:
-    """Fewer in a small corpus, where 15 would reach across its groups."""
-    return max(1, min(MAX_NEIGHBOURS, round(n**0.5 / 2)))
+    """Fewer in a small corpus, where 15 would reach across its groups.
+
+    With only two, any four texts that share a form of a word are an island.
+    """
+    return max(1, min(3, n // 4), min(MAX_NEIGHBOURS, round(n**0.5 / 2)))
 
 
 def neighbour_graph(x: Floats, progress: Progress = silent, count: int | None = None) -> Ints:

@@ -57,3 +57,8 @@ def test_six_reports_of_fires_stand_out_with_or_without_k():
     assert len(given.names) == 4 and is_apart(given.levels[-1])
     groups = given.unusual().groupby("group").row.agg(set)
     assert any(len(rows & fires) >= 5 and len(rows) <= 7 for rows in groups)
+
+
+def test_a_word_and_its_plural_are_one_cluster():
+    result = cluster(ROOT / "tests" / "cases" / "plurals.csv")
+    assert sorted(result.names) == ["Batteries", "Buses", "Taxes"] and result.scores.nmi == 1
