@@ -127,19 +127,14 @@ def timed(*arguments: Any, cache_folder: Path | None = None) -> Run:
         return Run(now - began, peak[0], dict(stages), out.read(), "".join(said))
 
 
-def time_cluster(plan: Plan, file: Path, cache_folder: Path) -> Run:
-    """`textstrata cluster` with k unknown. It finds the cache's vectors, and no result."""
-    shutil.rmtree(cache_folder / cache.RESULTS, ignore_errors=True)
-    options = (
-        "--text",
-        "text",
-        "--model",
-        plan.model,
-        "--json",
-        "--out",
-        plan.new_folder() / "o.csv",
-    )
-    return timed("-m", "engine", "cluster", file, *options, cache_folder=cache_folder)
+def time_cluster(plan: Plan, file: Path, cache_folder: Path, seed: int = 0) -> Run:
+    """`textstrata cluster` with k unknown. It finds the cache's vectors and, with any seed but 0,
+    the stages that depend on no seed."""
+    if not seed:
+        shutil.rmtree(cache_folder / cache.RESULTS, ignore_errors=True)
+    options = "--text", "text", "--model", plan.model, "--seed", seed, "--json"
+    out = plan.new_folder() / "o.csv"
+    return timed("-m", "engine", "cluster", file, *options, "--out", out, cache_folder=cache_folder)
 
 
 def own_vectors(plan: Plan, texts: Sequence[str]) -> Floats:

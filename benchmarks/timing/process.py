@@ -2,15 +2,18 @@
 
 import re
 from collections import defaultdict
+from pathlib import Path
 
 from benchmarks.common import corpus
 
 from . import peers
 from .measure import Plan, Row, Run, middle, time_cluster, timed
 
+NEW, VECTORS, SEED = "new corpus", "embeddings kept", "another seed"
 CASES = (
-    ("`textstrata cluster` on a new corpus, k unknown", "new corpus"),
-    ("The same with embeddings kept on both sides", "embeddings kept"),
+    ("`textstrata cluster` on a new corpus, k unknown", NEW),
+    ("The same with embeddings alone kept, on both sides", VECTORS),
+    ("The same again with another seed", SEED),
 )
 
 
@@ -24,13 +27,19 @@ def rows(plan: Plan) -> list[Row]:
     time_cluster(plan, plan.write(texts[:40]), plan.new_folder())
     ours: dict[str, list[Run]] = defaultdict(list)
     theirs: dict[str, list[Run]] = defaultdict(list)
-    for (_, case), repeats in zip(CASES, (plan.long_repeats, plan.repeats), strict=True):
-        for _ in range(repeats):
-            if case == "new corpus":
-                kept = plan.new_folder()
-            ours[case].append(time_cluster(plan, file, kept))
-            files = file, kept / "vectors.npy", kept / "topics.csv"
-            theirs[case].append(timed("-P", peers.__file__, plan.model, *files))
+
+    def bertopic(kept: Path) -> Run:
+        files = file, kept / "vectors.npy", kept / "topics.csv"
+        return timed("-P", peers.__file__, plan.model, *files)
+
+    for _ in range(plan.long_repeats):
+        ours[NEW].append(time_cluster(plan, file, kept := plan.new_folder()))
+        theirs[NEW].append(bertopic(kept))
+    for seed in range(1, plan.repeats + 1):
+        ours[VECTORS].append(time_cluster(plan, file, kept))
+        ours[SEED].append(time_cluster(plan, file, kept, seed))
+        theirs[VECTORS].append(bertopic(kept))
+    theirs[SEED] = theirs[VECTORS]  # it keeps nothing else
     found = []
     for what, case in CASES:
         a, b = middle(ours[case]), middle(theirs[case])
@@ -41,7 +50,7 @@ def rows(plan: Plan) -> list[Row]:
                 {f"textstrata, {case}": a, f"BERTopic, {case}": b},
             )
         )
-    first = middle(ours["new corpus"])
+    first = middle(ours[NEW])
     if told := re.search(r"will take (.*) on this machine", first.messages):
         took = f"{told[1]}; it took {first.stages['Reading the texts']:.0f} s"
         found.append(Row("The wait for the model, as announced on a first run", took))

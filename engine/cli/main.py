@@ -1,5 +1,7 @@
 """The list of commands, and how a refusal ends."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 
@@ -38,7 +40,11 @@ def _commands(asked: str) -> typer.Typer:
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input exits 2 with its message."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # The libraries' objects live to the end. Searching them for garbage is a fifth of a run.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["app", *arguments]
     try:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-SAMPLE_SIZE, CORPUS_SAMPLE, MAX_CHARACTERS = 25, 100, 300
+SAMPLE_SIZE, CORPUS_SAMPLE, MAX_CHARACTERS = 25, 100, 120
 MIN_TEXTS, MIN_SHARE = 3, 0.6
 _NAMES = """ar Arabic bg Bulgarian ca Catalan cs Czech cy Welsh da Danish de German el Greek
 en English es Spanish fa Persian fi Finnish fr French he Hebrew hi Hindi hr Croatian hu Hungarian
