@@ -16,7 +16,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.common import corpus
+from benchmarks.common import corpus, texts_read
 
 from .measure import ROOT, Plan, Row, Run, keep_vectors, middle, own_vectors, peak_megabytes
 
@@ -69,8 +69,9 @@ def rows(plan: Plan) -> list[Row]:
 
 def _session(plan: Plan, browser: Any) -> tuple[Run, int]:
     """Run a corpus whose vectors are kept, go round the pages, and change k on Explore."""
-    texts, folder = corpus(plan.folder, "agnews-4000", plan.app).texts, plan.new_folder()
-    keep_vectors(plan, folder, texts, own_vectors(plan, texts))
+    data, folder = corpus(plan.folder, "agnews-4000", plan.app), plan.new_folder()
+    texts, read = data.texts, texts_read(data)
+    keep_vectors(plan, folder, read, own_vectors(plan, read))
     times: dict[str, list[float]] = defaultdict(list)
     with _opened(browser, folder) as (page, first_page, peak):
         times["First page"].append(first_page)
@@ -120,7 +121,7 @@ def _opened(
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    page.set_default_timeout(300_000)
+    page.set_default_timeout(120_000)
     page.add_init_script(WATCH)
     command = [sys.executable, "-m", *module, f"--server.port={port}", "--server.headless=true"]
     environment = os.environ | dict.fromkeys(

@@ -6,7 +6,8 @@ are the mean of theirs, with noise.
 
 import numpy as np
 
-from benchmarks.common import corpus
+from benchmarks.common import corpus, texts_read
+from engine import load
 from engine.core.arrays import distinct
 
 from .measure import Plan, Row, keep_vectors, middle, own_vectors, time_cluster
@@ -22,16 +23,16 @@ def rows(plan: Plan) -> list[Row]:
     members = [np.flatnonzero(classes == c) for c in range(classes.max() + 1)]
     runs = {}
     for size in (plan.large // 10, plan.large):
-        folder, texts = plan.new_folder(), []
+        first = rng.integers(len(base), size=size)
+        second = np.array([rng.choice(members[classes[i]]) for i in first])
+        texts = [f"{base.texts[i]} {base.texts[j]}" for i, j in zip(first, second, strict=True)]
+        folder, file = plan.new_folder(), plan.write(texts)
+        read = list(texts_read(load(file, text="text")))
         for start in range(0, size, BLOCK):
-            first = rng.integers(len(base), size=min(BLOCK, size - start))
-            second = np.array([rng.choice(members[classes[i]]) for i in first])
-            block = [f"{base.texts[i]} {base.texts[j]}" for i, j in zip(first, second, strict=True)]
-            mean = (vectors[:, first] + vectors[:, second]) / 2
+            block = slice(start, start + BLOCK)
+            mean = (vectors[:, first[block]] + vectors[:, second[block]]) / 2
             noise = spread * rng.standard_normal(mean.shape, dtype=np.float32)
-            keep_vectors(plan, folder, block, mean + noise)
-            texts += block
-        file = plan.write([texts[i] for i in rng.permutation(size)])
+            keep_vectors(plan, folder, read[block], mean + noise)
         run = middle([time_cluster(plan, file, folder) for _ in range(plan.long_repeats)])
         assert "Loading the model" not in run.stages, "the vectors were not found"
         runs[f"textstrata, {size:,} synthetic documents"] = run
