@@ -112,7 +112,7 @@ def timing(folder: Path, corpora: str = "banking77,nhs-fft,it-tickets,agnews-400
     embed(clean_corpus(warm, Cleaning()).texts, EncoderConfig())
     rows: list[list] = [["", "Cleaning, s", "Embedding, s", "Share"]]
     for name in filter(None, corpora.split(",")):
-        texts = corpus(folder, name).texts
+        texts = corpus(folder, name, label="").texts
         cleaning = seconds(partial(clean_corpus, texts, Cleaning()))
         embedding = seconds(partial(embed, texts, EncoderConfig()))
         rows.append([name, cleaning, embedding, f"{cleaning / embedding:.1%}"])

@@ -15,24 +15,22 @@ import numpy as np
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.common import corpus, hardware, table
+from benchmarks.timing.script import opened_page
 from engine import Corpus, load
 from engine.core.arrays import unit
 from engine.core.clustering import Tree
 from engine.core.progress import silent
 from engine.core.units import whole_documents
 from engine.ensemble.settings import Settings
-from engine.project.autosave import OpenProject
 from engine.project.pipeline.text import count_phrases
 from engine.project.pipeline.views import document_map
 from engine.project.project import Project
 from engine.project.running import run_project
 from engine.project.runs import EnsembleRun
 from engine.project.setup import Setup
-from engine.project.stores import MemoryStore
 from pages.exploring.html import VIEW
 from pages.shared import session
 
-PAGE = Path(__file__).parents[1] / "pages" / "explore.py"
 VIEWS = ("Map", "Read", "Search", "Export and save")
 SIZES = (4000, 50_000)
 SETTINGS = Settings(k=4)
@@ -72,14 +70,12 @@ def main(folder: Path) -> None:
     rows = [["Documents", *VIEWS]]
     for size in SIZES:
         project = enlarged(corpus(folder, "agnews-4000"), size)
-        page, widgets = AppTest.from_file(PAGE, default_timeout=300), {"query": "oil price"}
-        page.session_state[session.OPEN] = OpenProject(MemoryStore(), "visitor", project)
-        page.session_state[session.WIDGETS] = widgets
         rows.append([f"{size:,}"])
-        for widgets[VIEW] in VIEWS:
-            first, *later = (seconds(page) for _ in range(4))
-            rows[-1].append(f"{np.median(later):.2f} ({first:.1f})")
-    print(table(rows) + f"\nSeconds a rerun (and at the first visit), on {hardware()}")
+        with opened_page("explore", project) as page:
+            for view in VIEWS:
+                page.session_state[session.WIDGETS] |= {VIEW: view, "query": "oil price"}
+                rows[-1].append(f"{np.median([seconds(page) for _ in range(4)][1:]):.2f}")
+    print(table(rows) + f"\nSeconds a rerun, on {hardware()}")
 
 
 if __name__ == "__main__":

@@ -6,10 +6,7 @@ python -m benchmarks.findings shuffled FOLDER     runs with any mark, when the c
 python -m benchmarks.findings redraw FOLDER       seconds to draw each view at 5,000 documents
 """
 
-import os
-import shutil
 import sys
-import tempfile
 import time
 from dataclasses import replace
 from itertools import product
@@ -29,7 +26,6 @@ from engine.project.findings import findings_of
 from engine.project.findings_choices import set_findings
 from engine.project.pipeline.sentiment import estimate_polarity
 
-ROOT = Path(__file__).parents[1]
 SENTENCES = ("semeval16-restaurants-sentences", "oats-hotels-sentences")
 EACH_SIDE = 300
 SEEDS = (0, 1, 2)
@@ -107,9 +103,7 @@ def shuffled(folder: Path) -> Rows:
 
 def redraw(folder: Path) -> Rows:
     """The server's time for each view, after a step that makes it compute everything again."""
-    from streamlit.testing.v1 import AppTest
-
-    from engine.project.autosave import OpenProject
+    from benchmarks.timing.script import opened_page
     from pages.shared import session
 
     own = read(folder, "nhs-fft")
@@ -118,18 +112,8 @@ def redraw(folder: Path) -> Rows:
     project = cluster(load(frame, text="text", label=""))._project
     assert project
     rows: Rows = [["View", "Seconds", "Processor seconds"]]
-    with tempfile.TemporaryDirectory() as place:
-        os.environ["TEXTSTRATA_DATA"] = place
-        (script := Path(place, "entry.py")).write_text("from app import main\nmain()\n")
-        shutil.copytree(ROOT / "pages", Path(place, "pages"))
-        app = AppTest.from_file(script, default_timeout=300)
-        opened = OpenProject(session.store(), "visitor", project)
-        for key, value in {"visitor": "visitor", session.OPEN: opened, session.WIDGETS: {}}.items():
-            app.session_state[key] = value
-        app.run().switch_page("pages/findings.py").run()
-        while not app.tabs:
-            assert not app.exception
-            app.run()
+    with opened_page("findings", project) as app:
+        opened = app.session_state[session.OPEN]
         for view in [tab.label for tab in app.tabs]:
             app.session_state[session.WIDGETS]["findings view"], times = view, []
             for by in ("trust", "service") * 2:
