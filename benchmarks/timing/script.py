@@ -27,7 +27,7 @@ def opened_page(name: str, project: Project) -> Iterator[AppTest]:
         opened = OpenProject(session.store(), "visitor", project)
         for key, value in {"visitor": "visitor", session.OPEN: opened, session.WIDGETS: {}}.items():
             app.session_state[key] = value
-        app.run().switch_page(f"pages/{name}.py").run()
+        app.switch_page(f"pages/{name}.py").run()
         while not app.tabs:
             assert not app.exception
             app.run()

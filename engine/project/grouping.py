@@ -116,7 +116,7 @@ class Grouping(ABC):
         texts = Texts(self.corpus.texts[i][start:end] for i, (start, end) in places)
         return replace(self.corpus, rows=self.rows, texts=texts)
 
-    @property
+    @cached_property
     def n_aside(self) -> int:
         """Documents, of which one with passages counts only if they are all set aside."""
         documents, aside = self.units.documents, self.labels == ASIDE

@@ -8,7 +8,6 @@ from ...ensemble.null_model import MIN_TESTED
 from ...ensemble.settings import Settings
 from ...runtime.memo import Cached
 from .ensemble import run_ensemble
-from .order import in_order
 from .refined import has_groups, sweep, viewpoints
 
 
@@ -18,7 +17,7 @@ def find_levels(texts: Texts, settings: Settings, progress: Progress) -> Levels:
     default = run_ensemble(texts, settings, progress=progress).partition
     if settings.method == "paper" or default.k == 1 or texts.n_distinct < MIN_TESTED:
         return Levels((default,))
-    (ordered, places), encoder = in_order(texts), settings.encoder
+    (ordered, places), encoder = texts.in_order, settings.encoder
     if not has_groups(ordered, encoder, progress):
         return Levels((default,))
     first, inverse = distinct(ordered)

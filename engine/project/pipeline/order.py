@@ -10,12 +10,6 @@ from ...core.texts import Texts
 from ...ensemble.members import Member
 
 
-def in_order(texts: Texts) -> tuple[Texts, Ints]:
-    """The texts sorted, and the place of each row among them."""
-    order = sorted(range(len(texts)), key=texts.__getitem__)
-    return texts.at(order), np.argsort(order)
-
-
 def text_keys(texts: Texts) -> Ints:
     """A number for each text that depends on it alone."""
     return np.array([crc32(text.encode("utf-8", "surrogatepass")) for text in texts], np.int64)

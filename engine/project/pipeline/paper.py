@@ -16,7 +16,7 @@ from ...ensemble.members import Member, default_dimensions
 from ...ensemble.paper import LayerPartition, MemberSpec, algorithm_1, cluster_layer, member_specs
 from ...ensemble.settings import PAPER_RANGE, Settings
 from ...runtime.memo import Cached
-from .order import in_order, members_at
+from .order import members_at
 
 
 def run_paper(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
@@ -54,7 +54,7 @@ def paper_members(
     texts: Texts, settings: Settings, whitened: bool, progress: Progress = silent
 ) -> tuple[tuple[Member, ...], int | None]:
     """k-means on each layer, raw or whitened, with no consensus; and the d′ that was used."""
-    (texts, places), encoder = in_order(texts), settings.encoder.plain()
+    (texts, places), encoder = texts.in_order, settings.encoder.plain()
     specs, p = _specs(texts, settings, embed(texts, encoder, progress).n_layers, whitened), []
     for i, spec in enumerate(specs):
         part = within(progress, paper.STAGE, i, len(specs))

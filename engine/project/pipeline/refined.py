@@ -21,7 +21,7 @@ from ...ensemble.refined import with_k, without_k
 from ...ensemble.settings import Settings
 from ...ensemble.viewpoints import Viewpoints, make_viewpoints
 from ...runtime.memo import Cached
-from .order import in_order, members_at, text_keys
+from .order import members_at, text_keys
 from .space import document_space
 from .text import count_terms
 
@@ -47,7 +47,7 @@ def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consens
 
 def refined_members(texts: Texts, settings: Settings, progress: Progress) -> tuple[Member, ...]:
     """Each layer's own member at the k of the settings, sharpened as the consensus is."""
-    texts, places = in_order(texts)
+    texts, places = texts.in_order
     if texts.n_distinct == 1:
         return members_at(tuple(_lone_members(texts, settings, progress)), 0 * places)
     seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)

@@ -10,14 +10,13 @@ from ...embedding.layers import EncoderConfig, embed
 from ...embedding.space import Space, fit_space, fitted_rows, transform
 from ...runtime.memo import Cached
 from ...text.lexicon import NO_WORDS, fit_lexicon
-from .order import in_order
 from .text import count_terms
 
 
 @Cached
 def document_space(texts: Texts, encoder: EncoderConfig, progress: Progress) -> Space:
     """Fitted on the distinct texts, with a vector for every document."""
-    ordered, places = in_order(texts)
+    ordered, places = texts.in_order
     if ordered != texts:
         space = document_space(ordered, encoder, progress=progress)
         return replace(space, vectors=space.vectors[places])
