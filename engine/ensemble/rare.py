@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, by_size
 
 MIN_SIZE, MAX_SIZE = 4, 15
 MAX_SHARE = 0.05
@@ -48,3 +48,10 @@ def set_apart(labels: Ints, groups: list[Ints], parents: Ints | None = None) -> 
         if len(group) >= MIN_SIZE:
             labels[group] = labels.max() + 1
     return np.unique(labels, return_inverse=True)[1]
+
+
+def join_singletons(labels: Ints, near: Ints) -> Ints:
+    """A text that is a cluster by itself joins its nearest neighbour that has company."""
+    is_alone = np.bincount(labels)[labels] == 1
+    host = near[np.arange(len(near)), is_alone[near].argmin(axis=1)]
+    return by_size(np.where(is_alone, labels[host], labels))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Layers, by_size
+from ..core.arrays import Floats, Ints, Layers
 from ..core.clustering import Partition
 from ..core.progress import Progress, silent, steps
 from ..embedding.space import fit_space
@@ -10,7 +10,7 @@ from .combining import confidence, consensus_across, consensus_at
 from .evidence import Sweep, sweep_k
 from .firmness import firmness
 from .members import Member
-from .rare import set_apart
+from .rare import join_singletons, set_apart
 from .viewpoints import Viewpoints, make_viewpoints
 
 BAND = 1.2  # the members also vote at a k this much lower, and higher
@@ -50,16 +50,14 @@ def without_k(
     progress: Progress = silent,
 ) -> tuple[Partition, list[Member]]:
     """The clusters that hold across the sweep, and the rare groups that are a fair part of one."""
-    labels = viewpoints.sharpen(consensus_across(sweep))
-    is_alone = np.bincount(labels)[labels] == 1  # sharpening empties no cluster
-    labels = by_size(np.where(is_alone, labels[viewpoints.near[:, 0]], labels))
+    labels = join_singletons(viewpoints.sharpen(consensus_across(sweep)), viewpoints.near)
     k = int(labels.max()) + 1
     if not sweep.ks[0] <= k <= sweep.ks[-1]:
         return with_k(viewpoints, int(np.clip(k, sweep.ks[0], sweep.ks[-1])), progress)
     if not k_range:
         around = np.bincount(labels)[labels]
         rare = [g for g in viewpoints.rare if len(g) >= MIN_RARE_PART * np.median(around[g])]
-        labels = set_apart(labels, rare)
+        labels = join_singletons(set_apart(labels, rare), viewpoints.near)
     band = _band(viewpoints, k, progress)
     return describe(viewpoints, viewpoints.extend(labels), band, sweep), viewpoints.members(band[1])
 

@@ -12,6 +12,7 @@ from engine.embedding import space
 from engine.ensemble.evidence import rand_index, sweep_k
 from engine.ensemble.firmness import firmness
 from engine.ensemble.levels import grow_levels
+from engine.ensemble.rare import join_singletons
 from engine.ensemble.refined import with_k
 from engine.ensemble.resampling import resample
 from engine.ensemble.viewpoints import make_viewpoints
@@ -80,3 +81,9 @@ def test_a_small_group_and_a_lone_text_stand_out_of_large_clusters():
     found = find_unusual(unit(np.r_[planted()[0], small, lone, lone[1:]]))
     assert np.flatnonzero(found.groups >= 0).tolist() == [640, 641, 642, 643, 644]
     assert found.loners[0] == 645 and 646 not in found.loners  # that one has a copy
+
+
+def test_a_text_by_itself_joins_its_nearest_neighbour_that_has_company():
+    near = np.array([[1, 2], [0, 2], [0, 1], [4, 0], [3, 0], [6, 0], [5, 0], [6, 0]])
+    labels = join_singletons(np.array([0, 0, 0, 1, 1, 2, 3, 0]), near)
+    assert labels.tolist() == [0, 0, 0, 1, 1, 0, 0, 0]
