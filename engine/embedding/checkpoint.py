@@ -14,6 +14,7 @@ from ..core.progress import Progress, silent
 from ..runtime.shards import checksum
 from . import hub
 
+MULTILINGUAL_VOCABULARY = 100_000
 PAPER_TOKEN_LIMIT = 512
 CAUSAL_FAMILIES = ("gpt", "llama", "mistral", "qwen", "gemma", "phi", "opt", "bloom", "falcon")
 
@@ -47,6 +48,12 @@ class Checkpoint:
         return (
             known.is_sentence_encoder if known else bool(self.settings("sentence_bert_config.json"))
         )
+
+    @property
+    def is_multilingual(self) -> bool:
+        """A vocabulary for one language has 30,000 to 65,000 tokens."""
+        size = self.settings("config.json").get("vocab_size")
+        return isinstance(size, int) and size >= MULTILINGUAL_VOCABULARY
 
     @property
     def is_causal(self) -> bool:

@@ -33,12 +33,15 @@ def fitted_rows(n: int) -> Ints:
     return sample_rows(n, MAX_FITTED, 0)
 
 
-def fit_space(x: Layers, words: Floats | None = None, progress: Progress = silent) -> Space:
+def fit_space(
+    x: Layers, words: Floats | None = None, progress: Progress = silent, skipped: int = 0
+) -> Space:
     """Join the layers and any word vectors (n, dimensions), and keep the main directions.
 
     A layer's weight grows with the share of its vectors that differs between texts, and is not one
     direction common to all. That picks a sentence encoder's last layer, and many layers of BERT.
-    The lexicon is left empty, for whoever made the word vectors to fill in.
+    The lowest `skipped` layers get no weight. The lexicon is left empty, for whoever made the word
+    vectors to fill in.
     """
     fitted = fitted_rows(len(x))
     means, bases, spreads = [], [], []
@@ -50,7 +53,7 @@ def fit_space(x: Layers, words: Floats | None = None, progress: Progress = silen
         layer = unit(layer - means[-1])
         bases.append(principal_axes(layer, DIMENSIONS))
         parts.append(layer @ bases[-1])
-    weights = unit(np.array(spreads, dtype=np.float32) ** 2)
+    weights = unit(np.array(spreads, dtype=np.float32) ** 2 * (np.arange(x.n_layers) >= skipped))
     parts.append(np.zeros((len(fitted), 1), np.float32) if words is None else words[fitted])
     scales = [*weights, WORDS_WEIGHT]
     joined = np.hstack([part * scale for part, scale in zip(parts, scales, strict=True)])

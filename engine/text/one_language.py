@@ -7,6 +7,7 @@ from itertools import islice
 
 SAMPLE_SIZE, CORPUS_SAMPLE, MAX_CHARACTERS = 25, 100, 120
 MIN_TEXTS, MIN_SHARE = 3, 0.6
+MIXTURE_SAMPLE, MIN_MINORITY = 500, 0.02
 _NAMES = """ar Arabic bg Bulgarian ca Catalan cs Czech cy Welsh da Danish de German el Greek
 en English es Spanish fa Persian fi Finnish fr French he Hebrew hi Hindi hr Croatian hu Hungarian
 id Indonesian it Italian ja Japanese ko Korean nb Norwegian nl Dutch no Norwegian pl Polish
@@ -29,21 +30,32 @@ def sample_of(texts: Iterable[str], most: int = SAMPLE_SIZE) -> list[str]:
     return list(islice((text for text in ranked if sum(map(str.isalpha, text)) > 1), most))
 
 
-def other_language(texts: Iterable[str], main: str) -> str | None:
-    """The code of the language that most are in, or SEVERAL, unless that is `main`.
+def _sure_languages(seen: list[str]) -> dict[str, int]:
+    """How many texts are in each.
 
     Single short texts are often mistaken, so they must also read as that language when joined.
     """
+    found = {text: language_of(text) for text in seen}
+    return {
+        code: count
+        for code, count in Counter(found.values()).items()
+        if count >= MIN_TEXTS and code in NAMES
+        if language_of(" ".join(text for text in seen if found[text] == code)) == code
+    }
+
+
+def has_several_languages(texts: Iterable[str]) -> bool:
+    """Whether a second language has enough of the texts to make a cluster of its own."""
+    seen = sample_of(texts, MIXTURE_SAMPLE)
+    return sum(count >= MIN_MINORITY * len(seen) for count in _sure_languages(seen).values()) > 1
+
+
+def other_language(texts: Iterable[str], main: str) -> str | None:
+    """The code of the language that most are in, or SEVERAL, unless that is `main`."""
     seen = sample_of(texts)
     if len(seen) < MIN_TEXTS or language_of(" ".join(seen)) == main:
         return None
-    found = {text: language_of(text) for text in seen}
-    sure = {
-        code: count
-        for code, count in Counter(found.values()).items()
-        if code != main and count >= MIN_TEXTS and code in NAMES
-        if language_of(" ".join(text for text in seen if found[text] == code)) == code
-    }
+    sure = {code: count for code, count in _sure_languages(seen).items() if code != main}
     if sum(sure.values()) < MIN_SHARE * len(seen):
         return None
     best = max(sure, key=sure.__getitem__)

@@ -10,10 +10,12 @@ import engine
 from engine.core.catalog import MULTILINGUAL_MODEL
 from engine.core.cleaning import Cleaning
 from engine.core.clustering import Clustering, Tree
+from engine.core.progress import silent
 from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig
 from engine.project.clutter import mark_notices, marks
 from engine.project.files import open_file
+from engine.project.pipeline.space import document_space
 from engine.text.cleaning.learning import clean_corpus
 from tests.support import ROOT, read_csv, topic_rows, write_csv
 
@@ -106,6 +108,24 @@ def test_a_small_cluster_of_one_language_is_told_with_the_multilingual_model():
         assert said.options == (f"model {MULTILINGUAL_MODEL}",)
     assert mark_notices(texts, tree, 1, EncoderConfig(MULTILINGUAL_MODEL))[0].options == ()
     assert marks(Texts(GERMAN * 2), level(4, 4)) == {}
+
+
+def test_only_a_multilingual_model_on_several_languages_leaves_out_words_and_lower_layers(
+    tiny, monkeypatch, tmp_path
+):
+    def goes_without(texts):
+        space = document_space.function(Texts(sorted(texts)), EncoderConfig(tiny), silent)
+        assert (space.layer_weights[0] == 0) == (not space.lexicon.words)
+        return not space.lexicon.words
+
+    mixed = [*case("control"), *GERMAN]
+    assert not goes_without(mixed)
+    monkeypatch.setattr("engine.embedding.checkpoint.MULTILINGUAL_VOCABULARY", 1)
+    assert goes_without(mixed) and not goes_without(case("control"))
+    result = engine.cluster(mixed, k=3, model=tiny)
+    result.save(tmp_path / "mixed.strata")
+    placed = engine.assign(tmp_path / "mixed.strata", [f"{text} ." for text in mixed])
+    assert np.mean(placed.labels == result.labels) > 0.6
 
 
 def test_a_cluster_that_is_mostly_one_template_is_marked():
