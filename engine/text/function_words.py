@@ -34,7 +34,7 @@ LISTS = {
         "wanted need needs needed know knows knew tell tells say says said give gives gave "
         "given think thought like put keep see let's seem seems feel felt find found show "
         "shows showed shown try trying tried using used based including according regarding "
-        "following look looking hear heard wanna gonna",
+        "following look looking hear heard wanna gonna born",
         "m": "too more less enough fewer",
         "n": "no without",
         "p": "of for in on with at about from by",
@@ -62,7 +62,7 @@ LISTS = {
         "ways lot lots bit kinda stuff mr mrs ms dear regards sincerely whats thats next "
         "last various whilst able pm gmt et re fw fwd cc january february march april june "
         "july august september october november december monday tuesday wednesday thursday "
-        "friday saturday sunday",
+        "friday saturday sunday vs versus",
     },
     "de": {
         "c": "und",

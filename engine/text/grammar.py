@@ -41,10 +41,9 @@ MAX_ANSWER = 6  # "none" and "thanks" are the point only of a text of so few wor
 LEFT_OUT = re.compile(r"i+|(?<=[VDGuptxc])d|(?<=[N#x])b+(?=i*[xDGJm])|(?<=N)_+(?=D)")
 IES, ES = re.compile("ies$"), re.compile("(?<=[sxh])es$")
 ARTICLES = ("a", "an", "the")
-PLURAL_VOTES = (
-    4,
-    2,
-)  # a heading is plural if its word, or its phrase, often is: "Jokes", "Late parcels"
+SORTS = ("kind", "kinds", "sort", "type")  # "kind of traffic" says no more than "traffic"
+# A heading is plural if its word, or its phrase, often is: "Jokes", "Late parcels".
+PLURAL_VOTES = 4, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,7 +157,7 @@ def _rules(shapes: Ints, length: int) -> tuple[Ints, Floats]:
 
 
 def _prominence(tagged: Tagged, places: Ints) -> Floats:
-    """A run counts less late in its text, as a vague word alone, or as somebody's name."""
+    """A run counts less late in its text, as a vague word alone, as a fragment, or as a name."""
     first, last = places[:, 0], places.max(axis=1)
     lengths = np.bincount(tagged.text_of)
     texts, tags = tagged.text_of[first], np.frombuffer(tagged.tags.encode(), dtype=np.uint8)
@@ -168,6 +167,9 @@ def _prominence(tagged: Tagged, places: Ints) -> Floats:
     weights[(is_vague[first] & (is_vague[last] | (tags[first] == ord("V")))) | is_aside] *= (
         VAGUE_ALONE
     )
+    words = np.array(tagged.words, dtype=object)[tagged.tokens]
+    weights[np.isin(words[first], SORTS) & (words[first + 1] == "of")] *= CUT_SHORT
+    weights[(tags[last] == ord("D")) & (words[last + 1] == "by")] *= CUT_SHORT  # film directed by
     is_name = np.array([s.istitle() and s.isalpha() for s in tagged.spellings])[tagged.tokens]
     weights[is_name[first]] *= PROPER_NAME
     weights[is_name[last] & (last > first)] *= PROPER_NAME

@@ -70,6 +70,8 @@ def test_keywords_have_one_form_of_each_word():
         (["My iPhone case", "An iPhone case"], "iPhone case"),
         (["THE PARCEL TRACKING", "MY PARCEL TRACKING"], "Parcel tracking"),
         (["Job INC0012345 failed", "See a@b.org: job sid_34 failed"], "Job failed"),
+        (["A film directed by him", "Some film directed by her"], "Film"),
+        (["What kind of traffic is there", "Which kind of traffic is it"], "Traffic"),
     ],
 )
 def test_a_name_is_a_phrase_as_a_headline_would_put_it(sentences, name):
