@@ -20,11 +20,17 @@ def plot(page, key):
 
 
 def click(page, key, x, y):
-    """At a place on the chart's own axes. The address then names what was clicked."""
-    before = page.url
+    """At a place on the chart's own axes. The address then names what was clicked.
+
+    Plotly clicks what its tooltip names, and that lags behind the pointer. So the pointer jumps in
+    from outside, and the first tooltip is the right one.
+    """
+    before, tooltip = page.url, plot(page, key).locator(".hovertext")
+    page.mouse.move(0, 0)
     plot(page, key).evaluate("chart => chart.scrollIntoView({block: 'center'})")
-    page.mouse.move(*(place := plot(page, key).evaluate(PIXELS, [x, y])), steps=3)
-    expect(plot(page, key).locator(".hovertext")).to_have_count(1)
+    expect(tooltip).to_have_count(0)
+    page.mouse.move(*(place := plot(page, key).evaluate(PIXELS, [x, y])))
+    expect(tooltip).to_have_count(1)
     page.mouse.click(*place)
     expect(page).not_to_have_url(before)
     settle(page)

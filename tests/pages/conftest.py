@@ -81,10 +81,15 @@ class Visit:
         return self.settle()
 
     @property
-    def text(self):
-        kinds = ("markdown", "caption", "subheader", "info", "warning", "text")
+    def markup(self):
+        """What the browser reads as Markdown or HTML."""
+        kinds = ("markdown", "caption", "subheader", "info", "warning")
         said = [element.value for kind in kinds for element in getattr(self.app, kind)]
         return "\n".join([*said, *(element.proto.body for element in self.app.get("html"))])
+
+    @property
+    def text(self):
+        return "\n".join([self.markup, *(element.value for element in self.app.text)])
 
 
 @pytest.fixture(autouse=True)

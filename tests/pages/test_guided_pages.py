@@ -65,13 +65,20 @@ def test_keywords_typed_after_training_with_k_are_used(open_page):
 
 
 def test_two_clusters_read_a_pasted_text_differently(trained):
-    trained.widget("text_area", "A text to read").set_value(f"Soup and goal. {MARKUP}")
+    trained.widget("text_area", "A text to read").set_value(pasted := f"Soup and goal. {MARKUP}")
     trained.settle().widget("selectbox", "Read as").set_value(0)
     trained.settle().widget("selectbox", "Side by side").set_value(2)
     both = weights(trained.settle())
     food, sport = both[:3], both[len(both) // 2 :][:3]
     assert food[0] > food[2] and sport[0] < sport[2]
-    assert MARKUP not in trained.text and MARKUP not in trained.go("seeds").text
+    assert [as_written.value for as_written in trained.app.text] == [pasted]
+    assert MARKUP not in trained.markup and MARKUP not in trained.go("seeds").markup
+
+
+def test_a_tag_that_the_model_reads_is_shaded_as_text(trained):
+    trained.set("text_area", "A text to read", "Soup and <goal> bread")
+    (reading,) = re.findall('<div dir="auto">(.*?)</div>', trained.markup)
+    assert re.sub("</?span[^>]*>", "", reading) == "Soup and &lt;goal&gt; bread"
 
 
 def test_the_page_shows_where_reading_stopped(trained):
