@@ -16,9 +16,8 @@ MAX_LINES = 3
 
 def tilted(names: Sequence[str]) -> dict[str, Any]:
     """For an x axis. Plotly takes the first angle at which no two names touch."""
-    lines = 1 + max((name.count("<br>") for name in names), default=0)
-    angles = (0, -45, -90) if lines == 1 else (0, -90)
-    return {"autotickangles": angles, "title_standoff": 10 * lines}
+    is_wrapped = any("<br>" in name for name in names)
+    return {"autotickangles": (0, -90) if is_wrapped else (0, -45, -90)}
 
 
 def short_names(names: Sequence[str], most: int) -> list[str]:

@@ -13,7 +13,7 @@ from engine.core.arrays import Floats, Ints
 from engine.core.wording import counted
 
 from .axes import name_ticks, tilted
-from .style import SHADES, colour_bar, figure, fixed, plain, targets
+from .style import SHADES, TOOLBAR, colour_bar, figure, fixed, plain, targets
 
 STRIP = 0.016  # the room for one level, as a share of the matrix
 LINE = 1 / 28  # the room for a name, likewise
@@ -65,7 +65,7 @@ def heatmap_chart(
     chart.update_xaxes(square | tilted(ticks["ticktext"]), range=[edge, n * 1.004])
     chart.update_yaxes(square, range=[n * 1.004, edge], scaleanchor="x", constraintoward="top")
     chart.update_xaxes(constraintoward="right")
-    return fixed(chart.update_layout(margin={"t": 56, "r": 4}, meta={"square": True}))
+    return fixed(chart.update_layout(margin={"t": TOOLBAR + 46, "r": 4}, meta={"square": True}))
 
 
 def _by_colour(blocks: list[Block], colour: Callable[[int], str]) -> dict[str, list[Block]]:

@@ -82,7 +82,7 @@ def colour_bar(title: str, side: str) -> dict[str, Any]:
         "len": 200,
         "x": 0 if side == "left" else 1,
         "xanchor": side,
-        "y": 1,
+        "y": 0.999,  # at 1, Plotly moves the titles of the axes onto their names
         "ypad": 2,
         "outlinewidth": 0,
         "tickangle": 0,

@@ -13,6 +13,11 @@ PIXELS = """(chart, [x, y]) => {
   return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
 }"""
 SIDES = "chart => [chart._fullLayout.xaxis._length, chart._fullLayout.yaxis._length]"
+TITLE_GAP = """chart => {
+  const box = part => part.getBoundingClientRect();
+  const names = [...chart.querySelectorAll(".xtick text")].map(name => box(name).bottom);
+  return box(chart.querySelector(".xtitle")).top - Math.max(...names);
+}"""
 
 
 def plot(page, key):
@@ -71,6 +76,7 @@ def test_the_heatmap_is_square_and_the_matrix_named_at_any_width(visit):
         expect(plot(page, "confusion").locator(".ytick text")).to_have_count(6)
         across, down = plot(page, "heatmap").evaluate(SIDES)
         assert across == pytest.approx(down, abs=2) and across > least
+        assert min(plot(page, key).evaluate(TITLE_GAP) for key in ("heatmap", "confusion")) > 0
 
 
 def test_a_band_lists_its_documents_and_a_chart_is_saved(visit, tmp_path):
