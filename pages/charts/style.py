@@ -147,7 +147,7 @@ def _sizing(box: str, meta: dict[str, Any]) -> str:
     frame = f".st-key-{box} [data-testid=stFullScreenFrame]:has(.stPlotlyChart)"
     if meta.get("square"):
         side = "max(790px, 100vh - 280px)"  # on a tall screen it fits under the page's heading
-        rule = f"height: min(100cqw + 10px, {side}) !important; flex: none !important"
+        rule = f"height: min(100cqw + 60px, {side}) !important; flex: none !important"
         parts = f".st-key-{box} > :first-child, {frame} .stPlotlyChart"
         outer = f"container-type: inline-size; max-width: {side}"
         return f".st-key-{box} {{{outer}}} {parts} {{{rule}}}"
