@@ -72,7 +72,7 @@ def test_two_clusters_read_a_pasted_text_differently(trained):
     food, sport = both[:3], both[len(both) // 2 :][:3]
     assert food[0] > food[2] and sport[0] < sport[2]
     assert [as_written.value for as_written in trained.app.text] == [pasted]
-    assert MARKUP not in trained.markup and MARKUP not in trained.go("seeds").markup
+    assert MARKUP not in trained.markup and MARKUP not in trained.go("seeds").text
 
 
 def test_a_tag_that_the_model_reads_is_shaded_as_text(trained):
