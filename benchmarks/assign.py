@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.common import corpus, hardware, kept, table
 from engine import assign, cluster, guide
-from engine.analysis.scores import nmi
+from engine.core.metrics import nmi
 
 NAMES = ("agnews-4000", "dbpedia-4000", "bbc")
 SEEDS = (0, 1)

@@ -19,14 +19,14 @@ import numpy as np
 
 from benchmarks.common import corpus, hardware, kept, table
 from engine import Corpus
-from engine.analysis.scores import score
 from engine.attentive.seeds import Seed, read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings, Recipe
 from engine.core.arrays import Ints, sample_rows, unit
+from engine.core.metrics import score
 from engine.core.progress import silent
 from engine.core.texts import Texts
-from engine.project.pipeline import attentive as training
-from engine.project.pipeline.attentive import Guided, classify, read_texts, run_guided, source_of
+from engine.pipeline import attentive as training
+from engine.pipeline.attentive import Guided, classify, read_texts, run_guided, source_of
 from engine.project.setup import Setup
 from engine.project.units import units_of
 

@@ -11,13 +11,13 @@ import pandas as pd
 import typer
 
 import engine
-from engine.analysis.scores import nmi
 from engine.core.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL, title
 from engine.core.cleaning import Cleaning
+from engine.core.metrics import nmi
 from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.pipeline.ensemble import run_ensemble
 from engine.text.cleaning.learning import clean_corpus
 
 from .common import corpus, hardware, table

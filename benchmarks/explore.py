@@ -22,13 +22,13 @@ from engine.core.clustering import Tree
 from engine.core.progress import silent
 from engine.core.units import whole_documents
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.text import count_phrases
-from engine.project.pipeline.views import document_map
+from engine.pipeline.text import count_phrases
+from engine.pipeline.views import document_map
 from engine.project.project import Project
 from engine.project.running import run_project
 from engine.project.runs import EnsembleRun
 from engine.project.setup import Setup
-from pages.exploring.html import VIEW
+from pages.explore_parts.html import VIEW
 from pages.shared import session
 
 VIEWS = ("Map", "Read", "Search", "Export and save")

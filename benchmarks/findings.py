@@ -18,13 +18,13 @@ import pandas as pd
 
 from benchmarks.common import hardware, table
 from engine import assign, cluster, load
-from engine.analysis.findings.findings import UNSURE
-from engine.analysis.findings.headlines import headlines
-from engine.analysis.findings.settings import FindingsSettings
 from engine.core.texts import Texts
+from engine.findings.findings import UNSURE
+from engine.findings.headlines import headlines
+from engine.findings.settings import FindingsSettings
+from engine.pipeline.sentiment import estimate_polarity
 from engine.project.findings import findings_of
 from engine.project.findings_choices import set_findings
-from engine.project.pipeline.sentiment import estimate_polarity
 
 SENTENCES = ("semeval16-restaurants-sentences", "oats-hotels-sentences")
 EACH_SIDE = 300

@@ -10,10 +10,10 @@ import numpy as np
 import typer
 
 from engine import Corpus, LayerEnsemble
-from engine.analysis.scores import nmi
 from engine.core.arrays import unit
 from engine.core.catalog import MODELS
 from engine.core.decomposition import principal_axes
+from engine.core.metrics import nmi
 from engine.core.progress import silent
 from engine.embedding import backends
 from engine.embedding.checkpoint import local

@@ -20,8 +20,8 @@ from typing import Any
 
 from benchmarks.common import WORK, corpus, hardware, kept, table
 from engine import cluster
-from engine.project.pipeline.names import tree_names
-from engine.project.pipeline.text import count_phrases
+from engine.pipeline.names import tree_names
+from engine.pipeline.text import count_phrases
 from engine.runtime.memo import afresh
 from engine.text.words import shortened
 

@@ -12,12 +12,12 @@ from typing import Annotated, Any
 import typer
 
 from engine import Corpus
-from engine.analysis.scores import ari, confusion, nmi
 from engine.core.arrays import Ints
 from engine.core.catalog import MODELS
+from engine.core.metrics import ari, confusion, nmi
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
-from engine.project.pipeline.paper import paper_members
+from engine.pipeline.ensemble import run_ensemble
+from engine.pipeline.paper import paper_members
 from engine.teaching.compare.comparison import as_in_the_paper
 from engine.teaching.recorded import FILE
 

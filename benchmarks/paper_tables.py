@@ -12,10 +12,10 @@ import pandas as pd
 import typer
 
 from engine import Corpus
-from engine.analysis.scores import ari, nmi
 from engine.core.catalog import MODELS
+from engine.core.metrics import ari, nmi
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.pipeline.ensemble import run_ensemble
 from engine.teaching.compare import methods
 from engine.teaching.compare.comparison import as_in_the_paper, table_2
 from engine.teaching.compare.tables import score_entries

@@ -10,12 +10,12 @@ import typer
 from sklearn.metrics import roc_auc_score
 
 from engine import Corpus
-from engine.analysis.scores import ari, confusion, nmi
 from engine.core.arrays import Ints, unit
 from engine.core.catalog import DEFAULT_MODEL, title
+from engine.core.metrics import ari, confusion, nmi
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.pipeline.ensemble import run_ensemble
 
 from .common import corpus, hardware, kept, table, texts_read
 from .peers import run_evoc, run_peers

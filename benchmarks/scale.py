@@ -8,16 +8,16 @@ from unittest.mock import patch
 import numpy as np
 import typer
 
-from engine.analysis.scores import nmi
 from engine.core.catalog import DEFAULT_MODEL
+from engine.core.metrics import nmi
 from engine.embedding import space
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble import paper
 from engine.ensemble.association import CoAssociation, null_mean
 from engine.ensemble.louvain import louvain
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
-from engine.project.pipeline.paper import paper_members
+from engine.pipeline.ensemble import run_ensemble
+from engine.pipeline.paper import paper_members
 from engine.runtime import memo
 
 from .common import corpus, hardware, table

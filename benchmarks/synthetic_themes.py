@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis.coding.coder import Coder, learn
-from engine.analysis.coding.features import Features, Featurizer, featurize, fit_featurizer
-from engine.analysis.coding.hints import Hints, make_hints
+from engine.coding.coder import Coder, learn
+from engine.coding.features import Features, Featurizer, featurize, fit_featurizer
+from engine.coding.hints import Hints, make_hints
 from engine.core.arrays import Floats, Ints, unit
 
 DIMENSIONS, WORDS, WORDS_PER_PASSAGE = 128, 20_000, 10

@@ -13,8 +13,8 @@ import pandas as pd
 import typer
 
 import engine
-from engine.analysis.palette import PALETTE
 from engine.core.arrays import unit
+from engine.core.palette import PALETTE
 from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig, embed
 from engine.text.segment import sentence_boundaries

@@ -15,14 +15,14 @@ import pandas as pd
 import typer
 
 import engine
-from engine.analysis.coding.agreement import agreement
-from engine.analysis.coding.choosing import choose_rows
+from engine.coding.agreement import agreement
+from engine.coding.choosing import choose_rows
 from engine.core.catalog import DEFAULT_MODEL
-from engine.project.autosave import OpenProject
 from engine.project.coding.choices import decide
 from engine.project.coding.coded import CodedRun
 from engine.project.coding.queue import Queue
-from engine.project.stores import FolderStore
+from engine.storage.autosave import OpenProject
+from engine.storage.stores import FolderStore
 
 from .common import hardware, table
 from .synthetic_themes import make_world

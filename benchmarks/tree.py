@@ -10,13 +10,13 @@ import pandas as pd
 import typer
 
 from engine import Corpus, load
-from engine.analysis.scores import ari, nmi
 from engine.core.arrays import Ints, sample_rows, unit
 from engine.core.clustering import Partition
+from engine.core.metrics import ari, nmi
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.levels import Levels
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.levels import find_levels
+from engine.pipeline.levels import find_levels
 
 from .common import corpus, hardware, kept, table, texts_read
 from .peers import run_evoc

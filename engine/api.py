@@ -7,6 +7,7 @@ from typing import Any
 
 from .attentive.seeds import Keywords
 from .attentive.settings import Preset, Recipe
+from .coding.codebook import Source as Codebook
 from .core.catalog import DEFAULT_MODEL
 from .core.cleaning import choose_cleaning
 from .core.errors import TextstrataError
@@ -20,7 +21,6 @@ from .export import explanations as explaining
 from .project.assign import new_corpus
 from .project.choices import guide_settings, guided_setup
 from .project.coding.choices import beside_codes
-from .project.coding.codebook import Source as Codebook
 from .project.coding.running import run_themes, start_themes
 from .project.grouping import EditedRun
 from .project.novelty import assign_new
@@ -122,7 +122,7 @@ def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[s
 
 def open_project(path: str | Path) -> Result:
     """The result that a .strata file holds, with its corrections. No model is loaded."""
-    from .project.files import open_file
+    from .storage.files import open_file
 
     return result_of(open_file(Path(path)))
 

@@ -14,7 +14,7 @@ from .embedding.space import fit_space, transform
 from .ensemble.partitioning import MAX_K
 from .ensemble.refined import refined
 from .ensemble.settings import MAX_SEED
-from .project.placing import vote
+from .pipeline.placing import vote
 
 MIN_ROWS = 4  # distinct ones, for an ensemble
 

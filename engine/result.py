@@ -9,10 +9,10 @@ from warnings import warn
 import numpy as np
 import pandas as pd
 
-from .analysis.findings.settings import Choices, FindingsSettings
-from .analysis.scores import Scores
+from .coding.codebook import codebook_frame
 from .core.arrays import Floats, Ints
 from .core.errors import TextstrataError
+from .core.metrics import Scores
 from .core.progress import Progress, silent
 from .corpus.corpus import Corpus
 from .export import explanations as explaining
@@ -20,17 +20,17 @@ from .export import themes as theming
 from .export.handover import Handover, hand_over
 from .export.summary import summary
 from .export.tables import result_frame, write_frame
+from .findings.settings import Choices, FindingsSettings
+from .naming.chat import language_model
 from .project import model_names
 from .project.assign import Assignment
 from .project.choices import show_level
 from .project.coding.choices import codebook_in_use, decide, with_codebook
-from .project.coding.codebook import codebook_frame
 from .project.coding.queue import next_documents
 from .project.findings import check_settings
 from .project.grouping import EditedRun, Grouping
 from .project.naming import profiles
 from .project.project import Project
-from .runtime.chat import language_model
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,7 +166,7 @@ class Result:
 
     def save(self, path: str | Path, *, progress: Progress = silent) -> None:
         """Write a .strata project."""
-        from .project.files import save_file
+        from .storage.files import save_file
 
         if self._project is None:
             raise TextstrataError("Assigned rows are no project of their own. Export them instead.")

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from engine.pipeline.attentive import explain, explain_pasted
 from engine.project.choices import with_sample_guide
-from engine.project.pipeline.attentive import explain, explain_pasted
 from engine.project.running import check_allowed
 from engine.text.cleaning.cleaner import as_read
-from pages.attending.finding import PASTED, choose_document, hold
+from pages.attention_parts.finding import PASTED, choose_document, hold
 from pages.charts.attention import STYLE, legend, shaded, word_cards
 from pages.charts.style import draw
 from pages.charts.training import probability_chart

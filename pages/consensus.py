@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from engine.analysis.scores import score
+from engine.core.metrics import score
 from engine.core.wording import counted
-from engine.project.pipeline.views import community_graph
+from engine.pipeline.views import community_graph
 from pages.charts.consensus import (
     MAX_NAMED,
     community_chart,
@@ -14,13 +14,13 @@ from pages.charts.consensus import (
     null_chart,
 )
 from pages.charts.style import draw
+from pages.consensus_parts.confusion import show_confusion
+from pages.consensus_parts.heatmap import show_heatmap
 from pages.shared import say
 from pages.shared.controls import ensemble_settings, other_ks
 from pages.shared.documents import download_rows
 from pages.shared.runs import evidence_for, need_ensemble, note_corrections
 from pages.shared.work import need
-from pages.voting.confusion import show_confusion
-from pages.voting.heatmap import show_heatmap
 
 MEMBERS = {
     "paper": "one layer's clustering",

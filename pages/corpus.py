@@ -3,18 +3,18 @@
 import streamlit as st
 
 from engine.embedding.estimate import estimate_seconds, in_words
+from engine.pipeline.notices import corpus_notices
 from engine.project import choices
-from engine.project.notices import corpus_notices
 from engine.project.running import check_allowed
 from pages.charts.corpus import class_sizes_chart, lengths_chart
-from pages.choosing.cache import cache_panel
-from pages.choosing.cleaning import choose_cleaning
-from pages.choosing.columns import choose_columns
-from pages.choosing.models import choose_encoder, suggest_encoder
-from pages.choosing.recent import recent_projects
-from pages.choosing.sources import choose_source, read_options
-from pages.choosing.themes import choose_way, suggest_way
-from pages.choosing.welcome import welcome
+from pages.corpus_parts.cache import cache_panel
+from pages.corpus_parts.cleaning import choose_cleaning
+from pages.corpus_parts.columns import choose_columns
+from pages.corpus_parts.models import choose_encoder, suggest_encoder
+from pages.corpus_parts.recent import recent_projects
+from pages.corpus_parts.sources import choose_source, read_options
+from pages.corpus_parts.themes import choose_way, suggest_way
+from pages.corpus_parts.welcome import welcome
 from pages.shared import say
 from pages.shared.controls import bound
 from pages.shared.history import undo_buttons

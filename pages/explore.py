@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.exploring import (
+from pages.explore_parts import (
     export,
     header,
     html,

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.answering import changing, cost, opening, said, tone, who
-from pages.exploring import export, html, new_rows
+from pages.explore_parts import export, html, new_rows
+from pages.findings_parts import changing, cost, opening, said, tone, who
 from pages.shared.controls import kept
 from pages.shared.history import undo_buttons
 from pages.shared.runs import need_result

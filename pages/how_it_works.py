@@ -5,12 +5,12 @@ import streamlit as st
 from engine.core.catalog import title
 from engine.teaching.lesson.choices import SORTING, Choices
 from engine.teaching.lesson.lesson import lesson_encoder, run_lesson
+from pages.how_it_works_parts import attention, ensemble
+from pages.how_it_works_parts.parts import choices, choose, control, text_list, texts_to_sort
 from pages.shared import say
 from pages.shared.fresh import start_lesson
 from pages.shared.session import project
 from pages.shared.work import need
-from pages.teaching import attention, ensemble
-from pages.teaching.parts import choices, choose, control, text_list, texts_to_sort
 
 STEPS = (
     ("Tokens", "A text is cut into tokens", ensemble.tokens),

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from engine.analysis.columns import category_codes
-from engine.analysis.palette import value_colours
-from engine.project.pipeline.views import layer_map
+from engine.core.palette import value_colours
+from engine.pipeline.views import layer_map
 from engine.runtime import limits
 from engine.teaching.curves import FORMS, agreement
 from engine.teaching.verdict import VOTERS
+from engine.views.columns import category_codes
 from pages.charts.layers import (
     agreement_chart,
     agreement_numbers,
@@ -16,8 +16,8 @@ from pages.charts.layers import (
 )
 from pages.charts.maps import hovers
 from pages.charts.style import draw
-from pages.layering.curves import show_curves
-from pages.layering.flow import show_flow
+from pages.layers_parts.curves import show_curves
+from pages.layers_parts.flow import show_flow
 from pages.shared import say
 from pages.shared.controls import ensemble_settings
 from pages.shared.linked import hold_for, linked

@@ -8,7 +8,7 @@ from engine.teaching.verdict import NO_LABELS, best_layer
 from pages.charts.confusion import confusion_chart, confusion_numbers
 from pages.charts.layers import curve_numbers, curves_chart
 from pages.charts.style import draw
-from pages.layering.curves import METRICS, choose_metric
+from pages.layers_parts.curves import METRICS, choose_metric
 from pages.shared.linked import linked
 
 MEASURES = {

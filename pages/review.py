@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.project import choices
 from engine.project.coding.coded import CodedRun
-from pages.reviewing import codebook, desk, standing
+from pages.review_parts import codebook, desk, standing
 from pages.shared.controls import kept
 from pages.shared.documents import download_rows
 from pages.shared.history import undo_buttons

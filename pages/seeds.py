@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from engine.analysis.browse import MISFITS, ordered
-from engine.analysis.scores import confusion, score
+from engine.core.metrics import confusion, score
 from engine.export.explanations import frame_with_fit
 from engine.export.tables import csv_bytes
 from engine.project import choices
-from pages.attending.finding import turn_to
+from engine.views.browse import MISFITS, ordered
+from pages.attention_parts.finding import turn_to
 from pages.charts.attention import STYLE, word_cards
 from pages.charts.confusion import confusion_chart
 from pages.charts.style import draw
-from pages.seeding import table
-from pages.seeding.settings import wanted_settings
+from pages.seeds_parts import table
+from pages.seeds_parts.settings import wanted_settings
 from pages.shared import say
 from pages.shared.documents import document_list, download_rows, file_stem, score_metrics
 from pages.shared.guided import need_guided, training_charts

@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from engine.runtime import chat, memo
+from engine.naming import chat
+from engine.runtime import memo
 from tests.chat_server import ChatServer
 from tests.support import Run, build_tiny_model, topic_rows, write_csv
 

@@ -11,7 +11,7 @@ from engine.embedding.space import Space
 from engine.ensemble.consensus import Consensus
 from engine.ensemble.members import Member
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.names import cluster_names
+from engine.pipeline.names import cluster_names
 from engine.project.project import Project
 from engine.project.runs import EnsembleRun
 from engine.project.setup import Setup

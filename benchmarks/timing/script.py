@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 from streamlit.testing.v1 import AppTest
 
-from engine.project.autosave import OpenProject
 from engine.project.project import Project
+from engine.storage.autosave import OpenProject
 from pages.shared import session
 
 PAGES = Path(__file__).parents[2] / "pages"

@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..project.assign import new_corpus
-from ..project.files import open_file
 from ..project.novelty import assign_new
+from ..storage.files import open_file
 from .file_options import FileOptions
 from .output import progress_bar
 from .output_options import RowOptions

@@ -11,7 +11,7 @@ from ..core.catalog import DEFAULT_MODEL, PAPER_MODEL
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
-from ..project.notices import corpus_notices, encoder_notices
+from ..pipeline.notices import corpus_notices, encoder_notices
 from ..project.setup import Request
 from ..project.units import units_of
 from ..runtime.files import atomic

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ..project.files import open_file
+from ..storage.files import open_file
 from .output_options import OutputOptions
 
 

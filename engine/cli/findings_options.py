@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
-from ..analysis.findings.settings import PERIODS, FindingsSettings
 from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..export.handover import hand_over
+from ..findings.settings import PERIODS, FindingsSettings
 from ..project.assign import Assignment
 from ..project.choices import show_level
 from ..project.grouping import Grouping

@@ -4,7 +4,7 @@ from ..core.notices import warning
 from ..corpus.corpus import make_corpus
 from ..corpus.guess import prose_columns
 from ..corpus.load import open_source
-from ..project.notices import corpus_notices
+from ..pipeline.notices import corpus_notices
 from . import options
 from .file_options import FileOptions
 from .output import say_notices, show, show_json

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Option
 
-from ..analysis.findings.settings import FindingsSettings
 from ..core.arrays import Ints
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
@@ -16,6 +15,7 @@ from ..corpus.table import Table
 from ..export.handover import hand_over
 from ..export.tables import check_suffix, result_frame, why_not_xlsx, write_frame
 from ..export.workbook import check_name, write_workbook
+from ..findings.settings import FindingsSettings
 from ..project.findings import check_settings
 from ..project.grouping import Grouping
 from ..project.project import Project
@@ -118,7 +118,7 @@ class OutputOptions(NameOptions, RowOptions):
         result = project.finished()
 
         def save(path: Path, progress: Progress) -> None:
-            from ..project.files import save_file
+            from ..storage.files import save_file
 
             save_file(project, path, progress)
 

@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted
-from ..project.files import save_file
-from ..project.stores import FolderStore, data_folder, open_folder
+from ..storage.files import save_file
+from ..storage.stores import FolderStore, data_folder, open_folder
 from .output import progress_bar, show
 from .output_options import check_outputs
 

@@ -12,6 +12,9 @@ from .digests import fingerprint
 ASIDE = -1
 """The label of a unit that the user has set aside. No method gives it."""
 ASIDE_NAME = "Set aside"
+GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER = "General praise", "General complaint", "Other"
+RESIDUAL_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER, "Miscellaneous")
+"""Of topics with no subject. Stored projects may hold the last, which no new run gives."""
 
 Author = Literal["keywords", "seed", "person", "model"]
 """Of a name. "keywords" stands for the texts' own phrases, and "model" for a language model."""
@@ -74,6 +77,10 @@ class Clustering(Partition):
 
     def name(self, cluster: int) -> str:
         return self.aside_name if cluster == ASIDE else self.names[cluster]
+
+    def is_residual(self, cluster: int) -> bool:
+        """Tell whether a topic has no subject, so that it is listed last and leads no finding."""
+        return self.names[cluster] in RESIDUAL_NAMES
 
     def author(self, cluster: int) -> Author:
         return self.authors.get(cluster, "keywords")

@@ -8,12 +8,12 @@ from dataclasses import asdict
 from typing import Any
 
 from ..attentive.settings import GuideSettings, Recipe
+from ..coding.codebook import codebook_frame, with_names
 from ..core.catalog import own_vectors
 from ..core.cleaning import KINDS, Cleaning
 from ..core.errors import TextstrataError
 from ..ensemble.settings import Settings
 from ..project.coding.choices import coded_rows
-from ..project.coding.codebook import codebook_frame, with_names
 from ..project.coding.coded import CodedRun
 from ..project.findings import in_use
 from ..project.grouping import EditedRun

@@ -5,9 +5,9 @@ from html import escape
 
 import numpy as np
 
-from ..analysis.maps import Map
 from ..core.arrays import Floats, sample_rows
 from ..core.clustering import Clustering
+from ..views.maps import Map
 
 MAX_POINTS = 4000
 MAX_LABELS = 20

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
+from ..pipeline.attentive import explain_all
 from ..project.grouping import EditedRun, Grouping
-from ..project.pipeline.attentive import explain_all
 from ..project.runs import GuidedRun
 from ..runtime.files import atomic
 from .tables import free_name, result_frame

@@ -4,20 +4,20 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..analysis.findings.findings import Findings
-from ..analysis.findings.headlines import Headline, headlines, nothing_found
-from ..analysis.findings.masking import masked
-from ..analysis.findings.scores import PRAISE
-from ..analysis.profiles import Profile
 from ..core.arrays import Ints
 from ..core.notices import Notice
 from ..core.progress import Progress, silent
+from ..findings.findings import Findings
+from ..findings.headlines import Headline, headlines, nothing_found
+from ..findings.scores import PRAISE
+from ..naming.profiles import Profile
 from ..project.assign import Assignment
 from ..project.coding.coded import CodedRun
 from ..project.findings import make_findings
 from ..project.grouping import EditedRun, Grouping
 from ..project.naming import profiles
 from ..project.quotes import QUOTES, Quote, Quotes
+from ..text.masking import masked
 
 QUOTED = re.compile(r"(?<!\w)[“'\"]…?(.{12,}?)…?[”'\"](?!\w)", re.DOTALL)
 

@@ -4,16 +4,16 @@ from importlib.metadata import PackageNotFoundError, version
 
 import numpy as np
 
-from ..analysis.findings.findings import UNSURE, Findings, Score
-from ..analysis.findings.headlines import decimals
-from ..analysis.findings.scores import COMPLAINT, PRAISE, tones
-from ..analysis.findings.statistics import ERROR_RATE, MIN_BASE
 from ..core.catalog import own_vectors
 from ..core.cleaning import KINDS, Cleaning
 from ..core.wording import counted
 from ..corpus.corpus import Corpus
 from ..corpus.selection import parse
 from ..embedding import sentiment
+from ..findings.findings import UNSURE, Findings, Score
+from ..findings.headlines import decimals
+from ..findings.scores import COMPLAINT, PRAISE, tones
+from ..findings.statistics import ERROR_RATE, MIN_BASE
 from ..project.assign import Assignment
 from ..project.coding.coded import CodedRun
 from ..project.edits import BY_MODEL

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from ..analysis.findings.headlines import percent
 from ..core.progress import Progress, silent
 from ..core.wording import counted
+from ..findings.headlines import percent
+from ..pipeline.views import document_map
 from ..project.findings import counted_documents
 from ..project.grouping import EditedRun
-from ..project.pipeline.views import document_map
 from ..project.quotes import Quote, quotable
 from ..project.unusual import small_groups, unusual_units
 from ..runtime.files import atomic

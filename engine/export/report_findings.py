@@ -4,10 +4,10 @@ from html import escape
 
 import numpy as np
 
-from ..analysis.findings.findings import Findings
-from ..analysis.findings.headlines import decimals, nothing_found, percent
-from ..analysis.findings.scores import COMPLAINT, PRAISE
-from ..analysis.findings.statistics import MIN_BASE, Marks, any_in_row
+from ..findings.findings import Findings
+from ..findings.headlines import decimals, nothing_found, percent
+from ..findings.scores import COMPLAINT, PRAISE
+from ..findings.statistics import MIN_BASE, Marks, any_in_row
 from . import drawing, method
 from .drawing import ARROWS, TONES, marked, quiet, short, stack, swatch, table
 from .handover import Handover

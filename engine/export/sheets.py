@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.findings.statistics import MIN_BASE, directions
 from ..attentive.seeds import Seed
+from ..coding import codebook
+from ..findings.statistics import MIN_BASE, directions
 from ..project.assign import Assignment
-from ..project.coding import codebook
 from ..project.coding.coded import CodedRun
 from ..project.novelty import compare_batches
 from ..project.quotes import QUOTES, examples

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..coding.codebook import JOIN
 from ..core.arrays import Ints
 from ..core.errors import TextstrataError
-from ..project.coding.codebook import JOIN
 from ..project.coding.coded import CodedRun
 from ..project.coding.guessing import theme_name
 from ..project.grouping import Grouping

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.findings.statistics import MIN_BASE
 from ..core.errors import TextstrataError
+from ..findings.statistics import MIN_BASE
 from ..project.findings import columns_of
 from ..runtime.files import atomic
 from . import method, sheets

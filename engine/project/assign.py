@@ -18,10 +18,10 @@ from ..corpus.load import Source, load, open_source
 from ..corpus.options import ReadOptions
 from ..corpus.selection import Selection
 from ..embedding.layers import resolved
+from ..pipeline.notices import corpus_notices
+from ..pipeline.passages import cut_passages
 from .choices import with_rows
 from .grouping import EditedRun, Grouping
-from .notices import corpus_notices
-from .pipeline.passages import cut_passages
 from .units import read_new
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..attentive.seeds import Keywords, Seed, read_seeds
 from ..attentive.settings import PRESETS, GuideSettings, Preset, Recipe
+from ..coding.codebook import guiding_seeds
 from ..core.arrays import Ints
 from ..core.catalog import offer
 from ..core.cleaning import USUAL_CLEANING, Cleaning, choose_cleaning
@@ -25,7 +26,6 @@ from ..corpus.table import Table
 from ..embedding.layers import EncoderConfig
 from ..ensemble.settings import Settings
 from ..runtime import limits
-from .coding.codebook import guiding_seeds
 from .edits import no_rows
 from .grouping import EditedRun
 from .project import ALL_ROWS, VIEW, Project

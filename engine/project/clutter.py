@@ -12,10 +12,10 @@ from ..core.progress import Progress, silent, steps
 from ..core.texts import Texts
 from ..core.wording import counted, listed
 from ..embedding.layers import EncoderConfig
+from ..pipeline.notices import reads_only_english
 from ..runtime.memo import Cached
 from ..text.cleaning.copies import template
 from ..text.one_language import NAMES, main_language, other_language
-from .notices import reads_only_english
 from .setup import Request
 from .units import cleaned_for
 

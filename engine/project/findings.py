@@ -6,19 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.findings import scores, trends
-from ..analysis.findings.columns import (
-    Columns,
-    guess_date,
-    guess_score,
-    guess_segment,
-    read_columns,
-)
-from ..analysis.findings.findings import Findings, Score, Tone, estimated_tone, rated_tone
-from ..analysis.findings.headlines import percent
-from ..analysis.findings.segments import Crosstab, crosstab, segments, values_of
-from ..analysis.findings.settings import PERIODS, FindingsSettings
-from ..analysis.findings.statistics import Marks, effects
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, silent
@@ -26,11 +13,18 @@ from ..core.texts import Texts
 from ..core.wording import counted, listed
 from ..corpus.corpus import Corpus
 from ..corpus.table import Table
+from ..findings import scores, trends
+from ..findings.columns import Columns, guess_date, guess_score, guess_segment, read_columns
+from ..findings.findings import Findings, Score, Tone, estimated_tone, rated_tone
+from ..findings.headlines import percent
+from ..findings.segments import Crosstab, crosstab, segments, values_of
+from ..findings.settings import PERIODS, FindingsSettings
+from ..findings.statistics import Marks, effects
+from ..pipeline.sentiment import Polarity, estimate_polarity
 from ..runtime.memo import CachedInMemory
 from ..text.filler import is_filler
 from .assign import Assignment
 from .grouping import Grouping
-from .pipeline.sentiment import Polarity, estimate_polarity
 
 LONGEST_NON_ANSWER = 60  # characters
 MANY_NON_ANSWERS = 0.05

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..analysis.findings.settings import Adopted, FindingsSettings
 from ..core.errors import TextstrataError
+from ..findings.settings import Adopted, FindingsSettings
 from .corrections import MAX_NAME_LENGTH
 from .findings import check_settings
 from .project import Project

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from ..analysis.palette import tree_colours
 from ..core.clustering import Tree
+from ..core.palette import tree_colours
 from .edits import Edit, apply
 
 

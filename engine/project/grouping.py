@@ -8,21 +8,21 @@ from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from ..analysis.findings.settings import Adopted, FindingsSettings
-from ..analysis.outline import Branch, branches
-from ..analysis.palette import tree_colours
-from ..analysis.scores import Scores, score
 from ..core.arrays import Floats, Ints, one_hot
 from ..core.clustering import ASIDE, Clustering, Tree
 from ..core.digests import fingerprint
+from ..core.metrics import Scores, score
 from ..core.notices import Notice
+from ..core.outline import Branch, branches
+from ..core.palette import tree_colours
 from ..core.texts import Texts
 from ..core.units import Units
 from ..corpus.corpus import Corpus
+from ..findings.settings import Adopted, FindingsSettings
+from ..pipeline.notices import corpus_notices
 from .clutter import Mark, mark_notices, marks
 from .edits import Edit, apply, no_rows
 from .found import found_colours, found_tree
-from .notices import corpus_notices
 from .runs import Run
 
 R = TypeVar("R", bound=Run, covariant=True)

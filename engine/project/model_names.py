@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..analysis.prompts import EXAMPLE, TEXTS_SENT, prompt, read_reply
 from ..core.clustering import ASIDE, Author
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, warning
 from ..core.progress import Progress, silent, steps
 from ..core.wording import counted
+from ..naming.chat import LanguageModel, configured, language_model
+from ..naming.prompts import EXAMPLE, TEXTS_SENT, prompt, read_reply
+from ..pipeline.names import telling_texts
 from ..runtime import limits
-from ..runtime.chat import LanguageModel, configured, language_model
 from .coding.coded import CodedRun
 from .edits import BY_MODEL, Change, Edit
 from .grouping import EditedRun
 from .naming import profiles
-from .pipeline.names import telling_texts
 
 STAGE = "Asking the language model"
 

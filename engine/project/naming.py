@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..analysis.naming import Level
-from ..analysis.profiles import Profile
 from ..core.clustering import Author
 from ..core.errors import TextstrataError
 from ..core.wording import counted
+from ..naming.namer import Level
+from ..naming.profiles import Profile
+from ..pipeline.names import cluster_profiles, level_names, other_names
 from .corrections import free_name
 from .edits import RENAME, Change, Edit
 from .grouping import EditedRun, Grouping
-from .pipeline.names import cluster_profiles, level_names, other_names
 
 MAX_DESCRIPTION = 300
 

@@ -5,10 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis.findings.findings import Findings
-from ..analysis.findings.settings import Adopted
-from ..analysis.findings.statistics import MIN_BASE, Marks, fisher, holm, ratio
-from ..analysis.novelty import Novelty, novelty
 from ..core.arrays import Floats, Ints, distinct, sample_rows
 from ..core.clustering import ASIDE, Clustering
 from ..core.progress import Progress
@@ -16,11 +12,15 @@ from ..core.texts import Texts
 from ..corpus.corpus import Corpus
 from ..embedding.layers import embed
 from ..ensemble.settings import Settings
+from ..findings.findings import Findings
+from ..findings.novelty import Novelty, novelty
+from ..findings.settings import Adopted
+from ..findings.statistics import MIN_BASE, Marks, fisher, holm, ratio
+from ..pipeline.placing import MAX_VOTERS
 from .assign import Assignment, Candidate
 from .coding.assigning import assign_any
 from .findings import counted_documents, non_answers
 from .grouping import EditedRun
-from .placing import MAX_VOTERS
 from .running import make_run
 from .setup import Request
 from .units import read_new

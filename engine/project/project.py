@@ -4,13 +4,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from ..analysis.coding.coder import Coder
+from ..coding.codebook import is_usable
+from ..coding.coder import Coder
 from ..core.clustering import ASIDE
 from ..core.digests import digest, fingerprint
 from ..core.errors import TextstrataError
 from ..corpus.table import Table
 from .carrying import carry
-from .coding.codebook import is_usable
 from .coding.coded import CodedRun
 from .coding.corrections import in_codebook
 from .coding.reviews import Coding, Review, coding_of

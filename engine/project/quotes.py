@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.findings.scores import kindness
-from ..analysis.profiles import without_repeats
 from ..core.arrays import Floats, Ints, cluster_means, unit
 from ..core.cleaning import Cleaning
 from ..corpus.values import numbers
+from ..findings.scores import kindness
+from ..naming.profiles import without_repeats
 from ..text.cleaning.cleaner import clean
 from .findings import columns_of, in_use
 from .grouping import EditedRun, Grouping

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.miscellany import is_miscellany
-from ..analysis.naming import Level
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Author, Clustering
 from ..core.nesting import majority, nest_under
+from ..naming.miscellany import is_miscellany
+from ..naming.namer import Level
+from ..pipeline.names import level_names
 from .edits import Change, apply
 from .grouping import EditedRun
-from .pipeline.names import level_names
 
 Given = dict[int, tuple[str, Author]]
 """Names that are not made of keywords, by cluster."""

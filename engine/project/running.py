@@ -9,15 +9,15 @@ from ..core.notices import note
 from ..core.progress import Progress
 from ..core.units import Units
 from ..ensemble.settings import Settings
+from ..pipeline.attentive import run_guided
+from ..pipeline.ensemble import run_ensemble
+from ..pipeline.levels import find_levels
+from ..pipeline.names import cluster_names, tree_names
+from ..pipeline.notices import cut_notices, encoder_notices
+from ..pipeline.passages import into_passages
+from ..pipeline.space import document_space
 from ..runtime import limits
 from .clutter import cleaning_notices, marks
-from .notices import cut_notices, encoder_notices
-from .pipeline.attentive import run_guided
-from .pipeline.ensemble import run_ensemble
-from .pipeline.levels import find_levels
-from .pipeline.names import cluster_names, tree_names
-from .pipeline.passages import into_passages
-from .pipeline.space import document_space
 from .project import Project
 from .runs import EnsembleRun, GuidedRun, Run
 from .setup import Request, Setup

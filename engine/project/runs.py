@@ -8,9 +8,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..analysis.maps import Map
-from ..analysis.seed_scores import accuracy_by_name
 from ..attentive.guided import Guided
+from ..attentive.seed_scores import accuracy_by_name
 from ..attentive.settings import GuideSettings
 from ..core.clustering import Clustering, Partition, Tree
 from ..core.notices import Notice
@@ -21,9 +20,10 @@ from ..embedding.layers import EncoderConfig
 from ..embedding.space import Space
 from ..ensemble.consensus import Consensus
 from ..ensemble.settings import Settings
-from .pipeline.attentive import classify
-from .pipeline.space import document_space
-from .placing import check_model, vote_among, vote_within
+from ..pipeline.attentive import classify
+from ..pipeline.placing import check_model, vote_among, vote_within
+from ..pipeline.space import document_space
+from ..views.maps import Map
 from .setup import Kind, Request
 
 

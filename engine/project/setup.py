@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Literal
 
-from ..analysis.findings.settings import Adopted, FindingsSettings
 from ..attentive.seeds import Seed
 from ..attentive.settings import GuideSettings
 from ..core.arrays import Ints
@@ -13,6 +12,7 @@ from ..core.digests import digest, fingerprint
 from ..core.texts import Texts
 from ..corpus.corpus import Corpus
 from ..ensemble.settings import Settings
+from ..findings.settings import Adopted, FindingsSettings
 from .edits import no_rows
 
 Kind = Literal["ensemble", "guided"]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..analysis.coding.coder import MAX_EXAMPLES
-from ..analysis.coding.ridge import RIDGE
+from ..coding.coder import MAX_EXAMPLES
+from ..coding.ridge import RIDGE
 from ..core.arrays import Ints, one_hot, sample_rows
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError

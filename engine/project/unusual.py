@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analysis.naming import Level
-from ..analysis.unusual import Unusual, find_unusual
 from ..core.arrays import Floats, Ints, distinct
 from ..core.clustering import ASIDE
 from ..core.progress import Progress
+from ..naming.namer import Level
+from ..pipeline.names import level_names
 from ..runtime.memo import Cached
+from ..views.unusual import Unusual, find_unusual
 from .grouping import EditedRun
-from .pipeline.names import level_names
 
 
 @dataclass(frozen=True, eq=False)

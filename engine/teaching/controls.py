@@ -8,9 +8,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from ..analysis.browse import ORDERS
 from ..core.catalog import PAPER_MODEL
 from ..runtime import limits
+from ..views.browse import ORDERS
 from .address import Fields, offered_model, short_name, wrong
 from .curves import FORMS
 

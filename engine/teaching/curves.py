@@ -7,14 +7,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..analysis.scores import Labels, ari, nmi
 from ..core.arrays import Floats, Ints, sample_rows
+from ..core.metrics import Labels, ari, nmi
 from ..core.progress import Progress, within
 from ..core.texts import Texts
 from ..ensemble.members import Member
 from ..ensemble.settings import Settings
-from ..project.pipeline.paper import paper_members
-from ..project.pipeline.refined import refined_members
+from ..pipeline.paper import paper_members
+from ..pipeline.refined import refined_members
 from ..runtime.memo import Cached
 
 FORMS = ("raw", "whitened", "refined")

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from ..analysis.heatmap import nested_order
 from ..core.progress import Progress
 from ..corpus.samples import SAMPLES, Sample
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
+from ..pipeline.attentive import explain
+from ..pipeline.views import community_graph, document_map, heatmap, layer_map
 from ..project.choices import sample_project, with_sample_guide
-from ..project.pipeline.attentive import explain
-from ..project.pipeline.views import community_graph, document_map, heatmap, layer_map
 from ..project.running import make_run
 from ..project.runs import EnsembleRun, GuidedRun
+from ..views.heatmap import nested_order
 from .compare import comparison as compare
 from .curves import SEEDS, layer_trials, trial_settings
 from .lesson.lesson import prepare_lesson

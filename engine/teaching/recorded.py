@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..analysis.scores import Confusion
+from ..core.metrics import Confusion
 from .curves import over_seeds
 
 FILE = Path(__file__).with_name("recorded.json")

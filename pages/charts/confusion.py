@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analysis.scores import Confusion
+from engine.core.metrics import Confusion
 
 from .axes import short_names, tilted, wrapped
 from .style import INK, SHADES, TOOLBAR, UNDER_TEXT, colour_bar, figure, fixed, plain, targets

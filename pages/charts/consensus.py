@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analysis.heatmap import CommunityGraph, Heatmap
 from engine.core.clustering import Clustering
 from engine.ensemble.consensus import Evidence
+from engine.views.heatmap import CommunityGraph, Heatmap
 
 from .axes import wrapped
 from .style import bare, colour, figure, plain

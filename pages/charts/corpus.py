@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.analysis.palette import colour
 from engine.core.arrays import Ints
+from engine.core.palette import colour
 from engine.export.drawing import short
 
 MAX_CLASSES = 20

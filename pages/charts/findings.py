@@ -5,13 +5,13 @@ import textwrap
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.analysis.findings.findings import Findings, Score, Tone
-from engine.analysis.findings.headlines import percent
-from engine.analysis.findings.scores import COMPLAINT, NEITHER, PRAISE
-from engine.analysis.findings.segments import Crosstab
-from engine.analysis.findings.statistics import MIN_BASE
-from engine.analysis.findings.trends import Trend
 from engine.export.drawing import ARROWS, TONES
+from engine.findings.findings import Findings, Score, Tone
+from engine.findings.headlines import percent
+from engine.findings.scores import COMPLAINT, NEITHER, PRAISE
+from engine.findings.segments import Crosstab
+from engine.findings.statistics import MIN_BASE
+from engine.findings.trends import Trend
 
 from .style import INK, UNDER_TEXT, figure, plain
 

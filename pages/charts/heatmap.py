@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analysis.blocks import MAX_NAMED, Block, Nesting
-from engine.analysis.heatmap import Heatmap
 from engine.core.arrays import Floats, Ints
 from engine.core.wording import counted
+from engine.views.blocks import MAX_NAMED, Block, Nesting
+from engine.views.heatmap import Heatmap
 
 from .axes import name_ticks, tilted
 from .style import SHADES, TOOLBAR, colour_bar, figure, fixed, plain, targets

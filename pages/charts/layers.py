@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analysis.maps import Map
 from engine.core.arrays import Floats, Ints
 from engine.teaching.curves import FORMS
 from engine.teaching.verdict import best_layer
+from engine.views.maps import Map
 
 from .axes import tilted
 from .style import INK, TOOLBAR, UNDER_TEXT, bare, colour, figure, fixed, plain

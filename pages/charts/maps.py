@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.analysis.columns import MAX_VALUES, category_codes
-from engine.analysis.maps import Map
-from engine.analysis.palette import GREY, RAMP, value_colours
 from engine.core.arrays import Ints
+from engine.core.palette import GREY, RAMP, value_colours
 from engine.corpus.values import dates, numbers
 from engine.project.grouping import EditedRun
+from engine.views.columns import MAX_VALUES, category_codes
+from engine.views.maps import Map
 
 from .style import bare, colour, figure, hover, plain
 

@@ -11,8 +11,8 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.analysis.palette import colour
 from engine.core.arrays import Floats
+from engine.core.palette import colour
 
 from .saving import save_buttons
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analysis.together import Together
+from engine.views.cooccurrence import Together
 
 from .axes import short_names, tilted
 from .style import INK, UNDER_TEXT, figure, fixed

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.analysis.outline import Branch
+from engine.core.outline import Branch
 
 from .style import plain
 

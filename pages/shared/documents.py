@@ -6,9 +6,9 @@ from pathlib import PurePath
 import pandas as pd
 import streamlit as st
 
-from engine.analysis.scores import Scores
 from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
+from engine.core.metrics import Scores
 from engine.core.wording import counted
 from engine.corpus.corpus import Corpus
 from engine.export.downloads import download_name

@@ -6,8 +6,8 @@ import streamlit as st
 
 from engine.attentive.history import Epoch
 from engine.attentive.settings import GuideSettings
+from engine.pipeline.attentive import training_so_far
 from engine.project.grouping import EditedRun
-from engine.project.pipeline.attentive import training_so_far
 from engine.project.runs import GuidedRun
 from engine.project.setup import Request
 from engine.project.units import cleaned, units_of

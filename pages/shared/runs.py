@@ -10,15 +10,15 @@ import streamlit as st
 from engine import TextstrataError
 from engine.core.wording import counted
 from engine.ensemble.consensus import Evidence
+from engine.pipeline.ensemble import known_evidence, run_ensemble
+from engine.pipeline.preview import preview, preview_size
+from engine.pipeline.space import document_space
+from engine.pipeline.text import count_phrases
 from engine.project import choices
 from engine.project.coding.coded import CodedRun
 from engine.project.coding.corrections import correctable
 from engine.project.edits import Edit
 from engine.project.grouping import EditedRun
-from engine.project.pipeline.ensemble import known_evidence, run_ensemble
-from engine.project.pipeline.preview import preview, preview_size
-from engine.project.pipeline.space import document_space
-from engine.project.pipeline.text import count_phrases
 from engine.project.project import Project
 from engine.project.running import check_allowed, make_run
 from engine.project.runs import EnsembleRun

@@ -7,10 +7,10 @@ from html import escape
 import streamlit as st
 
 from engine import TextstrataError
-from engine.analysis.palette import colour
 from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
 from engine.core.notices import Notice
+from engine.core.palette import colour
 
 BOX = "padding:.6rem 1rem;border-radius:.5rem;white-space:pre-wrap;overflow-wrap:anywhere"
 

@@ -10,10 +10,10 @@ from cachetools import LRUCache
 from engine import TextstrataError
 from engine.core.notices import warning
 from engine.corpus.samples import SAMPLES
-from engine.project.autosave import OpenProject
 from engine.project.choices import sample_project
 from engine.project.project import Project
-from engine.project.stores import Entry, Store, default_store
+from engine.storage.autosave import OpenProject
+from engine.storage.stores import Entry, Store, default_store
 
 from . import work
 from .visitors import visitor

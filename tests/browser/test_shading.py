@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from engine.analysis.palette import PALETTE
+from engine.core.palette import PALETTE
 from pages.charts.attention import legend
 from tests.browser.driver import open_tab
 

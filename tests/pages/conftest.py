@@ -7,12 +7,12 @@ import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from engine import load
-from engine.analysis import maps
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble.settings import Settings
-from engine.project.autosave import OpenProject
 from engine.project.project import Project
 from engine.project.setup import Setup
+from engine.storage.autosave import OpenProject
+from engine.views import maps
 from pages.shared import session, work
 from tests.support import ROOT
 

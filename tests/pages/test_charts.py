@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.analysis.scores import confusion
+from engine.core.metrics import confusion
 from pages.charts.axes import name_ticks, short_names
 from pages.charts.confusion import confusion_chart
 from pages.charts.lesson import partitions_chart

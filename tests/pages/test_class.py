@@ -4,7 +4,7 @@ import functools
 import threading
 from dataclasses import replace
 
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.pipeline.ensemble import run_ensemble
 from engine.project.project import Project
 from engine.runtime import jobs
 from pages.shared import work

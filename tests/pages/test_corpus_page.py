@@ -6,8 +6,8 @@ from engine import cluster
 from engine.core.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from engine.embedding.layers import EncoderConfig
 from engine.project import choices
-from engine.project.stores import data_folder
-from pages.choosing import sources
+from engine.storage.stores import data_folder
+from pages.corpus_parts import sources
 from pages.shared import session
 from tests.engine.corpus.writers import HEADER, ROWS, delimited, xlsx
 from tests.support import topic_rows

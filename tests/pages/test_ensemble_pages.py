@@ -3,8 +3,8 @@ import threading
 
 from engine import load
 from engine.core.catalog import title
+from engine.pipeline.ensemble import run_ensemble
 from engine.project import choices
-from engine.project.pipeline.ensemble import run_ensemble
 from engine.teaching.curves import layer_trials
 from pages.shared import runs
 from tests.pages.conftest import wait_until

@@ -10,10 +10,10 @@ from engine.attentive.settings import GuideSettings
 from engine.embedding import layers
 from engine.export.tables import csv_bytes, result_frame
 from engine.project import choices
-from engine.project.files import file_bytes, read_upload
 from engine.runtime import cache, memo
-from pages.exploring import new_rows
-from pages.exploring.html import VIEW
+from engine.storage.files import file_bytes, read_upload
+from pages.explore_parts import new_rows
+from pages.explore_parts.html import VIEW
 from pages.shared import work
 from tests.pages.conftest import Visit
 from tests.support import TOPICS, topic_rows

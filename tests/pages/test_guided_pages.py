@@ -8,8 +8,8 @@ from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings
 from engine.embedding.layers import EncoderConfig
 from engine.project import choices
-from pages.exploring.html import VIEW
-from pages.seeding.settings import KMEANS
+from pages.explore_parts.html import VIEW
+from pages.seeds_parts.settings import KMEANS
 from tests.support import ROOT, TOPICS
 
 CASE = json.loads((ROOT / "tests" / "engine" / "attentive" / "reviews.json").read_text())

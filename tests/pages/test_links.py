@@ -14,7 +14,7 @@ from engine.corpus.samples import SAMPLES
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble.settings import Settings
 from engine.project import choices
-from engine.project.autosave import OpenProject
+from engine.storage.autosave import OpenProject
 from engine.teaching.lesson.choices import Choices
 from pages.shared import links, session
 from tests.handmade import topic_project

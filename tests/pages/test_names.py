@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine.runtime import chat
-from pages.exploring.html import VIEW
+from engine.naming import chat
+from pages.explore_parts.html import VIEW
 from tests.handmade import topic_project
 from tests.pages.conftest import Visit
 

@@ -2,7 +2,7 @@ import pytest
 
 import engine
 from engine.project.coding import choices
-from pages.exploring.html import VIEW
+from pages.explore_parts.html import VIEW
 from tests.pages.conftest import Visit
 from tests.support import write_csv
 from tests.themed import themed_rows

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pages.exploring.html import VIEW
+from pages.explore_parts.html import VIEW
 from tests.pages.conftest import Visit
 from tests.pages.test_explore import view
 

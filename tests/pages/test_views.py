@@ -10,9 +10,9 @@ import pytest
 from engine import load
 from engine.core.clustering import Clustering, Tree
 from engine.corpus.selection import Selection
+from engine.pipeline import ensemble
 from engine.project import choices
 from engine.project.coding.choices import choose_themes
-from engine.project.pipeline import ensemble
 from engine.teaching.recorded import recorded
 from pages.charts import saving
 from pages.shared import work

@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 
 from engine import Result, assign, open_project
-from engine.project.files import open_file
-from engine.project.formats import version1
 from engine.runtime import codec
+from engine.storage import version1
+from engine.storage.files import open_file
 from tests.support import read_csv, topic_rows
 
 HERE = Path(__file__).parent

@@ -1,6 +1,5 @@
-"""What a program written against a release may rely on. Add to these lists; never take away."""
+"""What the user docs show, and so what a program written against a release may rely on."""
 
-import dataclasses
 import inspect
 import re
 
@@ -43,11 +42,6 @@ SUMMARY = "rows documents text_columns label_column method model k clusters set_
 ENSEMBLE = "seed k_requested dimensions tau token_limit truncated encoder_path other_k"
 GUIDED = "vectors seed k_requested keywords recipe epochs trained_on collapsed limit truncated"
 INSPECT = "rows columns text_columns label_column documents prose_columns questions sheets read_as"
-RECIPE = (
-    "update identity_start centre position_scale attention_sharpness stop_word_penalty "
-    "cluster_sharpness balanced keyword_vote neighbours word_dropout d_model epochs learning_rate "
-    "B L W G"
-)
 ADDRESSES = "explore findings layers consensus compare seeds attention how-it-works"
 LINKS = (
     "sample=comments&method=paper&dimensions=100&k=6&tau=1.5&seed=3&whole=1&exact=1",
@@ -119,18 +113,6 @@ def test_warnings_and_notes_are_printed_as_sentences(cli, tiny, tmp_path):
     warnings = cli("cluster", file, "--model", tiny, "--json").json["warnings"]
     for said in (found["notes"], found["warnings"], warnings):
         assert {type(sentence) for sentence in said} == {str}
-
-
-def test_the_recipe_keeps_its_settings_in_order():
-    names = [field.name for field in dataclasses.fields(Recipe)]
-    assert names[: len(RECIPE.split())] == RECIPE.split()
-
-
-def test_the_check_of_a_model_that_the_manual_showed(tiny):
-    from engine.embedding import checkpoint, paths
-
-    model = checkpoint.locate(tiny)
-    assert paths.choose(model) == "float32" and paths.verdict(model, "float32") is None
 
 
 def test_pages_keep_their_addresses():

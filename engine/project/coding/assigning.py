@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.coding.features import featurize
+from ...coding.features import featurize
 from ...core.clustering import Tree
 from ...core.progress import Progress
 from ...corpus.corpus import Corpus
+from ...pipeline.space import place
 from ..assign import Assignment, assign_rows
 from ..grouping import EditedRun, Grouping
-from ..pipeline.space import place
 from .coded import Coded, CodedRun
 from .guessing import hints_for
 from .learning import readable

@@ -7,6 +7,16 @@ from itertools import chain
 import numpy as np
 
 from ...attentive.seeds import Seed, tidy
+from ...coding.codebook import (
+    JOIN,
+    NO_CODE,
+    Codebook,
+    as_parent,
+    check_codebook,
+    key,
+    respelled,
+    with_names,
+)
 from ...core.errors import TextstrataError
 from ...core.wording import counted, listed
 from ...corpus.corpus import Corpus, make_corpus
@@ -16,7 +26,6 @@ from ..findings import in_use
 from ..grouping import EditedRun
 from ..naming import profiles
 from ..project import VIEW, Project
-from .codebook import JOIN, NO_CODE, Codebook, as_parent, check_codebook, key, respelled, with_names
 from .coded import CodedRun
 from .guessing import theme_name
 from .reviews import Review

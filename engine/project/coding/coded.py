@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.coding.agreement import Agreement, agreement
-from ...analysis.coding.coder import MIN_REVIEWED, Coder
+from ...coding.agreement import Agreement, agreement
+from ...coding.coder import MIN_REVIEWED, Coder
 from ...core.arrays import Ints
 from ...core.clustering import Tree
 from ...core.digests import digest
 from ...core.notices import Notice, note, warning
 from ...core.progress import Progress, silent
 from ...core.wording import counted, listed
+from ...pipeline.notices import corpus_notices
 from ..grouping import EditedRun, Grouping
-from ..notices import corpus_notices
 from .guessing import found_passages
 from .learning import Learned, learn_coding
 from .reviews import Coding

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...attentive.seeds import Seed
+from ...coding.codebook import Codebook, as_parent, check_codebook, key, with_names
 from ...core.clustering import ASIDE, Clustering, Tree
 from ...core.errors import TextstrataError
 from ..edits import GROUP, MERGE, RENAME, SET_ASIDE, Change, Edit, apply
 from ..grouping import EditedRun
-from .codebook import Codebook, as_parent, check_codebook, key, with_names
 from .coded import CodedRun
 from .reviews import Review
 

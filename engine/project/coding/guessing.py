@@ -5,17 +5,17 @@ from collections import defaultdict
 
 import numpy as np
 
-from ...analysis.coding.hints import Hints, make_hints
 from ...attentive.seeds import Seed
+from ...coding.codebook import JOIN, key
+from ...coding.hints import Hints, make_hints
 from ...core.arrays import Floats, unit
 from ...core.clustering import Tree
 from ...core.progress import Progress
 from ...core.texts import Texts
 from ...core.units import Units
+from ...pipeline.space import place
 from ..grouping import EditedRun
 from ..naming import profiles
-from ..pipeline.space import place
-from .codebook import JOIN, key
 from .reviews import Coding
 
 

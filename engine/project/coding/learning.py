@@ -10,9 +10,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import LRUCache
 
-from ...analysis.coding.coder import Coder, learn
-from ...analysis.coding.features import Features, Featurizer, featurize, fit_featurizer
-from ...analysis.coding.hints import Hints
+from ...coding.codebook import key
+from ...coding.coder import Coder, learn
+from ...coding.features import Features, Featurizer, featurize, fit_featurizer
+from ...coding.hints import Hints
 from ...core.arrays import Floats, Ints, distinct
 from ...core.progress import Progress
 from ...core.texts import Texts
@@ -21,7 +22,6 @@ from ...corpus.corpus import Corpus
 from ...embedding.space import Space
 from ...text.cleaning.cleaner import clean
 from ..grouping import EditedRun
-from .codebook import key
 from .guessing import hints_for, prototypes_for
 from .reviews import Coding
 from .themed import Themed

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...analysis.coding.choosing import choose_rows
+from ...coding.choosing import choose_rows
 from ...core.arrays import Ints, distinct
 from ...core.progress import Progress, silent
+from ...pipeline.passages import pieces
 from ..grouping import EditedRun
-from ..pipeline.passages import pieces
 from .coded import CodedRun
 from .learning import described
 

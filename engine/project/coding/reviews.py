@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...coding.codebook import Codebook, codes_of, key, lineages, with_names
 from ...core.arrays import Ints
 from ...core.digests import digest, fingerprint
 from ..edits import no_rows
-from .codebook import Codebook, codes_of, key, lineages, with_names
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from ...coding.codebook import Source, read_codebook
 from ...core.progress import Progress
 from ..project import Project
 from ..running import make_run
 from ..setup import Setup
 from . import choices
-from .codebook import Source, read_codebook
 from .coded import CodedRun
 
 

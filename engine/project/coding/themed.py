@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis.coding.coder import Coder, lit_passages
+from ...coding.coder import Coder, lit_passages
 from ...core.arrays import Floats, Ints, distinct, one_hot
 from ...core.clustering import ASIDE, Clustering, Tree
 from .reviews import Coding

@@ -12,7 +12,7 @@ from ...embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ...embedding.layers import EncoderConfig, embed
 from ...ensemble.members import PAPER_DIMENSIONS
 from ...ensemble.settings import Settings
-from ...project.pipeline.ensemble import run_ensemble
+from ...pipeline.ensemble import run_ensemble
 from ...runtime.memo import Cached
 from . import methods
 from .methods import Entries, Entry

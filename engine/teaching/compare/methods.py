@@ -17,9 +17,9 @@ from ...ensemble.kmeans import N_INIT, kmeans
 from ...ensemble.louvain import louvain
 from ...ensemble.members import default_dimensions, whiten
 from ...ensemble.settings import Settings
-from ...project.pipeline.ensemble import run_ensemble
-from ...project.pipeline.paper import paper_members
-from ...project.pipeline.text import count_terms
+from ...pipeline.ensemble import run_ensemble
+from ...pipeline.paper import paper_members
+from ...pipeline.text import count_terms
 from ...runtime.memo import Cached, afresh
 from ...text.lexicon import fit_idf, shared_words, tf_idf
 

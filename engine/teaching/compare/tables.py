@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from ...analysis.scores import ari, known, nmi, why_unscorable
 from ...core.arrays import Floats
+from ...core.metrics import ari, known, nmi, why_unscorable
 from ..curves import agreement
 from .comparison import Comparison
 from .methods import EACH_LAYER, Entry

@@ -11,7 +11,7 @@ from ...attentive.settings import GuideSettings, Recipe
 from ...core.arrays import Floats
 from ...core.progress import Progress, steps
 from ...embedding.layers import EncoderConfig
-from ...project.pipeline.attentive import read_texts, run_guided
+from ...pipeline.attentive import read_texts, run_guided
 from .choices import SHARPNESSES
 from .texts import KEYWORDS, TEXTS
 

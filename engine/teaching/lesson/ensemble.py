@@ -16,7 +16,7 @@ from ...ensemble.association import (
 from ...ensemble.louvain import louvain
 from ...ensemble.members import whitening
 from ...ensemble.settings import Settings
-from ...project.pipeline.paper import paper_members
+from ...pipeline.paper import paper_members
 from .choices import Choices
 from .texts import TEXTS
 

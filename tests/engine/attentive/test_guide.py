@@ -11,8 +11,8 @@ from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import PRESETS, UPDATES, GuideSettings, Recipe
 from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig
-from engine.project.pipeline import attentive as pipeline
-from engine.project.pipeline.attentive import (
+from engine.pipeline import attentive as pipeline
+from engine.pipeline.attentive import (
     classify,
     explain,
     explain_all,

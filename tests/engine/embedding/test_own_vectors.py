@@ -3,7 +3,7 @@ import pytest
 
 import engine
 from engine import TextstrataError
-from engine.analysis.scores import ari
+from engine.core.metrics import ari
 from engine.runtime import cache, memo
 from tests.support import read_csv, topic_rows, write_csv
 

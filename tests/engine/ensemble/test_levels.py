@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from engine.analysis.unusual import find_unusual
 from engine.core.arrays import ArrayLayers, unit
 from engine.embedding import space
 from engine.ensemble.evidence import rand_index, sweep_k
@@ -16,6 +15,7 @@ from engine.ensemble.rare import join_singletons
 from engine.ensemble.refined import with_k
 from engine.ensemble.resampling import resample
 from engine.ensemble.viewpoints import make_viewpoints
+from engine.views.unusual import find_unusual
 
 
 def planted(n=640, broad=4, fine=4):

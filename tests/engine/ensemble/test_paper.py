@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from engine.analysis.scores import nmi
 from engine.core.arrays import ArrayLayers
+from engine.core.metrics import nmi
 from engine.core.texts import Texts
 from engine.corpus.load import load
 from engine.embedding.layers import EncoderConfig
@@ -15,7 +15,7 @@ from engine.ensemble import louvain, paper
 from engine.ensemble.association import CoAssociation, cohesion, null_distribution, null_mean
 from engine.ensemble.members import default_dimensions, spread, whiten
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.pipeline.ensemble import run_ensemble
 from tests.support import topic_rows
 
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
-from engine.analysis.scores import nmi
 from engine.core.arrays import ArrayLayers, unit
+from engine.core.metrics import nmi
 from engine.core.texts import Texts
 from engine.corpus.load import load
 from engine.embedding import space
@@ -15,10 +15,10 @@ from engine.ensemble.graph import links, modularity, neighbour_graph
 from engine.ensemble.partitioning import cut_tree, ward_tree
 from engine.ensemble.refined import refined
 from engine.ensemble.settings import Settings
-from engine.project.pipeline import refined as pipeline
-from engine.project.pipeline.ensemble import known_evidence, run_ensemble
-from engine.project.pipeline.order import text_keys
-from engine.project.pipeline.space import document_space, place
+from engine.pipeline import refined as pipeline
+from engine.pipeline.ensemble import known_evidence, run_ensemble
+from engine.pipeline.order import text_keys
+from engine.pipeline.space import document_space, place
 from tests.support import TOPICS, topic_rows
 
 TEXTS, CLASSES = zip(*topic_rows(40), strict=True)

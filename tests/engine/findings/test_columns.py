@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from engine import TextstrataError
-from engine.analysis.findings import scores
-from engine.analysis.findings.masking import masked
-from engine.analysis.findings.segments import separator, values_of
+from engine.findings import scores
+from engine.findings.segments import separator, values_of
 from engine.project import corrections
-from engine.project.files import open_file, save_file
 from engine.project.findings import columns_of, findings_of, in_use
 from engine.project.findings_choices import group_values, pin, set_findings
 from engine.project.quotes import Quotes
+from engine.storage.files import open_file, save_file
+from engine.text.masking import masked
 from tests.handmade import fixed, topic_project
 
 NAN = np.nan

@@ -11,11 +11,11 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.analysis.findings import statistics, trends
-from engine.analysis.findings.findings import Findings, Score, estimated_tone, rated_tone
-from engine.analysis.findings.headlines import headlines, nothing_found
-from engine.analysis.findings.scores import COMPLAINT, PRAISE, Scale, tones
-from engine.analysis.findings.segments import crosstab, segments
+from engine.findings import statistics, trends
+from engine.findings.findings import Findings, Score, estimated_tone, rated_tone
+from engine.findings.headlines import headlines, nothing_found
+from engine.findings.scores import COMPLAINT, PRAISE, Scale, tones
+from engine.findings.segments import crosstab, segments
 
 N, K = 900, 6
 ALPHA = 0.05 / 4

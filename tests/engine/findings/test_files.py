@@ -13,11 +13,11 @@ import pytest
 from openpyxl import load_workbook
 
 from engine import Result, cluster, load
-from engine.analysis import maps
 from engine.corpus.selection import Selection
 from engine.export.downloads import download_name
 from engine.project import corrections
 from engine.project.findings_choices import pin
+from engine.views import maps
 from tests.handmade import fixed, topic_project, topic_result
 from tests.support import topic_rows
 

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from engine import Result, TextstrataError, assign, cluster, load, open_project
-from engine.analysis.novelty import novelty
 from engine.core.progress import silent
 from engine.core.texts import Texts
+from engine.findings.novelty import novelty
+from engine.pipeline.sentiment import estimate_polarity
 from engine.project.findings_choices import adopt
 from engine.project.novelty import adoption, assign_new
-from engine.project.pipeline.sentiment import estimate_polarity
 from tests.support import topic_rows, write_csv
 
 
@@ -71,7 +71,7 @@ def test_an_adopted_theme_is_saved_and_takes_later_rows(earlier, tmp_path):
 
 
 def test_sentiment_is_refused_in_another_language_before_any_download(monkeypatch):
-    monkeypatch.delattr("engine.project.pipeline.sentiment.locate")
+    monkeypatch.delattr("engine.pipeline.sentiment.locate")
     german = Texts(["Das Zimmer war schmutzig und das Personal sehr unfreundlich."])
     with pytest.raises(TextstrataError, match=r"only English.*\(de\)"):
         estimate_polarity(german)

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from engine import assign, load, themes
-from engine.analysis import maps
+from engine.views import maps
 from tests.support import TOPICS, topic_rows
 
 CODEBOOK = pd.DataFrame(

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from engine import Result, TextstrataError, assign, cluster, guide, load, open_project
-from engine.analysis import maps
 from engine.attentive.settings import Recipe
 from engine.export import command as recipe
 from engine.project.corrections import merge, move, rename, set_aside
+from engine.views import maps
 from tests.handmade import fixed
 from tests.support import TOPICS, build_tiny_model, read_csv, topic_rows, write_csv
 

@@ -16,8 +16,8 @@ from engine.export.tables import result_frame
 from engine.project import choices
 from engine.project.carrying import lost_names
 from engine.project.corrections import merge, move, rename, set_aside
-from engine.project.files import file_bytes, read_file
 from engine.project.running import make_run, run_project
+from engine.storage.files import file_bytes, read_file
 from tests.handmade import finish, fixed, topic_project
 from tests.support import TOPICS
 

@@ -10,8 +10,8 @@ from transformers import AutoTokenizer
 
 from engine.core.progress import silent
 from engine.ensemble.settings import Settings
-from engine.project.pipeline.attentive import run_guided
-from engine.project.pipeline.ensemble import run_ensemble
+from engine.pipeline.attentive import run_guided
+from engine.pipeline.ensemble import run_ensemble
 from engine.runtime import memo
 from engine.teaching.lesson import ensemble
 from engine.teaching.lesson import lesson as run

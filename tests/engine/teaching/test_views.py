@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
-from engine.analysis.blocks import Nesting
 from engine.core.clustering import Clustering, Tree
 from engine.teaching.curves import over_seeds
 from engine.teaching.flow import layer_flow
 from engine.teaching.recorded import FILE, recorded
 from engine.teaching.verdict import Standing, verdict, why_below
+from engine.views.blocks import Nesting
 
 
 def table(**forms):

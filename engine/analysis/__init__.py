@@ -1,1 +1,0 @@
-"""What can be said of a clustering, whichever method made it."""

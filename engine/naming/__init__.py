@@ -1,0 +1,1 @@
+"""Names for topics: candidates from the texts, their check, and language models."""

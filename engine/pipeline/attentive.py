@@ -1,0 +1,243 @@
+"""Train the attentive model on a corpus, and read texts with it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from ..attentive.explain import Explanation, explanation
+from ..attentive.guided import Guided, Trained, check_guided, has_collapsed, typical_cosines
+from ..attentive.history import Epoch
+from ..attentive.inputs import (
+    Document,
+    Language,
+    Projection,
+    document_means,
+    fit_projection,
+    make_document,
+)
+from ..attentive.keywords import (
+    KeywordVectors,
+    common_words,
+    keyword_vectors,
+    occurrences,
+    words_of,
+)
+from ..attentive.lexicon import Lexicon
+from ..attentive.reading import Read, read_with
+from ..attentive.relevance import fit_relevance
+from ..attentive.settings import GuideSettings
+from ..attentive.start import Start, from_keywords, from_kmeans
+from ..core.arrays import Floats
+from ..core.clustering import Partition
+from ..core.errors import TextstrataError
+from ..core.notices import Notice
+from ..core.progress import Progress, counting, silent
+from ..core.texts import Texts
+from ..embedding.backends import EXACT
+from ..embedding.glove import Glove
+from ..embedding.layers import resolved
+from ..embedding.word_vectors import Contextual
+from ..runtime.memo import Cached, CachedInMemory
+from ..text.language import stop_words
+from .attentive_notices import cluster_notices, fit_notices, keyword_notices, no_keyword_known
+from .text import languages
+
+__all__ = ["Guided", "check_guided", "classify", "explain", "explain_all", "run_guided"]
+
+Source = Contextual | Glove
+MAX_TRAINED = 5000  # documents; a larger corpus trains on a sample and reads the rest
+MAX_TRAINED_WORDS = 600_000
+READING = "Reading with the trained model"
+_training: dict[str, list[Epoch]] = {}
+
+
+@Cached
+def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Guided:
+    """Cluster the texts. Cluster j is seed j."""
+    settings.check(texts.n_distinct)
+    backend = EXACT if settings.vectors else resolved(settings.encoder, progress).backend or EXACT
+    source, recipe, N = source_of(settings, backend), settings.recipe, settings.n_clusters
+    revision, (most, unit) = settings.contents(), source.limit(progress)
+
+    # Each distinct text is read once, in an order that owes nothing to that of the rows. The
+    # first of them are the sample that trains.
+    unique, n_trained = _sample_first(sorted(set(texts)), most, settings.seed)
+    sample, rest = unique[:n_trained], unique[n_trained:]
+    place = {text: i for i, text in enumerate(unique)}
+    back = np.array([place[text] for text in texts])
+
+    # Texts to sentences of word vectors
+    keywords = _keywords(settings, source, progress)
+    directions = keywords.directions if keywords and source.has_origin() else None
+    projection = fit_projection(source.vectors(sample, progress), recipe, directions)
+    language = _language(Texts(unique), progress)
+    made = _documents(sample, source, projection, language, progress)
+    documents = list(counting(made, n_trained, "Finding the sentences", progress))
+
+    # The first centroids, then self-training
+    x = document_means(documents)
+    doubts: list[Notice] = []
+    relevance = None
+    if keywords:
+        words = [words_of(text, doc.spans) for text, doc in zip(sample, documents, strict=True)]
+        holds = occurrences(settings.keywords, words)
+        start = from_keywords(x, projection.place(keywords.vectors), keywords.owner, holds, recipe)
+        doubts += keyword_notices(settings.keywords, keywords.known, holds)
+        common = source.vectors(common_words(words, language.stop), progress)
+        relevance = fit_relevance(documents, keywords, common, directions)
+    else:
+        start = from_kmeans(x, N, recipe, settings.seed)
+    weights, history, p = _train(documents, start, texts, settings, progress)
+    typical = typical_cosines(x, p.argmax(axis=1), start.cc)
+    model = Trained(weights, projection, language, start.cc, typical, revision, backend, relevance)
+
+    # Every text through the trained model
+    every = chain(documents, _documents(rest, source, projection, language, progress))
+    lexicon, found = Lexicon(N, language.stop), []
+    reads = counting(read_with(model, recipe, every), len(unique), READING, progress)
+    for text, read in zip(unique, reads, strict=True):
+        lexicon.add(text, read.document.spans, read.cluster, read.attention, read.cos_it)
+        doc = read.document
+        found.append((read.cluster, read.confidence, read.fits_seed, doc.cut, not doc.emb.any()))
+    labels, confidence, fits, cut, blank = map(np.array, zip(*found, strict=True))
+    sizes = np.bincount(labels, minlength=N)
+    return Guided(
+        partition=Partition(labels[back], confidence[back]),
+        model=model,
+        history=history,
+        drifted=lexicon.nearest(),
+        attended=lexicon.attended(),
+        collapsed=has_collapsed(sizes),
+        n_trained=n_trained,
+        n_cut=int(cut[back].sum()),
+        limit=f"{most:,} {unit}",
+        notices=(
+            *cluster_notices(sizes, int(blank[back].sum()), settings),
+            *fit_notices(labels[back], fits[back], settings),
+            *doubts,
+        ),
+        misfits=np.flatnonzero(~fits[back]),
+    )
+
+
+def training_so_far(texts: Texts, settings: GuideSettings) -> tuple[Epoch, ...]:
+    """The epochs of this run while it trains, and otherwise none."""
+    return tuple(_training.get(run_guided.key(texts, settings), ()))
+
+
+def classify(
+    guided: Guided, texts: Sequence[str], settings: GuideSettings, progress: Progress = silent
+) -> Partition:
+    """Put any texts into the clusters of a trained model."""
+    labels, confidence = np.empty(len(texts), dtype=np.int64), np.empty(len(texts))
+    for i, read in enumerate(read_texts(guided.model, settings, texts, progress)):
+        labels[i], confidence[i] = read.cluster, read.confidence
+    return Partition(labels, confidence)
+
+
+@Cached
+def explain(model: Trained, settings: GuideSettings, text: str, progress: Progress) -> Explanation:
+    """The attention on one text, of the corpus or not. Its word vectors are not stored."""
+    if not text.strip():
+        raise TextstrataError("The text is blank. Give a few words at least.")
+    return explanation(text, next(read_texts(model, settings, [text], progress, keep=False)))
+
+
+explain_pasted = CachedInMemory(explain.function)
+"""As `explain`, and nothing at all reaches the disk."""
+
+
+def explain_all(
+    model: Trained, settings: GuideSettings, texts: Sequence[str], progress: Progress = silent
+) -> Iterator[Explanation]:
+    """The attention on each text, in order."""
+    return map(explanation, texts, read_texts(model, settings, texts, progress))
+
+
+def read_texts(
+    model: Trained,
+    settings: GuideSettings,
+    texts: Sequence[str],
+    progress: Progress = silent,
+    keep: bool = True,
+) -> Iterator[Read]:
+    """What a trained model makes of each text, in order."""
+    if settings.contents() != model.vectors_revision:
+        raise TextstrataError(
+            f"The vectors file {settings.vectors} is gone, or has changed since training. "
+            "Put it back, or train again."
+        )
+    source = source_of(settings, model.backend, keep)
+    documents = _documents(texts, source, model.projection, model.language, progress)
+    return counting(read_with(model, settings.recipe, documents), len(texts), READING, progress)
+
+
+def source_of(settings: GuideSettings, backend: str | None = None, keep: bool = True) -> Source:
+    """Where the word vectors come from."""
+    if settings.vectors is not None:
+        return Glove(settings.vectors)
+    return Contextual(replace(settings.encoder, backend=backend or settings.encoder.backend), keep)
+
+
+def _sample_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[list[str], int]:
+    """The texts in a new order, and how many of the first make a random sample of bounded size."""
+    order = np.random.default_rng(seed).permutation(len(texts))
+    words = np.cumsum(
+        [min(len(texts[i]) // 6 + 1, most_words) for i in order[:MAX_TRAINED].tolist()]
+    )
+    count = int((words <= MAX_TRAINED_WORDS).sum())
+    return [texts[i] for i in order.tolist()], count
+
+
+def _keywords(settings: GuideSettings, source: Source, progress: Progress) -> KeywordVectors | None:
+    if not settings.seeds:
+        return None
+    keywords = keyword_vectors(settings.seeds, source.vectors(settings.keywords, progress))
+    if not keywords.known.any():
+        raise no_keyword_known(settings.keywords)
+    return keywords
+
+
+def _language(texts: Texts, progress: Progress) -> Language:
+    """The corpus's main language, with the stop words of all its languages."""
+    shares = languages(texts, progress=progress).shares
+    return Language(next(iter(shares), "en"), tuple(sorted(stop_words(shares))))
+
+
+def _documents(
+    texts: Sequence[str],
+    source: Source,
+    projection: Projection,
+    language: Language,
+    progress: Progress,
+) -> Iterator[Document]:
+    if not texts:
+        return
+    most = source.limit(progress)[0]
+    for text, vectors in zip(texts, source.vectors(texts, progress), strict=True):
+        yield make_document(text, vectors, most, projection, language)
+
+
+def _train(
+    documents: Sequence[Document],
+    start: Start,
+    texts: Texts,
+    settings: GuideSettings,
+    progress: Progress,
+) -> tuple[dict[str, Floats], tuple[Epoch, ...], Floats]:
+    """The weights, the epochs and the last p_kj. `training_so_far` sees each epoch as it ends."""
+    from ..attentive.model import new_model, weights_of
+    from ..attentive.train import train
+
+    rng, key = np.random.default_rng(settings.seed), run_guided.key(texts, settings)
+    network = new_model(start.cc, start.in_use, settings.recipe, rng)
+    history = _training[key] = []
+    try:
+        for epoch, p_kj in train(network, documents, start.votes, rng, progress):
+            history.append(epoch)
+            last = p_kj
+    finally:
+        _training.pop(key, None)
+    return weights_of(network), tuple(history), last

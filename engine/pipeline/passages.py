@@ -1,0 +1,79 @@
+"""A corpus as passages."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, pairwise
+
+import numpy as np
+
+from ..core.cleaning import Cleaner
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, steps
+from ..core.texts import Texts
+from ..core.units import Units
+from ..runtime.memo import CachedInMemory
+from ..text.cleaning.cleaner import left_out
+from ..text.filler import is_courtesy, is_filler
+from ..text.passages import WORD, read_passages
+
+BLOCK = 500
+
+Cut = tuple[int, int, str | None]
+"""A start, an end, and what the model reads there. It reads no filler."""
+
+
+@CachedInMemory
+def cut_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
+    """The passages of the documents `whole`, with the filler apart. There may be none."""
+    cuts: dict[str, list[Cut]] = {}
+    read, places, filler = [], [], []
+    for block in steps(range(0, len(texts), BLOCK), "Cutting the texts into passages", progress):
+        for i, text in enumerate(texts[block : block + BLOCK], block):
+            if text not in cuts:
+                cuts[text] = _cut(text, whole.cleaner)
+            for start, end, passage in cuts[text]:
+                if passage is None:
+                    filler.append((i, start, end))
+                else:
+                    read.append(passage)
+                    places.append((i, start, end))
+    at = np.array(places, np.int64).reshape(-1, 3)
+    apart = np.array(filler, np.int64).reshape(-1, 3)
+    return replace(whole, texts=Texts(read), documents=at[:, 0], spans=at[:, 1:], filler=apart)
+
+
+def _cut(text: str, cleaner: Cleaner) -> list[Cut]:
+    """A courtesy that cleaning has already left out is filler too."""
+    clutter = left_out(text, cleaner)
+    polite = [span for span in clutter if is_courtesy(text[slice(*span)])]
+    found = read_passages(text, clutter, cleaner)
+    cuts = [(a, b, None if is_filler(read) else read) for a, b, read in found]
+    if len(cuts) > 1:  # a stray mark is not worth listing, unless it is the whole answer
+        cuts = [(a, b, read) for a, b, read in cuts if read or WORD.search(text, a, b)]
+    apart = [(a, b, None) for a, b in polite if not any(c < b and a < d for c, d, _ in cuts)]
+    return sorted([*cuts, *apart], key=lambda cut: cut[0])
+
+
+def into_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
+    """As `cut_passages`, for a run, which needs some."""
+    if not len(units := cut_passages(texts, whole, progress=progress)):
+        raise TextstrataError(
+            "These texts hold only filler, such as “n/a” and “thanks”, so they have no themes. "
+            "Choose another column."
+        )
+    return units
+
+
+def pieces(units: Units, document: int, text: str) -> Iterator[tuple[str, int | None, bool]]:
+    """A document's whole text: each piece with its unit, if any, and whether it is clutter."""
+    assert units.spans is not None
+    own, clutter = units.of(document), left_out(text, units.cleaner)
+    passages, unread = units.spans[own].ravel().tolist(), list(chain(*clutter))
+    for start, end in pairwise(sorted({0, *passages, *unread, len(text)})):
+        number, is_inside = divmod(bisect_right(passages, start), 2)
+        yield (
+            text[start:end],
+            int(own[number]) if is_inside else None,
+            bisect_right(unread, start) % 2 == 1,
+        )

@@ -1,0 +1,138 @@
+"""`refined` on sorted texts. The stages that do not depend on k are kept, so a new k is quick."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.arrays import SelectedRows, distinct
+from ..core.clustering import Partition
+from ..core.notices import Notice, note, warning
+from ..core.progress import Progress, steps
+from ..core.texts import Texts
+from ..embedding.layers import EncoderConfig, embed
+from ..embedding.space import fitted_rows
+from ..ensemble.consensus import Consensus, Evidence
+from ..ensemble.evidence import Sweep, sweep_k
+from ..ensemble.members import Member
+from ..ensemble.null_model import MIN_TESTED, NullComparison, compare_with_null
+from ..ensemble.partitioning import MAX_K
+from ..ensemble.refined import with_k, without_k
+from ..ensemble.settings import Settings
+from ..ensemble.viewpoints import Viewpoints, make_viewpoints
+from ..runtime.memo import Cached
+from .order import members_at, text_keys
+from .space import document_space
+from .text import count_terms
+
+MIN_TO_ESTIMATE = 4
+MIN_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning
+
+
+def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
+    x, inverse = embed(texts, settings.encoder, progress), distinct(texts)[1]
+    n, grouped = texts.n_distinct, has_groups(texts, settings.encoder, progress)
+    found, members, evidence = _cluster(texts, settings, grouped, progress)
+    return Consensus(
+        found.at(inverse).by_size(),
+        members_at(tuple(members), inverse),
+        n_layers=x.n_layers,
+        token_limit=x.token_limit,
+        n_cut=int(x.cut.sum()),
+        evidence=evidence,
+        backend=x.backend,
+        notices=tuple(_notices(n, found.k, grouped, settings)),
+    )
+
+
+def refined_members(texts: Texts, settings: Settings, progress: Progress) -> tuple[Member, ...]:
+    """Each layer's own member at the k of the settings, sharpened as the consensus is."""
+    texts, places = texts.in_order
+    if texts.n_distinct == 1:
+        return members_at(tuple(_lone_members(texts, settings, progress)), 0 * places)
+    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    seen = replace(seen, views=tuple(view for view in seen.views if view.layer))
+    cuts = list(seen.cut(min(settings.k or 1, MAX_K, texts.n_distinct)))
+    sharp = [seen.sharpen(labels) for labels in steps(cuts, "Clustering each layer", progress)]
+    return members_at(tuple(seen.members(np.array(sharp))), distinct(texts)[1][places])
+
+
+def has_groups(texts: Texts, encoder: EncoderConfig, progress: Progress) -> bool:
+    """True where there are too few texts to test."""
+    is_small = texts.n_distinct < MIN_TESTED
+    return is_small or null_comparison(texts, encoder, progress=progress).has_groups
+
+
+@Cached
+def viewpoints(texts: Texts, encoder: EncoderConfig, seed: int, progress: Progress) -> Viewpoints:
+    """Of the distinct texts."""
+    space, first = document_space(texts, encoder, progress=progress), distinct(texts)[0]
+    x = SelectedRows(embed(texts, encoder, progress), first)
+    counts = count_terms(texts, progress=progress).counts_of(space.lexicon.words)
+    words, keys = space.lexicon.vectors(counts), text_keys(texts.at(first))
+    return make_viewpoints(x, space.vectors[first], words, seed, progress, keys)
+
+
+@Cached
+def sweep(
+    texts: Texts,
+    encoder: EncoderConfig,
+    seed: int,
+    k_range: tuple[int, int] | None,
+    progress: Progress,
+) -> Sweep:
+    return sweep_k(viewpoints(texts, encoder, seed, progress=progress), k_range, progress)
+
+
+@Cached
+def null_comparison(texts: Texts, encoder: EncoderConfig, progress: Progress) -> NullComparison:
+    fitted = distinct(texts)[0][fitted_rows(texts.n_distinct)]
+    vectors = document_space(texts, encoder, progress=progress).vectors
+    return compare_with_null(vectors[fitted], progress)
+
+
+def _cluster(
+    texts: Texts, settings: Settings, grouped: bool, progress: Progress
+) -> tuple[Partition, list[Member], Evidence | None]:
+    """Of the distinct texts. The evidence is that for k, if k was not given."""
+    n, k_range = texts.n_distinct, settings.k_range
+    if n == 1:
+        alone = Partition(np.zeros(1, dtype=np.int64), np.ones(1))
+        return alone, _lone_members(texts, settings, progress), None
+    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    if settings.k or (n < MIN_TO_ESTIMATE and not k_range):
+        return *with_k(seen, settings.k or 1, progress), None
+    swept = sweep(texts, settings.encoder, settings.seed, k_range, progress=progress)
+    if not grouped and not k_range and n >= MIN_TO_DISMISS:
+        return *with_k(seen, 1, progress), swept.evidence()
+    found, members = without_k(seen, swept, k_range, progress)
+    return found, members, swept.evidence(found.k)
+
+
+def _lone_members(texts: Texts, settings: Settings, progress: Progress) -> list[Member]:
+    """A single text has no neighbours, and so no viewpoints."""
+    numbers = embed(texts, settings.encoder, progress).numbers
+    return [Member(f"Layer {number}", number, np.zeros(1, np.int32)) for number in numbers]
+
+
+def _notices(n: int, k: int, grouped: bool, settings: Settings) -> Iterator[Notice]:
+    if n == 1:
+        yield warning("There is only one distinct text, so there is one cluster.")
+    elif n < MIN_TESTED:
+        yield warning(f"{n} distinct texts are too few to tell real groups from chance. Read them.")
+    if not grouped:
+        advice = "They are kept as one." if k == 1 else "Treat these clusters as arbitrary."
+        yield warning(
+            "These texts show no clear groups: they cluster no better than a shapeless cloud of "
+            f"the same spread. {advice}"
+        )
+    if (fitted := len(fitted_rows(n))) < n:
+        yield note(
+            f"The clusters were fitted on {fitted:,} random texts, and each of the rest joined its "
+            "nearest neighbours among those."
+        )
+    if settings.dimensions is not None:
+        yield note(
+            "The number of dimensions, d′, had no effect: only the paper's method uses it.",
+            "method paper",
+        )

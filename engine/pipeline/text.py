@@ -1,0 +1,27 @@
+"""The languages, the terms and the phrases of a corpus."""
+
+from ..core.progress import Progress
+from ..core.texts import Texts
+from ..naming.phrases import Phrases, find_phrases
+from ..runtime.memo import Cached
+from ..text.language import Languages, identify_languages, stop_words
+from ..text.terms import Terms, term_counts
+
+
+@Cached
+def languages(texts: Texts, progress: Progress) -> Languages:
+    """The languages of a sample of the distinct texts."""
+    progress("Identifying the language", 0, 1)
+    return identify_languages(texts)
+
+
+@Cached
+def count_terms(texts: Texts, progress: Progress) -> Terms:
+    """Count the terms of a corpus, without the stop words of its languages."""
+    return term_counts(texts, stop_words(languages(texts, progress=progress).shares), progress)
+
+
+@Cached
+def count_phrases(texts: Texts, progress: Progress) -> Phrases:
+    """The phrases that clusters are named with. The document space knows nothing of them."""
+    return find_phrases(texts, list(languages(texts, progress=progress).shares) or ["en"], progress)

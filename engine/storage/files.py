@@ -1,0 +1,79 @@
+"""A project as one .strata file."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from ..core.errors import TextstrataError
+from ..core.progress import Progress, silent
+from ..corpus.context import LIMITS, ReadContext
+from ..corpus.options import ReadOptions
+from ..project.coding.coded import CodedRun
+from ..project.project import Project
+from ..project.running import check_allowed
+from ..runtime import limits
+from ..runtime.files import atomic
+from .archive import ZipArchive, write_zip
+from .reading import not_a_project, read_project
+from .writing import MANIFEST, encode
+
+MAX_UNPACKED_BYTES = 4_000_000_000
+UNPACKED_PER_BYTE = 20  # on a shared server, of the largest upload
+
+
+def open_file(path: Path) -> Project:
+    try:
+        with path.open("rb") as file:
+            return read_file(path.name, file)
+    except OSError as error:
+        raise TextstrataError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def read_file(name: str, file: IO[bytes], budget: int = MAX_UNPACKED_BYTES) -> Project:
+    """`budget` is bytes of memory. No model is loaded."""
+    try:
+        archive = ZipArchive(file, budget)
+    except Exception as error:  # a zip can be damaged in many ways
+        raise not_a_project(name) from error
+    return read_project(name, archive)
+
+
+def read_upload(name: str, data: bytes) -> Project:
+    """A visitor's project, within this server's limits."""
+    most = limits.max_upload_bytes()
+    ReadContext(name, ReadOptions(), LIMITS.within(most)).check(bytes=len(data))
+    budget = min(MAX_UNPACKED_BYTES, UNPACKED_PER_BYTE * most) if most else MAX_UNPACKED_BYTES
+    project = read_file(name, io.BytesIO(data), budget)
+    for setup in project.setups:
+        for request in setup.requests.values():
+            if setup is project.setup or request.key in project.runs:
+                check_allowed(request)
+    return project
+
+
+def save_file(project: Project, path: Path, progress: Progress = silent) -> None:
+    """Write the file whole, or leave what was there."""
+    data = file_bytes(project, progress)
+    with atomic(path) as file:
+        file.write(data)
+
+
+def file_bytes(project: Project, progress: Progress = silent) -> bytes:
+    """With their vectors: the runs in use, those with corrections, and each column's latest."""
+    kept = {request.key for request in project.setup.requests.values()}
+    finished = ((s.corpus.text_columns, r.key) for s in project.setups for r in s.requests.values())
+    kept |= set(dict(reversed([pair for pair in finished if pair[1] in project.runs])).values())
+    kept |= {step.run for step in project.corrections}
+    runs = {key: run.with_space(progress) for key, run in project.runs.items() if key in kept}
+    project = replace(project, runs=runs)
+    if isinstance(result := project.result("ensemble"), CodedRun):
+        project = replace(project, coders={result.state: result.learn(progress).coder})
+    manifest, parts = encode(project)
+    entries = (
+        (f"parts/{part}/{name}", data)
+        for part, files in sorted(parts.files.items())
+        for name, data in files().items()
+    )
+    write_zip(file := io.BytesIO(), [(MANIFEST, manifest), *entries])
+    return file.getvalue()

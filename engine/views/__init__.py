@@ -1,0 +1,1 @@
+"""What the pages draw of a result: maps, the heatmap, search and unusual texts."""

@@ -1,0 +1,47 @@
+"""Which themes occur in the same documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..naming.miscellany import is_miscellany
+
+MIN_SHARED, SIGNIFICANCE = 3, 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Together:
+    both: Ints  # (k, k) documents with both themes; the diagonal has each theme's own
+    lift: Floats  # (k, k) those, over what chance would give
+    is_beyond_chance: np.ndarray  # (k, k)
+
+    def pairs(self) -> list[tuple[int, int]]:
+        """Those that go together beyond chance, by how many documents chance does not explain."""
+        a, b = np.nonzero(np.triu(self.is_beyond_chance))
+        order = np.argsort(-self.both[a, b] * (1 - 1 / self.lift[a, b]), kind="stable")
+        return list(zip(a[order].tolist(), b[order].tolist(), strict=True))
+
+    def partners(self, theme: int) -> list[int]:
+        return [a + b - theme for a, b in self.pairs() if theme in (a, b)]
+
+
+def together(member: Any, names: Sequence[str]) -> Together:
+    """From a sparse matrix of documents by themes. Fisher's test, with Bonferroni's correction.
+
+    A miscellany is not tested: it goes with whatever long texts hold.
+    """
+    from scipy.stats import hypergeom
+
+    ones, n = member.astype(np.int64), member.shape[0]
+    both = (ones.T @ ones).toarray()
+    own, k = both.diagonal(), len(both)
+    is_topic = np.array([not is_miscellany(name) for name in names])
+    is_tested = (both >= MIN_SHARED) & ~np.eye(k, dtype=bool) & np.outer(is_topic, is_topic)
+    a, b = np.nonzero(is_tested)
+    is_tested[a, b] = (
+        hypergeom.sf(both[a, b] - 1, n, own[a], own[b]) * k * (k - 1) / 2 < SIGNIFICANCE
+    )
+    return Together(both, both * n / np.maximum(1, np.outer(own, own)), is_tested)

@@ -1,0 +1,99 @@
+"""The curves of the Layers page, with other models laid over them."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from engine.core.catalog import MODELS, title
+from engine.core.metrics import Scores, score
+from engine.ensemble.members import PAPER_DIMENSIONS
+from engine.pipeline.ensemble import run_ensemble
+from engine.project.grouping import EditedRun
+from engine.project.runs import EnsembleRun
+from engine.runtime import limits
+from engine.teaching.curves import SEEDS, LayerTrials, curves, layer_trials, trial_settings
+from engine.teaching.verdict import Standing, verdict, why_below
+from pages.charts.layers import curve_numbers, curves_chart
+from pages.charts.style import draw
+from pages.shared.controls import describe_model
+from pages.shared.documents import ARI_HELP, NMI_HELP
+from pages.shared.linked import linked
+from pages.shared.work import need, recall, request, withdraw
+
+METRICS = {"NMI": NMI_HELP, "ARI": ARI_HELP}
+FORMS_HELP = (
+    "A Transformer reads a text in **layers**, and each gives it a vector. Here each layer is "
+    "clustered on its own: **raw**; **whitened**, which keeps the main directions of the vectors "
+    "and gives them equal weight; and **refined**, where each text is first drawn toward its "
+    "neighbours in a resample."
+)
+
+
+def choose_metric() -> str:
+    return st.segmented_control("Score", list(METRICS), required=True, **linked("metric", "NMI"))
+
+
+def show_curves(result: EditedRun[EnsembleRun]) -> LayerTrials:
+    """Returns the partitions behind them. The first seed is drawn while the others run."""
+    settings, clustering, texts = result.run.settings, result.found, result.units.texts
+    classes = None if result.has_themes else result.corpus.labels
+    scores = score(classes, clustering.labels)
+    reference = classes if scores and classes else clustering.labels
+    chart = st.container()
+    with st.container(horizontal=True):
+        metric, others = choose_metric(), _choose_overlay(result)
+
+    alone = trial_settings(settings, clustering.k)
+    with chart:
+        early = layer_trials.peek(texts, alone, SEEDS)
+        early = early or need("one seed", layer_trials, texts, alone, 1)
+        complete = request("layers", layer_trials, texts, alone, SEEDS)
+    trials = complete or early
+    own = recall("curves", (trials, result.corpus, result.run), lambda: curves(trials, reference))
+    tables: dict[str, pd.DataFrame] = {title(settings.encoder.model): own}
+    lines: dict[str, Scores | None] = {title(settings.encoder.model): scores}
+    for model in others:
+        encoder = replace(settings.encoder, model=model, backend=None)
+        theirs, slot = replace(settings, encoder=encoder, tau=None), f"overlay curves {model}"
+        if found := request(slot, layer_trials, texts, replace(alone, encoder=encoder), SEEDS):
+            tables[title(model)] = curves(found, reference)
+            if scores and (agreed := request(f"overlay line {model}", run_ensemble, texts, theirs)):
+                lines[title(model)] = score(classes, agreed.partition.labels)
+
+    levels = {model: getattr(line, metric.lower()) for model, line in lines.items() if line}
+    standing = Standing(
+        settings.method,
+        k=alone.k or 1,
+        k_given=bool(settings.k),
+        k_found=clustering.k,
+        score=levels.get(title(settings.encoder.model)),
+        k_classes=len(result.corpus.class_sizes) if scores else None,
+    )
+    spread = f"Bands span {SEEDS} random seeds" if complete else "So far this is one random seed"
+    if len(trials.documents) < len(texts):
+        spread += f", on a sample of {len(trials.documents):,} {result.unit_noun}s"
+    is_lowered = not settings.dimensions and (trials.dimensions or 0) < PAPER_DIMENSIONS
+    lowered = "; the paper's 100 is lowered for a small corpus" if is_lowered else ""
+    with chart:
+        st.write(verdict(own, metric, standing))
+        draw(
+            curves_chart(tables, levels, metric, "known classes" if scores else "consensus"),
+            f"{FORMS_HELP} {METRICS[metric]} {spread}. Whitening keeps d′ = {trials.dimensions} "
+            f"dimensions{lowered}.",
+            "layer curves",
+            numbers=curve_numbers(tables, levels, metric),
+        )
+        if why := why_below(own, metric, standing):
+            st.write(why)
+    return trials
+
+
+def _choose_overlay(result: EditedRun[EnsembleRun]) -> list[str]:
+    usable = limits.allowed_models() or [model.name for model in MODELS]
+    offered = [name for name in usable if title(name) != title(result.run.settings.encoder.model)]
+    chosen = linked("overlay", [], offered)
+    others = st.multiselect("Overlay other models", offered, format_func=describe_model, **chosen)
+    dropped = (model for model in offered if model not in others)
+    withdraw(f"overlay {kind} {model}" for model in dropped for kind in ("curves", "line"))
+    return others

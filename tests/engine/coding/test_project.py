@@ -1,0 +1,150 @@
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import engine
+from engine import TextstrataError
+from engine.attentive.seeds import Seed
+from engine.coding.codebook import codebook_frame, parse_codebook
+from engine.core.progress import silent
+from engine.export.tables import csv_bytes
+from engine.project import choices, corrections
+from engine.project.coding import choices as coding
+from engine.project.coding import learning
+from engine.project.coding.corrections import correctable
+from engine.project.coding.queue import Queue
+from engine.project.running import make_run
+from engine.project.teaching import learn_from_moves
+from tests.support import TOPICS, topic_rows
+from tests.themed import themed_rows
+
+
+def themes(project):
+    return [set(own) for own in engine.Result(project.finished()).themes]
+
+
+def corrected(project, correction, *arguments):
+    result = project.finished()
+    return project.correct(result, correction(correctable(result), *arguments))
+
+
+def test_reviewing_starts_from_just_the_themes_found(found):
+    started = coding.with_codebook(found._project)
+    assert started.is_coding and themes(started) == themes(found._project)
+    assert started.finished().n_moved == 0
+
+
+def test_only_a_theme_that_was_not_found_needs_a_second_example(found):
+    (said,) = (w for w in found.review({2: [found.names[0], "Mine"]}).warnings if "single" in w)
+    assert "“Mine”" in said and found.names[0] not in said
+
+
+def test_decisions_outlast_a_new_run_a_new_codebook_and_a_saved_file(found, tmp_path):
+    decisions = {2: ["Mine"], 5: [], 7: ["Mine", found.names[0]]}
+    project = choices.change_settings(found.review(decisions)._project, k=2)
+    project = project.with_run(make_run(project.setup.requests["ensemble"], silent))
+    project = choices.fill_seeds(project, [Seed("Other", ("moon",))], "elsewhere")
+    engine.Result(project.finished(), project).save(tmp_path / "p.strata")
+    opened = engine.open_project(tmp_path / "p.strata")
+    assert {row: set(opened.themes[row]) for row in decisions} == {
+        r: set(n) for r, n in decisions.items()
+    }
+    assert themes(opened._project) == themes(project)
+
+
+def test_a_saved_coder_is_used_as_it_is_and_checked(coded, tmp_path, monkeypatch):
+    coded.save(path := tmp_path / "p.strata")
+    monkeypatch.setattr(learning, "learn", None)
+    monkeypatch.setattr(learning, "prototypes_for", None)
+    opened = engine.open_project(path)
+    assert opened.themes == coded.themes and opened.estimated_f1 == coded.estimated_f1
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "bad.strata", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'"scale":', b'"scale":1e30,"was":'))
+    with pytest.raises(TextstrataError, match="learned arrays"):
+        engine.open_project(tmp_path / "bad.strata")
+
+
+def test_reviews_follow_a_theme_that_is_renamed_merged_or_deleted(coded):
+    project, before, number = coded._project, themes(coded._project), coded.names.index
+    renamed = corrected(project, corrections.rename, number("food"), "Meals")
+    assert themes(renamed)[:30] == [
+        {n.replace("food", "Meals") for n in own} for own in before[:30]
+    ]
+    merged = corrected(project, corrections.merge, number("food"), [number("sport")])
+    assert themes(merged)[:30] == [{n.replace("sport", "food") for n in own} for own in before[:30]]
+    fewer = tuple(theme for theme in project.setup.seeds if theme.name != "space")
+    deleted = coding.type_codebook(project, fewer, {"space": ""})
+    assert themes(deleted)[:30] == [own - {"space"} for own in before[:30]]
+    assert all(themes(step.undo()) == before for step in (renamed, merged, deleted))
+
+
+def test_themes_are_grouped_and_passages_moved_in_the_codebook(coded):
+    number, before = coded.names.index, themes(coded._project)
+    project = corrected(
+        coded._project, corrections.group, [number("sport"), number("space")], "Fun"
+    )
+    assert {t.name: t.parent for t in project.setup.seeds} == {
+        "food": "",
+        "sport": "Fun",
+        "space": "Fun",
+    }
+    above = themes(choices.show_level(project, 0))
+    assert above == [{name if name == "food" else "Fun" for name in own} for own in before]
+    unit = project.finished().units.of(42)[:1]
+    moved = corrected(project, corrections.move, unit, "New")
+    assert themes(moved)[42] == {"New"} and moved.finished().n_reviewed == 30
+
+
+def test_a_keyword_added_to_a_theme_found_brings_in_its_texts(found):
+    project, texts = coding.with_codebook(found._project), found.corpus.texts
+    first, *rest = project.setup.seeds
+    word = next(w.split()[0] for w in TOPICS.values() if first.keywords[0].split()[0] not in w)
+    wider = coding.type_codebook(
+        project, (replace(first, keywords=(*first.keywords, word)), *rest), {}
+    )
+    expected = [
+        first.name in own or word in text.lower()
+        for own, text in zip(themes(project), texts, strict=True)
+    ]
+    assert [first.name in own for own in themes(wider)] == expected
+
+
+def test_a_codebook_comes_back_from_its_export():
+    book = (
+        Seed("=Price", ("cost", "too dear"), "Money", 'What, "really", it costs'),
+        Seed("Staff", ()),
+    )
+    assert parse_codebook(csv_bytes(codebook_frame(book)), "book.csv") == book
+
+
+def test_the_queue_shows_whole_texts_and_counts_the_rows_that_moved(found):
+    project, queue, truth = coding.with_codebook(found._project), Queue(), themed_rows()
+    for _ in range(12):
+        before, card = themes(project), queue.cards(project.finished())[0]
+        assert card.row not in project.coding.decided and set(card.ticked) == before[card.row]
+        assert "".join(text for text, *_ in card.pieces) == truth[card.row][0]
+        assert set(card.ticked) <= {name for _, names, _ in card.pieces for name in names}
+        queue.moved(project.finished())
+        project = coding.decide(project, {card.row: truth[card.row][1]})
+        others = set(range(90)) - set(project.coding.decided)
+        assert queue.moved(project.finished()) == sum(
+            before[i] != themes(project)[i] for i in others
+        )
+    assert coding.undo_review(project)[1] == card.row
+    assert project.finished().n_moved > 0
+
+
+def test_moves_in_one_cluster_for_each_text_teach_on_request(tiny):
+    texts, topics = zip(*topic_rows(), strict=True)
+    project, topics = engine.cluster(list(texts), k=2, model=tiny)._project, np.array(topics)
+    with pytest.raises(TextstrataError, match="Nothing has been moved"):
+        learn_from_moves(project.finished())
+    labels = project.finished().labels
+    hidden = topics == topics[labels == np.bincount(labels).argmax()][0]
+    project = corrected(project, corrections.move, np.flatnonzero(hidden)[:6], "Mine")
+    taught = corrected(project, learn_from_moves).finished()
+    mine = taught.labels == taught.names.index("Mine")
+    assert mine[hidden].sum() >= 16 and not mine[~hidden].any()
