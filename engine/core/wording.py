@@ -1,5 +1,6 @@
 """Counts and lists inside sentences."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -13,3 +14,19 @@ def listed(items: Iterable[object], most: int = 10) -> str:
     every = list(items)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(str(item)[:80] for item in every[:most]) + more
+
+
+def percent(share: float) -> str:
+    """Format a share, with a decimal where rounding would hide most of it."""
+    if math.isnan(share):
+        return "–"
+    return f"{share:.1%}" if 0 < share < 0.0995 or 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def shorten(text: str, most: int) -> str:
+    """Return a text on one line of at most so many characters, cut between words if possible."""
+    text = " ".join(text[: 4 * most].split())
+    if len(text) <= most:
+        return text
+    space = text.rfind(" ", most * 4 // 5, most)
+    return text[: space if space > 0 else most - 1] + "…"

@@ -13,7 +13,7 @@ from ..core.notices import Notice
 from ..naming.miscellany import is_miscellany
 from .scores import COMPLAINT, NEITHER, PRAISE, Scale
 from .segments import Crosstab
-from .statistics import MIN_BASE, Effects, Marks, fisher, holm, ratio, wilson
+from .statistics import MIN_BASE, Effects, Marks, Shares, fisher, holm, ratio, wilson
 from .trends import Trend
 
 UNSURE = (0.2, 0.8)  # a sentiment model's chance of praise that counts as neither
@@ -115,6 +115,7 @@ class Findings:
     base: Marks  # (n,) the documents that a share is a share of
     titles: dict[str, str]
     """Each column's name for a reader."""
+    estimate: Shares | None = None
     score: Score | None = None
     tone: Tone | None = None
     rated: Tone | None = None
@@ -134,10 +135,12 @@ class Findings:
 
     @property
     def shares(self) -> Floats:
-        return ratio(self.counts, self.total)
+        return self.estimate.share if self.estimate else ratio(self.counts, self.total)
 
     @cached_property
     def intervals(self) -> tuple[Floats, Floats]:
+        if self.estimate:
+            return self.estimate.low, self.estimate.high
         return wilson(self.counts, self.total)
 
     @cached_property

@@ -36,6 +36,19 @@ class Effects:
         return directions(self.marked, self.mean, self.overall)
 
 
+@dataclass(frozen=True, eq=False)
+class Shares:
+    """Each topic's fraction of the base, with its 95% interval."""
+
+    share: Floats  # (k,)
+    low: Floats  # (k,)
+    high: Floats  # (k,)
+    is_guess: bool = False
+    """Whether they come from a codebook that no review has checked, so that none is a fact."""
+    method: str = "Shares have Wilson 95% intervals."
+    """A sentence for the report's method."""
+
+
 def ratio(part: Any, whole: Any) -> Floats:
     """NaN where the whole is 0."""
     with np.errstate(all="ignore"):

@@ -25,6 +25,7 @@ from ..runtime.memo import CachedInMemory
 from ..text.filler import is_filler
 from .assign import Assignment
 from .grouping import Grouping
+from .shares import topic_shares
 
 LONGEST_NON_ANSWER = 60  # characters
 MANY_NON_ANSWERS = 0.05
@@ -113,6 +114,7 @@ def findings_of(result: Grouping, polarity: Polarity | None = None) -> Findings:
         member=member,
         base=base,
         titles={name: corpus.table.title(name) for name in corpus.table.columns},
+        estimate=topic_shares(result, member, base),
         score=score,
         tone=tone,
         rated=rated,
