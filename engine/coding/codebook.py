@@ -1,5 +1,7 @@
 """The codebook, which is the table of seeds: names, parents, descriptions and keywords."""
 
+import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,8 +21,21 @@ Source: TypeAlias = Keywords | pd.DataFrame
 
 JOIN, NO_CODE = "|", "-"
 COLUMNS = ("name", "parent", "description", "keywords")
-OTHER_TITLES = {"theme": "name", "code": "name", "label": "name", "definition": "description"}
+PATH = " > "  # between a parent and a subcode whose name alone would be ambiguous
+# Our own header first, then those of NVivo, MAXQDA, Taguette and ATLAS.ti, and what people type.
+HEADERS = {
+    "name": "hierarchical name, name, code name, subcode, sub code, subtheme, sub theme, code, "
+    "codes, code system, tag, tags, path, theme, themes, label, node",
+    "parent": "parent, parent code, tag parent, parent name, parent theme, code group 1, "
+    "code group, code groups, category",
+    "description": "description, definition, code definition, code description, comment, memo, "
+    "code memo",
+    "keywords": "keywords, keyword, key words",
+}
+MAX_TITLE_ROWS = 10  # above the header of a codebook's sheet
+# Far above any codebook in use. They catch a column of free text that was taken for codes.
 MAX_THEMES, MAX_DEPTH, MAX_NAME_LENGTH = 500, 6, 200
+_BLANK = Seed("", ())
 
 
 def key(name: str) -> str:
@@ -134,7 +149,7 @@ def parse_codebook(data: bytes, name: str) -> Codebook:
     start = data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
     if start == b"{" or (name.lower().endswith(".json") and start != b"["):
         return _checked(make_seeds(parse_pairs(data, name)), name)
-    options = ReadOptions() if start == b"[" else ReadOptions(header=1)
+    options = ReadOptions() if start == b"[" else ReadOptions(format="table", header=0)
     return _from_frame(parse_table(name, data, options).frame, name)
 
 
@@ -155,16 +170,95 @@ def read_codebook(source: Source) -> Codebook:
 
 
 def _from_frame(frame: pd.DataFrame, name: str) -> Codebook:
-    titles = {key(str(title)): title for title in frame.columns}
-    titles = {OTHER_TITLES[t]: titles[t] for t in titles if t in OTHER_TITLES} | titles
-    if "name" not in titles:
-        raise TextstrataError(
-            f"{name} has no column “name”. Its columns are: {listed(frame.columns)}. A codebook "
-            "has a header of name and, if you like, parent, description and keywords."
-        )
-    cells = [frame[titles[c]] if c in titles else [""] * len(frame) for c in COLUMNS]
-    rows = (tuple(map(_unguarded, row)) for row in zip(*cells, strict=True))
-    return _checked(from_rows((*row[:3], row[3].replace(JOIN, ",")) for row in rows), name)
+    """Read a table whose header is its column names, or one of its first rows."""
+    grid = [list(map(str, frame.columns)), *frame.map(_unguarded).to_numpy().tolist()]
+    for number, header in enumerate(grid[: MAX_TITLE_ROWS + 1]):
+        if "name" in (columns := _find_columns(header)):
+            rows = (_read_row(row, header, columns) for row in grid[number + 1 :])
+            return _checked(_from_paths(_with_paths(rows)), name)
+    is_numbered = all(re.fullmatch(r"text|column.?\d+", title) for title in grid[0])
+    raise TextstrataError(
+        f"{name} has no column “name”, “code” or “tag”. Its columns are: "
+        f"{listed(grid[is_numbered and len(grid) > 1])}. A codebook has a header of name and, if "
+        "you like, parent, description and keywords."
+    )
+
+
+def _find_columns(header: Sequence[str]) -> dict[str, int]:
+    """Return the place of each of COLUMNS that this header has."""
+    titles = [key(re.sub("[_-]", " ", title)) for title in header]
+
+    def places(column: str) -> list[int]:
+        return [titles.index(title) for title in HEADERS[column].split(", ") if title in titles]
+
+    columns = {column: places(column)[0] for column in COLUMNS if places(column)}
+    if "name" in columns and titles[columns["name"]].startswith("sub") and places("name")[1:]:
+        columns.setdefault("parent", places("name")[1])  # as in "Code, Subcode"
+    return columns
+
+
+def _read_row(row: list[str], header: list[str], columns: dict[str, int]) -> tuple[Seed, int]:
+    """Return the row as typed, and its indent: MAXQDA moves a subcode one column to the right."""
+    name, parent, description, keywords = (row[columns[c]] if c in columns else "" for c in COLUMNS)
+    indent = 0
+    while not name.strip() and header[(at := columns["name"] + indent + 1) : at + 1] == [""]:
+        name, indent = row[at], indent + 1
+    if not name.strip() and not key(header[columns["name"]]).startswith(("name", "code")):
+        name, parent = parent, ""  # a code with no subcode
+    seeds = from_rows([(name, parent, description, keywords.replace(JOIN, ","))])
+    is_root = key(name) == "code system"  # MAXQDA lists the root of its tree
+    return (seeds[0] if seeds and not is_root else _BLANK), indent
+
+
+def _with_paths(rows: Iterable[tuple[Seed, int]]) -> list[tuple[Seed, tuple[str, ...]]]:
+    """Return each row with the names from its eldest ancestor, as far as known, down to its own."""
+    typed = [(seed, indent) for seed, indent in rows if seed != _BLANK]
+    names = {key(seed.name) for seed, _ in typed}
+    latest: dict[str, tuple[str, ...]] = {}  # a parent's name means its latest row
+    outline: dict[int, tuple[str, ...]] = {}
+    paths = []
+    for seed, indent in typed:
+        path = _split_path(seed.name, names)
+        if seed.parent and "\\" not in seed.name:
+            parent = latest.get(key(seed.parent)) or _split_path(seed.parent, names)
+            path = (*parent, seed.name)
+        elif indent:
+            path = (*outline.get(indent - 1, ()), seed.name)
+        if key(seed.name) != key(seed.parent):
+            latest[key(seed.name)] = path
+        outline[indent] = path
+        paths.append((seed, path))
+    return paths
+
+
+def _split_path(name: str, names: Collection[str]) -> tuple[str, ...]:
+    r"""Split "Staff > Manner", "Staff\Manner" and NVivo's "Codes\\Staff\Manner", not "Age > 65"."""
+    has_parent_row = key(name.partition(">")[0]) in names
+    separator = r"\\| > " if has_parent_row else r"\\| > (?=[^\W\d])"
+    parts = re.split(separator, name.rpartition("\\\\")[2])
+    return tuple(filter(None, map(tidy, parts))) or ("",)
+
+
+def _from_paths(rows: list[tuple[Seed, tuple[str, ...]]]) -> Codebook:
+    """Name each theme by the end of its path, with its parent in front if another shares that."""
+    listed_paths = {tuple(map(key, path)) for _, path in rows}
+    implied = {
+        tuple(map(key, path[:end])): path[:end]
+        for _, path in rows
+        for end in range(2, min(len(path), MAX_DEPTH + 1))
+    }
+    rows = rows + [(_BLANK, path) for keys, path in implied.items() if keys not in listed_paths]
+    parents = defaultdict(set)
+    for _, path in rows:
+        parents[key(path[-1])].add(key(PATH.join(path[:-1])))
+
+    def name_of(path: tuple[str, ...]) -> str:
+        is_shared = len(path) > 1 and len(parents[key(path[-1])]) > 1
+        return name_of(path[:-1]) + PATH + path[-1] if is_shared else "".join(path[-1:])
+
+    return tuple(
+        replace(seed, name=name_of(path), parent=name_of(path[:-1])) for seed, path in rows
+    )
 
 
 def _unguarded(cell: str) -> str:
