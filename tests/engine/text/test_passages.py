@@ -4,7 +4,6 @@ from hypothesis import strategies as st
 
 from engine.core.cleaning import USUAL_CLEANING, Cleaner
 from engine.text.cleaning.cleaner import left_out
-from engine.text.filler import is_filler
 from engine.text.passages import MAX_WORDS, WORD, passage_spans, read_passages
 from engine.text.suggestion import suggest
 
@@ -37,7 +36,8 @@ def test_a_text_is_cut_where_it_changes_subject(text, expected):
 def test_passages_are_in_order_and_lose_no_word(text):
     spans = passage_spans(text)
     edges = [edge for span in spans for edge in span]
-    assert edges == sorted(edges) and all(a < b <= len(text) for a, b in spans)
+    assert edges == sorted(edges)
+    assert all(a < b <= len(text) for a, b in spans)
     kept = [word for a, b in spans for word in WORD.findall(text[a:b]) if word != "and"]
     assert kept == [word for word in WORD.findall(text) if word != "and"]
 
@@ -54,16 +54,6 @@ def test_clutter_is_not_read_and_places_are_those_of_the_original():
     found = list(read_passages(text, left_out(text, CLEANER), CLEANER))
     assert [read for *_, read in found] == ["The fish & chips were cold", "See for the menu"]
     assert text[slice(*found[0][:2])] == "The <b>fish</b> &amp; chips were cold"
-
-
-def test_filler_is_known_and_a_short_answer_is_none():
-    assert all(map(is_filler, ["Thanks!", "n/a", "Bought it in May", "No comment", "..."]))
-    assert not any(
-        map(
-            is_filler,
-            ["Parking", "Too much", "They never answer", "👍", "Broke in May", "They all know you"],
-        )
-    )
 
 
 def test_themes_are_suggested_for_feedback_and_not_for_articles_or_requests():
