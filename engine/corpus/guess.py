@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from ..core.notices import Notice, note, warning
 from ..core.wording import listed
+from ..runtime.memo import recall
 from . import names
 from .table import Table
 from .values import is_number_or_date
@@ -34,9 +34,6 @@ class Profile:
     @property
     def is_prose(self) -> bool:
         return self.purity > 0.4 and self.words >= 3 and self.distinct > 0.25
-
-
-_profiles: WeakKeyDictionary[Table, dict[str, Profile]] = WeakKeyDictionary()
 
 
 def guess_text_columns(table: Table) -> tuple[str, ...]:
@@ -118,9 +115,7 @@ def _is_other(name: str) -> bool:
 
 
 def _profile_all(table: Table) -> dict[str, Profile]:
-    if table not in _profiles:
-        _profiles[table] = {name: _profile(table, name) for name in table.columns}
-    return _profiles[table]
+    return recall(table, "profiles", (), lambda: {c: _profile(table, c) for c in table.columns})
 
 
 def _profile(table: Table, name: str) -> Profile:

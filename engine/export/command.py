@@ -26,14 +26,6 @@ Options = list[tuple[str, Any]]
 """A flag and its value. None and False leave it out, and True gives it alone."""
 
 
-def settings_of(result: EditedRun) -> dict[str, Any]:
-    """Every setting of the run that has a value, in one flat table."""
-    flat: dict[str, Any] = {}
-    for name, value in asdict(result.run.request.settings).items():
-        flat |= value if isinstance(value, dict) else {name: value}
-    return {name: value for name, value in flat.items() if value is not None and name != "seeds"}
-
-
 def keywords_file(result: EditedRun) -> str | None:
     """The contents of the file that the command names."""
     settings = result.run.request.settings

@@ -42,8 +42,6 @@ def writing(path: Path) -> Iterator[BinaryIO]:
         raise TextstrataError(
             f"Cannot write to the cache in {root()}: {cause(error)}. {REMEDY}"
         ) from error
-    with suppress(OSError):  # an earlier release left it open to all
-        section.chmod(0o700)
     with atomic(path, REMEDY, 0o600) as file:
         yield file
 

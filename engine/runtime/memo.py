@@ -1,12 +1,16 @@
-"""Results of pure functions, kept in memory and on disk, and computed once at a time."""
+"""Memoisation of results.
 
+A stage is `Cached` under a digest of its arguments, in memory and on disk. What is derived from a
+live object is kept with that object by `recall`, which is `cached_property` with arguments.
+"""
+
+import dataclasses
+import functools
 import json
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache as once
-from functools import update_wrapper
 from pathlib import Path
 from typing import Any, Generic, TypeVar, get_type_hints
 
@@ -17,20 +21,21 @@ from ..core.digests import digest, fingerprint
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from . import cache, codec
-from .sizes import bytes_held
 
 T = TypeVar("T")
 
-MEMORY_BYTES = 400_000_000
+MEMORY_BYTES = 400_000_000  # a twentieth of a small laptop's memory
+OBJECT_BYTES = 56  # about the header of a Python object
+ENTRY_BYTES = 10_000  # charged to every result, which bounds the number of small ones
 _memory: LRUCache = LRUCache(MEMORY_BYTES, getsizeof=lambda kept: kept[1])  # of (value, bytes)
 _busy: set[str] = set()
 _changed = threading.Condition()
 _redone: ContextVar[set[str] | None] = ContextVar("redone", default=None)
 
 
-@once
+@functools.cache
 def code_version() -> str:
-    """A digest of the engine's source, so that changed code never meets an old result."""
+    """Return a digest of the engine's source, so that changed code never meets an old result."""
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return digest(*(path.read_bytes() for path in sources))
 
@@ -55,7 +60,7 @@ def exclusive(key: str, progress: Progress) -> Iterator[None]:
 
 @contextmanager
 def afresh() -> Iterator[None]:
-    """In this thread, compute each result once more though it is kept, so that it can be timed."""
+    """Recompute each cached result once in this thread, so that it can be timed."""
     token = _redone.set(set())
     try:
         yield
@@ -63,22 +68,35 @@ def afresh() -> Iterator[None]:
         _redone.reset(token)
 
 
+def recall(owner: object, slot: str, inputs: Any, build: Callable[[], T], keep: int = 1) -> T:
+    """Return what `build` gave for equal `inputs`, calling it only if they are new.
+
+    The owner holds the last `keep` values of each slot, so they are freed with it.
+    """
+    recent = vars(owner).setdefault("_recalled", {})
+    entries = recent.get(slot, [])
+    entry = next((entry for entry in entries if entry[0] == inputs), None) or (inputs, build())
+    # The list is replaced, never changed, so threads need no lock: at worst both build the value.
+    recent[slot] = [entry, *(other for other in entries if other is not entry)][:keep]
+    return entry[1]
+
+
 class CachedInMemory(Generic[T]):
-    """Decorates `f(*arguments, progress) -> a frozen dataclass`. Arguments are positional.
+    """A decorator for `f(*arguments, progress) -> a frozen dataclass`. Arguments are positional.
 
     Nothing reaches the disk, which suits the result of a query or a pasted text.
     """
 
     def __init__(self, function: Callable[..., T]) -> None:
         self.function = function
-        update_wrapper(self, function)
+        functools.update_wrapper(self, function)
 
     def key(self, *arguments: Any) -> str:
-        """Names a call, alike on every machine. It changes with any file that the call names."""
+        """Return a call's name, equal on every machine. It changes with any file that it reads."""
         return digest(self.function.__qualname__, fingerprint(arguments))
 
     def peek(self, *arguments: Any) -> T | None:
-        """The result if it is kept, computing nothing."""
+        """Return the result if it is cached, computing nothing."""
         path = self._path(arguments)
         with _changed:
             if path in _memory:
@@ -109,7 +127,7 @@ class CachedInMemory(Generic[T]):
 
 
 class Cached(CachedInMemory[T]):
-    """The same, and results outlive the process."""
+    """As `CachedInMemory`, but results also outlive the process."""
 
     def _load(self, path: Path) -> T | None:
         try:
@@ -134,11 +152,37 @@ class Cached(CachedInMemory[T]):
 
 
 def _remember(path: Path, value: Any, size: int) -> None:
-    with _changed:  # small results count too, so their number is bounded; a huge one stays alone
-        _memory[path] = value, min(size + 10_000, _memory.maxsize)
+    with _changed:  # a result larger than the whole budget is kept, alone
+        _memory[path] = value, min(size + ENTRY_BYTES, _memory.maxsize)
 
 
 def forget() -> None:
     """Drop the results held in memory."""
     with _changed:
         _memory.clear()
+
+
+def bytes_held(value: Any) -> int:
+    """Estimate the memory of the arrays, frames and strings in a value, each counted once."""
+    total, seen, waiting = 0, set(), [value]
+    while waiting:
+        part = waiting.pop()
+        if id(part) in seen:
+            continue
+        seen.add(id(part))
+        total += OBJECT_BYTES
+        if isinstance(part, np.ndarray):
+            total += part.nbytes
+        elif hasattr(part, "memory_usage"):  # a data frame; pandas takes a while to import
+            total += int(np.sum(part.memory_usage(deep=True)))
+        elif isinstance(part, str | bytes):
+            total += len(part)
+        elif isinstance(part, dict):
+            waiting += list(part.values())
+        elif isinstance(part, tuple) and part and set(map(type, part)) == {str}:
+            total += sum(map(len, part)) + OBJECT_BYTES * len(part)
+        elif isinstance(part, tuple | list):
+            waiting += part
+        elif dataclasses.is_dataclass(part):
+            waiting += [getattr(part, field.name) for field in dataclasses.fields(part)]
+    return total

@@ -20,7 +20,7 @@ from ..project.choices import is_personal
 from ..project.project import Project
 from ..runtime import limits
 from ..runtime.files import atomic, cause
-from ..runtime.sizes import bytes_held
+from ..runtime.memo import bytes_held
 from .archive import FolderArchive
 from .reading import read_project
 from .writing import MANIFEST, Files, encode

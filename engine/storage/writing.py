@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from ..core.digests import digest
 from ..core.texts import Texts
@@ -15,6 +14,7 @@ from ..project.project import Choice, Project, Step
 from ..project.runs import EnsembleRun, GuidedRun, Run
 from ..project.setup import Setup
 from ..runtime import codec
+from ..runtime.memo import recall
 from . import convert, version2
 from .archive import json_bytes, record_files
 from .coding import coder_record
@@ -25,8 +25,6 @@ MANIFEST = "project.json"
 
 Files = dict[str, bytes]
 
-_names: WeakKeyDictionary[Any, str] = WeakKeyDictionary()  # so that vectors are encoded once
-
 
 class Parts:
     """Collects the parts that a project needs. Each is encoded only if it is asked for."""
@@ -36,9 +34,12 @@ class Parts:
 
     def add(self, value: Any, record: Callable[[], Any], name: str | None = None) -> str:
         """The name of a value's part: a digest of its files."""
-        if name is None and (name := _names.get(value)) is None:
+
+        def content_digest() -> str:
             files = record_files(record())
-            name = _names[value] = digest(*files, *files.values())
+            return digest(*files, *files.values())
+
+        name = name or recall(value, "part name", (), content_digest)  # vectors are encoded once
         self.files[name] = lambda: record_files(record())
         return name
 

@@ -6,43 +6,19 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.core.arrays import Ints
 from engine.core.palette import GREY, RAMP, value_colours
 from engine.corpus.values import dates, numbers
 from engine.project.grouping import EditedRun
 from engine.views.columns import MAX_VALUES, category_codes
 from engine.views.maps import Map
 
-from .style import bare, colour, figure, hover, plain
+from .style import bare, figure, hover, plain
 
 MAX_AS_SHAPES = 1000  # more points than this are drawn by WebGL, as in Plotly Express
 MAX_WITH_LONG_TIPS = 5000
 MAX_IN_LEGEND = 14
 MAX_NAMES = 40
 CLUSTER, CONFIDENCE = "Cluster", "Confidence"
-
-
-def map_chart(points: Map, tips: np.ndarray, groups: Ints, names: Sequence[str]) -> go.Figure:
-    """A colour for each group. A point's custom data is its document."""
-    chart = figure("UMAP 1", "UMAP 2", 420)
-    scatter = go.Scatter if len(points.documents) <= MAX_AS_SHAPES else go.Scattergl
-    shown = groups[points.documents]
-    for group in np.unique(shown):
-        here = shown == group
-        chart.add_trace(
-            scatter(
-                x=points.xy[here, 0],
-                y=points.xy[here, 1],
-                mode="markers",
-                name=plain(names[group]),
-                marker={"color": colour(group), "size": 7 if len(shown) < 1000 else 4},
-                customdata=points.documents[here].tolist(),
-                text=tips[here],
-                hovertemplate="%{text}",
-            )
-        )
-    chart.update_layout(showlegend=len(names) <= MAX_IN_LEGEND, legend_font_size=11, margin_t=60)
-    return bare(chart)
 
 
 def hovers(texts: Sequence[str], points: Map) -> np.ndarray:

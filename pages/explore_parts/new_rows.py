@@ -43,7 +43,7 @@ def show(result: EditedRun) -> None:
     )
     uploader("A file of new rows", receive)
     _adopted(result)
-    table = waiting().recent.get(SLOT, (None, None))[1]
+    table = waiting().uploads.get(SLOT)
     if isinstance(table, str):
         say.error(table)
     elif table is not None and (assigned := _assign(result, table)):
@@ -63,9 +63,9 @@ def show(result: EditedRun) -> None:
 def receive(files: Files) -> None:
     """A file that is refused still takes the place of the one before."""
     try:
-        waiting().recent[SLOT] = None, parse_tables(files, limits=upload_limits())
+        waiting().uploads[SLOT] = parse_tables(files, limits=upload_limits())
     except TextstrataError as error:
-        waiting().recent[SLOT] = None, error.message
+        waiting().uploads[SLOT] = error.message
 
 
 def _assign(result: EditedRun, table: Table) -> Assignment | None:

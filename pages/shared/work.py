@@ -9,6 +9,7 @@ import streamlit as st
 
 from engine.core.progress import Progress
 from engine.embedding.estimate import in_words
+from engine.runtime import memo
 from engine.runtime.jobs import Job, Runner
 from engine.runtime.memo import CachedInMemory
 
@@ -27,8 +28,8 @@ class Waiting:
     jobs: dict[str, Job] = field(default_factory=dict)
     stopped: set[str] = field(default_factory=set)
     """Keys of cancelled jobs, which start again only when asked."""
-    recent: dict[str, tuple[Any, Any]] = field(default_factory=dict)
-    """By slot, the last thing that a page built, with what it was built from."""
+    uploads: dict[str, Any] = field(default_factory=dict)
+    """By slot, a file that is not part of the project, or why it was refused."""
 
 
 @st.cache_resource(show_spinner=False)
@@ -85,12 +86,8 @@ def perform(slot: str, key: str, work: Callable[[Progress], T]) -> T | None:
 
 
 def recall(slot: str, inputs: Any, build: Callable[[], T]) -> T:
-    """For work too quick for a job: what `build` last gave, unless `inputs` have changed."""
-    recent = waiting().recent
-    last = recent.get(slot)
-    if last is None or last[0] != inputs:
-        last = recent[slot] = inputs, build()
-    return last[1]
+    """Return what `build` last gave in this tab, unless `inputs` have changed. For quick work."""
+    return memo.recall(waiting(), slot, inputs, build)
 
 
 def withdraw(slots: Iterable[str]) -> None:

@@ -108,7 +108,7 @@ def test_new_rows_leave_nothing_stale(open_page):
     assert "is empty" in drop(b"").text and not page.app.get("download_button")
     drop(b"text\nsoup and bread\n")
     page.go("corpus").set("selectbox", "Or choose one", "sample comments")
-    assert new_rows.SLOT not in page.state["waiting"].recent
+    assert new_rows.SLOT not in page.state["waiting"].uploads
 
 
 def test_a_project_of_both_methods_opens_with_no_model(open_page, entry, monkeypatch):

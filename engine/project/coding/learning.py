@@ -1,14 +1,9 @@
 """From a run and a coding to what the coder makes of every document."""
 
-import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import LRUCache
 
 from ...coding.codebook import key
 from ...coding.coder import Coder, learn
@@ -19,19 +14,14 @@ from ...core.progress import Progress
 from ...core.texts import Texts
 from ...core.units import Units
 from ...corpus.corpus import Corpus
-from ...embedding.space import Space
+from ...runtime.memo import recall
 from ...text.cleaning.cleaner import clean
 from ..grouping import EditedRun
 from .guessing import hints_for, prototypes_for
 from .reviews import Coding
 from .themed import Themed
 
-T = TypeVar("T")
-
-# These are too large for the cache of stages, and change with each review. They live as long as
-# the run's vectors, and never reach another visitor unless the run itself is shared.
-_kept: WeakKeyDictionary[Space, dict[str, LRUCache]] = WeakKeyDictionary()
-_lock = threading.Lock()
+KEPT = 2  # the present state and the one before it, so that Undo is instant
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +76,7 @@ def learn_coding(
     def work() -> Learned:
         featurizer, features = described(found, progress, coder.featurizer if coder else None)
         renamings = repr([review.renamed for review in coding.reviews if review.renamed])
-        prototypes, hints = _recall(space, "hints", (state, renamings), first_guess)
+        prototypes, hints = recall(space, "hints", (state, renamings), first_guess, KEPT)
         progress("Learning from your reviews", 0, 1)
         decided, given, is_reviewed = _decisions(found.corpus, coding)
         own = coder or learn(featurizer, prototypes, features, hints, decided, given, is_reviewed)
@@ -96,7 +86,7 @@ def learn_coding(
             coding, *passages, own, features, hints, decided, given, is_reviewed, follows
         )
 
-    return _recall(space, "learned", (state, found.corpus, coding.digest), work)
+    return recall(space, "learned", (state, found.corpus, coding.digest), work, KEPT)
 
 
 def described(
@@ -111,7 +101,7 @@ def described(
         own = featurizer or fit_featurizer(*parts)
         return own, featurize(own, *parts, progress)
 
-    return _recall(space, "features", (result.run.request.key, featurizer), work)
+    return recall(space, "features", (result.run.request.key, featurizer), work, KEPT)
 
 
 def readable(corpus: Corpus, units: Units) -> list[str]:
@@ -136,13 +126,3 @@ def _follows(texts: Texts, decided: Ints) -> Ints:
     follows = latest[text_of]
     follows[decided] = np.arange(len(decided))
     return follows
-
-
-def _recall(space: Space, slot: str, inputs: Any, work: Callable[[], T]) -> T:
-    with _lock:
-        kept = _kept.setdefault(space, {}).setdefault(slot, LRUCache(2))
-        if inputs in kept:
-            return kept[inputs]
-    value = work()
-    with _lock:
-        return kept.setdefault(inputs, value)

@@ -1,13 +1,13 @@
 """A comparison as tables: scores, ranks and agreement."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from ...core.arrays import Floats
 from ...core.metrics import ari, known, nmi, why_unscorable
+from ...runtime.memo import recall
 from ..curves import agreement
 from .comparison import Comparison
 from .methods import EACH_LAYER, Entry
@@ -17,9 +17,10 @@ def _is_single(entry: Entry) -> bool:
     return not entry.method.startswith(EACH_LAYER)
 
 
-@lru_cache(maxsize=4)  # a thousand pairs take seconds, and a page asks again at every click
-def _agreement_of(entries: tuple[Entry, ...]) -> Floats:
-    return agreement([entry.partitions[0] for entry in entries])
+def _agreement_of(comparison: Comparison, entries: list[Entry]) -> Floats:
+    # A thousand pairs take seconds, and a page asks for two such matrices at every click.
+    partitions = [entry.partitions[0] for entry in entries]
+    return recall(comparison, "agreement", entries, lambda: agreement(partitions), keep=2)
 
 
 def score_entries(entries: Iterable[Entry], classes: Sequence[str]) -> pd.DataFrame:
@@ -47,7 +48,7 @@ def summary(comparison: Comparison, labels: Sequence[str] | None) -> pd.DataFram
     if why_unscorable(classes):
         entries = [entry for entry in comparison.entries if _is_single(entry)]
         names = np.array([entry.method for entry in entries])
-        matrix, others = _agreement_of(tuple(entries)), names[:, None] != names
+        matrix, others = _agreement_of(comparison, entries), names[:, None] != names
         runs = pd.DataFrame(
             {
                 "method": names,
@@ -81,5 +82,5 @@ def method_agreement(comparison: Comparison) -> pd.DataFrame:
     first: dict[str, Entry] = {}
     for entry in filter(_is_single, comparison.entries):
         first.setdefault(entry.method, entry)
-    matrix = _agreement_of(tuple(first.values()))
+    matrix = _agreement_of(comparison, list(first.values()))
     return pd.DataFrame(matrix, index=list(first), columns=list(first))

@@ -8,7 +8,7 @@ from ...core.cleaning import IGNORED, Cleaner, Cleaning
 from . import encoding, headers, links, markup, names, quoted, tags
 from .boilerplate import Part, boilerplate
 from .copies import stand_in
-from .cuts import Cut, Span, applied, disjoint, gaps, matches, traced
+from .cuts import Cut, Span, applied, disjoint, matches, traced
 from .signatures import signatures
 
 Rule = tuple[str, Callable[[str], Iterable[Cut]]]
@@ -129,8 +129,3 @@ def left_out(text: str, cleaner: Cleaner) -> list[Span]:
         else:
             joined.append((start, end))
     return joined
-
-
-def kept_spans(text: str, cleaner: Cleaner) -> list[Span]:
-    """The spans of the original that are read."""
-    return [(a, b) for a, b in gaps(left_out(text, cleaner), len(text)) if text[a:b].strip()]

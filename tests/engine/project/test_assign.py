@@ -96,7 +96,7 @@ def test_the_reports_command_makes_the_result_again(cli, project, tmp_path, monk
     assert run.code == 0, run.err
     assert [int(row["cluster"]) for row in read_csv("again.csv")] == project.labels.tolist()
     again = open_project("again.strata")._grouping
-    assert recipe.settings_of(again) == recipe.settings_of(project._grouping)
+    assert again.run.request.settings == project._grouping.run.request.settings
 
 
 def test_the_command_names_the_sample_and_how_the_file_was_read(topics_csv, tiny):

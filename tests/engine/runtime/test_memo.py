@@ -1,6 +1,7 @@
 import errno
 import os
 import sys
+import weakref
 from dataclasses import dataclass
 from unittest.mock import Mock
 
@@ -55,6 +56,21 @@ def test_memory_is_bounded(monkeypatch):
         squares(n)
     assert 1 < len(memo._memory) <= 5
     assert squares(100_000) is squares(100_000) and len(memo._memory) == 1
+
+
+def test_recall_builds_again_only_for_inputs_that_it_no_longer_holds():
+    owner, built = Squares(np.arange(1), ()), []
+    for key in "aabacb":
+        assert memo.recall(owner, "slot", key, lambda c=key: built.append(c) or c, 2) == key
+    assert built == list("abcb")
+
+
+def test_a_recalled_value_is_freed_with_its_owner():
+    owner = Squares(np.arange(1), ())
+    value = weakref.ref(memo.recall(owner, "slot", (), lambda: np.arange(3)))
+    assert value() is not None
+    del owner
+    assert value() is None
 
 
 def test_a_result_in_memory_never_reaches_the_disk(cache):
