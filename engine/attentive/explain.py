@@ -27,12 +27,16 @@ class Explanation:
     confidence: float
     cut: bool
     fits_seed: bool
+    gaps: tuple[int, ...] = ()
+    """Where each stretch begins that was skipped between two windows of a long text."""
 
     def sentences(self) -> Iterator[tuple[slice, range]]:
         """The characters of each sentence, and the numbers of its words."""
         ends = np.cumsum(self.T).tolist()
         for i, end in enumerate(ends):
-            yield slice(*self.bounds[i : i + 2].tolist()), range(end - self.T[i], end)
+            start, stop = self.bounds[i : i + 2].tolist()
+            stop = next((gap for gap in self.gaps if start < gap < stop), stop)
+            yield slice(start, stop), range(end - self.T[i], end)
 
     def weights(self, text: str, j: int) -> list[dict[str, Any]]:
         """The sentences and words with their weights for cluster j, as plain data."""
@@ -58,4 +62,4 @@ def explanation(text: str, read: Read) -> Explanation:
         stop = doc.spans[-1, 1] + len(after) - len(after.lstrip(MARKS))
     bounds = np.append(doc.starts, stop)
     values = read.cos_it, read.score_it, read.alpha_it, read.alpha_i, read.p, read.confidence
-    return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut), read.fits_seed)
+    return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut), read.fits_seed, doc.gaps)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, unit
 from ..core.errors import TextstrataError
-from ..text.segment import sentence_starts, word_spans
+from ..text.segment import sentence_starts, word_windows
 from .settings import Recipe
 
 DOMINANT_SHARE = 0.45
@@ -29,6 +29,8 @@ class Document:
     cut: bool
     """Whether the text goes on past what was read."""
     mean: Floats  # (width,) of its known words' vectors as they came, or zeros
+    gaps: tuple[int, ...] = ()
+    """Where each stretch begins that was skipped between two windows of a long text."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,20 +108,34 @@ def _axes(x: Floats, count: int) -> Floats:
 
 
 def make_document(
-    text: str, vectors: Floats, most_words: int, projection: Projection, language: Language
+    text: str,
+    vectors: Floats,
+    most_words: int,
+    projection: Projection,
+    language: Language,
+    windows: int = 1,
 ) -> Document:
-    """A text as the model reads it, from the vectors of its first words: (words, width)."""
+    """A text as the model reads it, from the vectors of the words read: (words, width)."""
     if vectors.shape[1] != len(projection.mean):
         raise TextstrataError(
             "These word vectors are not those that the model was trained with. Use the same "
             "model or vectors file, or train again."
         )
-    spans, more = word_spans(text, most_words)
-    cut, spans = more or len(vectors) < len(spans), spans[: len(vectors)]
-    first_words, starts = sentence_starts(text, spans, language.code)
+    runs, cut = word_windows(text, most_words, windows)
+    if len(vectors) < sum(map(len, runs)):  # the model's limit of tokens came first
+        runs, cut = [runs[0][: len(vectors)]], True
+    first_words, starts, n_words = [], [], 0
+    for run in runs:
+        offset = run[0, 0] if cut and windows > 1 else 0
+        firsts, positions = sentence_starts(text[offset : run[-1, 1]], run - offset, language.code)
+        first_words += (firsts + n_words).tolist()
+        starts += (positions + offset).tolist()
+        n_words += len(run)
+    spans, gaps = np.concatenate(runs), tuple(int(run[-1, 1]) for run in runs[:-1])
     T = np.diff(first_words, append=len(spans))
     is_stop = np.array([text[start:end].lower() in language.stop for start, end in spans.tolist()])
-    return Document(projection.place(vectors), is_stop, T, spans, starts, cut, known_mean(vectors))
+    emb, mean = projection.place(vectors), known_mean(vectors)
+    return Document(emb, is_stop, T, spans, np.array(starts), cut, mean, gaps)
 
 
 def known_mean(vectors: Floats) -> Floats:

@@ -23,8 +23,12 @@ class ModelOptions:
     model: Annotated[str, Option(metavar="NAME", help="A Hugging Face name or a folder.")] = (
         DEFAULT_MODEL
     )
-    max_tokens: Annotated[int | None, Option(min=8, help="Read no more of each text.")] = None
-    whole: Annotated[bool, Option("--whole", help="Read long texts whole, in chunks.")] = False
+    max_tokens: Annotated[
+        int | None, Option(min=8, help="Read only the first tokens of each text.")
+    ] = None
+    whole: Annotated[
+        bool, Option("--whole", help="Read all of a long text, not 4 parts spread over it.")
+    ] = False
     exact: Annotated[bool, Option("--exact", help="Run the model in float32. Slower.")] = False
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Send the texts to this Dask cluster to embed.")

@@ -128,7 +128,7 @@ def agreement(fast: Floats, exact: Floats) -> float:
 
 def _check(checkpoint: Checkpoint, backend: str) -> dict[str, Any]:
     def means(model: Encoder) -> Floats:
-        read = chunks(model, CHECKS, checkpoint.token_limit, whole=False)
+        read = chunks(model, CHECKS, checkpoint.token_limit)
         order, pooled, _ = zip(*model.read_all([text.sequences[0] for text in read]), strict=True)
         return np.concatenate(pooled, axis=1)[:, np.argsort(np.concatenate(order))]
 

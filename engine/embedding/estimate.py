@@ -7,7 +7,6 @@ from typing import Any
 from ..core.arrays import sample_rows
 from ..core.catalog import offer
 from ..core.digests import digest
-from ..runtime.shards import ShardStore
 from . import backends, gpu, rate
 from .checkpoint import PAPER_TOKEN_LIMIT, Checkpoint, Shape, local
 from .layers import EncoderConfig
@@ -33,7 +32,7 @@ def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | No
     if checkpoint := local(encoder.model):
         shape, limit = checkpoint.shape, encoder.limit(checkpoint)
         backend = backends.expected(checkpoint, encoder.wanted)
-        known = ShardStore(encoder.store_key(checkpoint)).listed(map(digest, sample))
+        known = encoder.store(checkpoint).listed(map(digest, sample))
         sample = [text for text in sample if digest(text) not in known]
     elif offered := offer(encoder.model):
         shape = Shape(offered.layers, offered.width, 4 * offered.width)
@@ -46,7 +45,8 @@ def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | No
     speed = rate.last_rate(backend)
     if not shape.layers * shape.width or (speed is None and gpu.may_work()):
         return None
-    lengths = [n if encoder.whole else min(n, limit) for n in _lengths(sample, checkpoint)]
+    windows = encoder.max_windows
+    lengths = [min(n, limit * windows) if windows else n for n in _lengths(sample, checkpoint)]
     work = sum(rate.operations(shape, length, limit) for length in lengths) / share
     in_int8 = backend in (backends.AVX2, backends.ONNX) if checkpoint else not encoder.exact
     return work / (speed or rate.product_rate() * (INT8_GAIN if in_int8 else 1))

@@ -19,7 +19,7 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..runtime.memo import Cached
 from ..runtime.shards import checksum
-from ..text.segment import word_spans
+from ..text.segment import word_windows
 from ..text.words import fold
 
 MAX_WORDS = 400  # of a document
@@ -40,6 +40,8 @@ class Glove:
     """A word has one vector wherever it stands. One that the file lacks has zeros."""
 
     path: str
+    windows: int = 1
+    """The number of runs in which the words of a text that is over the limit are read."""
 
     def contents(self) -> str | None:
         """The file's checksum, or None if it cannot be read."""
@@ -57,10 +59,11 @@ class Glove:
         return False
 
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
-        """For each text (words, width), for its first words."""
-        table = read_glove(self, progress=progress)
+        """For each text (words, width), for the words that are read."""
+        table = read_glove(Glove(self.path), progress=progress)
         for text in texts:
-            words = [text[start:end] for start, end in word_spans(text, MAX_WORDS)[0]]
+            spans = np.concatenate(word_windows(text, MAX_WORDS, self.windows)[0])
+            words = [text[start:end] for start, end in spans]
             yield table.W_e[[table.rows.get(w, table.rows.get(fold(w), -1)) for w in words]]
 
 

@@ -20,6 +20,7 @@ from .declared import PLAIN, Pooling, declared_pooling
 from .pooling import Pooled, pool_texts
 
 FORMAT = "layer means 1"
+WINDOWS = 4  # about 800 words with the default model: all of most articles, at a bounded cost
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,27 @@ class EncoderConfig:
 
     model: str = DEFAULT_MODEL
     max_tokens: int | None = None
-    """Tokens read at once. The default, and the most, is the model's limit or 512."""
+    """Read only this many tokens of each text, at most the model's limit or 512."""
     whole: bool = False
-    """Read past the limit, in chunks, and average over all tokens."""
+    """Read every token, in windows of `max_tokens` or of the model's limit."""
     exact: bool = False
     """Compute in float32, whatever faster backend the machine has."""
     backend: str | None = None
     """One of `backends.BACKENDS`, as `resolved` found it. It is used wherever it can run."""
     declared: bool = True
     """Use the pooling and the prompt that the model declares, and not the plain mean."""
+    windows: int = WINDOWS
+    """How many windows of a long text are read, spread evenly. With 1 it is the opening."""
+
+    @property
+    def max_windows(self) -> int | None:
+        """The most windows that are read of a text, or None for all."""
+        return None if self.whole else 1 if self.max_tokens else self.windows
+
+    @property
+    def word_windows(self) -> int:
+        """The runs in which a long text's words are read. Even `whole` has a limit of words."""
+        return self.max_windows or self.windows
 
     @property
     def has_model(self) -> bool:
@@ -44,8 +57,8 @@ class EncoderConfig:
         return own_vectors(self.model) is None
 
     def plain(self) -> "EncoderConfig":
-        """As the paper reads any model: the mean over the tokens of the text as it is."""
-        return self if offer(self.model) else replace(self, declared=False)
+        """Return the paper's way to read: the mean over the first tokens of the text as it is."""
+        return replace(self, windows=1, declared=self.declared and bool(offer(self.model)))
 
     def pooling(self, checkpoint: Checkpoint) -> Pooling:
         return declared_pooling(checkpoint) if self.declared else PLAIN
@@ -73,7 +86,15 @@ class EncoderConfig:
         limit, pooling = str(self.limit(checkpoint)), self.pooling(checkpoint)
         fast = backends.key_parts(backends.expected(checkpoint, self.wanted))
         declared = () if pooling == PLAIN else (repr(pooling),)
-        return digest(FORMAT, checkpoint.revision, limit, str(self.whole), *fast, *declared)
+        windows = {None: "True", 1: "False"}.get(self.max_windows, f"{self.windows} windows")
+        return digest(FORMAT, checkpoint.revision, limit, windows, *fast, *declared)
+
+    def store(self, checkpoint: Checkpoint) -> ShardStore:
+        """Return the cache of these vectors. All ways to read long texts share the short ones."""
+        if self.max_windows == 1:
+            return ShardStore(self.store_key(checkpoint))
+        opening = replace(self, whole=False, windows=1)
+        return ShardStore(self.store_key(checkpoint), short=opening.store(checkpoint))
 
 
 Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]
@@ -95,7 +116,7 @@ class LayerEmbeddings:
     n_layers: int
     width: int
     token_limit: int
-    cut: np.ndarray  # (n,) whether the document went on past what was read
+    cut: np.ndarray  # (n,) whether some of the document was not read
     shards: tuple[Shard, ...]
     shard_of: Ints  # (n,)
     row_of: Ints  # (n,)
@@ -146,7 +167,7 @@ def embed(
         checkpoint = locate(encoder.model, progress)
         backend = backends.choose(checkpoint, encoder.wanted, progress)
         encoder = replace(encoder, backend=backend)
-        store, limit = ShardStore(encoder.store_key(checkpoint)), encoder.limit(checkpoint)
+        store, limit = encoder.store(checkpoint), encoder.limit(checkpoint)
         compute = partial(_compute, checkpoint, encoder, progress, pool)
     name = store.folder, getattr(texts, "digest", None)
     if (last := _last.get(name)) and last[1] == stamps(last[0].shards):
@@ -188,19 +209,21 @@ def _compute(
 ) -> Iterator[Embedded]:
     """Each text's layer means, as it is finished. The rate is noted for later estimates."""
     limit, backend = encoder.limit(checkpoint), backends.expected(checkpoint, encoder.wanted)
+    windows = encoder.max_windows
     if pool:
         batches = pool(texts, encoder)
     else:
         progress("Loading the model", 0, 1)
         model = backends.encoder(checkpoint, backend)
-        batches = pool_texts(model, texts, limit, encoder.whole, encoder.pooling(checkpoint))
+        batches = pool_texts(model, texts, limit, windows, encoder.pooling(checkpoint))
     # Progress counts characters read, which follow the time taken better than documents do.
-    work = [len(text) if encoder.whole else min(len(text), 5 * limit) for text in texts]
+    work = [min(len(text), 5 * limit * windows) if windows else len(text) for text in texts]
     total, done = sum(work), 0
     resumed, operations, seconds = time.monotonic(), 0.0, 0.0
     try:
         for finished in batches:
-            yield from (Embedded(texts[t.number], t.means[:, None], t.cut) for t in finished)
+            for text in finished:
+                yield Embedded(texts[text.number], text.means[:, None], text.cut, text.is_short)
             done += sum(work[t.number] for t in finished)
             operations += sum(rate.operations(checkpoint.shape, t.tokens, limit) for t in finished)
             seconds += time.monotonic() - resumed

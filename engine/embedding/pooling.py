@@ -20,6 +20,7 @@ class Pooled(NamedTuple):
     number: int
     means: Floats  # (layers, width)
     cut: bool
+    is_short: bool
     tokens: int
 
 
@@ -34,12 +35,20 @@ def blocks(texts: Sequence[str], most_texts: int, most_characters: int) -> Itera
 
 
 def pool_texts(
-    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool, pooling: Pooling = PLAIN
+    encoder: Encoder,
+    texts: Sequence[str],
+    limit: int,
+    windows: int | None,
+    pooling: Pooling = PLAIN,
 ) -> Iterator[list[Pooled]]:
     """After each batch, the texts that it finished."""
-    unpooled = 0 if pooling.pools_prompt else _prompt_tokens(encoder, pooling.prompt, limit)
+    prompt = _prompt_ids(encoder, pooling.prompt, limit)
+    unpooled = 0 if pooling.pools_prompt else len(prompt)
     for block in blocks(texts, BLOCK_TEXTS, BLOCK_CHARACTERS):
-        read = chunks(encoder, [pooling.prompt + texts[i] for i in block], limit, whole)
+        read = chunks(encoder, [pooling.prompt + texts[i] for i in block], limit, windows)
+        if prompt and windows:  # every window needs the prompt, and may not outgrow the limit
+            for ids in (ids for text in read if len(text.sequences) > 1 for ids in text.sequences):
+                ids[: min(len(prompt), len(ids) - 1)] = prompt
         parts = [(i, ids) for i, text in enumerate(read) for ids in text.sequences]
         tokens = [sum(map(len, text.sequences)) for text in read]
         left = [len(text.sequences) for text in read]
@@ -47,7 +56,8 @@ def pool_texts(
         for batch, pooled, last in encoder.read_all([ids for _, ids in parts]):
             if pooling.mode != MEAN or unpooled:
                 for position, (i, ids) in enumerate(parts[part] for part in batch):
-                    start = min(unpooled, len(ids) - 1) if ids is read[i].sequences[0] else 0
+                    has_prompt = windows or ids is read[i].sequences[0]
+                    start = min(unpooled, len(ids) - 1) if has_prompt else 0
                     pooled[-1, position] = pooling.of(last[position][start:])
             if not np.isfinite(pooled).all():
                 raise TextstrataError(
@@ -60,13 +70,14 @@ def pool_texts(
                 means[i] = means.get(i, 0) + pooled[:, position] * (len(ids) / tokens[i])
                 left[i] -= 1
                 if not left[i]:
-                    finished.append(Pooled(block[i], means.pop(i), read[i].cut, tokens[i]))
+                    _, cut, is_short = read[i]
+                    finished.append(Pooled(block[i], means.pop(i), cut, is_short, tokens[i]))
             yield finished
 
 
-def _prompt_tokens(encoder: Encoder, prompt: str, limit: int) -> int:
-    """How many tokens stand before the text itself."""
+def _prompt_ids(encoder: Encoder, prompt: str, limit: int) -> list[int]:
+    """Return the tokens that stand before the text itself."""
     if not prompt:
-        return 0
+        return []
     (read,) = encode(encoder.tokenizer, [prompt], limit)
-    return len(read.ids) - read.special_tokens_mask[-1]
+    return read.ids[: len(read.ids) - read.special_tokens_mask[-1]]

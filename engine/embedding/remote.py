@@ -42,7 +42,7 @@ def pool_block(texts: list[str], encoder: EncoderConfig, revision: str) -> list[
             f"A worker cannot compute in {encoder.backend}. Use exact arithmetic.", "exact"
         )
     model, limit = backends.encoder(checkpoint, backend), encoder.limit(checkpoint)
-    done = pool_texts(model, texts, limit, encoder.whole, encoder.pooling(checkpoint))
+    done = pool_texts(model, texts, limit, encoder.max_windows, encoder.pooling(checkpoint))
     return [text for batch in done for text in batch]
 
 

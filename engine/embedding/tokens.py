@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..text.segment import excerpt
 from .checkpoint import Checkpoint
 from .encoder import Encoder
 
@@ -12,22 +13,39 @@ _in_use = threading.Lock()  # the limit is the tokenizer's state, which threads 
 
 
 class Chunks(NamedTuple):
-    """The token ids of each chunk that is read, and whether text is left after them."""
+    """The part of a text that the model reads."""
 
     sequences: list[list[int]]
+    """The token ids of each window."""
     cut: bool
+    """Whether some of the text is in no window."""
+    is_short: bool
+    """Whether one window holds it all."""
 
 
-def chunks(encoder: Encoder, texts: Sequence[str], limit: int, whole: bool) -> list[Chunks]:
-    """What the encoder reads of each text."""
-    seen = texts if whole else [text[: limit * CHARACTERS_PER_TOKEN] for text in texts]
-    found = []
-    for text, part, head in zip(texts, seen, encode(encoder.tokenizer, seen, limit), strict=True):
-        rest = [more.ids for more in head.overflowing]
-        first = head.ids or [encoder.pad_id]
-        cut = not whole and (bool(rest) or len(part) < len(text))
-        found.append(Chunks([first, *rest] if whole else [first], cut))
-    return found
+def chunks(
+    encoder: Encoder, texts: Sequence[str], limit: int, windows: int | None = 1
+) -> list[Chunks]:
+    """Split each text into windows of `limit` tokens, and keep at most `windows`, or all for None.
+
+    A single window is the text's opening. Several are spread evenly over the text.
+    """
+    most = limit * CHARACTERS_PER_TOKEN
+    if windows == 1:
+        parts = [text[:most] for text in texts]
+    else:
+        parts = [excerpt(text, most // windows, windows) if windows else text for text in texts]
+    result = []
+    for text, head in zip(texts, encode(encoder.tokenizer, parts, limit), strict=True):
+        every = [head.ids or [encoder.pad_id], *(more.ids for more in head.overflowing)]
+        kept = every
+        if windows == 1:
+            kept = every[:1]
+        elif windows and len(every) > windows:
+            kept = [every[(2 * i + 1) * len(every) // (2 * windows)] for i in range(windows)]
+        cut = len(kept) < len(every) or (windows is not None and len(text) > most)
+        result.append(Chunks(kept, cut, is_short=len(every) == 1 and len(text) <= most))
+    return result
 
 
 def encode(tokenizer: Any, texts: Sequence[str], limit: int) -> list[Any]:

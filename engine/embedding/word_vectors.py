@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,16 +12,18 @@ from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..runtime.shards import Embedded, ShardStore, open_shard
-from ..text.segment import word_spans
+from ..text.segment import word_windows
 from . import backends
 from .checkpoint import locate
 from .encoder import Encoder
 from .layers import EncoderConfig
+from .pooling import blocks
 from .tokens import encode_one
 
 FORMAT = "word vectors 1"
 MAX_WORDS = 2000  # of a document that is read whole
-TEXTS_AT_ONCE = 1024
+WORDS_PER_TOKEN = 0.75  # in English prose
+TEXTS_AT_ONCE, CHARACTERS_AT_ONCE = 1024, 300_000  # unfinished texts hold memory
 TEXTS_MAPPED = 128  # then their shards are closed, since what was read of them counts as memory
 UNKNOWN = ("[UNK]", "<unk>")
 
@@ -33,34 +36,43 @@ class Contextual:
     keep: bool = True
     """Whether new vectors go into the cache."""
 
+    @property
+    def windows(self) -> int:
+        """The number of runs in which the words of a text that is over the limit are read."""
+        return self.encoder.word_windows
+
     def limit(self, progress: Progress) -> tuple[int, str]:
-        """How much of a document is read, and in what unit."""
+        """Return how much of a document is read, and in what unit."""
         if self.encoder.whole:
             return MAX_WORDS, "words"
-        return self.encoder.limit(locate(self.encoder.model, progress)), "tokens"
+        tokens = self.encoder.limit(locate(self.encoder.model, progress))
+        if self.windows == 1:
+            return tokens, "tokens"
+        return int(tokens * WORDS_PER_TOKEN) * self.windows, "words"
 
     def has_origin(self) -> bool:
         """Whether cosines mean something before centring: a sentence encoder is trained so."""
         return locate(self.encoder.model).is_sentence_encoder
 
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
-        """For each text (words, width), for as many of its first words as the model reads.
+        """For each text (words, width), for the words that the model reads.
 
         With none lacking in the cache, no model is loaded.
         """
         from icu4py import icu_version
 
         checkpoint = locate(self.encoder.model, progress)
-        limit, whole = self.encoder.limit(checkpoint), self.encoder.whole
+        most, unit = self.limit(progress)
+        reach = _Reach(self.encoder.limit(checkpoint), most, self.windows, unit == "tokens")
         backend = backends.choose(checkpoint, self.encoder.wanted, progress)
-        parts = checkpoint.revision, str(limit), str(whole), icu_version
+        parts = checkpoint.revision, repr(reach), icu_version
         store = ShardStore(digest(FORMAT, *parts, *backends.key_parts(backend)))
 
         def compute(missing: list[str]) -> Iterator[Embedded]:
             progress("Loading the model", 0, 1)
-            work = [min(len(text), 6 * (MAX_WORDS if whole else limit)) for text in missing]
+            work = [min(len(text), 6 * most) for text in missing]
             total, done = sum(work), 0
-            for i, vectors in _embed(backends.encoder(checkpoint, backend), missing, limit, whole):
+            for i, vectors in _embed(backends.encoder(checkpoint, backend), missing, reach):
                 yield Embedded(missing[i], vectors[None])
                 progress("Reading the words", done := done + work[i], total)
 
@@ -71,14 +83,19 @@ class Contextual:
             yield np.array(opened(entry.shard)[0, entry.start : entry.start + entry.rows])
 
 
-def _embed(
-    encoder: Encoder, texts: Sequence[str], limit: int, whole: bool
-) -> Iterator[tuple[int, Floats]]:
+class _Reach(NamedTuple):
+    """How much of each text is read."""
+
+    token_limit: int
+    max_words: int
+    windows: int
+    stops_at_token_limit: bool
+
+
+def _embed(encoder: Encoder, texts: Sequence[str], reach: _Reach) -> Iterator[tuple[int, Floats]]:
     """Each text's index and word vectors, as it is finished."""
-    by_length = sorted(range(len(texts)), key=lambda i: -len(texts[i]))
-    at_once = TEXTS_AT_ONCE // 32 if whole else TEXTS_AT_ONCE  # unfinished texts hold memory
-    for start in range(0, len(texts), at_once):
-        read = {i: _Tokens(encoder, texts[i], limit, whole) for i in by_length[start:][:at_once]}
+    for block in blocks(texts, TEXTS_AT_ONCE, CHARACTERS_AT_ONCE):
+        read = {i: _Tokens(encoder, texts[i], reach) for i in block}
         chunks = [(i, c) for i, tokens in read.items() for c in range(len(tokens.ids))]
         states: dict[int, dict[int, Floats]] = {}
         for batch, _, last in encoder.read_all([read[i].ids[c] for i, c in chunks]):
@@ -97,15 +114,20 @@ def _embed(
 class _Tokens:
     """The tokens of a text that are read, in chunks, and the words that they cover."""
 
-    def __init__(self, encoder: Encoder, text: str, limit: int, whole: bool) -> None:
-        spans, more = word_spans(text, MAX_WORDS if whole else limit)
-        seen = text[: spans[-1, 1]] if more else text
-        head = encode_one(encoder.tokenizer, seen, limit)
-        chunks = [head, *head.overflowing] if whole else [head]
+    def __init__(self, encoder: Encoder, text: str, reach: _Reach) -> None:
+        runs, is_cut = word_windows(text, reach.max_words, reach.windows)
+        chunks, offsets = [], []
+        for run in runs:
+            start = run[0, 0] if is_cut and reach.windows > 1 else 0
+            part = text[start : run[-1, 1]] if is_cut else text
+            head = encode_one(encoder.tokenizer, part, reach.token_limit)
+            for chunk in [head] if reach.stops_at_token_limit else [head, *head.overflowing]:
+                chunks.append(chunk)
+                offsets.append(start + np.array(chunk.offsets or [(0, 0)]))
         self.ids = [chunk.ids or [encoder.pad_id] for chunk in chunks]
-        self.offsets = np.array([pair for chunk in chunks for pair in chunk.offsets or [(0, 0)]])
+        self.offsets, spans = np.concatenate(offsets), np.concatenate(runs)
         self.known = ~np.isin([t for chunk in chunks for t in chunk.tokens or [""]], UNKNOWN)
-        if head.overflowing and not whole:
+        if head.overflowing and reach.stops_at_token_limit:
             spans = spans[: max(1, np.count_nonzero(spans[:, 1] <= self.offsets.max()))]
         self.spans = spans
 

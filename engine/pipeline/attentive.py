@@ -177,7 +177,7 @@ def read_texts(
 def source_of(settings: GuideSettings, backend: str | None = None, keep: bool = True) -> Source:
     """Where the word vectors come from."""
     if settings.vectors is not None:
-        return Glove(settings.vectors)
+        return Glove(settings.vectors, settings.encoder.word_windows)
     return Contextual(replace(settings.encoder, backend=backend or settings.encoder.backend), keep)
 
 
@@ -217,7 +217,7 @@ def _documents(
         return
     most = source.limit(progress)[0]
     for text, vectors in zip(texts, source.vectors(texts, progress), strict=True):
-        yield make_document(text, vectors, most, projection, language)
+        yield make_document(text, vectors, most, projection, language, source.windows)
 
 
 def _train(

@@ -1,8 +1,5 @@
 """What a user should be told about a corpus, and about how a model suits it."""
 
-import re
-
-from ..core.arrays import sample_rows
 from ..core.catalog import MULTILINGUAL_MODEL, offer
 from ..core.metrics import why_unscorable
 from ..core.notices import Notice, note, warning
@@ -10,7 +7,6 @@ from ..core.progress import Progress, silent
 from ..core.texts import Texts
 from ..core.wording import counted
 from ..corpus.corpus import Corpus
-from ..embedding.checkpoint import PAPER_TOKEN_LIMIT, local
 from ..embedding.layers import EncoderConfig
 from ..embedding.notices import model_notices
 from ..text.language import Languages
@@ -19,8 +15,6 @@ from .text import languages
 FOREIGN_SHARE = 0.25  # short English texts are now and then taken for another language
 MANY_REPEATS = 0.05
 MANY_CUT = 0.1
-TEXTS_MEASURED = 300
-_TOKEN = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|\S")
 
 
 def corpus_notices(corpus: Corpus, n_left_out: int = 0) -> list[Notice]:
@@ -62,14 +56,18 @@ def repeat_notices(corpus: Corpus) -> list[Notice]:
     return [(warning if has_more and share >= MANY_REPEATS else note)(said, "once")]
 
 
-def cut_notices(n_cut: int, n: int, limit: str, can_read_on: bool) -> list[Notice]:
-    """After a run, how many documents went on past what was read."""
+def cut_notices(n_cut: int, n: int, limit: str, windows: int, can_read_on: bool) -> list[Notice]:
+    """Say after a run how many documents were longer than the limit, and how they were read."""
     if not n_cut:
         return []
-    said = f"{n_cut:,} of {n:,} documents were cut at the limit of {limit}."
+    message = f"{n_cut:,} of {n:,} documents " + (
+        f"were cut at the limit of {limit}."
+        if windows == 1
+        else f"are longer than {limit}, and were read in {windows} evenly spread parts."
+    )
     if can_read_on and n_cut >= MANY_CUT * n:
-        return [note(f"{said} They can be read whole, in chunks, which takes longer.", "whole")]
-    return [note(said)]
+        return [note(f"{message} They can be read whole, which takes longer.", "whole")]
+    return [note(message)]
 
 
 def encoder_notices(
@@ -101,19 +99,4 @@ def language_notice(found: Languages) -> Notice | None:
         f"{part} is not in English (languages found: {codes}), and this model does not read "
         "other languages well. The multilingual model does.",
         f"model {MULTILINGUAL_MODEL}",
-    )
-
-
-def length_notice(texts: Texts, encoder: EncoderConfig) -> Notice | None:
-    """Before a run, whether many texts will be cut. Each word or sign is at least one token."""
-    checkpoint = local(encoder.model)
-    limit = encoder.limit(checkpoint) if checkpoint else encoder.max_tokens or PAPER_TOKEN_LIMIT
-    heads = [texts[i][: 20 * limit] for i in sample_rows(len(texts), TEXTS_MEASURED, 0)]
-    share = sum(len(_TOKEN.findall(head)) > limit for head in heads) / len(heads)
-    if encoder.whole or not encoder.has_model or share < MANY_CUT:
-        return None
-    return warning(
-        f"Some {share:.0%} of the texts are longer than the {limit} tokens (words or parts of "
-        "words) that this model reads. Only their beginnings will count.",
-        "whole",
     )

@@ -79,10 +79,12 @@ def _ensemble(request: Request, units: Units, settings: Settings, progress: Prog
     )
     tree = Tree(tuple(named), levels.default)
     encoder = settings.encoder.plain() if settings.method == "paper" else settings.encoder
+    windows = encoder.max_windows or 1
+    limit = f"{found.token_limit * windows:,} tokens"
     notices = (
         *encoder_notices(units.texts, encoder, progress),
         *found.notices,
-        *cut_notices(found.n_cut, len(units), f"{found.token_limit} tokens", can_read_on=True),
+        *cut_notices(found.n_cut, len(units), limit, windows, can_read_on=True),
     )
     return EnsembleRun(
         request=request,
@@ -105,10 +107,10 @@ def _guided(request: Request, units: Units, settings: GuideSettings, progress: P
         clustering = Clustering(labels, confidence, names)
     sampled = f"The model trained on a random sample of {found.n_trained:,} texts, then read all."
     encoder = settings.encoder.plain()  # words are not pooled, and have no prompt
-    can_read_on = not (settings.vectors or encoder.whole)
+    can_read_on, windows = not (settings.vectors or encoder.whole), settings.encoder.word_windows
     notices = (
         *found.notices,
-        *cut_notices(found.n_cut, len(units), found.limit, can_read_on),
+        *cut_notices(found.n_cut, len(units), found.limit, windows, can_read_on),
         *(() if settings.vectors else encoder_notices(units.texts, encoder, progress)),
         *([note(sampled)] if found.n_trained < units.texts.n_distinct else ()),
     )

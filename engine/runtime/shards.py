@@ -45,6 +45,8 @@ class Embedded(NamedTuple):
     text: str
     vectors: Floats  # (planes, rows, width)
     cut: bool = False
+    is_short: bool = False
+    """Whether the text fits one window of the model, so that every way to read it agrees."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +112,8 @@ class ShardStore:
     """All vectors of one kind: one model, one revision, one set of settings."""
 
     key: str
+    short: "ShardStore | None" = None
+    """The store of texts' first windows, which serves for a text that has no other."""
 
     @property
     def folder(self) -> Path:
@@ -135,7 +139,9 @@ class ShardStore:
     def find(self, keys: Iterable[str]) -> dict[str, Entry]:
         """The entries that exist and are sound. A damaged shard is removed and counts as absent."""
         wanted = set(keys)
-        found: dict[str, Entry] = {}
+        openings = self.short.find(wanted) if self.short else {}
+        found = {key: entry for key, entry in openings.items() if not entry.cut}
+        wanted -= found.keys()
         for index in sorted(self.folder.glob("*.json")):
             if not wanted:
                 break
@@ -154,12 +160,19 @@ class ShardStore:
 
     def listed(self, keys: Iterable[str]) -> set[str]:
         """The keys that seem to be stored. It is quick, since no shard is checked."""
-        wanted, found = set(keys), set()
+        wanted = set(keys)
+        found = self.short._listed(wanted, with_cut=False) if self.short else set()
+        return found | self._listed(wanted - found, with_cut=True)
+
+    def _listed(self, wanted: set[str], with_cut: bool) -> set[str]:
+        found: set[str] = set()
         for index in self.folder.glob("*.json"):
-            with suppress(OSError, ValueError, KeyError, TypeError):
-                found |= wanted.intersection(json.loads(index.read_bytes())["body"]["keys"])
             if found == wanted:
                 break
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                body = json.loads(index.read_bytes())["body"]
+                pairs = zip(body["keys"], body["cut"], strict=True)
+                found |= {key for key, cut in pairs if key in wanted and (with_cut or not cut)}
         return found
 
     def _fill(self, finished: Iterable[Embedded], keep: bool) -> dict[str, Entry]:
@@ -181,6 +194,9 @@ class ShardStore:
         return entries
 
     def _add(self, items: Sequence[Embedded], keep: bool) -> dict[str, Entry]:
+        if self.short and (short := [item for item in items if item.is_short]):
+            long = [item for item in items if not item.is_short]
+            return self.short._add(short, keep) | (self._add(long, keep) if long else {})
         vectors = np.concatenate([item.vectors for item in items], axis=1, dtype=np.float32)
         body: dict[str, Any] = {
             "keys": [digest(item.text) for item in items],

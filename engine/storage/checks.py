@@ -110,6 +110,7 @@ def _check_setup(setup: Setup) -> None:
     for request in setup.requests.values():
         encoder = request.settings.encoder
         require(encoder.model and (encoder.max_tokens or 1) > 0, "settings")
+        require(1 <= encoder.windows <= 64, "settings")
         require(encoder.backend in (None, *BACKENDS), "settings")
 
 

@@ -3,6 +3,7 @@
 A field that the engine renames is mapped here, so that no file notices.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from ..attentive.guided import Guided, Trained
@@ -31,8 +32,9 @@ def same_fields(kind: Any, source: Any, **others: Any) -> Any:
 
 
 def encoder(record: version1.Encoder) -> EncoderConfig:
-    config = same_fields(EncoderConfig, record, backend=record.path, declared=True)
-    return config if isinstance(record, version2.Encoder) and record.declared else config.plain()
+    stored = version2.Encoder(**vars(record))  # format 1 takes the defaults of what it lacks
+    config = same_fields(EncoderConfig, stored, backend=record.path, declared=True)
+    return config if stored.declared else replace(config.plain(), windows=stored.windows)
 
 
 def encoder_record(config: EncoderConfig) -> version2.Encoder:

@@ -70,6 +70,7 @@ class Recipe(version1.Recipe):
 @dataclass(frozen=True)
 class Encoder(version1.Encoder):
     declared: bool = False
+    windows: int = 1
 
 
 @dataclass(frozen=True)

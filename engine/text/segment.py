@@ -10,8 +10,10 @@ from ..core.arrays import Ints
 from .words import pieces
 
 CHARACTERS_PER_WORD = 40  # on average no text needs more, so the splitter need not see more
+MAX_WORD_CHARACTERS = 40  # a longer run without a space is of a script that has none
 MAX_SENTENCE_WORDS = 100  # self-attention is quadratic, so a longer one is read in parts
 LINE_BREAK = re.compile(r"\n\s*(?=(\S))")
+SPACE = re.compile(r"\s")
 WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")  # any space outside ASCII
 
 
@@ -30,6 +32,45 @@ def word_spans(text: str, most: int) -> tuple[Ints, bool]:
         return np.array([[0, len(seen)]]), len(seen) < len(text)
     spans = np.stack([np.append(0, ends)[words], ends[words]], axis=1)
     return spans[:most], len(words) > most or len(seen) < len(text)
+
+
+def windows(text: str, size: int, count: int) -> list[tuple[int, int]]:
+    """Return `count` evenly spread spans of about `size` characters, or all of a short text.
+
+    Each lies in the middle of an equal part, so a greeting or a footer weighs no more than its
+    share of the text. A span starts and ends between words.
+    """
+    if len(text) <= size * count:
+        return [(0, len(text))]
+
+    def next_space(position: int) -> int:
+        space = SPACE.search(text, position, position + MAX_WORD_CHARACTERS)
+        return space.start() if space else position
+
+    starts = [((2 * i + 1) * len(text) - size * count) // (2 * count) for i in range(count)]
+    return [(next_space(start), next_space(start + size)) for start in starts]
+
+
+def excerpt(text: str, size: int, count: int) -> str:
+    """Return the text's `windows`, joined by line breaks."""
+    return "\n".join(text[start:end] for start, end in windows(text, size, count))
+
+
+def word_windows(text: str, most: int, count: int) -> tuple[list[Ints], bool]:
+    """Return up to `most` words in `count` evenly spread runs, and whether any are left out.
+
+    Each run is (words, 2), as from `word_spans`. With a count of 1 it is the text's opening.
+    """
+    spans, is_longer = word_spans(text, most)
+    if count == 1 or not is_longer:
+        return [spans], is_longer
+    size = max(1, min(int(spans[-1, 1]), len(text) - 1) // count)
+    runs = [
+        start + word_spans(text[start:end], most // count)[0]
+        for start, end in windows(text, size, count)
+        if any(map(_is_word, text[start:end]))
+    ]
+    return runs or [spans], True
 
 
 def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:

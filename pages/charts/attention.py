@@ -56,8 +56,14 @@ def shaded(text: str, read: Explanation, j: int, limit: str) -> str:
             at = end
         yield escape(text[at : characters.stop][:UNREAD_SHOWN])
 
-    lines = []
+    lines, position = [], 0
     for (characters, numbers), alpha in zip(read.sentences(), read.alpha_i[:, j], strict=True):
+        if characters.start > position:
+            skipped = f"{characters.start - position:,} characters"
+            lines.append(
+                f'<div class="stop">This long text is read in parts: {skipped} skipped.</div>'
+            )
+        position = characters.stop
         bar = f"width:{alpha / read.alpha_i.max():.1%};background:{colour(j)}"
         lines.append(
             f'<div class="sentence"><small>{alpha:.2f}</small>'

@@ -7,22 +7,23 @@ import streamlit as st
 
 from engine.core.catalog import DEFAULT_MODEL, MODELS, MULTILINGUAL_MODEL, offer, title
 from engine.core.texts import Texts
-from engine.embedding.layers import EncoderConfig
-from engine.pipeline.notices import language_notice, length_notice, reads_only_english
+from engine.embedding.layers import WINDOWS, EncoderConfig
+from engine.pipeline.notices import language_notice, reads_only_english
 from engine.pipeline.text import languages
 from engine.project import choices
 from engine.runtime import limits
 from pages.shared import say
 from pages.shared.controls import bound, describe_model, tucked
 from pages.shared.session import act, project, widgets
-from pages.shared.work import recall, request
+from pages.shared.work import request
 
 OTHER = "Another model, by name or folder"
 
 
 def change(**changes: Any) -> None:
     """Another model waits for the person to start its run."""
-    encoder = replace(project().setup.ensemble.encoder, backend=None, declared=True, **changes)
+    old = project().setup.ensemble.encoder  # a stored project may read in an older way
+    encoder = replace(EncoderConfig(old.model, old.max_tokens, old.whole, old.exact), **changes)
     act(choices.change_settings, start=False, encoder=encoder)
 
 
@@ -52,7 +53,8 @@ def choose_encoder() -> None:
     with st.popover("Options"):
         st.checkbox(
             "Read long texts whole",
-            help="A model reads a few hundred words at once. This reads on, in chunks.",
+            help="A model reads a few hundred words at once. Of a longer text it reads up to "
+            f"{WINDOWS} such parts, spread evenly. This reads every part, which takes longer.",
             **tucked("whole", encoder.whole, lambda new: change(whole=new)),
         )
         st.checkbox(
@@ -63,10 +65,7 @@ def choose_encoder() -> None:
 
 
 def suggest_encoder(texts: Texts, encoder: EncoderConfig) -> None:
-    """Say when the texts are too long for the model or in another language, with the remedy."""
-    if notice := recall("length", (texts.digest, encoder), lambda: length_notice(texts, encoder)):
-        say.notice(notice)
-        st.button("Read them whole", on_click=change, kwargs={"whole": True})
+    """Say when the texts are in a language that the model does not read, with the remedy."""
     found = request("language", languages, texts) if reads_only_english(encoder) else None
     if found and (notice := language_notice(found)):
         if limits.may_use(MULTILINGUAL_MODEL):

@@ -81,13 +81,11 @@ def test_a_survey_s_questions_are_offered_one_by_one(visit):
     assert visit.settle().widget("multiselect", "Text columns").value == [other]
 
 
-def test_long_texts_and_another_language_bring_offers(visit):
+def test_another_language_brings_an_offer(visit):
     texts = [
         f"Le colis numéro {n} est arrivé en retard et tout était froid. " * 60 for n in range(9)
     ]
     drop(visit, "a.txt", "\n".join(texts).encode())
-    visit.widget("button", "Read them whole").click()
-    assert visit.settle().widget("checkbox", "Read long texts").value
     visit.widget("selectbox", "Model").set_value(DEFAULT_MODEL)
     visit.settle().widget("button", "Use the multilingual model").click()
     assert visit.settle().widget("selectbox", "Model").value == MULTILINGUAL_MODEL

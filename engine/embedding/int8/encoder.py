@@ -33,7 +33,7 @@ class LightEncoder:
         if products == "float":
             self.network = stepwise(Forward(weights, apply, float_dense), weights.inputs)
             return
-        (sample,) = chunks(self, [CALIBRATION], checkpoint.token_limit, whole=False)
+        (sample,) = chunks(self, [CALIBRATION], checkpoint.token_limit)
         spreads = measure_spreads(weights, np.array(sample.sequences))
         if products == "avx2":
             self.network = stepwise(Forward(weights, apply, avx2.Dense, spreads), weights.inputs)

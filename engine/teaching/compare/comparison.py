@@ -52,7 +52,7 @@ def run_comparison(texts: Texts, settings: Settings, seeds: int, progress: Progr
     documents = sample_rows(len(texts), MAX_DOCUMENTS, 0)
     texts = texts.at(documents)
     settings.check(texts.n_distinct)
-    embed(texts, settings.encoder, progress)
+    embed(texts, settings.encoder.plain(), progress)
     estimating = replace(settings, method="refined", dimensions=None, tau=None)
     k = settings.k or run_ensemble(texts, estimating, progress=progress).partition.k
     plan, entries = list(product(settings.seeds(seeds), table_2())), list[Entry]()

@@ -91,7 +91,7 @@ def joined(
     texts: Texts, settings: Settings, how: str, span: str, whitened: bool, progress: Progress
 ) -> Entries:
     """AVG or Concat of the layers (section 2.2), then k-means."""
-    x, k = embed(texts, settings.encoder, progress), settings.k or 1
+    x, k = embed(texts, settings.encoder.plain(), progress), settings.k or 1
 
     def work(report: Progress) -> Ints:
         layers = [x.layer(number) for number in x.numbers[SPANS[span]]]

@@ -42,7 +42,7 @@ def run_lesson(encoder: EncoderConfig, progress: Progress) -> Lesson:
     x = embed(TEXTS, encoder, progress)
     progress("Loading the model", 0, 1)
     model = load(locate(encoder.model, progress))
-    read = (text.sequences[0] for text in chunks(model, TEXTS, x.token_limit, whole=False))
+    read = (text.sequences[0] for text in chunks(model, TEXTS, x.token_limit))
     return Lesson(
         encoder,
         tuple(tuple((model.tokenizer.id_to_token(i), i) for i in ids) for ids in read),

@@ -14,6 +14,7 @@ def test_the_command_explains_each_document(cli, tiny, tmp_path):
     (keywords := tmp_path / "k.json").write_text(json.dumps(KEYWORDS))
     out, explained = tmp_path / "out.csv", tmp_path / "out.jsonl"
     options = "--keywords", keywords, "--model", tiny, "--out", out, "--explain", explained
+    options += "--max-tokens", 64
     summary = cli("guide", source, *options, "--json").json
     assert summary["accuracy_by_name"] > 0.95 and summary["truncated"] == 1
     written, lines = read_csv(out), list(map(json.loads, explained.read_text().splitlines()))

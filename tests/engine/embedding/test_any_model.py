@@ -9,13 +9,10 @@ import pytest
 
 import engine
 from engine import TextstrataError
-from engine.core.digests import digest
-from engine.core.progress import silent
 from engine.embedding.checkpoint import locate
 from engine.embedding.declared import declared_pooling
 from engine.embedding.layers import EncoderConfig, embed
 from engine.embedding.notices import model_notices
-from engine.embedding.word_vectors import Contextual
 from tests.support import topic_rows
 
 TEXTS = ["bread and cheese", "the rocket", "a goal of the striker"]
@@ -112,18 +109,6 @@ def test_the_papers_method_keeps_the_plain_mean_and_only_the_default_says_otherw
     assert "declares" not in str(declared.warnings)
     assert "declares" not in str(engine.guide(texts, k=3, model=folder).warnings)
     assert "by its first token" in str(engine.cluster(texts, k=3, model=folder).warnings)
-
-
-def test_plain_vectors_have_the_cache_keys_of_the_first_release(tiny, tmp_path, cache):
-    from icu4py import icu_version
-
-    revision, folder = locate(tiny).revision, declaring(tiny, tmp_path / "m")
-    embed(TEXTS, EncoderConfig(folder))
-    list(Contextual(EncoderConfig(folder)).vectors(TEXTS, silent))
-    assert {file.parent.name for file in cache.rglob("*.npy")} == {
-        digest("layer means 1", revision, "64", "False"),
-        digest("word vectors 1", revision, "64", "False", icu_version),
-    }
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ INT8 = [backends.ONNX, backends.AVX2] if HAS_AVX2 else [backends.ONNX]
 
 
 def vectors(texts, encoder):
-    x = embed(texts, encoder)
+    x = embed(texts, encoder.plain())
     return np.stack([x.layer(number) for number in x.numbers])
 
 
@@ -46,7 +46,7 @@ def by_transformers(folder, texts):
 
 
 def by_encoder(encoder, texts, limit):
-    read = sorted(text for batch in pool_texts(encoder, texts, limit, False) for text in batch)
+    read = sorted(text for batch in pool_texts(encoder, texts, limit, 1) for text in batch)
     return np.stack([text.means for text in read], axis=1)
 
 

@@ -15,7 +15,7 @@ from engine.runtime import cache as cache_folder
 from engine.runtime import shards
 from tests.support import ROOT, build_tiny_model, topic_rows
 
-TEXTS = ["bread and cheese", "the rocket", "goal " * 100, "a", "the rocket"]
+TEXTS = ["bread and cheese", "the rocket", "goal " * 50, "a", "the rocket"]
 
 
 def stacked(x):
@@ -39,13 +39,14 @@ def test_each_layer_is_the_mean_of_its_tokens_read_alone(tiny):
     from transformers import AutoModel, AutoTokenizer
 
     model, tokenizer = AutoModel.from_pretrained(tiny).eval(), AutoTokenizer.from_pretrained(tiny)
-    x = embed(TEXTS, EncoderConfig(tiny))
-    for i, text in enumerate(TEXTS):
+    texts = [*TEXTS, "goal " * 100]
+    x = embed(texts, EncoderConfig(tiny).plain())
+    for i, text in enumerate(texts):
         tokens = tokenizer(text, return_tensors="pt", truncation=True, max_length=64)
         states = model(**tokens, output_hidden_states=True).hidden_states[1:]
         expected = [state[0].mean(0).detach().numpy() for state in states]
         np.testing.assert_allclose(stacked(x)[:, i], expected, atol=1e-5)
-    assert x.cut.tolist() == [False, False, True, False, False]
+    assert x.cut.tolist() == [False] * 5 + [True]
 
 
 def test_equal_texts_and_known_texts_are_not_embedded_again(tiny, embedded):

@@ -5,7 +5,7 @@ import pandas as pd
 from engine import load
 from engine.core.notices import note
 from engine.embedding.layers import EncoderConfig
-from engine.pipeline.notices import corpus_notices, encoder_notices, length_notice
+from engine.pipeline.notices import corpus_notices, encoder_notices
 from tests.support import TOPICS
 
 THINGS = [*TOPICS["food"].split(), "rice", "fish", "cake", "tea"]
@@ -31,13 +31,3 @@ def test_another_language_is_pointed_to_the_multilingual_model():
         french.texts, EncoderConfig(str(notice).split("--model ")[1].rstrip(")."))
     )
     assert not encoder_notices(load(PROSE).texts, EncoderConfig())
-
-
-def test_many_long_texts_bring_the_offer_to_read_them_whole(cli, tiny, tmp_path):
-    texts = [*(text * 9 for text in PROSE), *THINGS]
-    assert "50%" in length_notice(load(texts).texts, EncoderConfig(tiny)).message
-    assert not length_notice(load(texts).texts, EncoderConfig(tiny, whole=True))
-    assert not length_notice(load(PROSE).texts, EncoderConfig(tiny))
-    (tmp_path / "a.txt").write_text("\n".join(texts))
-    command = ["cluster", tmp_path / "a.txt", "--model", tiny, "--k", 2]
-    assert "(--whole)" in cli(*command).err and "were cut" not in cli(*command, "--whole").err
