@@ -1,7 +1,7 @@
 """The documents of a table: which rows, which text, which known classes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..core.errors import TextstrataError
 from ..core.texts import Texts
 from ..core.unicode import normalise
 from .guess import guess_text_columns
+from .schema import Schema, schema_of
 from .selection import Selection, meeting
 from .table import Table
 
@@ -30,6 +31,8 @@ class Corpus:
     texts: Texts
     selection: Selection = ALL_ROWS
     """How the rows were chosen."""
+    types: dict[str, str] = field(default_factory=dict)
+    """The types that a person gave to columns, in place of the schema's guesses."""
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -38,6 +41,10 @@ class Corpus:
     def labels(self) -> tuple[str, ...] | None:
         """The known class of each document, "" where it has none. For scoring only."""
         return None if self.label_column is None else self.categories(self.label_column)
+
+    @property
+    def schema(self) -> Schema:
+        return schema_of(self.table, self.text_columns, self.types)
 
     @property
     def title(self) -> str:
@@ -105,9 +112,11 @@ def make_corpus(
     text: str | Sequence[str] = (),
     label: str | None = None,
     selection: Selection = ALL_ROWS,
+    types: Mapping[str, str] | None = None,
 ) -> Corpus:
     """The selected rows that have text. Text columns are joined."""
     sample, seed = selection.sample, selection.seed
+    types = dict(types or {})
     if seed < 0:
         raise TextstrataError(f"The seed is {seed}. Give one from 0 up.")
     columns = ((text,) if isinstance(text, str) else tuple(text)) or guess_text_columns(table)
@@ -129,7 +138,7 @@ def make_corpus(
         raise TextstrataError(
             f"Every cell of '{', '.join(columns)}' in {table.name} is blank. Choose another column."
         )
-    rows = rows[meeting(table, selection.where)[rows]]
+    rows = rows[meeting(table, selection.where, types)[rows]]
     if not len(rows):
         raise TextstrataError(
             f"No row of {table.name} with text meets '{' and '.join(selection.where)}'. "
@@ -141,4 +150,4 @@ def make_corpus(
     if sample and sample >= len(rows):
         selection = replace(selection, sample=None)
     rows = rows[sample_rows(len(rows), sample or len(rows), seed)]
-    return Corpus(table, columns, label, rows, Texts(joined[row] for row in rows), selection)
+    return Corpus(table, columns, label, rows, Texts(joined[row] for row in rows), selection, types)

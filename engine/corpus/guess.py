@@ -151,3 +151,8 @@ def _plainness(token: str) -> float:
     if not word or not word[1][0].isalpha():
         return 0
     return 0.15 if word[1][0].isupper() else 1
+
+
+def header_words(header: str) -> str:
+    """Return "start date" for 'Start Date', 'start_date' and 'StartDate' alike."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header[:1000]).lower().strip()

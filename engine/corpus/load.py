@@ -15,6 +15,7 @@ from .objects import as_frame
 from .options import Format, ReadOptions
 from .public import public
 from .read import read_table, read_tables
+from .schema import check_types
 from .selection import Selection
 from .table import Table
 
@@ -32,6 +33,7 @@ def load(
     once: bool = False,
     sample: int | None = None,
     seed: int = 0,
+    types: Mapping[str, str] | None = None,
     format: Format | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
@@ -43,10 +45,12 @@ def load(
 
     Columns that are not named are guessed; `label=""` means none. `where` keeps the rows that
     meet a condition, such as "rating <= 3". `once` leaves out rows that are repeated whole, and
-    `sample` draws that many of the rest. The other arguments override the reader's guesses.
+    `sample` draws that many of the rest. `types` overrules the guessed types of columns, as in
+    {"rating": "5 to 1"}. The other arguments override the reader's guesses.
     """
     if isinstance(source, Corpus):
-        return source
+        check_types(source.table, types or {})
+        return replace(source, types={**source.types, **types}) if types else source
     options = ReadOptions(
         format, encoding, delimiter, None if sheet is None else str(sheet), header, skip
     )
@@ -54,7 +58,8 @@ def load(
     if known := public(source):
         sample = known.sample if sample is None else sample
     conditions = (where,) if isinstance(where, str) else tuple(where)
-    return make_corpus(table, columns, label, Selection(conditions, once, sample, seed))
+    check_types(table, types or {})
+    return make_corpus(table, columns, label, Selection(conditions, once, sample, seed), types)
 
 
 def open_source(

@@ -3,7 +3,7 @@
 import operator
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +11,9 @@ import numpy as np
 
 from ..core.errors import TextstrataError
 from ..core.wording import listed
+from .scales import in_order, places_of
 from .table import Table
-from .values import dates, numbers
+from .values import DAY_FIRST, numbers, read_dates
 
 ORDERINGS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 OPERATOR = re.compile(r"\s*(<=|>=|!=|==|=|<|>|!~|~)\s*")
@@ -48,28 +49,27 @@ def condition(column: str, sign: str, values: Sequence[str]) -> str:
 def signs_for(table: Table, column: str) -> list[str]:
     """The operators that suit a column, the likeliest first."""
     cells = table.column(column)
-    has_order = numbers(cells) is not None or dates(cells) is not None
+    has_order = numbers(cells) is not None or read_dates(cells) is not None
     return ["<=", ">=", "=", "!="] if has_order else ["=", "!=", "~", "!~"]
 
 
 def common_values(table: Table, column: str) -> list[str]:
     """Values to offer for a condition, in their own order if they have one."""
     cells = [cell.strip() for cell in table.column(column)]
-    if numbers(cells) is None and (moments := dates(cells)) is not None:  # ISO is not ambiguous
-        days = np.unique(moments[~np.isnat(moments)].astype("datetime64[D]"))
+    if numbers(cells) is None and (dates := read_dates(cells)):  # ISO is not ambiguous
+        days = np.unique(dates.values[~np.isnat(dates.values)].astype("datetime64[D]"))
         return days[:: -(-len(days) // MAX_OFFERED)].astype(str).tolist()
     short = Counter(cell for cell in cells if 0 < len(cell) <= MAX_OFFERED_LENGTH)
-    values = [value for value, _ in short.most_common(MAX_OFFERED)]
-    order = numbers(values)
-    return values if order is None else [values[i] for i in np.argsort(order)]
+    return in_order([value for value, _ in short.most_common(MAX_OFFERED)])
 
 
-def meeting(table: Table, conditions: Sequence[str]) -> np.ndarray:
-    """Whether each row meets them all."""
+def meeting(table: Table, conditions: Sequence[str], types: Mapping[str, str]) -> np.ndarray:
+    """Return whether each row meets them all."""
     passes = np.ones(len(table), dtype=bool)
     for condition in conditions:
         for column, sign, value in parse(table, condition):
-            passes &= _compare(table.column(column), column, sign, value)
+            day_first = DAY_FIRST.get(types.get(column, ""))
+            passes &= _compare(table.column(column), column, sign, value, day_first)
     return passes
 
 
@@ -108,9 +108,11 @@ def _unquoted(text: str) -> str:
     return text.strip()[1:-1] if _is_quoted(text.strip()) else text.strip()
 
 
-def _compare(cells: list[str], column: str, sign: str, value: str) -> np.ndarray:
+def _compare(
+    cells: list[str], column: str, sign: str, value: str, day_first: bool | None
+) -> np.ndarray:
     if sign in ORDERINGS:
-        if (both := _as_values(cells, value)) is None:
+        if (both := _as_values(cells, value, day_first)) is None:
             raise TextstrataError(
                 f"'{column} {sign} {value}' needs numbers or dates on both sides. To choose words, "
                 f"use = with | between them, such as '{column} = a|b'.",
@@ -124,15 +126,16 @@ def _compare(cells: list[str], column: str, sign: str, value: str) -> np.ndarray
             found |= np.array([one.casefold() in cell for cell in plain])
         else:
             found |= plain == one.casefold()
-            found |= np.equal(*both) if (both := _as_values(cells, one)) else False
+            found |= np.equal(*both) if (both := _as_values(cells, one, day_first)) else False
     return ~found if sign.startswith("!") else found
 
 
-def _as_values(cells: list[str], value: str) -> tuple[Any, Any] | None:
-    """The column and the value as numbers, or as dates that are as exact as the value is."""
-    if (number := numbers([value])) is not None and (column := numbers(cells)) is not None:
+def _as_values(cells: list[str], value: str, day_first: bool | None) -> tuple[Any, Any] | None:
+    """Return the column and the value as numbers, or as dates that are as exact as the value is."""
+    if (number := numbers([value])) is not None and (column := places_of(cells)) is not None:
         return column, number[0]
-    if (moment := dates([value])) is None or (moments := dates(cells)) is None:
+    dates = read_dates(cells, day_first) if any(map(str.isdigit, value)) else None
+    if not (dates and (bound := read_dates([value], dates.day_first, placeholders=False))):
         return None
-    unit = "s" if ":" in value else {4: "Y", 7: "M"}.get(len(value), "D")
-    return moments.astype(f"datetime64[{unit}]"), moment.astype(f"datetime64[{unit}]")[0]
+    unit = "s" if ":" in value else {4: "Y", 6: "M", 7: "M"}.get(len(value), "D")
+    return dates.values.astype(f"datetime64[{unit}]"), bound.values.astype(f"datetime64[{unit}]")[0]

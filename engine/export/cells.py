@@ -1,4 +1,4 @@
-"""The user's cells as a spreadsheet should type them."""
+"""The user's cells in a spreadsheet, where each must show exactly as it went in."""
 
 import re
 from collections.abc import Sequence
@@ -6,45 +6,58 @@ from typing import Any
 
 import numpy as np
 
-from ..corpus.values import are_years, numbers
+from ..corpus.values import numbers
 
-IDENTIFIER = re.compile(r"\s*(?:\+|-?0\d|\d{10,}\s*$|\d+[eE]\d)")
-"""Such as 007, a telephone number or a product code, which a number would alter."""
-UNIT = re.compile(r"[$€£¥%]")
 EXCEL_EPOCH = np.datetime64("1900-03-01")  # its earlier dates are a day out, or do not exist
+MAX_CELL_UNITS = 32_767  # of UTF-16, in which an emoji takes two
+CUT = "… [cut: a cell holds no more]"
 DAY, MOMENT = "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+DATE_FORMATS = {
+    "%Y-%m-%d": DAY,
+    "%Y-%m-%d %H:%M:%S": MOMENT,
+    "%Y-%m-%d %H:%M": "yyyy-mm-dd hh:mm",
+    "%d/%m/%Y": r"dd\/mm\/yyyy",
+    "%m/%d/%Y": r"mm\/dd\/yyyy",
+    "%d.%m.%Y": r"dd\.mm\.yyyy",
+}
+# Excel's General format writes a number like this again: no 007, no 1.10, and up to 11 characters.
+_PLAIN_NUMBER = re.compile(r"(?=.{1,11}$)(?!-0$|-?0\.0000)-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?\Z")
 
 
-def typed(cells: Sequence[str], moments: np.ndarray | None) -> tuple[list[Any], str | None]:
-    """A column's values, and Excel's format for them. What is no number or date stays as it is.
+def typed(cells: Sequence[str], dates: np.ndarray | None) -> tuple[list[Any], str | None]:
+    """Return a column's values and Excel's format for them. `dates` are the schema's.
 
-    `moments` are its dates as the findings read them, if it holds dates.
+    A column becomes numbers or dates only if all of them then show as they were written.
     """
     if (values := numbers(cells)) is not None:
-        return _numbers(cells, values)
-    if moments is None or are_years(cells):
-        return list(cells), None
-    fits = ~np.isnat(moments) & (moments >= EXCEL_EPOCH)
-    return _where(fits, moments.tolist(), cells), date_format(moments[fits])
+        is_number = ~np.isnan(values)
+        if all(_PLAIN_NUMBER.match(cells[i]) for i in np.flatnonzero(is_number)):
+            return _where(is_number, values.tolist(), cells), None
+    elif dates is not None:
+        fits, moments = dates >= EXCEL_EPOCH, dates.tolist()
+        for pattern, excel_format in DATE_FORMATS.items():
+            if all(moments[i].strftime(pattern) == cells[i] for i in np.flatnonzero(fits)):
+                return _where(fits, moments, cells), excel_format
+    return list(cells), None
 
 
 def date_format(moments: np.ndarray) -> str:
     return DAY if (moments == moments.astype("datetime64[D]")).all() else MOMENT
 
 
-def _numbers(cells: Sequence[str], values: np.ndarray) -> tuple[list[Any], str | None]:
-    known = ~np.isnan(values)
-    read = {cell for cell, is_number in zip(cells, known, strict=True) if is_number}
-    units = {"".join(UNIT.findall(cell)) for cell in read}
-    if len(units) > 1 or any(map(IDENTIFIER.match, read)):
-        return list(cells), None
-    if (unit := units.pop()) == "%":
-        return _where(known, (values / 100).tolist(), cells), "0.0%"
-    return _where(known, values.tolist(), cells), f'"{unit}"#,##0.00' if unit else None
+def cell_units(text: str) -> int:
+    """Return the length as Excel counts it."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def fit_cell(text: str) -> str:
+    """Cut a text that is too long for a cell, and say so at its end."""
+    if 2 * len(text) <= MAX_CELL_UNITS or cell_units(text) <= MAX_CELL_UNITS:
+        return text
+    head = text.encode("utf-16-le", "surrogatepass")[: 2 * (MAX_CELL_UNITS - len(CUT))]
+    return head.decode("utf-16-le", "ignore") + CUT
 
 
 def _where(condition: np.ndarray, values: list[Any], cells: Sequence[str]) -> list[Any]:
-    return [
-        value if is_so else cell
-        for is_so, value, cell in zip(condition, values, cells, strict=True)
-    ]
+    triples = zip(condition, values, cells, strict=True)
+    return [value if is_typed else cell for is_typed, value, cell in triples]

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..corpus.corpus import Corpus
 from ..corpus.table import Table
-from ..corpus.values import are_years, assumption, dates
 from .scores import Scale, read_scale
 from .segments import separator, split
 from .statistics import MIN_BASE
+from .values import are_years, assumption, dates
 
 SCORE_NAME = re.compile(
     r"(?<![a-z])(rating|stars?|score|nps|csat|satisf|recommend|overall|grade|note\b|bewertung|"

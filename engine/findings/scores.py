@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..core.arrays import Floats, sample_rows
-from ..corpus.values import MAX_OTHER, MISSING, numbers
 from . import likert
+from .values import MAX_OTHER, MISSING, numbers
 
 PRAISE, NEITHER, COMPLAINT = range(3)
 TOP_RATING = 10

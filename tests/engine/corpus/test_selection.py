@@ -5,7 +5,6 @@ import pyarrow as pa
 import pytest
 
 from engine import TextstrataError, load
-from engine.corpus.values import are_years, assumption, dates, numbers, unread
 
 RNG = np.random.default_rng(0)
 FRAME = pd.DataFrame(
@@ -91,16 +90,10 @@ def test_columns_of_unequal_length_are_refused():
         load({"text": ["a", "b"], "n": [1]})
 
 
-def test_a_few_other_cells_are_counted_and_the_column_is_still_read():
-    cells = [*"1234512345", "unknown", "unknown", "", "n/a"]
-    np.testing.assert_array_equal(numbers(cells), pd.to_numeric(cells, errors="coerce"))
-    assert unread(cells) == {"unknown": 2, "n/a": 1} and "3 cells" in assumption(cells)
-    days = [f"01/{day}/2024" for day in range(4, 14)]
-    assert dates([*days, "tbc"])[0] == np.datetime64("2024-01-04")
-    assert numbers([*"1234", "low", "high"]) is None
-
-
-def test_a_year_is_a_time():
-    years = ["1999", "2024", "", *["2020"] * 4, "in press"]
-    assert are_years(years) and dates(years)[1] == np.datetime64("2024-01-01")
-    assert not are_years(["1200", "2024", "3100"]) and dates(["1200", "2024", "3100"]) is None
+def test_a_condition_reads_dates_and_scores_as_their_column_does():
+    frame = pd.DataFrame({"text": list("abc"), "day": ["1/2/2024", "2/3/2024", "1/4/2024"]})
+    assert load(frame, where="day < 1/3/2024", types={"day": "month first"}).rows.tolist() == [0]
+    frame["day"] = ["45292", "45383", "45384"]
+    assert load(frame, where="day >= 2024-04").rows.tolist() == [1, 2]
+    frame["stars"] = ["1 star", "4 stars", "2 stars"]
+    assert load(frame, where="stars <= 2").rows.tolist() == [0, 2]
