@@ -27,8 +27,8 @@ from engine.core.progress import silent
 from engine.core.texts import Texts
 from engine.pipeline import attentive as training
 from engine.pipeline.attentive import Guided, classify, read_texts, run_guided, source_of
+from engine.pipeline.units import units_of
 from engine.project.setup import Setup
-from engine.project.units import units_of
 
 GLOVE = "glove.6B.50d.top60k.txt.gz"
 HEADLINE = ("agnews-4000", "bbc", "dbpedia-4000")
@@ -49,7 +49,7 @@ Rows = list[list[Any]]
 
 def texts_of(data: Corpus) -> Texts:
     """The texts as a run reads them by default: cleaned."""
-    return units_of(Setup(data).requests["ensemble"]).texts
+    return units_of(Setup(data).configs["ensemble"]).texts
 
 
 def class_names(data: Corpus) -> GuideSettings:

@@ -11,8 +11,8 @@ from typing import Any
 from engine import Corpus, load
 from engine.core.progress import silent
 from engine.core.texts import Texts
+from engine.pipeline.units import units_of
 from engine.project.setup import Setup
-from engine.project.units import units_of
 from engine.runtime.files import atomic
 
 WORK = Path(__file__).parent / "work"
@@ -29,7 +29,7 @@ def corpus(
 
 def texts_read(data: Corpus) -> Texts:
     """As the model reads them by default: cleaned, and with near copies made equal."""
-    return units_of(Setup(data).requests["ensemble"], silent).texts
+    return units_of(Setup(data).configs["ensemble"], silent).texts
 
 
 def kept(name: str, compute: Callable[[], Any]) -> Any:

@@ -19,14 +19,12 @@ from benchmarks.timing.script import opened_page
 from engine import Corpus, load
 from engine.core.arrays import unit
 from engine.core.clustering import Tree
-from engine.core.progress import silent
 from engine.core.units import whole_documents
 from engine.ensemble.settings import Settings
+from engine.pipeline.run import Run
 from engine.pipeline.text import count_phrases
 from engine.pipeline.views import document_map
 from engine.project.project import Project
-from engine.project.running import run_project
-from engine.project.runs import EnsembleRun
 from engine.project.setup import Setup
 from pages.explore_parts.html import VIEW
 from pages.shared import session
@@ -37,8 +35,7 @@ SETTINGS = Settings(k=4)
 
 
 def enlarged(small: Corpus, size: int) -> Project:
-    run = run_project(Setup(small, SETTINGS), silent).finished().run
-    assert isinstance(run, EnsembleRun)
+    run = Project.start(Setup(small, SETTINGS)).run().finished().run
     of, space, found = np.arange(size) % len(small), run.vectors(), run.tree.levels[0]
     frame = small.table.frame.iloc[small.rows[of]].reset_index(drop=True)
     large = load(frame.assign(text=frame.text + " " + frame.index.astype(str)), text="text")
@@ -49,13 +46,13 @@ def enlarged(small: Corpus, size: int) -> Project:
     count_phrases(large.texts)
     project = Project.start(Setup(large, SETTINGS))
     return project.with_run(
-        EnsembleRun(
-            request=project.setup.requests["ensemble"],
+        Run(
+            config=project.setup.configs["ensemble"],
             units=whole_documents(large.texts),
             tree=Tree((found,)),
             space=replace(space, vectors=vectors),
             map=document_map(vectors),
-            consensus=replace(run.consensus, partition=found, members=members),
+            extras=replace(run.consensus, partition=found, members=members),
         )
     )
 

@@ -83,7 +83,7 @@ def shuffled(folder: Path) -> Rows:
     """nhs-fft's own clusters, with its rating, service and date each shuffled."""
     frame = read(folder, "nhs-fft")[["text", *COLUMNS.values()]]
     frame["date"] = pd.to_datetime(frame.date, dayfirst=True, format="mixed").astype(str)
-    result: Any = cluster(load(frame, text="text", label=""))._grouping
+    result: Any = cluster(load(frame, text="text", label=""))._result
     chosen, rng, marks = (
         FindingsSettings().changed(**COLUMNS),
         np.random.default_rng(0),

@@ -14,12 +14,11 @@ from engine.core.arrays import unit
 from engine.core.catalog import MODELS
 from engine.core.decomposition import principal_axes
 from engine.core.metrics import nmi
-from engine.core.progress import silent
 from engine.embedding import backends
 from engine.embedding.checkpoint import local
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
-from engine.project.running import run_project
+from engine.project.project import Project
 from engine.project.setup import Setup
 
 from .common import corpus, hardware, kept, table
@@ -39,7 +38,7 @@ def prompt(folder: Path) -> Rows:
     def measure(data: Corpus, declared: bool, seed: int) -> float:
         encoder, classes = EncoderConfig(E5, declared=declared), data.labels or ()
         settings = Settings(k=len(set(classes)), seed=seed, encoder=encoder)
-        return nmi(classes, run_project(Setup(data, settings), silent).finished().labels)
+        return nmi(classes, Project.start(Setup(data, settings)).run().finished().labels)
 
     rows: Rows = [["Extract", "Rows", "With “query: ”", "Without"]]
     for name, size in PROMPTED.items():

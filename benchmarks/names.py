@@ -39,7 +39,7 @@ print(json.dumps([name_clusters(Texts(texts), numpy.array(labels)) for labels in
 
 def sample(folder: Path, release: Path, name: str) -> list[dict[str, Any]]:
     """Random clusters of the default level, and then of the finer ones, with random texts."""
-    result, rng = cluster(corpus(folder, name, label=""))._grouping, random.Random(0)
+    result, rng = cluster(corpus(folder, name, label=""))._result, random.Random(0)
     texts, levels = result.units.texts, result.tree.levels[result.level :]
     given = json.dumps([list(texts), [level.labels.tolist() for level in levels]])
     own_cache = os.environ | {"TEXTSTRATA_CACHE": str(WORK.resolve() / "release")}
@@ -80,7 +80,7 @@ def score() -> None:
 
 
 def seconds(folder: str) -> None:
-    result = cluster(corpus(Path(folder), "agnews-4000"))._grouping
+    result = cluster(corpus(Path(folder), "agnews-4000"))._result
     texts, levels = result.units.texts, [level.labels for level in result.tree.levels]
     start = time.process_time()
     with afresh():

@@ -19,7 +19,6 @@ from engine.coding.agreement import agreement
 from engine.coding.choosing import choose_rows
 from engine.core.catalog import DEFAULT_MODEL
 from engine.project.coding.choices import decide
-from engine.project.coding.coded import CodedRun
 from engine.project.coding.queue import Queue
 from engine.storage.autosave import OpenProject
 from engine.storage.stores import FolderStore
@@ -83,8 +82,9 @@ def review(folder: Path, before: int = 200, steps: int = 20) -> None:
                 row = queue.waiting[0]
                 opened.update(decide(opened.project, {row: frame["labels"][row].split("|")}))
             result = opened.project.finished()
-            assert isinstance(result, CodedRun)
-            _shown = queue.cards(result), queue.moved(result), result.agreement, result.colour
+            coded = result.coded
+            assert coded
+            _shown = queue.cards(coded), queue.moved(coded), coded.agreement, result.colour
             times.append([time.perf_counter() - start[0], time.process_time() - start[1]])
     rows = [["Median", *np.median(times[1:], axis=0)], ["Slowest", *np.max(times[1:], axis=0)]]
     print(table([["One review, in seconds", "Clock", "CPU"], *rows]), hardware())

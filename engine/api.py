@@ -18,13 +18,11 @@ from .embedding.layers import EncoderConfig
 from .embedding.own import with_embeddings
 from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
-from .project.assign import new_corpus
-from .project.choices import guide_settings, guided_setup
-from .project.coding.choices import beside_codes
-from .project.coding.running import run_themes, start_themes
-from .project.grouping import EditedRun
+from .project.assign import new_corpus, with_moved_model
+from .project.choices import guide_settings, guided_project
+from .project.coding.choices import beside_codes, run_themes, themes_project
 from .project.novelty import assign_new
-from .project.running import run_project
+from .project.project import Project
 from .project.setup import Setup
 from .result import Result, result_of
 
@@ -58,7 +56,7 @@ def cluster(
     encoder = with_embeddings(EncoderConfig(model, max_tokens, whole, exact), embeddings, source)
     setup = Setup(source, Settings(method, k, k_range, dimensions, tau, seed, encoder))
     setup = replace(setup, cleaning=choose_cleaning(clean, keep, ignore))
-    return result_of(run_project(setup, progress))
+    return result_of(Project.start(setup).run(progress))
 
 
 def themes(
@@ -85,7 +83,7 @@ def themes(
     corpus = source if isinstance(source, Corpus) else beside_codes(load(source), coded)
     settings = Settings(k=k, seed=seed, encoder=EncoderConfig(model, max_tokens, whole, exact))
     setup = Setup(corpus, settings, cleaning=choose_cleaning(clean, keep, ignore))
-    return result_of(run_themes(start_themes(setup, codebook, coded), progress))
+    return result_of(run_themes(themes_project(setup, codebook, coded), progress), progress)
 
 
 def guide(
@@ -111,13 +109,13 @@ def guide(
     """
     encoder = EncoderConfig(model, max_tokens, whole, exact)
     settings = guide_settings(keywords, k, vectors, seed, encoder, recipe)
-    setup = guided_setup(load(source), settings, choose_cleaning(clean, keep, ignore))
-    return result_of(run_project(setup, progress))
+    project = guided_project(load(source), settings, choose_cleaning(clean, keep, ignore))
+    return result_of(project.run(progress))
 
 
 def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:
     """For each document of a guided result, the weight of each sentence and word."""
-    return explaining.explanations(result._grouping, progress)
+    return explaining.explanations(result._result, progress)
 
 
 def open_project(path: str | Path) -> Result:
@@ -142,10 +140,10 @@ def assign(
     Columns that are not named are the project's, or else guessed. `model` says where the
     project's model is on this machine, if it has moved. `novel` flags the rows that fit none.
     """
-    result = (project if isinstance(project, Result) else open_project(project))._grouping
-    if not isinstance(result, EditedRun):
+    result = (project if isinstance(project, Result) else open_project(project))._result
+    if result.source:
         raise TextstrataError("These rows were themselves assigned. Give the project instead.")
     corpus = new_corpus(result, source, text, label)
     if model:  # the vectors must be those of the model that made the clusters
-        result = replace(result, run=result.run.with_space(progress).moved(model))
+        result = with_moved_model(result, model, None, progress)
     return Result(assign_new(result, corpus, progress, novel))

@@ -15,6 +15,7 @@ from .core.errors import TextstrataError
 from .core.metrics import Scores
 from .core.progress import Progress, silent
 from .corpus.corpus import Corpus
+from .corpus.load import Source
 from .export import explanations as explaining
 from .export import themes as theming
 from .export.handover import Handover, hand_over
@@ -23,12 +24,12 @@ from .export.tables import result_frame, write_frame
 from .findings.settings import Choices, FindingsSettings
 from .naming.chat import language_model
 from .project import model_names
-from .project.assign import Assignment
-from .project.choices import show_level
+from .project import result as results
+from .project.assign import new_corpus
+from .project.batches import add_batch
 from .project.coding.choices import codebook_in_use, decide, with_codebook
 from .project.coding.queue import next_documents
 from .project.findings import check_settings
-from .project.grouping import EditedRun, Grouping
 from .project.naming import profiles
 from .project.project import Project
 
@@ -40,121 +41,129 @@ class Result:
     In a result of `themes` they have one for each passage.
     """
 
-    _grouping: Grouping
+    _result: results.Result
     _project: Project | None = None
 
     def __repr__(self) -> str:
-        clusters = len(self._grouping.clustering.in_use)
+        clusters = len(self._result.clustering.in_use)
         return f"<Result: {len(self.corpus):,} documents in {clusters:,} clusters>"
 
     @property
     def corpus(self) -> Corpus:
-        return self._grouping.corpus
+        return self._result.corpus
 
     @property
     def rows(self) -> Ints:
-        return self._grouping.rows
+        return self._result.rows
 
     @property
     def labels(self) -> Ints:
         """-1 for a document that was set aside."""
-        return self._grouping.labels
+        return self._result.labels
 
     @property
     def confidence(self) -> Floats:
-        return self._grouping.confidence
+        return self._result.confidence
 
     @property
     def fits_seed(self) -> Any:
         """Of a result of `guide` with keywords: false for a document that fits no seed."""
-        return explaining.fits_seed(self._grouping)
+        return explaining.fits_seed(self._result)
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self._grouping.names
+        return self._result.names
 
     @property
     def descriptions(self) -> dict[int, str]:
         """One line for each cluster that has documents."""
-        return {one.cluster: one.description for one in profiles(self._grouping)}
+        return {one.cluster: one.description for one in profiles(self._result)}
 
     @property
     def keywords(self) -> dict[int, tuple[str, ...]]:
-        return {one.cluster: one.keywords for one in profiles(self._grouping)}
+        return {one.cluster: one.keywords for one in profiles(self._result)}
 
     @property
     def themes(self) -> list[list[str]]:
         """For each row of `corpus.rows`, the names of all its themes."""
-        return theming.names_by_row(self._grouping, self._grouping.membership())
+        return theming.names_by_row(self._result, self._result.membership())
 
     @property
     def estimated_f1(self) -> float | None:
         """After `themes` with coded rows: the micro F1 to expect on the other rows."""
-        return self._grouping.details.get("estimated_f1")
+        return self._result.details.get("estimated_f1")
 
     def passages(self) -> pd.DataFrame:
         """Of a result of `themes`: row, start, end, themes, confidence, filler and text."""
-        return pd.DataFrame(theming.passages(self._grouping))
+        return pd.DataFrame(theming.passages(self._result))
 
     def codebook(self) -> pd.DataFrame:
         """The themes or clusters by name, parent, description and keywords, as `themes` takes."""
-        return codebook_frame(codebook_in_use(self._own("codebook")))
+        return codebook_frame(codebook_in_use(self._unless_assigned("codebook")))
 
     def rows_to_review(self, count: int, *, progress: Progress = silent) -> Ints:
         """The unreviewed rows of the table that would teach most, the most telling first."""
-        return self.corpus.rows[next_documents(self._own("reviews"), count, progress)]
+        return self.corpus.rows[next_documents(self._unless_assigned("reviews"), count, progress)]
 
     def review(self, decisions: Mapping[int, Sequence[str]]) -> "Result":
         """After learning that these rows of the table have these themes, and no other."""
-        self._own("reviews")
+        self._unless_assigned("reviews")
         assert self._project
         return result_of(decide(with_codebook(self._project), decisions))
 
-    def _own(self, what: str) -> EditedRun:
-        if not isinstance(self._grouping, EditedRun):
+    def add(
+        self, source: Source, *, text: str | Sequence[str] = (), progress: Progress = silent
+    ) -> "Result":
+        """Return the project with another batch of rows in its topics, and a column `batch`."""
+        new = new_corpus(self._unless_assigned("batches"), source, text)
+        assert self._project
+        return result_of(add_batch(self._project, new.table, new.text_columns, progress), progress)
+
+    def _unless_assigned(self, what: str) -> results.Result:
+        if self._result.source:
             raise TextstrataError(f"Assigned rows have no {what} of their own. Ask the project.")
-        return self._grouping
+        return self._result
 
     @property
     def novel(self) -> np.ndarray | None:
         """After `assign` with `novel`, whether each row with text fits none of the clusters."""
-        return self._grouping.novel if isinstance(self._grouping, Assignment) else None
+        return self._result.novel
 
     @property
     def scores(self) -> Scores | None:
         """Against the label column, if there is one."""
-        return self._grouping.scores
+        return self._result.scores
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(map(str, self._grouping.notices))
+        return tuple(map(str, self._result.notices))
 
     @property
     def levels(self) -> tuple["Result", ...]:
         """The result at each level of its tree, the coarsest first."""
         return tuple(
-            Result(self._grouping.at_level(i), self._project and show_level(self._project, i))
-            for i in range(len(self._grouping.tree.levels))
+            Result(self._result.at_level(i), self._project and self._project.show_level(i))
+            for i in range(len(self._result.tree.levels))
         )
 
     def unusual(self, *, progress: Progress = silent) -> pd.DataFrame:
         """The rows of small, tight groups, each with its `group`, then the texts like no other."""
         from .project.unusual import unusual_frame
 
-        if not isinstance(self._grouping, EditedRun):
+        if self._result.source:
             raise TextstrataError("For assigned rows that fit nothing, ask `assign` for `novel`.")
-        return unusual_frame(self._grouping, progress)
+        return unusual_frame(self._result, progress)
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
-        return summary(self._grouping)
+        return summary(self._result)
 
     def to_frame(self, *, levels: bool = False) -> pd.DataFrame:
         """Every input row and column, then cluster, cluster_name and confidence, or else themes.
 
         It has the index of the data frame that was given. `levels` adds each level's columns.
         """
-        frame, index = result_frame(self._grouping, levels=levels), self.corpus.table.index
+        frame, index = result_frame(self._result, levels=levels), self.corpus.table.index
         return frame if index is None else frame.set_axis(index)
 
     def export(self, path: str | Path, *, exact: bool = False, levels: bool = False) -> None:
@@ -162,7 +171,7 @@ class Result:
 
         With `exact`, a cell of a CSV that looks like a formula gets no apostrophe.
         """
-        write_frame(self.to_frame(levels=levels), Path(path), exact, self._grouping)
+        write_frame(self.to_frame(levels=levels), Path(path), exact, self._result)
 
     def save(self, path: str | Path, *, progress: Progress = silent) -> None:
         """Write a .strata project."""
@@ -199,13 +208,13 @@ class Result:
         """Write an HTML report that needs neither the app nor a network."""
         from .export.report import write_report
 
-        if not isinstance(result := self._choosing(choices), EditedRun):
+        if (result := self._choosing(choices)).source:
             raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
         write_report(result, Path(path), progress)
 
     def llm_prompts(self) -> dict[int, str]:
         """What `named_by_llm` would send of each cluster."""
-        return model_names.prompts(self._own("names"))
+        return model_names.prompts(self._unless_assigned("names"))
 
     def named_by_llm(
         self, address: str, model: str = "", *, key: str = "", progress: Progress = silent
@@ -214,7 +223,7 @@ class Result:
 
         It warns if only some could be had, and raises if none could.
         """
-        result, server = self._own("names"), language_model(address, model, key)
+        result, server = self._unless_assigned("names"), language_model(address, model, key)
         replies = model_names.ask(server, model_names.prompts(result), progress)
         edit, notice = model_names.adopt(result, replies)
         if notice:
@@ -222,13 +231,13 @@ class Result:
         assert self._project
         return result_of(self._project.correct(result, edit))
 
-    def _choosing(self, choices: Choices) -> Grouping:
+    def _choosing(self, choices: Choices) -> results.Result:
         check_settings(self.corpus.table, self.corpus.text_columns, FindingsSettings(**choices))
-        return replace(self._grouping, findings=self._grouping.findings.changed(**choices))
+        return replace(self._result, findings=self._result.findings.changed(**choices))
 
     def _handover(self, choices: Choices, progress: Progress) -> Handover:
         return hand_over(self._choosing(choices), progress)
 
 
-def result_of(project: Project) -> Result:
-    return Result(project.finished(), project)
+def result_of(project: Project, progress: Progress = silent) -> Result:
+    return Result(project.finished(progress), project)

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine.pipeline.attentive import explain, explain_pasted
+from engine.pipeline.running import check_allowed
 from engine.project.choices import with_sample_guide
-from engine.project.running import check_allowed
 from engine.text.cleaning.cleaner import as_read
 from pages.attention_parts.finding import PASTED, choose_document, hold
 from pages.charts.attention import STYLE, legend, shaded, word_cards
@@ -36,11 +36,11 @@ if guide is None:
         st.switch_page("pages/seeds.py")
     st.stop()
 result = need_guided(guide)
-guided, clustering = result.run.guided, result.found
-names, run = clustering.names, result.run.request.key
+guided, clustering = result.run.guided, result.unedited
+names, run = clustering.names, result.run.key
 say.warnings(result.run.notices)
 note_corrections(result)
-check_allowed(result.run.request)
+check_allowed(result.run.config)
 
 hold(result)
 browser, text, written = st.container(horizontal=True, vertical_alignment="bottom"), "", ""

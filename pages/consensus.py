@@ -32,7 +32,7 @@ ensemble_settings(switch=True)
 result = need_ensemble()
 say.warnings(result.run.notices)
 note_corrections(result)
-run, clustering = result.run, result.found
+run, clustering = result.run, result.unedited
 consensus = run.consensus
 scores = None if result.has_themes else score(result.corpus.labels, clustering.labels)
 members = counted(len(consensus.members), "member")
@@ -61,7 +61,7 @@ with right:
     st.subheader("Which clusters get mixed?")
     graph = need("graph", community_graph, consensus)
     if clustering.k <= MAX_NAMED:
-        chart = community_chart(graph, clustering, result.found_colours())
+        chart = community_chart(graph, clustering, result.unedited_colours())
         caption = "A circle is a cluster. A thick line joins two that the members often mix."
     else:
         chart = mixed_pairs_chart(graph, clustering)

@@ -4,8 +4,8 @@ import streamlit as st
 
 from engine.embedding.estimate import estimate_seconds, in_words
 from engine.pipeline.notices import corpus_notices
+from engine.pipeline.running import check_allowed
 from engine.project import choices
-from engine.project.running import check_allowed
 from pages.charts.corpus import class_sizes_chart, lengths_chart
 from pages.corpus_parts.cache import cache_panel
 from pages.corpus_parts.cleaning import choose_cleaning
@@ -18,7 +18,7 @@ from pages.corpus_parts.welcome import welcome
 from pages.shared import say
 from pages.shared.controls import bound
 from pages.shared.history import undo_buttons
-from pages.shared.runs import request_run
+from pages.shared.runs import request_result, request_run
 from pages.shared.session import act, project, update
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50
@@ -62,15 +62,15 @@ say.small(f"{len(table):,} rows{shown}. {' '.join(table.notes)}")
 read_options()
 
 with messages, say.refusals():
-    check_allowed(setup.requests["ensemble"])
+    check_allowed(setup.configs["ensemble"])
     if run:
         update(choices.start(project()))
         st.switch_page("pages/explore.py")
     suggest_way()
-    is_run, read = project().result("ensemble"), choose_cleaning(setup) if has_text else None
+    is_run, read = project().has_run("ensemble"), choose_cleaning(setup) if has_text else None
     if read and not is_run and (seconds := estimate_seconds(read, encoder)):
         st.caption(f"The model will take {in_words(seconds)} to read these texts.")
-    for notice in corpus_notices(corpus, len(setup.left_out)):
+    for notice in corpus_notices(corpus, len(setup.selected_left_out)):
         say.notice(notice)
     if read:
         suggest_encoder(read, encoder)
@@ -82,9 +82,9 @@ if corpus.class_sizes:
     right.html(class_sizes_chart(corpus.class_sizes))
     right.caption("The largest of the known classes.")
 
-if has_text and (project().result() or (setup.started and setup.kind == "ensemble")):
+if has_text and (project().has_run() or (project().is_requested and project().kind == "ensemble")):
     st.subheader("The themes found" if setup.themes else "The groups found")
-    if result := request_run(setup.kind):
+    if request_run(project().kind) and (result := request_result()):
         say.clusters(result.clustering, result.colour, counts=result.counts)
         st.page_link("pages/explore.py", label="Look into them", icon=":material/arrow_forward:")
 cache_panel()

@@ -33,7 +33,7 @@ ensemble_settings("paper", switch=True)
 result = need_ensemble()
 say.warnings(result.run.notices)
 note_corrections(result)
-corpus, run, clustering = result.unit_corpus, result.run, result.found
+corpus, run, clustering = result.unit_corpus, result.run, result.unedited
 limits.check_model(run.settings.encoder.model)
 trials = show_curves(result)
 
@@ -64,7 +64,7 @@ with right:
         way = st.selectbox("Colour by", ways, **linked("colour", "Cluster", ways))
     points = need("layer map", layer_map, run.units.texts, run.settings.encoder, layer)
     names, groups = clustering.names, clustering.labels
-    colour = result.found_colours()
+    colour = result.unedited_colours()
     if way == "Class" and corpus.label_column:
         codes, names, ordered = category_codes(corpus, corpus.label_column)
         colour = value_colours(names, ordered, bool((codes < 0).any())).__getitem__

@@ -2,8 +2,6 @@
 
 import streamlit as st
 
-from engine.project import choices
-from engine.project.coding.coded import CodedRun
 from pages.review_parts import codebook, desk, standing
 from pages.shared.controls import kept
 from pages.shared.documents import download_rows
@@ -17,19 +15,19 @@ st.html("<style>.st-key-heading {padding-top: 1rem}</style>")
 with st.container(horizontal=True, vertical_alignment="center", key="heading"):
     st.title("Which themes does this text have?", width="stretch")
     undo_buttons()
-if project().is_coding and project().setup.kind != "ensemble":
-    update(choices.show(project(), "ensemble"))
-if not (project().is_coding and isinstance(result := need_result(), CodedRun)):
+if project().is_coding and project().kind != "ensemble":
+    update(project().show(kind="ensemble"))
+if not (project().is_coding and (coded := need_result().coded)):
     codebook.start()
     st.stop()
 
-desk.show(result)
-standing.figures(result)
+desk.show(coded)
+standing.figures(coded)
 tabs = st.tabs(list(VIEWS), **kept("review view", "Each theme", VIEWS))
 for tab, show in zip(tabs, VIEWS.values(), strict=True):
     if tab.open:
         with tab:
-            show(result)
+            show(coded)
 with st.container(horizontal=True, vertical_alignment="center"):
-    download_rows(result)
+    download_rows(project().finished())
     st.page_link("pages/explore.py", label="Explore the themes", icon=":material/arrow_forward:")

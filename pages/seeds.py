@@ -56,7 +56,7 @@ if wanted != guide:
     )
 
 result = need_guided(guide)
-guided, clustering = result.run.guided, result.found
+guided, clustering = result.run.guided, result.unedited
 scores = recall("guided scores", result, lambda: score(corpus.labels, clustering.labels))
 by_name = result.run.details(corpus.labels)["accuracy_by_name"]
 
@@ -84,9 +84,9 @@ with st.container(horizontal=True):
     if st.button("See the words that decided"):
         st.switch_page("pages/attention.py")
     if st.button("Explore these clusters"):
-        update(choices.show(project(), "guided"))
+        update(project().show(kind="guided"))
         st.switch_page("pages/explore.py")
-    download_rows(result)
+    download_rows(project().result("guided") or result)
 
 if len(misfits := ordered(clustering, None, MISFITS, misfits=guided.misfits)):
     st.subheader("Texts that fit no seed")

@@ -20,7 +20,11 @@ class Seed:
     keywords: tuple[str, ...]
     parent: str = ""
     description: str = ""
-    """These two serve the codebook, which is the same table. The attentive model reads neither."""
+    """The table of seeds is also the codebook. The attentive model reads the first two fields."""
+    ids: tuple[str, ...] = ()
+    """In a project, the code's id, then those of the topics that it came from or took in."""
+    is_aside: bool = False
+    """Whether the code is given only to the texts for which a person chose it."""
 
 
 Keywords = str | Path | Mapping[str, Sequence[str]]

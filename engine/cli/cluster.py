@@ -7,7 +7,8 @@ from typer import Option
 
 from ..embedding.own import with_embeddings
 from ..ensemble.settings import Method, Settings
-from ..project.running import run_project
+from ..pipeline.running import run_units
+from ..project.project import Project
 from ..project.setup import Setup
 from . import options
 from .cleaning_options import CleaningOptions
@@ -46,8 +47,7 @@ def cluster(
     settings.check(corpus.texts.n_distinct)
     setup = Setup(corpus, settings, cleaning=cleaning.chosen())
     with progress_bar() as progress:
-        model_options.fill(
-            encoder.plain() if method == "paper" else encoder, corpus.texts, progress
-        )
-        project = run_project(setup, progress)
+        texts = run_units(setup.configs["ensemble"], progress).texts
+        model_options.fill(encoder.plain() if method == "paper" else encoder, texts, progress)
+        project = Project.start(setup).run(progress)
     output.finish_project(project)

@@ -11,9 +11,9 @@ from ..core.catalog import DEFAULT_MODEL, PAPER_MODEL
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
+from ..pipeline.config import Config
 from ..pipeline.notices import corpus_notices, encoder_notices
-from ..project.setup import Request
-from ..project.units import units_of
+from ..pipeline.units import units_of
 from ..runtime.files import atomic
 from ..teaching.compare.comparison import SEEDS, run_comparison
 from ..teaching.compare.tables import mean_rank, summary
@@ -50,7 +50,7 @@ def compare(
         dimensions = dimensions or PAPER_DIMENSIONS
     settings = Settings(k=k, dimensions=dimensions, seed=seed, encoder=model_options.config())
     chosen = replace(cleaning, no_clean=cleaning.no_clean or paper).chosen()
-    texts = units_of(Request(corpus.texts, settings, cleaning=chosen)).texts
+    texts = units_of(Config(corpus.texts, settings, cleaning=chosen)).texts
     settings.check(texts.n_distinct)
     say_notices([*corpus_notices(corpus), *encoder_notices(texts, settings.encoder)])
     with progress_bar() as progress:

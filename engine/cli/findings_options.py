@@ -10,10 +10,8 @@ from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..export.handover import hand_over
 from ..findings.settings import PERIODS, FindingsSettings
-from ..project.assign import Assignment
-from ..project.choices import show_level
-from ..project.grouping import Grouping
 from ..project.project import Project
+from ..project.result import Result
 from .output import progress_bar, say_notices, show
 
 PANEL = "Findings and the report"
@@ -70,7 +68,7 @@ class FindingsOptions:
                 f"There is no level {self.level}: this result has {counted(count, 'level')}.",
                 "level",
             )
-        return show_level(project, self.level - 1)
+        return project.show_level(self.level - 1)
 
     def chosen(self, before: FindingsSettings) -> FindingsSettings:
         """A project's own choices, but for those given here."""
@@ -85,10 +83,10 @@ class FindingsOptions:
         return before.changed(**{name: one for name, one in given.items() if one is not None})
 
 
-def show_findings(options: FindingsOptions, result: Grouping, as_json: bool) -> None:
+def show_findings(options: FindingsOptions, result: Result, as_json: bool) -> None:
     """What is novel, and the headlines if anything about the findings was asked for."""
     lines = []
-    if isinstance(result, Assignment) and result.novel is not None:
+    if result.novel is not None:
         lines.append(f"Novel: {result.novel.sum():,} of {counted(len(result.novel), 'row')}.")
         lines += [f"Candidate theme: {c.name} ({len(c.documents):,})" for c in result.candidates]
     if options.findings or options.chosen(FindingsSettings()) != FindingsSettings():

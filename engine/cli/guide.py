@@ -12,8 +12,7 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..export.explanations import frame_with_fit, write_explanations
 from ..export.tables import write_frame
-from ..project.choices import guide_settings, guided_setup
-from ..project.running import run_project
+from ..project.choices import guide_settings, guided_project
 from . import options
 from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
@@ -60,7 +59,7 @@ def guide(
     corpus = source.corpus(seed)
     output.check_table(corpus.table)
     with progress_bar() as progress:
-        project = run_project(guided_setup(corpus, settings, cleaning.chosen()), progress)
+        project = guided_project(corpus, settings, cleaning.chosen()).run(progress)
     result = project.finished()
 
     def rows(path: Path, progress: Progress) -> None:

@@ -11,8 +11,7 @@ from ..core.notices import Notice
 from ..core.progress import Progress
 from ..core.wording import counted
 from ..export.summary import summary as summarise
-from ..project.coding.coded import CodedRun
-from ..project.grouping import Grouping
+from ..project.result import Result
 
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -65,7 +64,7 @@ def progress_bar() -> Iterator[Progress]:
         yield report
 
 
-def show_result(result: Grouping, as_json: bool) -> None:
+def show_result(result: Result, as_json: bool) -> None:
     """The warnings, then the clusters and their scores."""
     summary = summarise(result)
     say_notices(result.notices)
@@ -79,8 +78,8 @@ def show_result(result: Grouping, as_json: bool) -> None:
         show(f"{cluster['cluster']:>7} {cluster['size']:>8,}  {cluster['name']}")
     if result.has_themes:
         show(f"{counted(summary['no_theme'], 'document has', 'documents have')} no theme.")
-    if isinstance(result, CodedRun) and result.agreement:
-        show(result.progress_in_words)
+    if result.coded and result.coded.agreement:
+        show(result.coded.progress_in_words)
     if summary.get("set_aside"):
         show(f"{summary['set_aside']:,} documents are set aside.")
     if others := summary.get("other_k"):

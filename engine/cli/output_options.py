@@ -17,8 +17,8 @@ from ..export.tables import check_suffix, result_frame, why_not_xlsx, write_fram
 from ..export.workbook import check_name, write_workbook
 from ..findings.settings import FindingsSettings
 from ..project.findings import check_settings
-from ..project.grouping import Grouping
 from ..project.project import Project
+from ..project.result import Result
 from ..runtime.files import check_writable
 from . import options
 from .findings_options import FindingsOptions, show_findings
@@ -62,7 +62,7 @@ class RowOptions(FindingsOptions):
             raise TextstrataError(reason)
 
     def finish(
-        self, result: Grouping, *more: tuple[Path | None, Write], to_review: Ints | None = None
+        self, result: Result, *more: tuple[Path | None, Write], to_review: Ints | None = None
     ) -> None:
         """A file that cannot be written keeps neither the others nor the summary from the user."""
         check_settings(

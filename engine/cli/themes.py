@@ -7,10 +7,9 @@ from typer import Option
 
 from ..ensemble.settings import Settings
 from ..export.themes import write_passages
-from ..project.coding.choices import beside_codes
+from ..pipeline.running import run_units
+from ..project.coding.choices import beside_codes, run_themes, themes_project
 from ..project.coding.queue import next_documents
-from ..project.coding.running import run_themes, start_themes
-from ..project.running import run_units
 from ..project.setup import Setup
 from . import options
 from .cleaning_options import CleaningOptions
@@ -55,12 +54,13 @@ def themes(
     corpus = corpus if source.text else beside_codes(corpus, coded)
     output.check_table(corpus.table)
     settings = Settings(k=k, seed=seed, encoder=model_options.config())
-    project = start_themes(Setup(corpus, settings, cleaning=cleaning.chosen()), codebook, coded)
+    project = themes_project(Setup(corpus, settings, cleaning=cleaning.chosen()), codebook, coded)
     with progress_bar() as progress:
-        units = run_units(project.setup.requests["ensemble"], progress)
+        units = run_units(project.setup.configs["ensemble"], progress)
         settings.check(units.texts.n_distinct)
         model_options.fill(settings.encoder, units.texts, progress)
         project = run_themes(project, progress)
+        project.finished(progress)
         queue = None if review is None else next_documents(project.finished(), review, progress)
     result = output.at_level(project).finished()
     lines = passages, lambda path, _: write_passages(result, path)

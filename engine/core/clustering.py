@@ -1,5 +1,6 @@
-"""A cluster and a confidence for each unit, with the clusters' names and parents."""
+"""Topics, and the nested levels in which each unit has one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -7,13 +8,15 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Floats, Ints, by_size
-from .digests import fingerprint
+from .digests import digest, fingerprint
 
 ASIDE = -1
 """The label of a unit that the user has set aside. No method gives it."""
 ASIDE_NAME = "Set aside"
 GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER = "General praise", "General complaint", "Other"
-RESIDUAL_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER, "Miscellaneous")
+UNFIT = "Fits no topic"
+"""Holds the rows of a later batch that resemble none before them."""
+RESIDUAL_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER, UNFIT, "Miscellaneous")
 """Of topics with no subject. Stored projects may hold the last, which no new run gives."""
 
 Author = Literal["keywords", "seed", "person", "model"]
@@ -56,24 +59,68 @@ class Partition:
         return Partition(labels, self.confidence, firmness=firmness)
 
 
+@dataclass(frozen=True)
+class Topic:
+    """A cluster, a theme or a code."""
+
+    id: str
+    """Stays through every edit, and passes with a person's words to a later run."""
+    name: str
+    author: Author = "keywords"
+    description: str = ""
+    """Empty unless one was given: a sentence of the texts then describes the topic."""
+
+    @property
+    def is_worded(self) -> bool:
+        """Tell whether it has words that no run would give it again."""
+        return self.author in ("person", "model") or bool(self.description)
+
+
+def topic_id(origin: str, number: int) -> str:
+    """Return the id of a new topic. `origin` names what made it, such as a level of a run."""
+    return digest(origin, str(number))[:16]
+
+
+def make_topics(
+    names: Iterable[str], origin: str = "", author: Author = "keywords"
+) -> tuple[Topic, ...]:
+    return tuple(Topic(topic_id(origin, c), name, author) for c, name in enumerate(names))
+
+
 @dataclass(frozen=True, eq=False)
 class Clustering(Partition):
-    """A partition with names. A cluster keeps its number, and so its colour, through every edit."""
+    """A partition into topics. Each keeps its number, and so its colour, through every edit."""
 
-    names: tuple[str, ...]  # (k,)
-    authors: dict[int, Author] = field(default_factory=dict)
-    """Who gave each name that is not made of keywords."""
-    descriptions: dict[int, str] = field(default_factory=dict)
-    """Those that were given. Any other cluster is described by a sentence of its texts."""
+    topics: tuple[Topic, ...]  # (k,)
     aside_name: str = ASIDE_NAME
 
     @property
     def k(self) -> int:
-        return len(self.names)
+        return len(self.topics)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(topic.name for topic in self.topics)
+
+    @cached_property
+    def authors(self) -> dict[int, Author]:
+        """Who gave each name that is not made of keywords."""
+        return {c: t.author for c, t in enumerate(self.topics) if t.author != "keywords"}
+
+    @cached_property
+    def descriptions(self) -> dict[int, str]:
+        """Those that were given."""
+        return {c: t.description for c, t in enumerate(self.topics) if t.description}
+
+    @cached_property
+    def in_use(self) -> list[int]:
+        """The topics that have units: the largest first, and those with no subject last."""
+        by_size = np.argsort(-self.sizes, kind="stable").tolist()
+        return sorted((c for c in by_size if self.sizes[c]), key=self.is_residual)
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint((self.labels, self.confidence, self.names))
+        return fingerprint((self.labels, self.confidence, repr(self.topics)))
 
     def name(self, cluster: int) -> str:
         return self.aside_name if cluster == ASIDE else self.names[cluster]
@@ -83,7 +130,7 @@ class Clustering(Partition):
         return self.names[cluster] in RESIDUAL_NAMES
 
     def author(self, cluster: int) -> Author:
-        return self.authors.get(cluster, "keywords")
+        return self.topics[cluster].author
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,3 +148,13 @@ class Tree:
         here, above = self.levels[level].labels, self.levels[level - 1].labels
         clusters, first = np.unique(here, return_index=True)
         return {int(c): int(above[i]) for c, i in zip(clusters, first, strict=True) if c != ASIDE}
+
+    def twins(self, level: int, cluster: int) -> dict[int, int]:
+        """Return, by level, the clusters of the other levels that hold exactly the same units."""
+        members = self.levels[level].members(cluster)
+        twins = {}
+        for other, clustering in enumerate(self.levels):
+            there = np.unique(clustering.labels[members])
+            if other != level and len(there) == 1 and clustering.sizes[there[0]] == len(members):
+                twins[other] = int(there[0])
+        return twins

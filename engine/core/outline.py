@@ -58,12 +58,17 @@ def branches(tree: Tree, counts: Sequence[Ints]) -> tuple[Branch, ...]:
     """The clusters of the top level, the largest first. `counts` has each level's documents."""
     below: dict[int, list[Branch]] = {}
     for level, clustering in reversed(list(enumerate(tree.levels))):
-        parents, colour, found = tree.parents(level), tree_colours(tree, level), defaultdict(list)
-        for c in sorted(clustering.in_use, key=(-counts[level]).__getitem__):
+        parents, colour, siblings = (
+            tree.parents(level),
+            tree_colours(tree, level),
+            defaultdict(list),
+        )
+        by_count = sorted(clustering.in_use, key=(-counts[level]).__getitem__)
+        for c in sorted(by_count, key=clustering.is_residual):
             name, sizes = clustering.names[c], (int(counts[level][c]), int(clustering.sizes[c]))
             branch = Branch(level, c, name, *sizes, colour(c), tuple(below.get(c, ())))
-            found[parents.get(c, 0)].append(branch)
-        below = found
+            siblings[parents.get(c, 0)].append(branch)
+        below = siblings
     return tuple(below.get(0, ()))
 
 

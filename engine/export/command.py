@@ -8,15 +8,14 @@ from dataclasses import asdict
 from typing import Any
 
 from ..attentive.settings import GuideSettings, Recipe
+from ..coding.cells import parse_coded_cells
 from ..coding.codebook import codebook_frame, with_names
 from ..core.catalog import own_vectors
 from ..core.cleaning import KINDS, Cleaning
 from ..core.errors import TextstrataError
 from ..ensemble.settings import Settings
-from ..project.coding.choices import coded_rows
-from ..project.coding.coded import CodedRun
 from ..project.findings import in_use
-from ..project.grouping import EditedRun
+from ..project.result import Result
 from .downloads import download_name
 
 KEYWORDS_FILE, CODEBOOK_FILE, REPORT_FILE = "keywords.json", "codebook.csv", "report.html"
@@ -26,38 +25,39 @@ Options = list[tuple[str, Any]]
 """A flag and its value. None and False leave it out, and True gives it alone."""
 
 
-def keywords_file(result: EditedRun) -> str | None:
+def keywords_file(result: Result) -> str | None:
     """The contents of the file that the command names."""
-    settings = result.run.request.settings
+    settings = result.run.config.settings
     if not (isinstance(settings, GuideSettings) and settings.seeds):
         return None
     listed = {seed.name: seed.keywords for seed in settings.seeds}
     return json.dumps(listed, ensure_ascii=False, indent=1)
 
 
-def _coded_column(result: EditedRun) -> str | None:
+def _coded_column(result: Result) -> str | None:
     """The column that holds all the person's reviews, if one does."""
-    if not (isinstance(result, CodedRun) and len(result.coding.reviews) == 1):
+    if not (result.coded and len((coding := result.coded.coding).reviews) == 1):
         return None
     for column in result.corpus.table.columns:
         with suppress(TextstrataError):
-            if coded_rows(result.corpus, column).digest == result.coding.reviews[0].digest:
+            if parse_coded_cells(result.corpus.table.column(column)) == coding.decided:
                 return column
     return None
 
 
-def _codebook_file(result: EditedRun) -> str | None:
+def _codebook_file(result: Result) -> str | None:
     """Its contents, unless a coded column says as much."""
-    if not isinstance(result, CodedRun):
+    if not result.coded:
         return None
-    if result.coding.codebook == with_names((), result.coding.used) and _coded_column(result):
+    frame, used = codebook_frame(result.coded.coding.codebook), result.coded.coding.used
+    if frame.equals(codebook_frame(with_names((), used))) and _coded_column(result):
         return None
-    return codebook_frame(result.coding.codebook).to_csv(index=False, lineterminator="\n")
+    return frame.to_csv(index=False, lineterminator="\n")
 
 
-def command(result: EditedRun) -> str:
+def command(result: Result) -> str:
     """For a POSIX shell. It writes the report from the user's file, with no correction."""
-    corpus, settings = result.corpus, result.run.request.settings
+    corpus, settings = result.corpus, result.run.config.settings
     file = f"./{corpus.table.name}" if corpus.table.name.startswith("-") else corpus.table.name
     file = "FILE" if NO_FILE.fullmatch(file) else file
     options: Options = [("text", column) for column in corpus.text_columns]
@@ -81,8 +81,8 @@ def command(result: EditedRun) -> str:
         ("seed", settings.seed),
         ("embeddings", own.source) if own else ("model", encoder.model),
     ]
-    options += [] if own else _cleaning_options(result.run.request.cleaning)
-    options += [("max-tokens", encoder.max_tokens)]
+    options += [] if own else _cleaning_options(result.run.config.cleaning)
+    options += [("max-tokens", encoder.max_tokens or (512 if encoder.max_windows == 1 else None))]
     options += [("whole", encoder.whole), ("exact", encoder.exact)]
     rows = *corpus.table.flags, *corpus.selection.flags(settings.seed)
     words = _words([*options, *_findings_options(result), ("report", REPORT_FILE)])
@@ -95,7 +95,7 @@ def _cleaning_options(cleaning: Cleaning) -> Options:
     return [*(kept if cleaning.kinds else [("no-clean", True)]), *ignored]
 
 
-def _findings_options(result: EditedRun) -> Options:
+def _findings_options(result: Result) -> Options:
     """Guessed columns are named too, since another release may guess otherwise."""
     chosen = in_use(result.corpus, result.findings)
     options: Options = [("level", result.level + 1)] if result.level != result.tree.default else []
@@ -117,10 +117,10 @@ def _words(options: Options) -> list[str]:
     return words
 
 
-def needs_project(result: EditedRun) -> bool:
+def needs_project(result: Result) -> bool:
     """Whether the person has done something that no option of a command can say."""
-    chosen, settings = result.findings, result.run.request.settings
-    if isinstance(result, CodedRun) and result.coding.reviews and not _coded_column(result):
+    chosen, settings = result.findings, result.run.config.settings
+    if result.coded and result.coded.coding.reviews and not _coded_column(result):
         return True
     if result.has_themes and settings != Settings(
         k=settings.k, seed=settings.seed, encoder=settings.encoder
@@ -129,7 +129,7 @@ def needs_project(result: EditedRun) -> bool:
     return bool(result.edits or len(result.left_out) or chosen.groups or chosen.pinned)
 
 
-def steps(result: EditedRun) -> list[tuple[str, str]]:
+def steps(result: Result) -> list[tuple[str, str]]:
     """How to make the report again: a sentence, then what it introduces."""
     is_named = not NO_FILE.fullmatch(result.corpus.table.name)
     source = "the file" if is_named else "the same data, given in place of FILE"

@@ -5,13 +5,13 @@ from pathlib import PurePath
 
 from ..core.digests import fingerprint
 from ..corpus.corpus import Corpus
-from ..project.grouping import Grouping
+from ..project.result import Result
 
 MAX_PART = 40  # characters; three bytes each still leave the name under 255
 ENDING = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,6})?(\.(gz|bz2|xz|zst))?$")
 
 
-def download_name(source: Corpus | Grouping, content: str, suffix: str, *state: object) -> str:
+def download_name(source: Corpus | Result, content: str, suffix: str, *state: object) -> str:
     """Such as "survey_What-went-well_findings_3fa2c.xlsx".
 
     The last part is a digest of the rows, of the clusters if there are any, and of `state`:

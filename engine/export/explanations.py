@@ -11,18 +11,17 @@ import pandas as pd
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..pipeline.attentive import explain_all
-from ..project.grouping import EditedRun, Grouping
-from ..project.runs import GuidedRun
+from ..project.result import Result
 from ..runtime.files import atomic
 from .tables import free_name, result_frame
 
 
-def explanations(result: Grouping, progress: Progress = silent) -> Iterator[dict[str, Any]]:
+def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:
     """For each document, the attention of the cluster that the model gave it."""
-    if not (isinstance(result, EditedRun) and isinstance(run := result.run, GuidedRun)):
+    if result.source or (run := result.run).kind != "guided":
         raise TextstrataError("Only a result of `guide` has attention. Run `guide` first.")
     texts, found = run.units.texts, run.tree.levels[run.tree.default]
-    for i, read in enumerate(explain_all(run.guided.model, run.settings, texts, progress)):
+    for i, read in enumerate(explain_all(run.guided.model, run.guide, texts, progress)):
         j = int(found.labels[i])
         yield {
             "row": int(result.rows[i]),
@@ -33,15 +32,12 @@ def explanations(result: Grouping, progress: Progress = silent) -> Iterator[dict
         }
 
 
-def fits_seed(result: Grouping) -> np.ndarray | None:
+def fits_seed(result: Result) -> np.ndarray | None:
     """Whether each document fits any seed. None unless keywords made the run, which judged that."""
-    run = result.run if isinstance(result, EditedRun) else None
-    return (
-        run.guided.fits_seed if isinstance(run, GuidedRun) and run.guided.model.relevance else None
-    )
+    return None if result.source else result.run.fits_seed
 
 
-def frame_with_fit(result: Grouping) -> pd.DataFrame:
+def frame_with_fit(result: Result) -> pd.DataFrame:
     """The exported rows, and then fits_seed where that is known."""
     frame = result_frame(result)
     if (fits := fits_seed(result)) is not None:
@@ -50,7 +46,7 @@ def frame_with_fit(result: Grouping) -> pd.DataFrame:
     return frame
 
 
-def write_explanations(result: Grouping, path: Path, progress: Progress = silent) -> None:
+def write_explanations(result: Result, path: Path, progress: Progress = silent) -> None:
     """A line of JSON for each document."""
     with atomic(path) as file:
         for line in explanations(result, progress):

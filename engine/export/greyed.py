@@ -5,7 +5,7 @@ from html import escape
 import pandas as pd
 
 from ..core.cleaning import Cleaner
-from ..project.grouping import Grouping
+from ..project.result import Result
 from ..text.cleaning.cleaner import left_out
 from .drawing import short
 
@@ -57,7 +57,7 @@ class GreyedCell(str):
     pieces: Pieces
 
 
-def with_grey(frame: pd.DataFrame, result: Grouping) -> pd.DataFrame:
+def with_grey(frame: pd.DataFrame, result: Result) -> pd.DataFrame:
     """A frame of the table's rows, in which each text that has unread parts is a `GreyedCell`."""
     corpus, cleaner = result.corpus, result.units.cleaner
     whole = set() if result.has_themes else set(result.units.texts)

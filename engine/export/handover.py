@@ -11,12 +11,10 @@ from ..findings.findings import Findings
 from ..findings.headlines import Headline, headlines, nothing_found
 from ..findings.scores import PRAISE
 from ..naming.profiles import Profile
-from ..project.assign import Assignment
-from ..project.coding.coded import CodedRun
 from ..project.findings import make_findings
-from ..project.grouping import EditedRun, Grouping
 from ..project.naming import profiles
 from ..project.quotes import QUOTES, Quote, Quotes
+from ..project.result import Result
 from ..text.masking import masked
 
 QUOTED = re.compile(r"(?<!\w)[“'\"]…?(.{12,}?)…?[”'\"](?!\w)", re.DOTALL)
@@ -26,7 +24,7 @@ QUOTED = re.compile(r"(?<!\w)[“'\"]…?(.{12,}?)…?[”'\"](?!\w)", re.DOTALL
 class Handover:
     """Every text in a report or a workbook passes through here."""
 
-    result: Grouping
+    result: Result
     unmasked: Findings
 
     def safe(self, text: str) -> str:
@@ -65,9 +63,9 @@ class Handover:
     @cached_property
     def listed(self) -> list[int]:
         """The largest first. It is a finding too that a code, or an earlier cluster, is absent."""
-        source = self.result.source if isinstance(self.result, Assignment) else self.result
+        source = self.result.origin
         absent = source.clustering.in_use if source is not self.result else []
-        if isinstance(source, CodedRun):
+        if source.coded:
             absent = list(range(source.clustering.k))
         return list(dict.fromkeys([*self.found.order, *absent]))
 
@@ -115,8 +113,8 @@ class Handover:
         return bool(parts) and any(p in " ".join(cell.split()) for cell in cells for p in parts)
 
 
-def hand_over(result: Grouping, progress: Progress = silent) -> Handover:
+def hand_over(result: Result, progress: Progress = silent) -> Handover:
     """With whatever long work that needs: the run's vectors, and the sentiment model's estimate."""
-    if isinstance(result, EditedRun) and result.run.space is None:
+    if not result.source and result.run.space is None:
         result = replace(result, run=result.run.with_space(progress))
     return Handover(result, make_findings(result, progress))

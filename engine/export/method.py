@@ -14,11 +14,9 @@ from ..findings.findings import UNSURE, Findings, Score
 from ..findings.headlines import decimals
 from ..findings.scores import COMPLAINT, PRAISE, tones
 from ..findings.statistics import ERROR_RATE, MIN_BASE
-from ..project.assign import Assignment
-from ..project.coding.coded import CodedRun
+from ..project.coding.coded import Coded
 from ..project.edits import BY_MODEL
-from ..project.grouping import EditedRun
-from ..project.runs import EnsembleRun, GuidedRun
+from ..project.result import Result
 from . import command
 from .handover import Handover
 
@@ -36,7 +34,7 @@ def scope(handover: Handover) -> str:
     if uncounted := len(result.corpus) + len(result.left_out) - found.total:
         why = {
             "non-answers": not result.findings.non_answers,
-            "novel": isinstance(result, Assignment) and result.novel is not None,
+            "novel": result.novel is not None,
             "set aside": result.n_aside,
         }
         are = " or ".join(reason for reason, holds in why.items() if holds)
@@ -117,8 +115,7 @@ def trend_reading(found: Findings) -> str:
 def paragraph(handover: Handover) -> str:
     """Fit for a methods section."""
     result, found, corpus = handover.result, handover.found, handover.result.corpus
-    source = result.source if isinstance(result, Assignment) else result
-    assert isinstance(source, EditedRun)
+    source = result.origin
     chosen, rows = corpus.selection, counted(len(corpus.table), "row")
     steps = [f"those where {_conditions(corpus)}"] if chosen.where else []
     steps += ["repeated rows counted once"] if chosen.once else []
@@ -129,7 +126,7 @@ def paragraph(handover: Handover) -> str:
         f"({'; '.join([rows, *steps])}) with textstrata{_version()}.",
         *_grouping(source),
     ]
-    if isinstance(result, Assignment):
+    if result.source:
         earlier = source.corpus.table.name
         said.append(f"That was done on {earlier}, and these texts were assigned to its groups.")
     return " ".join([*said, *_statistics(found)])
@@ -153,9 +150,9 @@ def _cleaning(cleaning: Cleaning) -> list[str]:
     return said
 
 
-def _grouping(result: EditedRun) -> list[str]:
+def _grouping(result: Result) -> list[str]:
     run, said = result.run, _cleaning(result.units.cleaner.cleaning)
-    settings, units = run.request.settings, "texts"
+    settings, units = run.config.settings, "texts"
     if result.has_themes:
         units = "passages"
         said.append(
@@ -165,22 +162,20 @@ def _grouping(result: EditedRun) -> list[str]:
     embedded = f"The {units} were embedded with {settings.encoder.model}"
     if own := own_vectors(settings.encoder.model):
         embedded = f"The {units} were represented by the analyst's vectors ({own.source})"
-    if isinstance(run, GuidedRun):
-        if run.settings.vectors:
+    if run.kind == "guided":
+        if run.guide.vectors:
             embedded = f"The {units} were read through word vectors"
-        start = "the analyst's keywords" if run.settings.seeds else "k-means++"
+        start = "the analyst's keywords" if run.guide.seeds else "k-means++"
         how = f"an attention network (Hatefi and Drewes, 2020), starting from {start}"
-    elif isinstance(run, EnsembleRun):
+    else:
         whose = "" if run.settings.method == "paper" else "adapted from "
         how = (
             f"a consensus of clusterings over the model's layers ({whose}Ait-Saada, Role and "
             f"Nadif, 2021), with the number of groups {'given' if settings.k else 'estimated'}"
         )
-    else:
-        how = "textstrata"
     said.append(f"{embedded} and grouped by {how} (random seed {settings.seed}).")
-    if isinstance(result, CodedRun):
-        said += _coding(result)
+    if result.coded:
+        said += _coding(result.coded)
     if len(result.tree.levels) > 1:
         said.append(f"We report level {result.level + 1} of {len(result.tree.levels)}.")
     actions = {edit.action for edit in result.edits}
@@ -191,15 +186,15 @@ def _grouping(result: EditedRun) -> list[str]:
     return said
 
 
-def _coding(result: CodedRun) -> list[str]:
-    book = f"The themes are those of a codebook of {counted(len(result.coding.codes), 'code')}"
-    if not result.n_reviewed:
+def _coding(coded: Coded) -> list[str]:
+    book = f"The themes are those of a codebook of {counted(len(coded.coding.codes), 'code')}"
+    if not coded.n_reviewed:
         return [f"{book}, given by their keywords and descriptions. No text was reviewed."]
-    said = [f"{book}. The analyst coded {counted(result.n_reviewed, 'text')}."]
-    if len(result.others):
-        said.append(f"A classifier trained on those coded the other {len(result.others):,}.")
-    if result.agreement:
-        f1 = result.agreement.overall
+    said = [f"{book}. The analyst coded {counted(coded.n_reviewed, 'text')}."]
+    if len(coded.others):
+        said.append(f"A classifier trained on those coded the other {len(coded.others):,}.")
+    if coded.agreement:
+        f1 = coded.agreement.overall
         said.append(
             f"Its agreement with the analyst there is estimated at a micro F1 of {f1.f1:.2f} "
             f"({f1.low:.2f} to {f1.high:.2f}); the intervals of shares do not include that error."
@@ -250,6 +245,6 @@ def about(handover: Handover) -> list[tuple[str, str]]:
         reading = segment_reading(found).replace("▲ and ▼", "Blue and orange")
         lines.append(("Crosstab", f"By “{found.titles[found.crosstab.column]}”. {reading}"))
     lines.append(("Method", paragraph(handover)))
-    if isinstance(result, EditedRun):
+    if not result.source:
         lines += [("To make it again", "\n".join(step)) for step in command.steps(result)]
     return lines

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from ..core.clustering import make_topics
 from ..core.progress import Progress, silent
 from ..core.wording import counted
 from ..findings.headlines import percent
 from ..pipeline.views import document_map
 from ..project.findings import counted_documents
-from ..project.grouping import EditedRun
 from ..project.quotes import Quote, quotable
+from ..project.result import Result
 from ..project.unusual import small_groups, unusual_units
 from ..runtime.files import atomic
 from . import command, drawing, method
@@ -28,7 +29,7 @@ MAX_SMALL_GROUPS = 5
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def write_report(result: EditedRun, path: Path, progress: Progress = silent) -> None:
+def write_report(result: Result, path: Path, progress: Progress = silent) -> None:
     """With a map, which is drawn now if the run has none."""
     run = result.run.with_space(progress)
     points = run.map or document_map(run.vectors().vectors, progress=progress)
@@ -37,7 +38,7 @@ def write_report(result: EditedRun, path: Path, progress: Progress = silent) -> 
         file.write(text.encode("utf-8", "replace"))
 
 
-def report_html(result: EditedRun, progress: Progress = silent) -> str:
+def report_html(result: Result, progress: Progress = silent) -> str:
     """It has a map if the result has one."""
     handover, corpus = hand_over(result, progress), result.corpus
     title = f"Findings from {short(corpus.table.name, 120)}"
@@ -121,7 +122,7 @@ def _clusters(handover: Handover) -> list[str]:
     return [*parts, "</div>"]
 
 
-def _small_groups(handover: Handover, result: EditedRun, progress: Progress) -> list[str]:
+def _small_groups(handover: Handover, result: Result, progress: Progress) -> list[str]:
     unusual = unusual_units(result.run.vectors(progress).vectors, progress=progress)
     texts, parts = result.unit_corpus.texts, []
     for group in small_groups(result, unusual):
@@ -158,10 +159,10 @@ def _quotation(text: str, row: int, more: str = "") -> str:
     return f'<blockquote dir="auto">{short(text, 400)} {where}{more}</blockquote>'
 
 
-def _map(handover: Handover, result: EditedRun) -> list[str]:
+def _map(handover: Handover, result: Result) -> list[str]:
     if (points := result.run.map) is None:
         return []
-    clustering = replace(result.clustering, names=handover.found.names)
+    clustering = replace(result.clustering, topics=make_topics(handover.found.names))
 
     def tip(unit: int) -> str:
         if handover.has_texts:
@@ -178,7 +179,7 @@ def _map(handover: Handover, result: EditedRun) -> list[str]:
     ]
 
 
-def _method(handover: Handover, result: EditedRun) -> list[str]:
+def _method(handover: Handover, result: Result) -> list[str]:
     parts = ["<h2>Method</h2>", f"<p>{escape(method.paragraph(handover))}</p>"]
     if scores := result.scores:
         whose = " after the corrections, so not the method's own" if result.is_edited else ""

@@ -8,8 +8,6 @@ import pandas as pd
 from ..attentive.seeds import Seed
 from ..coding import codebook
 from ..findings.statistics import MIN_BASE, directions
-from ..project.assign import Assignment
-from ..project.coding.coded import CodedRun
 from ..project.novelty import compare_batches
 from ..project.quotes import QUOTES, examples
 from .handover import Handover
@@ -36,7 +34,7 @@ def figures_frame(handover: Handover) -> pd.DataFrame:
         columns["parent"] = [handover.parents.get(c, "") for c in range(len(found.names))]
     columns |= {"documents": found.counts, "share": found.shares}
     columns |= {"share_low": low, "share_high": high}
-    if isinstance(handover.result, Assignment):
+    if handover.result.source:
         before = compare_batches(handover.result, found)
         moved = directions(before.marked, found.shares, before.shares)
         columns |= {"earlier_share": before.shares, "against_earlier": DIRECTIONS[moved]}
@@ -118,7 +116,7 @@ def changes_frame(handover: Handover) -> pd.DataFrame | None:
 def candidates_frame(handover: Handover) -> pd.DataFrame | None:
     """The themes that novel rows suggest."""
     result = handover.result
-    if not (isinstance(result, Assignment) and result.candidates):
+    if not result.candidates:
         return None
     rows = []
     for one in result.candidates:
@@ -132,9 +130,9 @@ def candidates_frame(handover: Handover) -> pd.DataFrame | None:
 def codebook_frame(handover: Handover) -> pd.DataFrame:
     """In the columns that a codebook is read from."""
     result = handover.result
-    source = result.source if isinstance(result, Assignment) else result
-    if isinstance(source, CodedRun):
-        return codebook.codebook_frame(source.coding.codebook).map(handover.safe)
+    source = result.origin
+    if source.coded:
+        return codebook.codebook_frame(source.coded.coding.codebook).map(handover.safe)
     themes = (
         Seed(handover.found.names[c], own.keywords, handover.parents.get(c, ""), own.description)
         for c, own in handover.profiles.items()

@@ -3,10 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from ..project.grouping import Grouping
+from ..project.result import Result
 
 
-def summary(result: Grouping) -> dict[str, Any]:
+def summary(result: Result) -> dict[str, Any]:
     corpus, sizes = result.corpus, result.counts
     listed = [c for c in range(len(sizes)) if sizes[c] or not result.is_edited]
     return {
@@ -27,7 +27,7 @@ def summary(result: Grouping) -> dict[str, Any]:
     }
 
 
-def _cluster(result: Grouping, c: int) -> dict[str, Any]:
+def _cluster(result: Result, c: int) -> dict[str, Any]:
     """With its description if a person or a language model gave one."""
     entry = {"cluster": c, "name": result.names[c], "size": int(result.counts[c])}
     return entry | (
@@ -35,13 +35,13 @@ def _cluster(result: Grouping, c: int) -> dict[str, Any]:
     )
 
 
-def _mark(result: Grouping, c: int) -> dict[str, Any]:
+def _mark(result: Result, c: int) -> dict[str, Any]:
     if not (mark := result.marks.get(c)):
         return {}
     return {"template": mark.template} if mark.template else {"language": mark.language}
 
 
-def _level(result: Grouping) -> list[dict[str, Any]]:
+def _level(result: Result) -> list[dict[str, Any]]:
     parents, firmness = result.tree.parents(result.level), result.clustering.firmness
     return [
         _cluster(result, c) | {"parent": parents.get(c), "firmness": firmness.get(c)}
@@ -49,7 +49,7 @@ def _level(result: Grouping) -> list[dict[str, Any]]:
     ]
 
 
-def _passages(result: Grouping) -> dict[str, Any]:
+def _passages(result: Result) -> dict[str, Any]:
     filler = result.units.filler
     return {
         "passages": len(result.units),

@@ -12,8 +12,7 @@ import pandas as pd
 from ..core.arrays import Ints
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
-from ..project.assign import Assignment
-from ..project.grouping import Grouping
+from ..project.result import Result
 from ..runtime.files import atomic
 from .greyed import GREY_FONT, GreyedCell, with_grey
 from .themes import rank_column, themes_column
@@ -33,7 +32,7 @@ def free_name(wanted: str, taken: list[str]) -> str:
 
 
 def result_frame(
-    result: Grouping, to_review: Ints | None = None, levels: bool = False
+    result: Result, to_review: Ints | None = None, levels: bool = False
 ) -> pd.DataFrame:
     """Every input row and column, then cluster, cluster_name and confidence, or else themes.
 
@@ -43,7 +42,7 @@ def result_frame(
     ours = {"themes": themes_column(result)} if result.has_themes else _cluster_columns(result)
     for i in range(len(result.tree.levels) if levels else 0):
         ours[f"level_{i + 1}"], ours[f"level_{i + 1}_name"] = _level_columns(result.at_level(i))
-    if isinstance(result, Assignment) and result.novel is not None:
+    if result.novel is not None:
         ours["novel"] = pd.Series(result.novel, index=result.corpus.rows, dtype="boolean")
     if to_review is not None:
         ours["review_rank"] = rank_column(result, to_review)
@@ -53,7 +52,7 @@ def result_frame(
     return frame
 
 
-def _cluster_columns(result: Grouping) -> dict[str, pd.Series]:
+def _cluster_columns(result: Result) -> dict[str, pd.Series]:
     """A row that was set aside, before the run or after it, has cluster -1 and no confidence."""
     rows, more = np.concatenate([result.rows, result.left_out]), (0, len(result.left_out))
     labels = np.pad(result.labels.astype(np.int64), more, constant_values=ASIDE)
@@ -66,7 +65,7 @@ def _cluster_columns(result: Grouping) -> dict[str, pd.Series]:
     return {name: pd.Series(values, index=rows) for name, values in ours.items()}
 
 
-def _level_columns(result: Grouping) -> tuple[pd.Series, pd.Series]:
+def _level_columns(result: Result) -> tuple[pd.Series, pd.Series]:
     """Numbers and names. Those of a document's themes are joined by |."""
     if not result.has_themes:
         columns = _cluster_columns(result)
@@ -158,7 +157,7 @@ def check_suffix(path: Path) -> None:
 
 
 def frame_bytes(
-    frame: pd.DataFrame, suffix: str, exact: bool = False, result: Grouping | None = None
+    frame: pd.DataFrame, suffix: str, exact: bool = False, result: Result | None = None
 ) -> bytes:
     """The file that a suffix names. A sheet greys what the model of `result` did not read."""
     if suffix == ".xlsx":
@@ -169,7 +168,7 @@ def frame_bytes(
 
 
 def write_frame(
-    frame: pd.DataFrame, path: Path, exact: bool = False, result: Grouping | None = None
+    frame: pd.DataFrame, path: Path, exact: bool = False, result: Result | None = None
 ) -> None:
     """Write the file whole, or leave what was there."""
     check_suffix(path)

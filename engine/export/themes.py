@@ -12,39 +12,39 @@ import pandas as pd
 from ..coding.codebook import JOIN
 from ..core.arrays import Ints
 from ..core.errors import TextstrataError
-from ..project.coding.coded import CodedRun
-from ..project.coding.guessing import theme_name
-from ..project.grouping import Grouping
+from ..project.coding.coded import Coded
+from ..project.coding.reviews import code_name
+from ..project.result import Result
 from ..runtime.files import atomic
 
 MAX_SHOWN = 500
 
 
-def names_by_row(result: Grouping, matrix: Any) -> list[list[str]]:
+def names_by_row(result: Result, matrix: Any) -> list[list[str]]:
     """The names of the themes in each row of a sparse matrix."""
-    matrix, names = matrix.tocsr().sorted_indices(), list(map(theme_name, result.names))
+    matrix, names = matrix.tocsr().sorted_indices(), list(map(code_name, result.names))
     return [[names[c] for c in own] for own in np.split(matrix.indices, matrix.indptr[1:-1])]
 
 
-def themes_column(result: Grouping) -> pd.Series:
+def themes_column(result: Result) -> pd.Series:
     """For every row of the table, the names joined, and empty for none."""
     cells = [""] * len(result.corpus.table)
     names = names_by_row(result, result.membership())
     for row, own in zip(result.corpus.rows.tolist(), names, strict=True):
         cells[row] = JOIN.join(own)
-    if isinstance(result, CodedRun) and result.level == result.tree.default:
-        for row in result.coding.decided:  # in the person's order, and on rows not in use too
-            cells[row] = JOIN.join(result.coding.names_of(row))
+    if result.coded and result.level == result.tree.default:
+        for row in result.coded.coding.decided:  # in the person's order, on unused rows too
+            cells[row] = JOIN.join(result.coded.coding.decided[row])
     return pd.Series(cells, dtype="string")
 
 
-def rank_column(result: Grouping, documents: Ints) -> pd.Series:
+def rank_column(result: Result, documents: Ints) -> pd.Series:
     """1 for the first of these documents, and so on."""
     ranks = np.arange(1, len(documents) + 1)
     return pd.Series(ranks, index=result.corpus.rows[documents], dtype="Int64")
 
 
-def passages(result: Grouping) -> Iterator[dict[str, Any]]:
+def passages(result: Result) -> Iterator[dict[str, Any]]:
     """Each passage in order, filler too. Rows count from 0, and `start` and `end` are places in
     the row's text."""
     units, rows = result.units, result.corpus.rows.tolist()
@@ -65,46 +65,46 @@ def passages(result: Grouping) -> Iterator[dict[str, Any]]:
         }
 
 
-def passages_bytes(result: Grouping) -> bytes:
+def passages_bytes(result: Result) -> bytes:
     return "".join(json.dumps(line) + "\n" for line in passages(result)).encode()
 
 
-def write_passages(result: Grouping, path: Path) -> None:
+def write_passages(result: Result, path: Path) -> None:
     data = passages_bytes(result)
     with atomic(path) as file:
         file.write(data)
 
 
-def agreement_frame(result: CodedRun) -> pd.DataFrame:
+def agreement_frame(coded: Coded) -> pd.DataFrame:
     """A row for each theme of the codebook, the commonest first."""
     frame = pd.DataFrame(
         {
-            "Theme": [theme.name for theme in result.coding.codes],
-            "Documents": result.learned.member.sum(axis=0),
-            "Examples": result.examples,
+            "Theme": [theme.name for theme in coded.coding.codes],
+            "Documents": coded.learned.member.sum(axis=0),
+            "Examples": coded.examples,
         }
     )
-    if result.agreement:
-        frame[["Agreement", "At least", "At most"]] = list(map(astuple, result.agreement.themes))
+    if coded.agreement:
+        frame[["Agreement", "At least", "At most"]] = list(map(astuple, coded.agreement.themes))
     return frame.sort_values("Documents", ascending=False, kind="stable")
 
 
-def reviews_frame(result: CodedRun) -> pd.DataFrame:
+def reviews_frame(coded: Coded) -> pd.DataFrame:
     """The texts that the person has decided, the latest first."""
-    documents = result.learned.decided[::-1]
-    rows = result.corpus.rows[documents]
+    documents = coded.learned.decided[::-1]
+    rows = coded.corpus.rows[documents]
     return pd.DataFrame(
         {
             "Row": rows + 1,
-            "Themes": [" | ".join(result.coding.names_of(row)) for row in rows.tolist()],
-            "Text": [result.corpus.texts[i][:MAX_SHOWN] for i in documents],
+            "Themes": [" | ".join(coded.coding.decided[row]) for row in rows.tolist()],
+            "Text": [coded.corpus.texts[i][:MAX_SHOWN] for i in documents],
         }
     )
 
 
-def filler_frame(result: Grouping) -> pd.DataFrame:
+def filler_frame(coded: Result) -> pd.DataFrame:
     """Each distinct piece of filler, the commonest first."""
-    filler, corpus = result.units.filler, result.corpus
+    filler, corpus = coded.units.filler, coded.corpus
     places = [] if filler is None else filler.tolist()
     found = [
         (corpus.texts[i][start:end][:MAX_SHOWN], corpus.rows[i] + 1) for i, start, end in places

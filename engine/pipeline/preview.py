@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.arrays import Ints, distinct
-from ..core.clustering import Clustering
+from ..core.clustering import Clustering, make_topics
 from ..core.progress import Progress
 from ..core.texts import Texts
 from ..embedding.estimate import estimate_seconds
@@ -47,4 +47,4 @@ def preview(texts: Texts, settings: Settings, size: int, progress: Progress) -> 
     sample = texts.at(documents)
     found = run_ensemble(sample, small, progress=progress).partition
     names = cluster_names(sample, found.labels, found.k, progress)
-    return Preview(documents, Clustering(found.labels, found.confidence, names))
+    return Preview(documents, Clustering(found.labels, found.confidence, make_topics(names)))

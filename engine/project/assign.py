@@ -1,14 +1,13 @@
-"""Put new rows into a run's clusters, as the person corrected them."""
+"""Put new rows into a result's topics, as the person corrected them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Ints, distinct
-from ..core.clustering import ASIDE, Tree
+from ..coding.features import featurize
+from ..core.arrays import Floats, distinct
+from ..core.clustering import ASIDE
 from ..core.notices import Notice, note
 from ..core.progress import Progress
 from ..core.texts import Texts
@@ -18,120 +17,136 @@ from ..corpus.load import Source, load, open_source
 from ..corpus.options import ReadOptions
 from ..corpus.selection import Selection
 from ..embedding.layers import resolved
-from ..pipeline.notices import corpus_notices
 from ..pipeline.passages import cut_passages
+from ..pipeline.space import place
+from ..pipeline.units import read_new
 from .choices import with_rows
-from .grouping import EditedRun, Grouping
-from .units import read_new
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    """A theme that novel rows suggest."""
-
-    name: str
-    documents: Ints
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Assignment(Grouping):
-    """Another file's rows, in the clusters of `source`."""
-
-    source: EditedRun
-    placed: Tree
-    remarks: tuple[Notice, ...] = ()
-    novel: np.ndarray | None = None  # (documents,) whether each fits no cluster, if that was asked
-    candidates: tuple[Candidate, ...] = ()
-
-    @cached_property
-    def units(self) -> Units:
-        return _units(self.corpus.texts, self.source)
-
-    @property
-    def tree(self) -> Tree:
-        return self.placed
-
-    @property
-    def notices(self) -> tuple[Notice, ...]:
-        return *corpus_notices(self.corpus), *self.remarks
-
-    @property
-    def details(self) -> dict[str, Any]:
-        return {"method": self.source.details["method"], "model": self.source.run.encoder.model}
-
-    @property
-    def is_edited(self) -> bool:
-        return self.source.is_edited
+from .coding.coded import Coded
+from .coding.guessing import hints_for
+from .coding.learning import readable
+from .coding.themed import Themed
+from .result import Result
 
 
 def new_corpus(
-    result: EditedRun,
+    result: Result,
     source: Source,
     text: str | Sequence[str] = (),
     label: str | None = None,
     options: ReadOptions | None = None,
     selection: Selection = ALL_ROWS,
 ) -> Corpus:
-    """The rows to assign, by the project's text and label columns where the table has them."""
+    """Load the rows to assign, by the project's text and label columns where the table has them."""
     if isinstance(source, Corpus):
         return source
-    own = result.corpus
+    earlier = result.corpus
     # Naming a column keeps the reader from guessing one, and from warning of its guess.
-    table = open_source(source, text or own.text_columns, "", options or ReadOptions())[0]
-    if not text and set(own.text_columns) <= set(table.columns):
-        text = own.text_columns
-    if label is None and own.label_column in table.columns:
-        label = own.label_column
+    table = open_source(source, text or earlier.text_columns, "", options or ReadOptions())[0]
+    if not text and set(earlier.text_columns) <= set(table.columns):
+        text = earlier.text_columns
+    if label is None and earlier.label_column in table.columns:
+        label = earlier.label_column
     return load(table, text=text, label=label, **vars(selection))
 
 
-def assign_rows(result: EditedRun, corpus: Corpus, progress: Progress) -> Assignment:
-    """A text of the project keeps its cluster. Any other depends on itself alone."""
-    tree = result.tree
+def with_moved_model(
+    result: Result, model: str | None, vectors: str | None, progress: Progress
+) -> Result:
+    """Say where a result's model, or its word vectors, are on this machine."""
+    run = result.run.with_space(progress).moved(model, vectors)
+    coded = result.coded and replace(result.coded, clusters=replace(result.coded.clusters, run=run))
+    return replace(result, run=run, coded=coded)
+
+
+def assign_rows(result: Result, corpus: Corpus, progress: Progress) -> Result:
+    """Place rows among a result's topics. A known text keeps its own; others depend on no other."""
+    if result.coded is None:
+        return _cluster_rows(result, corpus, progress)
+    clustered = _cluster_rows(result.coded.clusters, corpus, progress)
+    coded = _code_rows(result.coded, clustered, progress).in_place_of(clustered)
+    return replace(coded, source=result, level=result.level)
+
+
+def _cluster_rows(result: Result, corpus: Corpus, progress: Progress) -> Result:
+    tree, units = result.tree, _units(corpus.texts, result)
     labels = np.stack([level.labels for level in tree.levels])
     confidence = np.stack([level.confidence for level in tree.levels])
-    texts = _units(corpus.texts, result).texts
     known = dict.fromkeys(_units(Texts(_left_out_texts(result)), result).texts, -1)
     known |= {result.units.texts[i]: i for i in distinct(result.units.texts)[0]}
     remarks = _column_notices(result.corpus, corpus)
-    if new := Texts(text for text in dict.fromkeys(texts) if text not in known):
+    if new := Texts(text for text in dict.fromkeys(units.texts) if text not in known):
         known |= {text: labels.shape[1] + i for i, text in enumerate(new)}
-        found = result.run.place_in_tree(new, tree, progress)
-        labels = np.c_[labels, [level.labels for level in found]]
-        confidence = np.c_[confidence, [level.confidence for level in found]]
+        placed = result.run.place(new, tree, progress)
+        labels = np.c_[labels, [level.labels for level in placed]]
+        confidence = np.c_[confidence, [level.confidence for level in placed]]
         remarks += _backend_notices(result)
-    at = np.array([known[text] for text in texts], np.int64)
+    at = np.array([known[text] for text in units.texts], np.int64)
     labels = np.where(at < 0, ASIDE, labels[:, at]).astype(np.int64)
     confidence = np.where(at < 0, 0, confidence[:, at]).astype(float)
     levels = (
         replace(level, labels=labels[i], confidence=confidence[i])
         for i, level in enumerate(tree.levels)
     )
-    placed = replace(tree, levels=tuple(levels))
-    return Assignment(
-        corpus=corpus, level=result.level, source=result, placed=placed, remarks=tuple(remarks)
+    return Result(
+        corpus=corpus,
+        run=result.run,
+        units=units,
+        start=replace(tree, levels=tuple(levels)),
+        level=result.level,
+        findings=result.findings,
+        source=result,
+        remarks=tuple(remarks),
     )
 
 
-def _units(texts: Texts, result: EditedRun) -> Units:
-    whole = read_new(texts, result.units.cleaner)
-    return cut_passages(texts, whole) if result.has_themes else whole
+def _code_rows(coded: Coded, clustered: Result, progress: Progress) -> Themed:
+    learned, corpus, units = coded.learned, clustered.corpus, clustered.units
+    coder, vectors = learned.coder, unit_vectors(clustered, progress)
+    texts = readable(corpus, units)
+    features = featurize(coder.featurizer, texts, vectors, units.documents, progress)
+    placed = clustered.tree, units, vectors, len(corpus)
+    hints = hints_for(coded.clusters, coded.coding, coder.prototypes, *placed)
+    confidence = coder.chances(features, hints)
+    known = {text: i for i, text in enumerate(coded.corpus.texts)}
+    there = np.array([known.get(text, -1) for text in corpus.texts])
+    is_known = there[:, None] >= 0
+    member = np.where(is_known, learned.member[there], learned.guess(confidence, hints))
+    confidence = np.where(is_known, learned.confidence[there], confidence)
+    return Themed(coded.coding, coder, member, confidence, hints.passages, vectors, units.documents)
 
 
-def _left_out_texts(result: EditedRun) -> list[str]:
+def unit_vectors(assigned: Result, progress: Progress) -> Floats:
+    """Return the vectors of assigned units, in the space of the run."""
+    run, texts = assigned.run, assigned.units.texts
+    space = run.vectors(progress)
+    return place(space, texts, run.encoder, progress) if texts else space.vectors[:0]
+
+
+def _units(texts: Texts, result: Result) -> Units:
+    """Read texts as the run did. A document that the run had stays as it was read then."""
+    units = read_new(texts, result.units.cleaner)
+    if result.has_themes:
+        return cut_passages(texts, units)
+    as_read = dict(zip(result.corpus.texts, result.units.texts, strict=True))
+    return replace(units, texts=Texts(map(as_read.get, texts, units.texts)))
+
+
+def _left_out_texts(result: Result) -> list[str]:
     if not len(result.left_out):
         return []
     whole = with_rows(result.corpus, result.left_out)
     return list(whole.texts.at(np.flatnonzero(np.isin(whole.rows, result.left_out))))
 
 
-def _column_notices(own: Corpus, new: Corpus) -> list[Notice]:
-    if new.text_columns == own.text_columns:
+def _column_notices(earlier: Corpus, new: Corpus) -> list[Notice]:
+    if new.text_columns == earlier.text_columns:
         return []
-    return [note(f"The project was made from '{own.title}'; these texts come from '{new.title}'.")]
+    return [
+        note(f"The project was made from '{earlier.title}'; these texts come from '{new.title}'.")
+    ]
 
 
-def _backend_notices(result: EditedRun) -> list[Notice]:
+def _backend_notices(result: Result) -> list[Notice]:
     then = result.run.encoder
     if then.backend is None or (now := resolved(then).backend) == then.backend:
         return []

@@ -1,102 +1,207 @@
-"""Edits outlive a run: what a person said about texts and names passes to the next one.
+"""A person's work outlives a run: what they said about texts and topics passes to the next one.
 
 Merges, splits and groups speak of one run's clusters, and stay with it.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..core.arrays import Ints
-from ..core.clustering import ASIDE
-from ..core.wording import counted
-from .edits import CARRY, MOVE, Change, Edit, no_rows
-from .grouping import EditedRun
-from .relabelling import Given, moving
+from ..core.clustering import ASIDE, Clustering, Topic, Tree
+from ..pipeline.placing import vote
+from .edits import BRING_BACK, CARRY, MOVE, SET_ASIDE, Edit, no_rows, with_twins, wording
+from .relabelling import Given, move_units, restore
+from .result import Result
+
+Place = tuple[int, int]
+"""A level, and a cluster of it."""
 
 
-def carry(earlier: EditedRun, result: EditedRun, with_aside: bool = True) -> Edit | None:
-    """The edit that repeats on `result` the names, moves and setting aside of `earlier`."""
-    earlier, result = (run.at_level(run.tree.default) for run in (earlier, result))
-    place = {text: i for i, text in enumerate(earlier.units.texts)}
-    there = np.array([place.get(text, -1) for text in result.units.texts])
-    here = np.flatnonzero(there >= 0)
-    old, new = earlier.labels[there[here]], result.labels[here]
-    heirs = _heirs(earlier, result, old, new)
-    given = _names(earlier, result, heirs)
+def carry(earlier: Sequence[Result], result: Result, n_with_aside: int) -> list[Edit]:
+    """Return the edits that repeat on `result` what a person did to earlier results.
 
-    by_hand = np.isin(there[here], moved_by_hand(earlier)) & (old != ASIDE)
-    heirs[ASIDE] = ASIDE
-    for c in np.unique(old[by_hand]).tolist():
-        is_own = earlier.clustering.author(c) == "person" and earlier.names[c] not in result.names
-        if is_own and c not in heirs:  # a cluster that the person made is made again
-            heirs[c] = max(result.clustering.k, max(heirs.values()) + 1)
-            given[heirs[c]] = earlier.names[c], "person"
-    moved = by_hand & np.isin(old, list(heirs))
-    if with_aside and (old == ASIDE).sum() < len(result.units):
-        moved |= old == ASIDE
-    labels = np.array([heirs[c] for c in old[moved].tolist()], dtype=np.int64)
-
-    renamed = list(_other_levels(earlier, result, there[here], here))
-    n_names = len(given) + sum(len(change.names) for change in renamed)
-    kept = [counted(n_names, "name")] if n_names else []
-    if moved.any():
-        kept.append(f"the place of {counted(len(labels), 'document')}")
-    if not kept:
-        return None
-    changes = moving(result, here[moved], labels, (labels != ASIDE).astype(float), given)
-    return Edit(CARRY, f"Kept {' and '.join(kept)} from the run before", (*changes, *renamed))
+    These come the latest first, which has the last word on each topic and text. What the first
+    `n_with_aside` of them set aside is set aside.
+    """
+    n_edits = len(result.edits)
+    alike = [other for other in earlier if other.has_themes == result.has_themes]
+    result = _set_aside(earlier[:n_with_aside], result)
+    result = _reword(alike, result)
+    result = _move(alike, result)
+    return list(result.edits[n_edits:])
 
 
-def lost_names(earlier: EditedRun, result: EditedRun) -> list[str]:
-    """The person's names for which `result` has no cluster of mostly the same texts."""
-    now = {name for level in result.tree.levels for name in level.names}
-    levels = earlier.tree.levels
-    own = (one.names[c] for one in levels for c in one.in_use if one.author(c) == "person")
-    return [name for name in dict.fromkeys(own) if name not in now]
+def lost_names(earlier: Result, result: Result) -> list[str]:
+    """Return the person's names for which `result` has no cluster of mostly the same texts."""
+    now = [topic for _, topic in _topics(result.tree)]
+    present = {topic.id for topic in now} | {topic.name for topic in now}
+    worded = (topic for _, topic in _topics(earlier.tree) if topic.is_worded)
+    return list(dict.fromkeys(t.name for t in worded if present.isdisjoint((t.id, t.name))))
 
 
-def _other_levels(
-    earlier: EditedRun, result: EditedRun, there: Ints, here: Ints
-) -> Iterator[Change]:
-    """The names of each other level pass to the level that has about as many clusters."""
-    sizes = np.log([level.k for level in result.tree.levels])
-    for level in range(len(earlier.tree.levels)):
-        then = earlier.at_level(level)
-        if level != earlier.level and "person" in then.clustering.authors.values():
-            now = result.at_level(int(abs(sizes - np.log(len(then.clustering.in_use))).argmin()))
-            given = _names(then, now, _heirs(then, now, then.labels[there], now.labels[here]))
-            names = {c: name for c, (name, _) in given.items() if name not in earlier.names}
-            yield Change(now.level, names, dict.fromkeys(names, "person"))
+def moved_by_hand(result: Result) -> Ints:
+    return _touched(result, MOVE, CARRY)
 
 
-def _heirs(earlier: EditedRun, result: EditedRun, old: Ints, new: Ints) -> dict[int, int]:
-    """For an earlier cluster, the new one of the same seed, or else of mostly the same texts."""
-    first = earlier.run.tree.levels[earlier.run.tree.default]
-    seeded = {result.names[c]: c for c in result.clustering.authors}
-    heirs = {c: seeded[first.names[c]] for c in first.authors if first.names[c] in seeded}
-    heirs = {c: heir for c, heir in heirs.items() if c in earlier.clustering.in_use}
-    for c in earlier.clustering.in_use:
-        shared = np.bincount(new[old == c], minlength=result.clustering.k)
-        best = int(shared.argmax())
-        same = 2 * shared[best] > max(shared.sum(), result.clustering.sizes[best])
-        if same and c not in heirs and best not in heirs.values():
-            heirs[c] = best
-    return heirs
+def transfer(origin: Result, result: Result) -> Result:
+    """Put the units of `result` into the topics of `origin`: by their texts, or else by a vote."""
+    there = _positions(origin, result)
+    if len(new := np.flatnonzero(there < 0)) == len(there):
+        return result
+    if len(new):
+        known, finest = np.flatnonzero(there >= 0), origin.tree.levels[-1].labels
+        voted = vote(result.vectors[new], result.vectors[known], finest[there[known]]).labels
+        clusters, first = np.unique(finest, return_index=True)
+        there[new] = first[np.searchsorted(clusters, voted)]
+    levels = tuple(
+        replace(level, labels=level.labels[there], confidence=level.confidence[there])
+        for level in origin.tree.levels
+    )
+    tree = replace(origin.tree, levels=levels)
+    return replace(result, start=tree, edits=(), level=tree.default, source=origin)
 
 
-def _names(earlier: EditedRun, result: EditedRun, heirs: dict[int, int]) -> Given:
-    """A person's names. A seed that has been given another name since keeps that one."""
-    first = earlier.run.tree.levels[earlier.run.tree.default].names
-    return {
-        heir: (earlier.names[c], "person")
-        for c, heir in heirs.items()
-        if earlier.clustering.author(c) == "person"
-        and earlier.names[c] not in result.names
-        and (heir not in result.clustering.authors or result.names[heir] in first)
+def _set_aside(earlier: Sequence[Result], result: Result) -> Result:
+    """A text that was set aside whole takes its passages along."""
+    is_aside: dict[str, bool] = {}
+    for other in reversed(earlier):
+        for unit in _touched(other, SET_ASIDE, BRING_BACK, MOVE, CARRY).tolist():
+            is_aside[other.unit_corpus.texts[unit]] = other.labels[unit] == ASIDE
+    now = result.labels == ASIDE
+    texts = zip(result.unit_corpus.texts, result.units.documents, now, strict=True)
+    wanted = np.array(
+        [is_aside.get(text, is_aside.get(result.corpus.texts[d], was)) for text, d, was in texts]
+    )
+    if len(back := np.flatnonzero(now & ~wanted)):
+        result = result.edited(restore(result, back))
+    if len(away := np.flatnonzero(wanted & ~now)) and not wanted.all():
+        changes = move_units(result, away, ASIDE, np.zeros(len(away)))
+        result = result.edited(Edit(SET_ASIDE, "", changes))
+    return result
+
+
+def _reword(earlier: Sequence[Result], result: Result) -> Result:
+    decided: set[str] = set()
+    for other in earlier:
+        here = {topic.id: place for place, topic in _topics(result.tree)}
+        there, heirs = _positions(other, result), dict[Place, Topic]()
+        for place, topic in _topics(other.tree):
+            if topic.id in decided:
+                continue
+            if heir := here.get(topic.id):  # a person may also have taken their words back
+                if topic.is_worded or _topic(result, heir).is_worded:
+                    heirs[heir] = topic
+            elif topic.is_worded:
+                heir = _heir(other, place, result, there)
+                if heir and not _topic(result, heir).is_worded:
+                    heirs.setdefault(heir, topic)
+        decided |= {topic.id for level in other.tree.levels for topic in level.topics}
+        changes = []
+        for level, clustering in enumerate(result.tree.levels):
+            topics = {c: topic for (at, c), topic in heirs.items() if at == level}
+            if topics := _free_wording(clustering, topics, other):
+                ids = {c: topic.id for c, topic in topics.items()}
+                changes.append(replace(wording(level, topics), ids=ids))
+        if changes:
+            result = result.edited(with_twins(result.tree, Edit(CARRY, "", tuple(changes))))
+    return result
+
+
+def _free_wording(level: Clustering, topics: dict[int, Topic], other: Result) -> dict[int, Topic]:
+    """Return those of the topics that change something, with no name that two would share.
+
+    A name that only its texts gave stays this run's, and so does that of a seed named since.
+    """
+    seeded = {topic.name for _, topic in _topics(other.start) if topic.author == "seed"}
+
+    def is_wanted(old: Topic, new: Topic) -> bool:
+        is_new_seed = old.author == "seed" and old.name not in seeded
+        return not is_new_seed and bool({old.author, new.author} & {"person", "model"})
+
+    names = {c: new.name for c, new in topics.items() if is_wanted(level.topics[c], new)}
+    count = Counter(names.get(c, level.names[c]) for c in level.in_use)
+    free = {
+        c: new
+        if c in names and count[new.name] == 1
+        else replace(new, name=level.names[c], author=level.author(c))
+        for c, new in topics.items()
     }
+    return {c: topic for c, topic in free.items() if topic != level.topics[c]}
 
 
-def moved_by_hand(result: EditedRun) -> Ints:
-    edits = (edit for edit in result.edits if edit.action in (MOVE, CARRY))
+def _move(earlier: Sequence[Result], result: Result) -> Result:
+    """A topic that the person made by moving texts is made again."""
+    is_decided = result.labels == ASIDE
+    for other in earlier:
+        there = _positions(other, result)
+        by_hand = np.isin(there, moved_by_hand(other)) & ~is_decided
+        is_decided = is_decided | by_hand
+        for c in np.setdiff1d(other.labels[there[by_hand]], [ASIDE]).tolist():
+            topic, level = other.clustering.topics[c], result.clustering
+            units, given = np.flatnonzero(by_hand & (other.labels[there] == c)), Given()
+            same = (h for h in level.in_use if level.topics[h].id == topic.id)
+            heir = next(same, None)
+            if heir is None and (place := _heir(other, (other.level, c), result, there)):
+                heir = place[1] if place[0] == result.level else None
+            if heir is None:
+                if topic.author != "person" or topic.name in level.names:
+                    continue
+                heir, given = level.k, {level.k: (topic.name, topic.author)}
+            if len(units := units[result.labels[units] != heir]):
+                first, *rest = move_units(result, units, heir, np.ones(len(units)), given)
+                if given:
+                    first = replace(
+                        first, ids={heir: topic.id}, descriptions={heir: topic.description}
+                    )
+                result = result.edited(Edit(CARRY, "", (first, *rest)))
+    return result
+
+
+def _heir(other: Result, place: Place, result: Result, there: Ints) -> Place | None:
+    """Find the cluster of `result` that has the same seed, or else mostly the same texts."""
+    level, cluster = place
+    first = other.start.levels[other.start.default]
+    if level == other.tree.default and cluster < first.k and first.author(cluster) == "seed":
+        seeds = result.start.levels[result.start.default]
+        if first.names[cluster] in seeds.names:
+            return result.tree.default, seeds.names.index(first.names[cluster])
+    shared = np.flatnonzero((there >= 0) & (result.labels != ASIDE))
+    was_member = other.tree.levels[level].labels[there[shared]] == cluster
+    overlaps = {}
+    for at, clustering in enumerate(result.tree.levels):
+        labels, k = clustering.labels[shared], clustering.k
+        sizes = np.maximum(np.bincount(labels, minlength=k), max(1, was_member.sum()))
+        overlap = np.bincount(labels[was_member], minlength=k) / sizes
+        if overlap.max() > 0.5:  # each holds most of the other
+            overlaps[at, int(overlap.argmax())] = overlap.max()
+    # A name that was in view stays in view, if it can.
+    was_in_view = other.level in (level, *other.tree.twins(*place))
+    return max(
+        overlaps,
+        key=lambda heir: (was_in_view and heir[0] == result.level, overlaps[heir]),
+        default=None,
+    )
+
+
+def _positions(other: Result, result: Result) -> Ints:
+    """Return, for each unit of `result`, the unit of `other` that is written alike, or else -1."""
+    position = {text: unit for unit, text in enumerate(other.unit_corpus.texts)}
+    return np.array([position.get(text, -1) for text in result.unit_corpus.texts])
+
+
+def _touched(result: Result, *actions: str) -> Ints:
+    edits = (edit for edit in result.edits if edit.action in actions)
     return np.concatenate([no_rows(), *(edit.changes[0].units for edit in edits)])
+
+
+def _topics(tree: Tree) -> list[tuple[Place, Topic]]:
+    """List the topics in use, those of the default level first."""
+    levels = sorted(range(len(tree.levels)), key=lambda level: level != tree.default)
+    return [((at, c), tree.levels[at].topics[c]) for at in levels for c in tree.levels[at].in_use]
+
+
+def _topic(result: Result, place: Place) -> Topic:
+    return result.tree.levels[place[0]].topics[place[1]]

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..attentive.seeds import Keywords, Seed, read_seeds
+from ..attentive.seeds import Keywords, read_seeds
 from ..attentive.settings import PRESETS, GuideSettings, Preset, Recipe
-from ..coding.codebook import guiding_seeds
+from ..coding.codebook import Codebook, guiding_seeds, key
 from ..core.arrays import Ints
 from ..core.catalog import offer
 from ..core.cleaning import USUAL_CLEANING, Cleaning, choose_cleaning
@@ -25,21 +25,23 @@ from ..corpus.selection import Selection
 from ..corpus.table import Table
 from ..embedding.layers import EncoderConfig
 from ..ensemble.settings import Settings
+from ..pipeline.config import Kind
 from ..runtime import limits
+from .corrections import bring_back
 from .edits import no_rows
-from .grouping import EditedRun
-from .project import ALL_ROWS, VIEW, Project
-from .setup import Kind, Setup
+from .project import Project
+from .result import Result
+from .setup import Question, Setup
 
 
 def sample_project(sample: Sample) -> Project:
-    """A sample with its own k and keywords."""
+    """Start a project on a sample, with its own k and keywords."""
     setup = Setup(sample.corpus(), Settings(k=sample.k), seeds=read_seeds(sample.keywords))
     return Project.start(setup, sample.name)
 
 
 def table_project(table: Table, known: Public | None = None) -> Project:
-    """A table with its columns guessed, and no more rows than this server takes. Nothing is run."""
+    """Start a project on a table: its columns guessed, its rows within this server's limit."""
     filled = (name for name in table.columns if any(map(str.strip, table.column(name))))
     text = known.text if known else guess_text_columns(table) or tuple(islice(filled, 1))
     label = known.label if known else guess_label_column(table, text)
@@ -47,9 +49,8 @@ def table_project(table: Table, known: Public | None = None) -> Project:
         filter(None, (known.sample if known else None, limits.max_documents())), default=None
     )
     settings = Settings(k=known.k if known else None)
-    return Project.start(
-        Setup(make_corpus(table, text, label, Selection(sample=sample)), settings, started=False)
-    )
+    corpus = make_corpus(table, text, label, Selection(sample=sample))
+    return Project.start(Setup(corpus, settings), requested=False)
 
 
 def guide_settings(
@@ -60,7 +61,7 @@ def guide_settings(
     encoder: EncoderConfig,
     recipe: Preset | Recipe,
 ) -> GuideSettings:
-    """Settings from what a caller has. The path of the vectors is made to hold in any folder."""
+    """Build settings from what a caller has. The path of the vectors then holds in any folder."""
     if not isinstance(recipe, Recipe):
         if recipe not in PRESETS:
             raise TextstrataError(f"There is no preset '{recipe}'. Use stable or literal.")
@@ -70,24 +71,23 @@ def guide_settings(
     return GuideSettings(seeds, k, path, seed, encoder, recipe)
 
 
-def guided_setup(
+def guided_project(
     corpus: Corpus, guide: GuideSettings, cleaning: Cleaning = USUAL_CLEANING
-) -> Setup:
-    """For a project that begins with the attentive model."""
-    return Setup(
+) -> Project:
+    """Start a project with the attentive model."""
+    setup = Setup(
         corpus,
         Settings(encoder=guide.encoder),
         guide,
-        "guided",
         seeds=guide.seeds,
         vectors_revision=guide.contents(),
-        started=False,
         cleaning=cleaning,
     )
+    return Project.start(setup, requested=False).show(kind="guided")
 
 
 def untouched_sample(project: Project) -> Sample | None:
-    """The sample in use, unless other rows or columns of it were chosen."""
+    """Return the sample in use, unless other rows or columns of it were chosen."""
     if project.sample not in SAMPLES:
         return None
     sample, corpus = SAMPLES[project.sample], project.setup.corpus
@@ -96,13 +96,14 @@ def untouched_sample(project: Project) -> Sample | None:
 
 
 def is_personal(project: Project) -> bool:
-    """Whether it holds anything that a link to a sample could not bring back."""
+    """Tell whether it holds anything that a link to a sample could not bring back."""
     sample = untouched_sample(project)
-    if sample is None or project.setup.cleaning != USUAL_CLEANING or project.corrections:
+    if sample is None or project.setup.cleaning != USUAL_CLEANING or project.n_corrections:
         return True
     return any(
         setup.seeds != project.setups[-1].seeds
         or setup.findings != project.setups[-1].findings
+        or setup.batch_column
         or setup.adopted
         or setup.coding
         or not offer(setup.ensemble.encoder.model)
@@ -112,47 +113,88 @@ def is_personal(project: Project) -> bool:
 
 
 def select(project: Project, text: Sequence[str], selection: Selection) -> Project:
-    """Other documents wait for a run of their own, unless they have had one."""
-    before = project.setup.corpus
-    corpus = make_corpus(project.table, text, before.label_column, selection)
-    summary = "Chose other rows" if corpus.title == before.title else f"Chose “{corpus.title}”"
-    for setup in project.setups:
-        then, asked = setup.corpus, setup.requests.values()
-        same = (then.text_columns, then.selection) == (corpus.text_columns, corpus.selection)
-        if same and any(request.key in project.runs for request in asked):
-            corpus = replace(then, label_column=corpus.label_column)
-            return project.choose(summary, "corpus", **_fields(setup) | {"corpus": corpus})
-    fresh = {"guide": None, "kind": "ensemble", "level": None, "left_out": no_rows()}
-    return project.choose(summary, "corpus", corpus=corpus, started=False, **fresh)
+    """Choose the question and the rows. The settings stay, and so do the rows that are left out.
+
+    A question that has topics comes back with the choices that made them, unless others are
+    waiting for a run.
+    """
+    now, question = project.setup, tuple(text)
+    setup = now if question == now.question else project.latest.get(question)
+    if setup is None:
+        setup = replace(now, guide=None, left_out=no_rows(), coding=False, adopted=())
+        setup = replace(setup, seeds=tuple(replace(code, ids=()) for code in now.seeds))
+    other = project.for_question(question)
+    if (
+        other.setup.question == question != now.question
+        and other.has_run()
+        and not _is_waiting(project)
+    ):
+        return project.show(question=question)
+    if (question, selection) == (setup.question, setup.corpus.selection):
+        corpus = setup.corpus
+    else:
+        corpus = _corpus(project, setup, question, selection)
+    has_run = setup.guide and replace(setup, corpus=corpus).configs["guided"].key in project.runs
+    return project.choose(
+        "Chose other rows" if question == now.question else f"Chose “{corpus.title}”",
+        setup,
+        corpus=replace(corpus, label_column=now.corpus.label_column),
+        ensemble=now.ensemble,
+        cleaning=now.cleaning,
+        themes=now.themes,
+        seeds=setup.seeds,
+    ).show(kind=project.kind if has_run else "ensemble")
+
+
+def _corpus(project: Project, setup: Setup, question: Question, selection: Selection) -> Corpus:
+    """Select the rows. A random sample that batches have joined cannot be drawn again."""
+    for then in project.setups:
+        chosen = then.question, then.corpus.selection, then.corpus.table
+        is_same = chosen == (question, selection, project.table)
+        if is_same and np.array_equal(then.left_out, setup.left_out):
+            return then.corpus
+    corpus = make_corpus(project.table, question, None, selection)
+    if not len(kept := np.flatnonzero(~np.isin(corpus.rows, setup.left_out))):
+        raise TextstrataError(
+            "You have set aside every one of these rows. Choose others, or run with all rows again."
+        )
+    return corpus.at(kept)
+
+
+def _is_waiting(project: Project) -> bool:
+    """Tell whether the settings or the rows were changed since turning to this question, unrun."""
+    now = project.setup
+    *_, first = now, *takewhile(lambda setup: setup.question == now.question, project.setups)
+    choices = [(s.ensemble, s.cleaning, s.themes, s.corpus.selection) for s in (first, now)]
+    return not project.has_run() and choices[0] != choices[1]
 
 
 def choose_label(project: Project, label: str | None) -> Project:
-    """It needs no new run, since labels only score."""
+    """Choose the known classes. It needs no new run, since labels only score."""
     corpus = replace(project.setup.corpus, label_column=label)
-    return project.choose("Chose another label column", "label", corpus=corpus)
+    return project.choose("Chose another label column", corpus=corpus)
 
 
 def change_settings(project: Project, start: bool = True, **changes: Any) -> Project:
     """Change the ensemble's settings, and ask for that run or leave it waiting."""
     settings = replace(project.setup.ensemble, **changes)
-    return project.choose("Changed the settings", "settings", ensemble=settings, started=start)
+    project = project.choose("Changed the settings", ensemble=settings)
+    return project.request() if start else project
 
 
 def change_cleaning(project: Project, keep: Sequence[str], ignore: Sequence[str]) -> Project:
-    """Texts that are read otherwise wait for a run of their own."""
-    cleaning = choose_cleaning(True, keep, ignore)
-    if cleaning == project.setup.cleaning:
-        return project
-    fresh = {"guide": None, "kind": "ensemble", "started": False}
-    return project.choose("Changed what is left out", "cleaning", cleaning=cleaning, **fresh)
+    """Change what is left out. Texts that are read otherwise wait for a run of their own."""
+    changed = project.choose(
+        "Changed what is left out", cleaning=choose_cleaning(True, keep, ignore)
+    )
+    return changed if changed.has_run() else changed.show(kind="ensemble")
 
 
 def start(project: Project, turn: bool = True) -> Project:
     """Ask for the ensemble's run, and turn to it."""
     if not project.setup.themes:  # how many passages there are is known only in the run
         project.setup.ensemble.check(project.setup.corpus.texts.n_distinct)
-    project = project.choose("", VIEW, started=True)
-    return show(project, "ensemble") if turn else project
+    return project.request().show(kind="ensemble") if turn else project.request()
 
 
 def follow_link(
@@ -162,30 +204,47 @@ def follow_link(
     themes: bool = False,
 ) -> Project:
     """Turn to the view that a link to this project's sample names."""
+    summary = "Followed a link"
     if isinstance(settings, Settings):
-        view = {"ensemble": settings, "kind": "ensemble", "started": True, "themes": themes}
+        project = project.choose(summary, ensemble=settings, themes=themes).show(kind="ensemble")
     else:
         ensemble = replace(project.setup.ensemble, encoder=settings.encoder)
-        view = {"ensemble": ensemble, "guide": settings, "kind": "guided"}
-    return project.choose("Followed a link", "settings", level=level, **view)
+        project = project.choose(summary, ensemble=ensemble, guide=settings).show(kind="guided")
+    return project.request().show_level(level)
 
 
-def show(project: Project, kind: Kind) -> Project:
-    return project.choose("", VIEW, kind=kind, level=None)
+def type_seeds(project: Project, seeds: Codebook) -> Project:
+    return project.choose("Typed keywords", seeds=seeds)
 
 
-def show_level(project: Project, level: int) -> Project:
-    """Turn every page and export to another level of the tree. Nothing is computed."""
-    is_default = level == project.finished().tree.default
-    return project.choose("", VIEW, level=None if is_default else level)
+def fill_seeds(project: Project, seeds: Codebook, source: str) -> Project:
+    summary = f"Filled the table of seeds from {source}"
+    return project.choose(summary, seeds=merge_codebooks(project, seeds))
 
 
-def type_seeds(project: Project, seeds: Sequence[Seed]) -> Project:
-    return project.choose("Typed keywords", "seeds", seeds=tuple(seeds))
+def merge_codebooks(project: Project, new: Codebook) -> Codebook:
+    """Lay a codebook over the one in the table. What it leaves blank stays as it was.
 
-
-def fill_seeds(project: Project, seeds: Sequence[Seed], source: str) -> Project:
-    return project.choose(f"Filled the table of seeds from {source}", seeds=tuple(seeds))
+    A code that it lacks stays if the person has given it to a text or described it.
+    """
+    old = {key(code.name): code for code in project.setup.seeds}
+    merged = {}
+    for code in new:
+        if was := old.get(key(code.name)):
+            code = replace(
+                was,
+                name=code.name,
+                keywords=code.keywords or was.keywords,
+                parent=code.parent or was.parent,
+                description=code.description or was.description,
+                ids=tuple(dict.fromkeys((*was.ids, *code.ids))),
+            )
+        merged[key(code.name)] = code
+    used = {*map(key, project.coding.used), *(key(code.parent) for code in merged.values())}
+    kept = [c for name, c in old.items() if name not in merged and (name in used or c.description)]
+    taken = {id for code in kept for id in code.ids}  # a renamed code keeps its cluster
+    fresh = (replace(c, ids=tuple(i for i in c.ids if i not in taken)) for c in merged.values())
+    return (*fresh, *kept)
 
 
 def train(project: Project, guide: GuideSettings) -> Project:
@@ -193,52 +252,42 @@ def train(project: Project, guide: GuideSettings) -> Project:
     if not (guide.seeds or guide.k):
         raise TextstrataError("The table is empty. Name two or more groups in it.")
     guide.check(project.setup.corpus.texts.n_distinct)
-    if (guide, guide.contents()) == (project.setup.guide, project.setup.vectors_revision):
-        return show(project, "guided")
-    return project.choose(
-        "Trained the attentive model",
-        guide=guide,
-        vectors_revision=guide.contents(),
-        kind="guided",
-        level=None,
+    summary = "Trained the attentive model"
+    return project.choose(summary, guide=guide, vectors_revision=guide.contents()).show(
+        kind="guided"
     )
 
 
-def seeds_when_trained(project: Project) -> tuple[Seed, ...]:
-    """The table of seeds as it stood when the settings in use were asked for."""
-    since = takewhile(lambda setup: setup.guide == project.setup.guide, project.setups)
-    return list(since)[-1].seeds
+def seeds_when_trained(project: Project) -> Codebook:
+    """Return the table of seeds as it stood when the settings in use were asked for."""
+    now = project.setup
+    setups = (setup for setup in project.setups if setup.question == now.question)
+    return list(takewhile(lambda setup: setup.guide == now.guide, setups))[-1].seeds
 
 
 def with_sample_guide(project: Project) -> Project:
-    """On a sample that has not been trained, its own keywords are, unasked."""
+    """Train a sample that has not been trained on its own keywords, unasked."""
     if project.setup.guide or not (sample := untouched_sample(project)):
         return project
     guide = GuideSettings(read_seeds(sample.keywords), encoder=project.setup.ensemble.encoder)
-    return project.choose("", VIEW, guide=guide)
+    return project.show(kind="ensemble").choose("", guide=guide)
 
 
-def go_back(project: Project, setup: Setup) -> Project:
-    """To one of `Project.earlier`. The table of seeds stays, unless that run was trained on one."""
-    seeds = setup.guide.seeds if setup.guide and setup.kind == "guided" else ()
-    seeds = () if project.is_coding or seeds == guiding_seeds(project.setup.seeds) else seeds
-    now = project.setup
-    setup = replace(setup, findings=now.findings, adopted=now.adopted, seeds=seeds or now.seeds)
-    return project.choose("Went back to an earlier run", **_fields(setup))
+def go_back(project: Project, setup: Setup, kind: Kind) -> Project:
+    """Turn to one of `Project.earlier`. The table of seeds stays, unless that run had its own."""
+    now, seeds = project.setup, project.setup.seeds
+    trained = setup.guide.seeds if setup.guide and kind == "guided" else ()
+    if trained and not project.is_coding and trained != guiding_seeds(seeds):
+        seeds = merge_codebooks(project, trained)
+    summary = "Went back to an earlier run"
+    return project.choose(summary, setup, adopted=now.adopted, seeds=seeds).show(kind=kind)
 
 
-def _fields(setup: Setup) -> dict[str, Any]:
-    return {name: getattr(setup, name) for name in setup.__dataclass_fields__}
-
-
-def run_without_aside(project: Project, result: EditedRun) -> Project:
-    """A fixed k becomes the number of clusters that are left."""
-    setup = project.setup
-    documents, aside = result.units.documents, result.labels == ASIDE
-    gone = np.setdiff1d(documents[aside], documents[~aside])
-    kept = np.delete(np.arange(len(setup.corpus)), gone)
-    corpus = setup.corpus.at(kept)
-    left_out = np.union1d(setup.left_out, np.delete(setup.corpus.rows, kept))
+def run_without_aside(project: Project, result: Result) -> Project:
+    """Leave the documents that are set aside out of the corpus. A fixed k becomes what is left."""
+    setup, gone = project.setup, result.aside_documents
+    corpus = setup.corpus.at(np.delete(np.arange(len(setup.corpus)), gone))
+    left_out = np.union1d(setup.left_out, setup.corpus.rows[gone])
     most = corpus.texts.n_distinct
     k = min(len(result.tree.levels[result.tree.default].in_use), most)
     ensemble, guide = setup.ensemble, setup.guide
@@ -247,22 +296,26 @@ def run_without_aside(project: Project, result: EditedRun) -> Project:
     elif guide and guide.k:
         guide = replace(guide, k=min(max(2, k), most))
     summary = f"Ran again without {counted(len(left_out), 'row')}"
-    return project.choose(summary, corpus=corpus, left_out=left_out, ensemble=ensemble, guide=guide)
+    changes: dict[str, Any] = {"left_out": left_out, "ensemble": ensemble, "guide": guide}
+    return project.choose(summary, corpus=corpus, **changes).request()
 
 
 def run_with_all_rows(project: Project) -> Project:
-    """With the rows that were left out, and the k that went with them."""
+    """Bring back the rows that were left out, and the k that went with them."""
     setup = project.setup
-    corpus = with_rows(setup.corpus, setup.left_out)
+    corpus = with_rows(setup.corpus, setup.selected_left_out)
     then = next((s for s in project.setups if s.corpus.texts == corpus.texts), setup)
     ensemble = replace(setup.ensemble, k=then.ensemble.k, k_range=then.ensemble.k_range)
-    return project.choose(
-        "Ran with all rows again", ALL_ROWS, corpus=corpus, left_out=no_rows(), ensemble=ensemble
-    )
+    summary = "Ran with all rows again"
+    project = project.choose(summary, corpus=corpus, left_out=no_rows(), ensemble=ensemble)
+    for result in filter(None, map(project.clusters, setup.configs)):
+        if (result.labels == ASIDE).any():
+            project = project.correct(result, replace(bring_back(result), summary=""))
+    return project.request()
 
 
 def with_rows(corpus: Corpus, rows: Ints) -> Corpus:
-    """The corpus with these rows of its table back in it."""
+    """Return the corpus with these rows of its table back in it."""
     whole = make_corpus(corpus.table, corpus.text_columns, corpus.label_column)
     wanted = np.flatnonzero(np.isin(whole.rows, np.union1d(corpus.rows, rows)))
     return replace(whole.at(wanted), selection=corpus.selection)

@@ -4,6 +4,7 @@ Equal texts always stay together, so that a text names its cluster whatever file
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,24 +12,24 @@ from ..core.arrays import Floats, Ints, by_size, distinct, sample_rows
 from ..core.clustering import ASIDE, ASIDE_NAME
 from ..core.errors import TextstrataError
 from ..core.wording import counted
-from .edits import BRING_BACK, GROUP, MERGE, MOVE, RENAME, SET_ASIDE, SPLIT, Change, Edit
-from .grouping import EditedRun
-from .relabelling import Given, last_place, moving
+from .edits import GROUP, MERGE, MOVE, RENAME, SET_ASIDE, SPLIT, Change, Edit
+from .relabelling import Given, move_units, restore
+from .result import Result
 
-MAX_NAME_LENGTH = 120
-SPLIT_RUNS = 10
-MAX_SPLIT_FITTED = 5000
-MAX_LEVELS = 6
+MAX_NAME_LENGTH = 120  # two lines of a card
+SPLIT_RUNS = 10  # as scikit-learn's classic default
+MAX_SPLIT_FITTED = 5000  # keeps a split under a second
+MAX_LEVELS = 6  # deeper outlines no longer fit beside the map
 
 
-def rename(result: EditedRun, cluster: int, name: str) -> Edit:
+def rename(result: Result, cluster: int, name: str) -> Edit:
     name = free_name(result, name, cluster)
     change = Change(result.level, {cluster: name}, {cluster: "person"})
     return Edit(RENAME, f"Renamed “{result.names[cluster]}” to “{name}”", (change,))
 
 
-def merge(result: EditedRun, cluster: int, others: Sequence[int]) -> Edit:
-    """The others join the cluster. A name that was given outlasts one made of keywords."""
+def merge(result: Result, cluster: int, others: Sequence[int]) -> Edit:
+    """Join the others to the cluster. A name or description that was given outlasts the rest."""
     clustering = result.clustering
     others = [c for c in others if c != cluster and clustering.sizes[c]]
     if not others:
@@ -38,11 +39,15 @@ def merge(result: EditedRun, cluster: int, others: Sequence[int]) -> Edit:
     given = {} if named is None else {cluster: (result.names[named], clustering.author(named))}
     listed = ", ".join(f"“{result.names[c]}”" for c in others)
     summary = f"Merged {listed} into “{result.names[cluster]}”"
-    return Edit(MERGE, summary, moving(result, units, cluster, result.confidence[units], given))
+    first, *rest = move_units(result, units, cluster, result.confidence[units], given)
+    described = (clustering.topics[c].description for c in (cluster, *others))
+    if description := next(filter(None, described), ""):
+        first = replace(first, descriptions={cluster: description})
+    return Edit(MERGE, summary, (first, *rest))
 
 
-def split(result: EditedRun, cluster: int, parts: int) -> Edit:
-    """k-means inside the cluster. Its largest part keeps its number.
+def split(result: Result, cluster: int, parts: int) -> Edit:
+    """Run k-means inside the cluster. Its largest part keeps its number.
 
     The cluster lives on as the parent of its parts, in a new level if it has siblings or no parent.
     A unit's confidence is multiplied by how firmly repeated runs keep it with its part.
@@ -69,20 +74,20 @@ def split(result: EditedRun, cluster: int, parts: int) -> Edit:
     is_only_child = list(parents.values()).count(parents.get(cluster, ASIDE)) == 1
     copied = None if is_only_child or len(result.tree.levels) >= MAX_LEVELS else result.level
     deeper = result.edited(Edit(SPLIT, summary, (), copied))
-    return Edit(SPLIT, summary, moving(deeper, units, labels, sure), copied)
+    return Edit(SPLIT, summary, move_units(deeper, units, labels, sure), copied)
 
 
-def move_under(result: EditedRun, cluster: int, parent: int) -> Edit:
-    """The cluster, with all that is below it, goes under another of the level above."""
+def move_under(result: Result, cluster: int, parent: int) -> Edit:
+    """Put the cluster, with all that is below it, under another of the level above."""
     if result.level == 0:
         raise TextstrataError("These clusters have no parents yet. Group some of them first.")
     above, units = result.at_level(result.level - 1), result.clustering.members(cluster)
     summary = f"Moved “{result.names[cluster]}” under “{above.names[parent]}”"
-    return Edit(GROUP, summary, moving(above, units, parent, result.confidence[units]))
+    return Edit(GROUP, summary, move_units(above, units, parent, result.confidence[units]))
 
 
-def group(result: EditedRun, clusters: Sequence[int], name: str = "") -> Edit:
-    """The clusters stay as they are, under a new parent. With no name, its texts name it."""
+def group(result: Result, clusters: Sequence[int], name: str = "") -> Edit:
+    """Put the clusters, as they are, under a new parent. With no name, its texts name it."""
     clusters = [c for c in dict.fromkeys(clusters) if result.clustering.sizes[c]]
     if len(clusters) < 2:
         raise TextstrataError("A group needs two or more clusters. Choose them.")
@@ -100,12 +105,12 @@ def group(result: EditedRun, clusters: Sequence[int], name: str = "") -> Edit:
     if not given and parent in above.clustering.authors:  # that name was meant for other texts
         parent = above.clustering.k
     summary = "Grouped " + ", ".join(f"“{result.names[c]}”" for c in clusters)
-    changes = moving(above, units, parent, result.confidence[units], given)
+    changes = move_units(above, units, parent, result.confidence[units], given)
     return Edit(GROUP, summary, changes, copied)
 
 
-def move(result: EditedRun, units: Ints, to: int | str) -> Edit:
-    """To a cluster, or to a new one of this name. A person's choice has confidence 1."""
+def move(result: Result, units: Ints, to: int | str) -> Edit:
+    """Move units to a cluster, or to a new one of this name. A person's choice has confidence 1."""
     given: Given = {}
     if isinstance(to, str):
         name, cluster = free_name(result, to), result.clustering.k
@@ -114,43 +119,40 @@ def move(result: EditedRun, units: Ints, to: int | str) -> Edit:
         name, cluster = result.names[to], to
     units = _with_copies(result, units)
     summary = f"Moved {counted(len(units), result.unit_noun)} to “{name}”"
-    return Edit(MOVE, summary, moving(result, units, cluster, np.ones(len(units)), given))
+    return Edit(MOVE, summary, move_units(result, units, cluster, np.ones(len(units)), given))
 
 
-def set_aside(result: EditedRun, units: Ints) -> Edit:
-    """They leave the clusters, the keywords and the scores, and stay in the exports."""
+def set_aside(result: Result, units: Ints) -> Edit:
+    """Take units out of the clusters, the keywords and the scores. They stay in the exports."""
     units = _with_copies(result, units)
     if (np.delete(result.labels, units) == ASIDE).all():
         raise TextstrataError("That would set aside every document. Leave at least one.")
     sources = np.unique(result.labels[units])
     source = f" of “{result.clustering.name(sources[0])}”" if len(sources) == 1 else ""
     summary = f"Set aside {counted(len(units), result.unit_noun)}{source}"
-    return Edit(SET_ASIDE, summary, moving(result, units, ASIDE, np.zeros(len(units))))
+    return Edit(SET_ASIDE, summary, move_units(result, units, ASIDE, np.zeros(len(units))))
 
 
-def bring_back(result: EditedRun) -> Edit:
-    """Each unit that is set aside returns to the cluster that it last had."""
+def bring_back(result: Result) -> Edit:
+    """Return each unit that is set aside to the cluster that it last had."""
     units = result.clustering.members(ASIDE)
-    labels, confidence = last_place(result, units)
-    summary = f"Brought back {counted(len(units), result.unit_noun)}"
-    finest = result.at_level(len(labels) - 1)
-    return Edit(BRING_BACK, summary, moving(finest, units, labels[-1], confidence[-1]))
+    return restore(result, units, f"Brought back {counted(len(units), result.unit_noun)}")
 
 
 def _kept_together(labels: Ints, other: Ints, k: int) -> Floats:
-    """For each point, the share of its group that the other partition also puts with it."""
+    """Return, for each point, the share of its group that the other partition also puts with it."""
     pairs = labels.astype(np.int64) * k + other
     return np.bincount(pairs)[pairs] / np.bincount(labels)[labels]
 
 
-def _with_copies(result: EditedRun, units: Ints) -> Ints:
+def _with_copies(result: Result, units: Ints) -> Ints:
     if not len(units):
         raise TextstrataError("No document is chosen. Choose one or more.")
     text_of = distinct(result.units.texts)[1]
     return np.flatnonzero(np.isin(text_of, text_of[units]))
 
 
-def free_name(result: EditedRun, name: str, *own: int) -> str:
+def free_name(result: Result, name: str, *renamed: int) -> str:
     name = " ".join(name.split())
     if not name:
         raise TextstrataError("The name is blank. Type a name.")
@@ -160,7 +162,7 @@ def free_name(result: EditedRun, name: str, *own: int) -> str:
         )
     if name == ASIDE_NAME:
         raise TextstrataError(f"“{name}” marks the rows that are in no cluster. Use another name.")
-    if any(result.names[c] == name for c in result.clustering.in_use if c not in own):
+    if any(result.names[c] == name for c in result.clustering.in_use if c not in renamed):
         raise TextstrataError(
             f"Another cluster is named “{name}”. Merge them, or use another name."
         )

@@ -23,8 +23,7 @@ from ..findings.statistics import Marks, effects
 from ..pipeline.sentiment import Polarity, estimate_polarity
 from ..runtime.memo import CachedInMemory
 from ..text.filler import is_filler
-from .assign import Assignment
-from .grouping import Grouping
+from .result import Result
 from .shares import topic_shares
 
 LONGEST_NON_ANSWER = 60  # characters
@@ -71,7 +70,7 @@ def in_use(corpus: Corpus, chosen: FindingsSettings) -> FindingsSettings:
     return replace(chosen, **changes)
 
 
-def make_findings(result: Grouping, progress: Progress = silent) -> Findings:
+def make_findings(result: Result, progress: Progress = silent) -> Findings:
     """With the sentiment model's estimate, if the person asked for it."""
     asked = result.findings.sentiment
     return findings_of(
@@ -85,21 +84,21 @@ def non_answers(texts: Texts) -> Marks:
     return np.array([text in empty for text in texts])
 
 
-def counted_documents(result: Grouping) -> tuple[Any, Marks]:
+def counted_documents(result: Result) -> tuple[Any, Marks]:
     """Documents by clusters, and the documents that a share is a share of.
 
     One that is set aside or novel counts nowhere. One that merely has no theme counts.
     """
     member = result.membership()
     base = np.ones(len(result.corpus), bool) if result.has_themes else member.sum(axis=1) > 0
-    if isinstance(result, Assignment) and result.novel is not None:
+    if result.novel is not None:
         base &= ~result.novel
     if not result.findings.non_answers:
         base &= ~non_answers(result.corpus.texts)
     return (member.multiply(base[:, None]) > 0).tocsc(), base
 
 
-def findings_of(result: Grouping, polarity: Polarity | None = None) -> Findings:
+def findings_of(result: Result, polarity: Polarity | None = None) -> Findings:
     corpus, chosen = result.corpus, in_use(result.corpus, result.findings)
     member, base = counted_documents(result)
     score = _score(corpus, chosen, member, base)

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.errors import TextstrataError
-from ..findings.settings import Adopted, FindingsSettings
-from .corrections import MAX_NAME_LENGTH
+from ..findings.settings import FindingsSettings
 from .findings import check_settings
 from .project import Project
 
@@ -31,7 +29,7 @@ def set_findings(project: Project, **changes: Any) -> Project:
     corpus, first = project.setup.corpus, next(iter(changes))
     check_settings(corpus.table, corpus.text_columns, FindingsSettings(**changes))
     findings = project.setup.findings.changed(**changes)
-    return project.choose(SUMMARIES[first], f"findings {first}", findings=findings)
+    return project.choose(SUMMARIES[first], findings=findings)
 
 
 def group_values(project: Project, column: str, groups: Mapping[str, str]) -> Project:
@@ -44,19 +42,6 @@ def group_values(project: Project, column: str, groups: Mapping[str, str]) -> Pr
 def pin(project: Project, text: str, pinned: bool) -> Project:
     others = tuple(one for one in project.setup.findings.pinned if one != text)
     return set_findings(project, pinned=(*others, text) if pinned else others)
-
-
-def adopt(project: Project, theme: Adopted) -> Project:
-    """A theme of the same name as one adopted before takes in its texts."""
-    name, result = " ".join(theme.name.split()), project.finished()
-    if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise TextstrataError(f"Give the theme a name of 1 to {MAX_NAME_LENGTH} characters.")
-    if any(result.names[c] == name for c in result.clustering.in_use):
-        raise TextstrataError(f"A cluster is already named “{name}”. Use another name.")
-    themes = {one.name: one.texts for one in project.setup.adopted}
-    themes[name] = tuple(dict.fromkeys((*themes.get(name, ()), *theme.texts)))
-    adopted = tuple(Adopted(*pair) for pair in themes.items())
-    return project.choose(f"Adopted “{name}”", adopted=adopted)
 
 
 def drop_adopted(project: Project, name: str) -> Project:

@@ -12,10 +12,9 @@ from ..naming.chat import LanguageModel, configured, language_model
 from ..naming.prompts import EXAMPLE, TEXTS_SENT, prompt, read_reply
 from ..pipeline.names import telling_texts
 from ..runtime import limits
-from .coding.coded import CodedRun
 from .edits import BY_MODEL, Change, Edit
-from .grouping import EditedRun
 from .naming import profiles
+from .result import Result
 
 STAGE = "Asking the language model"
 
@@ -35,9 +34,9 @@ def visitors_model(address: str, model: str, key: str) -> LanguageModel:
     return language_model(address, model, key)
 
 
-def prompts(result: EditedRun) -> dict[int, str]:
+def prompts(result: Result) -> dict[int, str]:
     """All that would be sent, by cluster. One that a person named and described is left out."""
-    if isinstance(result, CodedRun):
+    if result.coded:
         raise TextstrataError("These themes are a codebook's. Change their names in the codebook.")
     question = result.corpus.question
     texts = telling_texts(result.units.texts, result.clustering, TEXTS_SENT, question=question)
@@ -65,7 +64,7 @@ def ask(model: LanguageModel, asked: Mapping[int, str], progress: Progress = sil
     return Replies(model.model, replies)
 
 
-def adopt(result: EditedRun, replies: Replies) -> tuple[Edit, Notice | None]:
+def adopt(result: Result, replies: Replies) -> tuple[Edit, Notice | None]:
     """The edit that the replies make, and what is to be said of those that were of no use.
 
     What a person or a seed gave stays. So does a name whose replacement another cluster has, and
@@ -96,11 +95,11 @@ def adopt(result: EditedRun, replies: Replies) -> tuple[Edit, Notice | None]:
     return edit, warning(" ".join(["Some names stay as they were.", *faults])) if faults else None
 
 
-def _is_given(result: EditedRun, cluster: int) -> bool:
+def _is_given(result: Result, cluster: int) -> bool:
     return result.clustering.author(cluster) in ("person", "seed")
 
 
-def _is_described(result: EditedRun, cluster: int) -> bool:
+def _is_described(result: Result, cluster: int) -> bool:
     """By a person. One model's description gives way to the next."""
     changes = (edit.changes[0] for edit in result.edits if edit.action == BY_MODEL)
     written = (line for change in changes for line in change.descriptions.values())

@@ -12,23 +12,23 @@ from ..naming.profiles import Profile
 from ..pipeline.names import cluster_profiles, level_names, other_names
 from .corrections import free_name
 from .edits import RENAME, Change, Edit
-from .grouping import EditedRun, Grouping
+from .result import Result
 
 MAX_DESCRIPTION = 300
 
 
-def profiles(result: Grouping) -> list[Profile]:
+def profiles(result: Result) -> list[Profile]:
     """The keywords and the description of each cluster in view, the largest first."""
     return cluster_profiles(result.units.texts, result.clustering, question=result.corpus.question)
 
 
-def alternatives(result: Grouping) -> list[tuple[str, ...]]:
+def alternatives(result: Result) -> list[tuple[str, ...]]:
     """For each cluster in view, names that its texts support and that no cluster has."""
     texts, question = result.units.texts, result.corpus.question
     return other_names(texts, _levels(result), result.level, question=question)
 
 
-def reword(result: EditedRun, names: Mapping[int, str], descriptions: Mapping[int, str]) -> Edit:
+def reword(result: Result, names: Mapping[int, str], descriptions: Mapping[int, str]) -> Edit:
     """A person's names and descriptions, all at once. A blank one is taken from the texts again."""
     given = {c: free_name(result, name, *names) for c, name in names.items() if name.strip()}
     for name, count in Counter(given.values()).items():
@@ -45,12 +45,12 @@ def reword(result: EditedRun, names: Mapping[int, str], descriptions: Mapping[in
     return Edit(RENAME, _summary(result, change), (change,))
 
 
-def _levels(result: Grouping) -> list[Level]:
+def _levels(result: Result) -> list[Level]:
     levels = result.tree.levels
     return [Level(one.labels, one.k, {c: one.names[c] for c in one.in_use}) for one in levels]
 
 
-def _from_texts(result: EditedRun, clusters: list[int], given: dict[int, str]) -> dict[int, str]:
+def _from_texts(result: Result, clusters: list[int], given: dict[int, str]) -> dict[int, str]:
     if not clusters:
         return {}
     levels, at = _levels(result), result.level
@@ -60,7 +60,7 @@ def _from_texts(result: EditedRun, clusters: list[int], given: dict[int, str]) -
     return {c: found[c] for c in clusters}
 
 
-def _summary(result: EditedRun, change: Change) -> str:
+def _summary(result: Result, change: Change) -> str:
     first, *others = change.names | change.descriptions
     if others:
         return f"Reworded {counted(1 + len(others), 'cluster')}"

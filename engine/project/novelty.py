@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.arrays import Floats, Ints, distinct, sample_rows
-from ..core.clustering import ASIDE, Clustering
+from ..core.clustering import ASIDE, make_topics
 from ..core.progress import Progress
 from ..core.texts import Texts
 from ..corpus.corpus import Corpus
@@ -16,17 +16,16 @@ from ..findings.findings import Findings
 from ..findings.novelty import Novelty, novelty
 from ..findings.settings import Adopted
 from ..findings.statistics import MIN_BASE, Marks, fisher, holm, ratio
+from ..pipeline.config import Config
 from ..pipeline.placing import MAX_VOTERS
-from .assign import Assignment, Candidate
-from .coding.assigning import assign_any
+from ..pipeline.run import Candidate
+from ..pipeline.running import make_run
+from ..pipeline.units import read_new
+from .assign import assign_rows
 from .findings import counted_documents, non_answers
-from .grouping import EditedRun
-from .running import make_run
-from .setup import Request
-from .units import read_new
+from .result import Membership, Result
 
 MIN_CANDIDATE = 5  # distinct texts
-MAX_EXAMPLES = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +41,9 @@ class Comparison:
         return ratio(self.counts, self.total)
 
 
-def assign_new(result: EditedRun, corpus: Corpus, progress: Progress, novel: bool) -> Assignment:
-    """`assign_any`, with the adopted themes and, if asked, with what is novel."""
-    assigned = replace(assign_any(result, corpus, progress), findings=result.findings)
+def assign_new(result: Result, corpus: Corpus, progress: Progress, novel: bool) -> Result:
+    """Place rows, with the adopted themes and, if asked, with what is novel."""
+    assigned = assign_rows(result, corpus, progress)
     if not (novel or result.adopted):
         return assigned
     read = _as_read(result, corpus.texts)
@@ -53,8 +52,7 @@ def assign_new(result: EditedRun, corpus: Corpus, progress: Progress, novel: boo
     found = _novelty(result, texts, progress)
     if result.adopted:
         groups = found.groups[inverse][assigned.units.documents]
-        levels = tuple(_adopting(level, groups, result.adopted) for level in assigned.tree.levels)
-        assigned = replace(assigned, placed=replace(assigned.tree, levels=levels))
+        assigned = _with_adopted(assigned, groups, result.adopted)
     if not novel:
         return assigned
     candidates = tuple(
@@ -65,11 +63,11 @@ def assign_new(result: EditedRun, corpus: Corpus, progress: Progress, novel: boo
     return replace(assigned, novel=found.is_novel[inverse], candidates=candidates)
 
 
-def _as_read(result: EditedRun, texts: Iterable[str]) -> Texts:
+def _as_read(result: Result, texts: Iterable[str]) -> Texts:
     return read_new(Texts(texts), result.units.cleaner).texts
 
 
-def _novelty(result: EditedRun, texts: Texts, progress: Progress) -> Novelty:
+def _novelty(result: Result, texts: Texts, progress: Progress) -> Novelty:
     """In the model's last layer: the run's own space has dropped the directions that are new."""
 
     def vectors(some: Texts) -> Floats:
@@ -91,43 +89,48 @@ def _novelty(result: EditedRun, texts: Texts, progress: Progress) -> Novelty:
     return replace(found, is_novel=is_novel, groups=groups)
 
 
-def _adopting(level: Clustering, groups: Ints, adopted: tuple[Adopted, ...]) -> Clustering:
-    """With one more cluster for each adopted theme. What was set aside stays so."""
-    joins = (groups >= 0) & (level.labels != ASIDE)
-    taken = {level.names[c] for c in level.in_use}
-    names = (f"{one.name} (adopted)" if one.name in taken else one.name for one in adopted)
-    return replace(
-        level,
-        labels=np.where(joins, level.k + groups, level.labels),
-        confidence=np.where(joins, 1.0, level.confidence),
-        names=(*level.names, *names),
-        authors=level.authors | dict.fromkeys(range(level.k, level.k + len(adopted)), "person"),
+def _with_adopted(assigned: Result, groups: Ints, adopted: tuple[Adopted, ...]) -> Result:
+    """Add a topic for each adopted theme, and give it the units of its group."""
+    from scipy.sparse import hstack
+
+    joins = (groups >= 0) & (assigned.origin.coded is not None or assigned.labels != ASIDE)
+    levels = []
+    for i, level in enumerate(assigned.tree.levels):
+        taken = {level.names[c] for c in level.in_use}
+        names = (f"{one.name} (adopted)" if one.name in taken else one.name for one in adopted)
+        labels = np.where(joins, level.k + groups, level.labels)
+        topics = (*level.topics, *make_topics(names, f"adopted {i}", "person"))
+        confidence = np.where(joins, 1.0, level.confidence)
+        levels.append(replace(level, labels=labels, confidence=confidence, topics=topics))
+    plain = replace(assigned, start=replace(assigned.tree, levels=tuple(levels)), memberships=())
+    added = [matrix[:, -len(adopted) :] for matrix in (plain.unit_themes(), plain.membership())]
+    memberships = tuple(
+        Membership(
+            *(hstack(pair, "csr") for pair in zip((m.units, m.documents), added, strict=True))
+        )
+        for m in assigned.memberships
     )
+    return replace(plain, memberships=memberships)
 
 
 def _candidates(
-    result: EditedRun, texts: Texts, found: Novelty, progress: Progress
+    result: Result, texts: Texts, found: Novelty, progress: Progress
 ) -> list[tuple[str, Ints]]:
     """Clusters of the novel texts, without those that lie in one only for want of a better."""
     novel = np.flatnonzero(found.is_novel)
     if len(novel) < MIN_CANDIDATE:
         return []
     k = 1 if len(novel) < 2 * MIN_CANDIDATE else None
-    run = make_run(Request(texts.at(novel), Settings(k=k, encoder=result.run.encoder)), progress)
+    run = make_run(Config(texts.at(novel), Settings(k=k, encoder=result.run.encoder)), progress)
     level = run.tree.levels[run.tree.default]
     kept = ((level.names[c], found.belong_together(novel[level.members(c)])) for c in level.in_use)
     return [(name, own) for name, own in kept if len(own) >= MIN_CANDIDATE]
 
 
-def adoption(assigned: Assignment, candidate: Candidate, name: str) -> Adopted:
-    texts = sorted(set(assigned.corpus.texts.at(candidate.documents)))
-    return Adopted(name, tuple(texts[i] for i in sample_rows(len(texts), MAX_EXAMPLES, 0)))
-
-
-def compare_batches(assigned: Assignment, found: Findings) -> Comparison:
+def compare_batches(assigned: Result, found: Findings) -> Comparison:
     """`found` are the findings of the new rows. An adopted theme had no documents before."""
-    member, base = counted_documents(assigned.source)
-    counts, total = np.pad(member.sum(axis=0), (0, len(assigned.source.adopted))), int(base.sum())
+    member, base = counted_documents(assigned.origin)
+    counts, total = np.pad(member.sum(axis=0), (0, len(assigned.origin.adopted))), int(base.sum())
     both = counts + found.counts
     p = fisher(found.counts, both, found.total, found.total + total)
     tested = (both > 0) & (min(total, found.total) >= MIN_BASE)

@@ -12,7 +12,7 @@ from ..findings.scores import kindness
 from ..naming.profiles import without_repeats
 from ..text.cleaning.cleaner import clean
 from .findings import columns_of, in_use
-from .grouping import EditedRun, Grouping
+from .result import Result
 
 QUOTES = 3
 MAX_WEIGHED = 50
@@ -30,14 +30,14 @@ class Quote:
     pinned: bool
 
 
-def quotable(result: Grouping, text: str) -> str:
+def quotable(result: Result, text: str) -> str:
     """Cleaned, but with no word cut from inside a sentence: a quote must not change its sense."""
     cleaner = result.units.cleaner
     kinds = tuple(kind for kind in cleaner.cleaning.kinds if kind not in ("links", "mentions"))
     return clean(text, replace(cleaner, cleaning=Cleaning(kinds)))
 
 
-def examples(result: Grouping, documents: Ints) -> list[str]:
+def examples(result: Result, documents: Ints) -> list[str]:
     """The first few different texts of some documents."""
     texts = list(dict.fromkeys(result.corpus.texts.at(documents)))[:QUOTES]
     return [quotable(result, text) for text in texts]
@@ -47,7 +47,7 @@ def examples(result: Grouping, documents: Ints) -> list[str]:
 class Quotes:
     """Pinned texts come first, then the highest in the chosen column, or else the most typical."""
 
-    result: Grouping
+    result: Result
 
     def of(self, cluster: int, among: Ints, count: int = QUOTES, lean: int = 0) -> list[Quote]:
         """From these documents, with every pinned one. None says the same as another.
@@ -80,7 +80,7 @@ class Quotes:
 
     @cached_property
     def _vectors(self) -> Floats:
-        if isinstance(self.result, EditedRun):
+        if not self.result.source:
             return self.result.vectors
         return np.zeros((len(self.result.units), 1))
 

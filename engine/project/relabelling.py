@@ -5,25 +5,24 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..core.clustering import ASIDE, Author, Clustering
+from ..core.clustering import ASIDE, UNFIT, Author, Clustering
 from ..core.nesting import majority, nest_under
-from ..naming.miscellany import is_miscellany
 from ..naming.namer import Level
 from ..pipeline.names import level_names
-from .edits import Change, apply
-from .grouping import EditedRun
+from .edits import BRING_BACK, Change, Edit, apply
+from .result import Result
 
 Given = dict[int, tuple[str, Author]]
 """Names that are not made of keywords, by cluster."""
 
 
-def moving(
-    result: EditedRun, units: Ints, to: int | Ints, confidence: Floats, given: Given | None = None
+def move_units(
+    result: Result, units: Ints, to: int | Ints, confidence: Floats, given: Given | None = None
 ) -> tuple[Change, ...]:
-    """The changes that move these units at the level in view, whose own change comes first."""
+    """Return the changes that move these units at the level in view, that level's first."""
     levels, level = result.tree.levels, result.level
-    labels = np.stack([one.labels for one in levels]).astype(np.int64)
-    sure = np.stack([one.confidence for one in levels])
+    labels = np.stack([each.labels for each in levels]).astype(np.int64)
+    sure = np.stack([each.confidence for each in levels])
     labels[:, units], sure[:, units] = last_place(result, units)
     labels[level, units], sure[level, units] = to, confidence
     aside = labels[level] == ASIDE
@@ -31,7 +30,7 @@ def moving(
     moved = np.isin(np.arange(len(aside)), units)
     labels[:, ~aside] = _nested(result, labels[:, ~aside], moved[~aside], ~aside)
 
-    named = [_settled(before, own) for before, own in zip(levels, labels, strict=True)]
+    named = [_settled(before, here) for before, here in zip(levels, labels, strict=True)]
     changes = [_change(result, level, units, named, sure[level], given or {})]
     for other, before in enumerate(levels):
         touched = np.flatnonzero(labels[other] != before.labels)
@@ -42,40 +41,52 @@ def moving(
     return tuple(changes)
 
 
-def last_place(result: EditedRun, units: Ints) -> tuple[Ints, Floats]:
-    """Labels and confidences at each level, from before any setting aside: (levels, units)."""
+def restore(result: Result, units: Ints, summary: str = "") -> Edit:
+    """Return the edit that takes units that are set aside back to the clusters they last had."""
+    labels, confidence = last_place(result, units)
+    finest = result.at_level(len(labels) - 1)
+    return Edit(BRING_BACK, summary, move_units(finest, units, labels[-1], confidence[-1]))
+
+
+def last_place(result: Result, units: Ints) -> tuple[Ints, Floats]:
+    """Return labels and confidences by level from before any setting aside: (levels, units)."""
     is_aside = (result.labels[units] == ASIDE).any()
-    tree, edits = (result.run.tree, result.edits) if is_aside else (result.tree, ())
-    labels = np.stack([one.labels[units] for one in tree.levels]).astype(np.int64)
-    confidence = np.stack([one.confidence[units] for one in tree.levels])
+    tree, edits = (result.start, result.edits) if is_aside else (result.tree, ())
+    labels = np.stack([each.labels[units] for each in tree.levels]).astype(np.int64)
+    confidence = np.stack([each.confidence[units] for each in tree.levels])
     for edit in edits:
         tree = apply(tree, [edit])
         if (copied := edit.copied_level) is not None:
             labels = np.insert(labels, copied, labels[copied], axis=0)
             confidence = np.insert(confidence, copied, confidence[copied], axis=0)
         had = tree.levels[0].labels[units] != ASIDE
-        labels[:, had] = [one.labels[units[had]] for one in tree.levels]
-        confidence[:, had] = [one.confidence[units[had]] for one in tree.levels]
+        labels[:, had] = [each.labels[units[had]] for each in tree.levels]
+        confidence[:, had] = [each.confidence[units[had]] for each in tree.levels]
+    somewhere = tree.levels[0].labels.argmax()  # for a passage that never showed a code
+    labels[:, labels[0] == ASIDE] = [[each.labels[somewhere]] for each in tree.levels]
     return labels, confidence
 
 
-def _nested(result: EditedRun, labels: Ints, moved: np.ndarray, kept: np.ndarray) -> Ints:
-    """Above the level in view, moved units take their cluster's parent. Below it, clusters follow
-    most of their units."""
+def _nested(result: Result, labels: Ints, moved: np.ndarray, kept: np.ndarray) -> Ints:
+    """Nest the levels again.
+
+    Above the level in view, moved units take their cluster's parent. Below it, clusters follow
+    most of their units.
+    """
     for level in range(result.level, 0, -1):
-        own, above = labels[level], labels[level - 1]
-        has_say = ~moved | ~np.isin(own, own[~moved])
-        labels[level - 1] = majority(own[has_say], above[has_say])[own]
+        here, above = labels[level], labels[level - 1]
+        has_say = ~moved | ~np.isin(here, here[~moved])
+        labels[level - 1] = majority(here[has_say], above[has_say])[here]
     for level in range(result.level + 1, len(labels)):
-        own, above = labels[level], labels[level - 1]
-        if (majority(own, above)[own] != above).any():
+        here, above = labels[level], labels[level - 1]
+        if (majority(here, above)[here] != above).any():
             k = result.tree.levels[level].k
-            labels[level] = nest_under(above, own, result.vectors[kept], k)
+            labels[level] = nest_under(above, here, result.vectors[kept], k)
     return labels
 
 
 def _settled(before: Clustering, labels: Ints) -> Level:
-    """A level with its new labels. A name that nobody gave follows the units of its cluster."""
+    """Return a level with new labels. A name that nobody gave follows the units of its cluster."""
     used, differ = set(np.unique(labels).tolist()), labels != before.labels
     touched = {*np.unique(labels[differ]).tolist(), *np.unique(before.labels[differ]).tolist()}
     touched -= {c for c in before.in_use if _stays_mixed(before, labels, c)}
@@ -84,26 +95,26 @@ def _settled(before: Clustering, labels: Ints) -> Level:
 
 
 def _stays_mixed(before: Clustering, labels: Ints, c: int) -> bool:
-    """Words cannot tell a miscellany, so it is one as long as it is mostly the same units."""
-    if not is_miscellany(before.names[c]):
-        return False
+    """Tell whether a topic with no subject is still mostly the same units: no word can tell."""
+    if not before.is_residual(c) or before.names[c] == UNFIT:
+        return before.is_residual(c)
     then, now = before.labels == c, labels == c
     return bool(3 * (then & now).sum() > 2 * (then | now).sum())
 
 
 def _change(
-    result: EditedRun, level: int, units: Ints, named: list[Level], confidence: Floats, given: Given
+    result: Result, level: int, units: Ints, named: list[Level], confidence: Floats, given: Given
 ) -> Change:
-    """The change to one level, whose names are then settled in `named`."""
-    before, own = result.tree.levels[level], named[level].labels
-    used, names = set(np.unique(own).tolist()), {c: name for c, (name, _) in given.items()}
+    """Return the change to one level, whose names are then settled in `named`."""
+    before, here = result.tree.levels[level], named[level].labels
+    used, names = set(np.unique(here).tolist()), {c: name for c, (name, _) in given.items()}
     keep = {**named[level].names, **names}
     named[level] = replace(named[level], names=keep)
-    found = level_names(result.units.texts, named, level, question=result.corpus.question)
-    named[level] = replace(named[level], names={c: found[c] for c in used - {ASIDE}})
-    for c, name in enumerate(found):
+    proposed = level_names(result.units.texts, named, level, question=result.corpus.question)
+    named[level] = replace(named[level], names={c: proposed[c] for c in used - {ASIDE}})
+    for c, name in enumerate(proposed):
         is_new = c >= before.k or (c in used and name != before.names[c])
         if is_new and c not in keep and c not in before.authors:
             names[c] = name
     authors = {c: author for c, (_, author) in given.items()}
-    return Change(level, names, authors, units, own[units], confidence[units].astype(np.float32))
+    return Change(level, names, authors, units, here[units], confidence[units].astype(np.float32))

@@ -3,10 +3,10 @@
 from typing import Any
 
 from ..findings.statistics import Marks, Shares, ratio, wilson
-from .grouping import Grouping
+from .result import Result
 
 
-def topic_shares(result: Grouping, member: Any, base: Marks) -> Shares:
+def topic_shares(result: Result, member: Any, base: Marks) -> Shares:
     """Return each topic's fraction of the documents in `base`, with its 95% interval.
 
     `member` is sparse, (documents, topics in view), and empty outside `base`, (documents,).

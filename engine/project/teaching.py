@@ -12,20 +12,20 @@ from ..core.wording import counted
 from .carrying import moved_by_hand
 from .coding.learning import described
 from .edits import LEARN, Edit
-from .grouping import EditedRun
-from .relabelling import moving
+from .relabelling import move_units
+from .result import Result
 
 BACKGROUND = 1500
 BACKGROUND_RIDGE = 10 * RIDGE  # the method's word counts for a tenth of the person's
 
 
-def moved_examples(result: EditedRun) -> Ints:
+def moved_examples(result: Result) -> Ints:
     """The documents that were moved by hand, and are still in a cluster."""
     units = np.unique(moved_by_hand(result))
     return units[result.labels[units] != ASIDE]
 
 
-def learn_from_moves(result: EditedRun) -> Edit:
+def learn_from_moves(result: Result) -> Edit:
     """The coder learns the clusters twice, with and without the moved documents. Another document
     moves only if they change the coder's mind about it, toward a cluster that they went to."""
     if not len(taught := moved_examples(result)):
@@ -54,4 +54,4 @@ def learn_from_moves(result: EditedRun) -> Edit:
     examples_given = counted(len(taught), "moved document")
     summary = f"Learned from {examples_given}, and moved {int(moves.sum()):,} more"
     sure = np.clip(now.max(axis=1)[moves], 0, 1)
-    return Edit(LEARN, summary, moving(result, free[moves], best[moves], sure))
+    return Edit(LEARN, summary, move_units(result, free[moves], best[moves], sure))

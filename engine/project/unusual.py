@@ -12,7 +12,7 @@ from ..naming.namer import Level
 from ..pipeline.names import level_names
 from ..runtime.memo import Cached
 from ..views.unusual import Unusual, find_unusual
-from .grouping import EditedRun
+from .result import Result
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ def unusual_units(vectors: Floats, progress: Progress) -> Unusual:
     return find_unusual(vectors, progress)
 
 
-def small_groups(result: EditedRun, found: Unusual) -> list[SmallGroup]:
+def small_groups(result: Result, found: Unusual) -> list[SmallGroup]:
     """The most distinct first, without what is set aside."""
     labels, count = np.where(result.labels == ASIDE, ASIDE, found.groups), found.groups.max() + 1
     if not (labels >= 0).any():
@@ -51,11 +51,11 @@ def small_groups(result: EditedRun, found: Unusual) -> list[SmallGroup]:
     return groups
 
 
-def loners(result: EditedRun, found: Unusual) -> Ints:
+def loners(result: Result, found: Unusual) -> Ints:
     return found.loners[result.labels[found.loners] != ASIDE]
 
 
-def unusual_frame(result: EditedRun, progress: Progress) -> pd.DataFrame:
+def unusual_frame(result: Result, progress: Progress) -> pd.DataFrame:
     """`row` counts from 0. A text like no other has no `group`."""
     found = unusual_units(result.run.vectors(progress).vectors, progress=progress)
     listed = [(i, group.name) for group in small_groups(result, found) for i in group.units]

@@ -1,7 +1,6 @@
 """A project that is open in one tab, and is saved at each step."""
 
 import secrets
-import threading
 from dataclasses import dataclass
 
 from ..core.errors import TextstrataError
@@ -9,8 +8,6 @@ from ..core.notices import Notice, note, warning
 from ..project.choices import is_personal
 from ..project.project import Project
 from .stores import Entry, Store
-
-_saving = threading.Lock()
 
 
 @dataclass(eq=False)
@@ -33,6 +30,15 @@ class OpenProject:
         id = entry.id if entry.personal else None
         return OpenProject(store, visitor, project, id, entry.revision)
 
+    @property
+    def was_deleted(self) -> bool:
+        """Whether another tab has deleted it. It then stays unsaved, unless this one asks."""
+        return bool(self.id and self.revision and self.store.was_deleted(self.visitor, self.id))
+
+    def save_as_new(self) -> None:
+        self.id = self.revision = None
+        self.save()
+
     def update(self, project: Project) -> None:
         """The work stays in memory even if it cannot be saved."""
         if project is not self.project:
@@ -40,8 +46,15 @@ class OpenProject:
             self.save(has_step)
 
     def save(self, has_step: bool = True) -> None:
+        if not (
+            self.id
+            or self.project.steps[1:]
+            or self.project.view.levels
+            or is_personal(self.project)
+        ):
+            return
         try:
-            with _saving:
+            with self.store.locked():
                 self._save(has_step)
         except TextstrataError as error:
             self.notice = warning(
@@ -51,9 +64,11 @@ class OpenProject:
 
     def _save(self, has_step: bool) -> None:
         project = self.project
+        if self.was_deleted:
+            return
         if self.id is None and not is_personal(project):
-            if len(project.steps) > 1:  # one place for each sample keeps its last settings
-                self.store.save(self.visitor, f"sample-{project.sample}", project)
+            # One place for each sample keeps its last settings.
+            self.store.save(self.visitor, f"sample-{project.sample}", project)
             return
         stored = {entry.id: entry.revision for entry in self.store.entries(self.visitor)}
         if self.id in stored and stored[self.id] not in (self.revision, project.revision):

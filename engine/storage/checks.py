@@ -14,10 +14,10 @@ from ..corpus.table import Table
 from ..embedding.backends import BACKENDS
 from ..embedding.space import Space
 from ..findings.settings import PERIODS
+from ..pipeline.run import Run
 from ..project.corrections import MAX_LEVELS
-from ..project.edits import Change, changed
+from ..project.edits import Change, apply_change
 from ..project.project import Choice, Project
-from ..project.runs import EnsembleRun, GuidedRun, Run
 from ..project.setup import Setup
 from . import version1, version2
 
@@ -82,7 +82,7 @@ def check_project(project: Project) -> None:
         _check_setup(setup)
     for run in project.runs.values():
         _check_run(run)
-    asked = {request.key for setup in project.setups for request in setup.requests.values()}
+    asked = {config.key for setup in project.setups for config in setup.configs.values()}
     levels = {key: list(run.tree.levels) for key, run in project.runs.items()}
     for step in project.corrections:
         require(step.run in asked and step.edit.changes, "corrections")
@@ -93,22 +93,26 @@ def check_project(project: Project) -> None:
         for change in step.edit.changes:
             require(change.level in range(len(own)), "corrections")
             _check_change(change, own[change.level])
-            own[change.level] = changed(own[change.level], change)
+            own[change.level] = apply_change(own[change.level], change)
             require(own[change.level].in_use, "corrections")
         _check_nesting(Tree(tuple(own)))
+
+
+def check_ids(project: Project) -> None:
+    require(all(code.ids for setup in project.setups for code in setup.seeds), "codes")
 
 
 def _check_setup(setup: Setup) -> None:
     require(is_whole(setup.left_out, None, 0, len(setup.corpus.table)), "rows")
     both = np.concatenate([setup.corpus.rows, setup.left_out])
     require(len(np.unique(both)) == len(both), "rows")
-    require(setup.kind in setup.requests and (setup.level or 0) >= 0, "settings")
+    require(setup.batch_column in ("", *setup.corpus.table.columns), "columns")
     chosen, columns = setup.findings, {None, "", *setup.corpus.table.columns}
     require({chosen.score, chosen.by, chosen.date, chosen.rank_by} <= columns, "columns")
     require(chosen.best in (None, "high", "low") and chosen.period in (None, *PERIODS), "settings")
     require(all(a.name and a.texts and all(a.texts) for a in setup.adopted), "adopted themes")
-    for request in setup.requests.values():
-        encoder = request.settings.encoder
+    for config in setup.configs.values():
+        encoder = config.settings.encoder
         require(encoder.model and (encoder.max_tokens or 1) > 0, "settings")
         require(1 <= encoder.windows <= 64, "settings")
         require(encoder.backend in (None, *BACKENDS), "settings")
@@ -118,30 +122,34 @@ def _check_run(run: Run) -> None:
     units, n = run.units, len(run.units)
     require(_strings(units.texts) and all(units.texts), "texts")
     require(all(units.cleaner.stand_ins.values()), "near copies")
-    require(is_whole(units.documents, n, 0, len(run.request.texts)), "units")
-    require((units.spans is not None) == (units.filler is not None) == run.request.themes, "units")
+    require(is_whole(units.documents, n, 0, len(run.config.texts)), "units")
+    require((units.spans is not None) == (units.filler is not None) == run.config.themes, "units")
     if units.spans is None or units.filler is None:
-        require(np.array_equal(units.documents, np.arange(len(run.request.texts))), "units")
+        require(np.array_equal(units.documents, np.arange(len(run.config.texts))), "units")
     else:
         require(units.spans.shape == (n, 2) and (np.diff(units.documents) >= 0).all(), "units")
-        _check_spans(np.c_[units.documents, units.spans], run.request.texts)
-        _check_spans(units.filler, run.request.texts)
+        _check_spans(np.c_[units.documents, units.spans], run.config.texts)
+        _check_spans(units.filler, run.config.texts)
     for level in run.tree.levels:
         require(level.k <= n + SPARE_CLUSTERS and is_whole(level.labels, n, 0, level.k), "clusters")
         require(_shares(level.confidence, n), "confidences")
         require(_authors(level.authors, range(level.k)), "names")
-        require(all(0 <= c < level.k for c in level.descriptions), "descriptions")
         measured = level.firmness.items()
         require(all(c in range(level.k) and 0 <= firm <= 1 for c, firm in measured), "clusters")
     _check_nesting(run.tree)
     if run.space:
         _check_space(run.space, n)
-    if isinstance(run, EnsembleRun):
+    if batches := run.batches:
+        fitted, n_documents = batches.fitted.units.texts, len(run.config.texts)
+        require(run.space and units.texts[: len(fitted)] == fitted, "batches")
+        listed = batches.novel, *(candidate.documents for candidate in batches.candidates)
+        require(all(is_whole(documents, None, 0, n_documents) for documents in listed), "batches")
+    elif run.kind == "ensemble":
         _check_ensemble(run, n)
-    if isinstance(run, GuidedRun):
-        check_guided(run.guided, run.settings)
+    else:
+        check_guided(run.guided, run.guide)
         require(run.guided.model.backend in BACKENDS, "settings")
-        require(run.tree.levels[run.tree.default].k == run.settings.n_clusters, "clusters")
+        require(run.tree.levels[run.tree.default].k == run.guide.n_clusters, "clusters")
     if points := run.map:
         require(is_whole(points.documents, None, 0, n) and len(points.documents), "points")
         require(
@@ -167,7 +175,7 @@ def _check_nesting(tree: Tree) -> None:
         require(np.array_equal(above, tree.levels[level - 1].labels), "levels")
 
 
-def _check_ensemble(run: EnsembleRun, n: int) -> None:
+def _check_ensemble(run: Run, n: int) -> None:
     consensus = run.consensus
     run.settings.check(run.units.texts.n_distinct)
     most = len(run.space.layer_means) if run.space else len(consensus.members)
@@ -187,7 +195,10 @@ def _check_change(change: Change, before: Clustering) -> None:
     added, m = sorted(c for c in change.names if not 0 <= c < before.k), len(change.units)
     require(added == list(range(before.k, before.k + len(added))), "corrections")
     require(_authors(change.authors, change.names), "corrections")
-    require(all(0 <= c < before.k + len(added) for c in change.descriptions), "descriptions")
+    require(
+        all(0 <= c < before.k + len(added) for c in (*change.descriptions, *change.ids)),
+        "descriptions",
+    )
     require(is_whole(change.units, m, 0, len(before.labels)), "corrections")
     require(len(np.unique(change.units)) == m and _shares(change.confidence, m), "corrections")
     require(is_whole(change.labels, m, ASIDE, before.k + len(added)), "corrections")

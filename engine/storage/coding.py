@@ -1,14 +1,12 @@
 """Reviews and the coder, as records of format 2, and whether what was read is sound."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..coding.calibration import OWN, SHARED, Calibration
 from ..coding.coder import Coder
 from ..coding.features import BUCKETS, Featurizer
 from ..corpus.table import Table
-from ..project.coding.coded import CodedRun
+from ..project.coding.coded import coded_state
 from ..project.project import Project
 from . import version2
 from .checks import is_real, is_whole, require
@@ -24,11 +22,11 @@ def check_review(record: version2.Review, table: Table) -> None:
     require(set(record.text_columns) <= set(table.columns), "reviews")
 
 
-def with_coder(project: Project, record: version2.Coder) -> Project:
-    """With what was learned from its steps as they stand."""
-    result = project.result("ensemble")
-    assert isinstance(result, CodedRun) and result.run.space
-    c, d = len(result.coding.codes), result.run.space.vectors.shape[1]
+def stored_coder(project: Project, record: version2.Coder) -> dict[str, Coder]:
+    """Return what was learned from the steps of the question in view, by their state."""
+    result = project.first_guess
+    assert project.is_coding and result.run.space
+    c, d = len(project.coding.codes), result.run.space.vectors.shape[1]
     a, g, size = len(record.anchors), len(record.grams), SHARED + c * OWN
     shapes = (
         (record.anchors, a, d),
@@ -47,4 +45,4 @@ def with_coder(project: Project, record: version2.Coder) -> Project:
     require(is_whole(record.grams, g, 0, BUCKETS) and (positive > 0).all(), "learned arrays")
     featurizer, calibration = same_fields(Featurizer, record), same_fields(Calibration, record)
     coder = same_fields(Coder, record, featurizer=featurizer, calibration=calibration)
-    return replace(project, coders={result.state: coder})
+    return {coded_state(result, project.coding): coder}

@@ -4,7 +4,7 @@ A field that the engine renames is mapped here, so that no file notices.
 """
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ..attentive.guided import Guided, Trained
 from ..attentive.history import Epoch
@@ -13,12 +13,13 @@ from ..attentive.relevance import Relevance
 from ..attentive.seeds import Seed
 from ..attentive.settings import GuideSettings, Recipe
 from ..core.cleaning import Cleaner, Cleaning
-from ..core.clustering import Partition
+from ..core.clustering import Author, Clustering, Partition, Topic, topic_id
 from ..embedding.layers import EncoderConfig
 from ..embedding.space import Space
 from ..ensemble.consensus import Consensus, Evidence
 from ..ensemble.members import Member
 from ..ensemble.settings import Settings
+from ..pipeline.run import Batches, Candidate, Run
 from ..project.edits import no_rows
 from ..text.lexicon import Lexicon
 from ..views.maps import Map
@@ -157,3 +158,32 @@ def points(record: version1.Map) -> Map:
 
 def points_record(found: Map) -> version1.Map:
     return same_fields(version1.Map, found)
+
+
+def level(record: version2.Level, origin: str) -> Clustering:
+    """Format 2 had no ids, so its topics take some from their `origin`."""
+    ids = record.ids or (topic_id(origin, c) for c in range(len(record.names)))
+    topics = tuple(
+        Topic(
+            id,
+            name,
+            cast(Author, record.authors.get(c, "keywords")),
+            record.descriptions.get(c, ""),
+        )
+        for c, (id, name) in enumerate(zip(ids, record.names, strict=True))
+    )
+    return Clustering(record.labels, record.confidence, topics, firmness=record.firmness)
+
+
+def level_record(clustering: Clustering) -> version2.Level:
+    return same_fields(version2.Level, clustering, ids=tuple(t.id for t in clustering.topics))
+
+
+def batches(record: version2.Batches, fitted: Run) -> Batches:
+    candidates = tuple(same_fields(Candidate, candidate) for candidate in record.candidates)
+    return Batches(fitted, record.novel, candidates)
+
+
+def batches_record(joined: Batches) -> version2.Batches:
+    candidates = tuple(same_fields(version2.Candidate, one) for one in joined.candidates)
+    return version2.Batches(joined.novel, candidates)

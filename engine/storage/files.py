@@ -9,9 +9,8 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..corpus.context import LIMITS, ReadContext
 from ..corpus.options import ReadOptions
-from ..project.coding.coded import CodedRun
+from ..pipeline.running import check_allowed
 from ..project.project import Project
-from ..project.running import check_allowed
 from ..runtime import limits
 from ..runtime.files import atomic
 from .archive import ZipArchive, write_zip
@@ -46,9 +45,9 @@ def read_upload(name: str, data: bytes) -> Project:
     budget = min(MAX_UNPACKED_BYTES, UNPACKED_PER_BYTE * most) if most else MAX_UNPACKED_BYTES
     project = read_file(name, io.BytesIO(data), budget)
     for setup in project.setups:
-        for request in setup.requests.values():
-            if setup is project.setup or request.key in project.runs:
-                check_allowed(request)
+        for config in setup.configs.values():
+            if setup in project.latest.values() or config.key in project.runs:
+                check_allowed(config)
     return project
 
 
@@ -60,15 +59,20 @@ def save_file(project: Project, path: Path, progress: Progress = silent) -> None
 
 
 def file_bytes(project: Project, progress: Progress = silent) -> bytes:
-    """With their vectors: the runs in use, those with corrections, and each column's latest."""
-    kept = {request.key for request in project.setup.requests.values()}
-    finished = ((s.corpus.text_columns, r.key) for s in project.setups for r in s.requests.values())
-    kept |= set(dict(reversed([pair for pair in finished if pair[1] in project.runs])).values())
-    kept |= {step.run for step in project.corrections}
+    """Pack a project with the vectors of each run that it needs, and with what it has learned."""
+    kept, coders = {step.run for step in project.corrections}, {}
+    for question in project.latest:
+        asked = project.for_question(question)
+        results = [*map(asked.clusters, asked.setup.configs)]
+        if not any(results):
+            results = [result for _, result in asked.earlier[:1]]
+        if (result := asked.result("ensemble", progress)) and result.coded:
+            coders[result.state] = result.coded.learned.coder
+            results.append(result.coded.clusters.origin)
+        kept |= {result.run.key for result in results if result}
+    kept |= {batches.fitted.key for key in kept if (batches := project.runs[key].batches)}
     runs = {key: run.with_space(progress) for key, run in project.runs.items() if key in kept}
-    project = replace(project, runs=runs)
-    if isinstance(result := project.result("ensemble"), CodedRun):
-        project = replace(project, coders={result.state: result.learn(progress).coder})
+    project = replace(project, runs=runs, coders=coders)
     manifest, parts = encode(project)
     entries = (
         (f"parts/{part}/{name}", data)

@@ -1,44 +1,47 @@
-"""A project from the manifest and the parts of format 2, or from a file of format 1."""
+"""A project from a manifest and its parts, whichever version wrote them."""
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
 
 from ..core.cleaning import Cleaning
-from ..core.clustering import Clustering, Partition, Tree
+from ..core.clustering import Partition, Tree
 from ..core.errors import TextstrataError
 from ..core.notices import Notice
 from ..core.texts import Texts
 from ..core.units import Units
 from ..corpus.corpus import Corpus
 from ..corpus.selection import Selection
+from ..corpus.table import Table
 from ..findings.settings import Adopted, FindingsSettings
+from ..pipeline.config import KINDS
+from ..pipeline.run import Run
 from ..project.coding.reviews import Review
 from ..project.edits import Change, Edit
 from ..project.project import Choice, Correction, Project, Step
-from ..project.runs import EnsembleRun, GuidedRun, Run
-from ..project.setup import Setup
+from ..project.setup import Setup, View
 from . import convert, version1, version2
 from .archive import RECORD, Archive, TooLarge
-from .checks import Damaged, check_corpus, check_project, require, table_from
-from .coding import check_review, with_coder
+from .checks import Damaged, check_corpus, check_ids, check_project, require, table_from
+from .coding import check_review, stored_coder
 from .convert import same_fields
-from .migration import read_version1
+from .migration import read_version1, upgrade_version2
 from .writing import FORMAT, MANIFEST, VERSION
 
 T = TypeVar("T")
 
 
 def read_project(name: str, archive: Archive) -> Project:
-    """The project, with every shape and index checked, or else an error that names the cause."""
+    """Read a project and check every shape and index, or raise an error that names the cause."""
     try:
         data = archive.json(MANIFEST) if MANIFEST in archive else {}
         ours = isinstance(data, dict) and data.get("format") == FORMAT
         version = data["version"] if ours else None
         if ours and not (type(version) is int and version > VERSION):
-            require(version in (1, 2), "format and version")
-            if version == 2:
+            require(version in range(1, VERSION + 1), "format and version")
+            if version != 1:
                 return _read(data, archive)
             check_project(project := read_version1(data, archive))
             return project
@@ -74,20 +77,48 @@ def _ran_over(error: BaseException) -> bool:
 
 def _read(data: dict, archive: Archive) -> Project:
     manifest = archive.record(data, version2.Manifest, "")
-    parts = _Parts(archive, manifest.table)
-    runs = [parts.run(entry.run, entry.setup) for entry in manifest.runs]
+    parts, runs = _Parts(archive, manifest.table), list[Run]()
+    for entry in manifest.runs:
+        require(entry.fitted in (None, *range(len(runs))), "batches")
+        runs.append(parts.run(entry, None if entry.fitted is None else runs[entry.fitted]))
 
     def step(record: version2.Step) -> Step:
         if record.setup is not None:
-            return Choice(record.summary, parts.setup(record.setup), record.topic)
+            return Choice(record.summary, parts.setup(record.setup))
         if record.review is not None:
             return parts.review(record.review)
         require(record.run in range(len(runs)), "corrections")
-        return Correction(runs[record.run or 0].request.key, parts.edit(record.edit))
+        question = parts.setup(manifest.runs[record.run or 0].setup).question
+        return Correction(question, runs[record.run or 0].key, parts.edit(record.edit))
 
-    by_key = {run.request.key: run for run in runs}
-    check_project(project := Project(tuple(map(step, manifest.steps)), by_key, manifest.sample))
-    return with_coder(project, parts.coder(manifest.coder)) if manifest.coder else project
+    project = Project(tuple(map(step, manifest.steps)), {r.key: r for r in runs}, manifest.sample)
+    check_project(project)
+    if data["version"] == 2:
+        project, manifest = upgrade_version2(project, manifest, data, parts.json)
+    check_ids(project)
+    project = replace(project, view=_view(project, manifest))
+    for question in manifest.questions:
+        if question.coder:
+            coder = stored_coder(
+                project.for_question(question.text_columns), parts.coder(question.coder)
+            )
+            project = replace(project, coders=project.coders | coder)
+    return project
+
+
+def _view(project: Project, manifest: version2.Manifest) -> View:
+    levels, requested = {}, set()
+    for question in manifest.questions:
+        require(question.text_columns in project.latest, "questions")
+        asked = project.for_question(question.text_columns)
+        for kind in asked.setup.configs:
+            if kind in question.levels:
+                levels[asked.level_key(kind)] = question.levels[kind]
+        if question.requested:
+            requested.add(asked.setup.configs["ensemble"].key)
+    require(manifest.kind in KINDS, "settings")
+    in_view = manifest.questions[0].text_columns
+    return View(in_view, KINDS[KINDS.index(manifest.kind)], levels, frozenset(requested))
 
 
 class _Parts:
@@ -95,8 +126,9 @@ class _Parts:
 
     def __init__(self, archive: Archive, table: str) -> None:
         self._archive = archive
-        record = self._record(table, version2.Table)
-        self.table = table_from(record, record.cells, _notices(record.warnings))
+        self.json = cache(self._json)
+        self.table = self._once(version2.Table, self._table)
+        self._latest_table = table
         self.texts = self._once(version2.Texts, lambda record: Texts(record.texts))
         self.corpus = self._once(version2.Corpus, self._corpus)
         self.setup = self._once(version2.Setup, self._setup)
@@ -107,16 +139,22 @@ class _Parts:
         self.map = self._once(version1.Map, convert.points)
 
     def _record(self, name: str, kind: type[T]) -> T:
+        return self._archive.record(self.json(name), kind, f"parts/{name}")
+
+    def _json(self, name: str) -> Any:
         require(re.fullmatch("[0-9a-f]{32}", name), "parts")
-        folder = f"parts/{name}"
-        return self._archive.record(self._archive.json(f"{folder}/{RECORD}"), kind, folder)
+        return self._archive.json(f"parts/{name}/{RECORD}")
 
     def _once(self, kind: type, build: Callable[[Any], T]) -> Callable[[Any], T]:
         return cache(lambda name: build(self._record(name, kind)))
 
+    def _table(self, record: version2.Table) -> Table:
+        return table_from(record, record.cells, _notices(record.warnings))
+
     def _corpus(self, record: version2.Corpus) -> Corpus:
         texts, selection = self.texts(record.texts), same_fields(Selection, record.selection)
-        corpus = same_fields(Corpus, record, table=self.table, texts=texts, selection=selection)
+        table = self.table(record.table or self._latest_table)
+        corpus = same_fields(Corpus, record, table=table, texts=texts, selection=selection)
         check_corpus(corpus)
         return corpus
 
@@ -138,32 +176,37 @@ class _Parts:
         return same_fields(Edit, record, changes=changes)
 
     def _review(self, record: version2.Review) -> Review:
-        check_review(record, self.table)
-        return same_fields(Review, record)
+        check_review(record, self.table(self._latest_table))
+        return same_fields(Review, record, question=record.text_columns)
 
-    def run(self, name: str, setup: str) -> Run:
-        record, requests = self._record(name, version2.Run), self.setup(setup).requests
-        levels = tuple(Clustering(**vars(level)) for level in record.levels)
+    def run(self, entry: version2.RunEntry, fitted: Run | None) -> Run:
+        record, configs = self._record(entry.run, version2.Run), self.setup(entry.setup).configs
+        for level in record.levels:
+            require({*level.authors, *level.descriptions} <= set(range(len(level.names))), "names")
+        levels = tuple(
+            convert.level(one, f"{entry.run} {i}") for i, one in enumerate(record.levels)
+        )
         require(record.default_level in range(len(levels)), "levels")
-        shared: dict[str, Any] = {
-            "units": same_fields(
-                Units,
-                record.units,
-                texts=self.texts(record.units.texts),
-                cleaner=convert.cleaner(record.units.cleaner),
-            ),
-            "tree": Tree(levels, record.default_level),
-            "notices": _notices(record.notices),
-            "space": self.space(record.space) if record.space else None,
-            "map": self.map(record.map) if record.map else None,
-        }
-        partition = same_fields(Partition, levels[record.default_level])
-        if record.guided:
-            guided = convert.guided(record.guided, partition)
-            return GuidedRun(request=requests["guided"], guided=guided, **shared)
-        assert record.ensemble
-        consensus = convert.consensus(record.ensemble, partition)
-        return EnsembleRun(request=requests["ensemble"], consensus=consensus, **shared)
+        partition, batches = same_fields(Partition, levels[record.default_level]), None
+        if fitted and record.batches:
+            config, extras = configs[fitted.kind], fitted.extras
+            batches = convert.batches(record.batches, fitted)
+        elif record.guided:
+            config, extras = configs["guided"], convert.guided(record.guided, partition)
+        else:
+            assert record.ensemble
+            config, extras = configs["ensemble"], convert.consensus(record.ensemble, partition)
+        texts, cleaner = self.texts(record.units.texts), convert.cleaner(record.units.cleaner)
+        return Run(
+            config=config,
+            units=same_fields(Units, record.units, texts=texts, cleaner=cleaner),
+            tree=Tree(levels, record.default_level),
+            extras=extras,
+            notices=_notices(record.notices),
+            space=self.space(record.space) if record.space else None,
+            map=self.map(record.map) if record.map else None,
+            batches=batches,
+        )
 
 
 def _notices(records: tuple[version2.Notice, ...]) -> tuple[Notice, ...]:

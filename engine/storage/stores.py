@@ -7,11 +7,14 @@ import shutil
 import threading
 import time
 import uuid
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Protocol
 
+from cachetools import LRUCache
+from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from ..core.digests import digest
@@ -28,6 +31,8 @@ from .writing import MANIFEST, Files, encode
 ID = re.compile("[a-z0-9-]{1,40}")
 ABOUT = "about.json"
 REMEDY = "Free some space, or set TEXTSTRATA_DATA to another folder."
+LOCK_SECONDS = 60  # the largest projects save in a few
+MAX_KNOWN_PARTS = 10_000  # a part that is forgotten is only encoded once more
 
 MAX_HELD, MAX_HELD_BYTES = 200, 2_000_000_000
 IDLE_SECONDS = (3600, 24 * 3600, 7 * 24 * 3600)  # by `Entry.worth`
@@ -52,7 +57,7 @@ class Entry:
 
 
 def entry_for(id: str, project: Project) -> Entry:
-    counts = len(project.setup.corpus), sum(not step.is_quiet for step in project.corrections)
+    counts = len(project.setup.corpus), project.n_corrections
     return Entry(
         id, project.table.name, *counts, is_personal(project), time.time(), project.revision
     )
@@ -71,6 +76,12 @@ class Store(Protocol):
     def save(self, visitor: str, id: str, project: Project) -> None: ...
 
     def delete(self, visitor: str, id: str) -> None: ...
+
+    def was_deleted(self, visitor: str, id: str) -> bool:
+        """Tell whether a person has deleted a project that was saved here."""
+
+    def locked(self) -> AbstractContextManager[object]:
+        """Keep every other tab and process from saving or deleting meanwhile."""
 
 
 def data_folder() -> Path:
@@ -91,6 +102,8 @@ class FolderStore:
     def __init__(self, folder: Path) -> None:
         self.folder: Path | None = folder
         self._root = folder
+        self._lock = FileLock(folder / ".lock", LOCK_SECONDS, mode=0o600)
+        self._sizes = LRUCache[str, dict[str, int]](MAX_KNOWN_PARTS)
 
     def entries(self, visitor: str) -> list[Entry]:
         return [entry for _, entry in self.everything(digest(visitor))]
@@ -107,31 +120,56 @@ class FolderStore:
         return open_folder(self._place(visitor, id))
 
     def save(self, visitor: str, id: str, project: Project) -> None:
-        """The manifest is renamed into place after its parts, so a crash leaves the last state."""
+        """Write the parts, then rename the manifest into place: a failure leaves the last state."""
         place, (manifest, parts) = self._place(visitor, id), encode(project)
-        try:
-            self._root.parent.mkdir(0o700, parents=True, exist_ok=True)
-            for folder in (self._root, place.parent, place, place / "parts"):
+        with self.locked():
+            for folder in (place.parent, place, place / "parts"):
                 folder.mkdir(0o700, exist_ok=True)
-            present = set(os.listdir(place / "parts"))
-            for name in parts.files.keys() - present:
-                _write_part(place / "parts" / name, parts.files[name]())
-        except OSError as error:
-            raise TextstrataError(
-                f"Cannot write to {self._root}: {cause(error)}. {REMEDY}"
-            ) from error
-        _write(place / MANIFEST, manifest)
-        _write(place / ABOUT, json.dumps(asdict(entry_for(id, project))).encode())
-        for name in present - parts.files.keys():
-            shutil.rmtree(place / "parts" / name, ignore_errors=True)
+            needed = set(os.listdir(place / "parts"))
+            try:
+                for name, files in parts.files.items():
+                    if not self._is_whole(place / "parts" / name, files):
+                        _write_part(place / "parts" / name, files())
+                _write(place / MANIFEST, manifest)
+                needed = set(parts.files)
+                _write(place / ABOUT, json.dumps(asdict(entry_for(id, project))).encode())
+            finally:
+                for name in set(os.listdir(place / "parts")) - needed:
+                    shutil.rmtree(place / "parts" / name, ignore_errors=True)
+                if not (place / ABOUT).exists():  # nothing lists it, so nobody could delete it
+                    shutil.rmtree(place, ignore_errors=True)
 
     def delete(self, visitor: str, id: str) -> None:
         place = self._place(visitor, id)
+        with self.locked():
+            try:
+                if place.exists():
+                    shutil.rmtree(place)
+            except OSError as error:
+                raise TextstrataError(f"Cannot delete {place}: {cause(error)}.") from error
+
+    def was_deleted(self, visitor: str, id: str) -> bool:
+        place = self._place(visitor, id)
+        return place.parent.is_dir() and not place.exists()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
         try:
-            if place.exists():
-                shutil.rmtree(place)
+            self._root.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self._root.mkdir(0o700, exist_ok=True)
+            with self._lock:
+                yield
         except OSError as error:
-            raise TextstrataError(f"Cannot delete {place}: {cause(error)}.") from error
+            why = "another process holds it" if isinstance(error, Timeout) else cause(error)
+            raise TextstrataError(f"Cannot write to {self._root}: {why}. {REMEDY}") from error
+
+    def _is_whole(self, folder: Path, files: Callable[[], Files]) -> bool:
+        """Tell whether a part is on disk with every file at its full size."""
+        if not folder.is_dir():
+            return False
+        if folder.name not in self._sizes:
+            self._sizes[folder.name] = {name: len(data) for name, data in files().items()}
+        return {f.name: f.stat().st_size for f in folder.iterdir()} == self._sizes[folder.name]
 
     def _place(self, visitor: str, id: str) -> Path:
         assert ID.fullmatch(id)
@@ -152,6 +190,7 @@ def _write_part(folder: Path, files: Files) -> None:
     partial.mkdir(0o700)
     for name, data in files.items():
         _write(partial / name, data)
+    shutil.rmtree(folder, ignore_errors=True)
     partial.rename(folder)
 
 
@@ -169,7 +208,8 @@ class MemoryStore:
 
     def __init__(self) -> None:
         self._held: dict[tuple[str, str], _Held] = {}
-        self._lock = threading.Lock()
+        self._deleted = LRUCache[tuple[str, str], bool](MAX_HELD)
+        self._lock = threading.RLock()
 
     def entries(self, visitor: str) -> list[Entry]:
         with self._lock:
@@ -198,3 +238,11 @@ class MemoryStore:
     def delete(self, visitor: str, id: str) -> None:
         with self._lock:
             self._held.pop((visitor, id), None)
+            self._deleted[visitor, id] = True
+
+    def was_deleted(self, visitor: str, id: str) -> bool:
+        """One that was only forgotten for want of room is saved again."""
+        return (visitor, id) in self._deleted
+
+    def locked(self) -> AbstractContextManager[object]:
+        return self._lock

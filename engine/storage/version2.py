@@ -1,4 +1,4 @@
-"""Format 2: a small manifest that names parts, which never change once written.
+"""Formats 2 and 3: a small manifest that names parts, which never change once written.
 
 docs/format.md describes the fields. Within a version a field may be added, if its default means
 what older files meant. None may be renamed or change its meaning.
@@ -56,6 +56,8 @@ class Corpus:
     rows: Ints
     texts: PartName
     selection: Selection = field(default_factory=Selection)
+    table: PartName | None = None
+    """That of the manifest, unless it is given."""
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,8 @@ class Cleaner:
 class Seed(version1.Seed):
     parent: str = ""
     description: str = ""
+    ids: tuple[str, ...] = ()
+    is_aside: bool = False
 
 
 @dataclass(frozen=True)
@@ -135,16 +139,15 @@ class Setup:
     left_out: Ints
     ensemble: EnsembleSettings = field(default_factory=EnsembleSettings)
     guide: GuideSettings | None = None
-    kind: str = "ensemble"
-    level: int | None = None
     seeds: tuple[Seed, ...] = ()
     vectors_revision: str | None = None
-    started: bool = True
     themes: bool = False
     coding: bool = False
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
     cleaning: Cleaning = field(default_factory=Cleaning)
+    batch_column: str = ""
+    batch_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -164,6 +167,7 @@ class Level:
     authors: dict[int, str] = field(default_factory=dict)
     firmness: dict[int, float] = field(default_factory=dict)
     descriptions: dict[int, str] = field(default_factory=dict)
+    ids: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -217,8 +221,20 @@ class Guided:
 
 
 @dataclass(frozen=True)
+class Candidate:
+    name: str
+    documents: Ints
+
+
+@dataclass(frozen=True)
+class Batches:
+    novel: Ints
+    candidates: tuple[Candidate, ...] = ()
+
+
+@dataclass(frozen=True)
 class Run:
-    """A part. It has either `ensemble` or `guided`. Its space and its map are parts too."""
+    """A part. It has one of `ensemble`, `guided` and `batches`. Its space and map are parts too."""
 
     units: Units
     levels: tuple[Level, ...]
@@ -228,6 +244,7 @@ class Run:
     guided: Guided | None = None
     space: PartName | None = None
     map: PartName | None = None
+    batches: Batches | None = None
 
 
 @dataclass(frozen=True)
@@ -239,6 +256,7 @@ class Change:
     labels: Ints
     confidence: Floats
     descriptions: dict[int, str] = field(default_factory=dict)
+    ids: dict[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -260,7 +278,6 @@ class Review:
     rows: Ints
     codes: tuple[tuple[str, ...], ...]
     whole: bool = True
-    renamed: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -289,7 +306,6 @@ class Step:
 
     setup: PartName | None = None
     summary: str = ""
-    topic: str = ""
     edit: PartName | None = None
     run: int | None = None
     review: PartName | None = None
@@ -300,6 +316,17 @@ class RunEntry:
     setup: PartName
     """One that asks for this run."""
     run: PartName
+    fitted: int | None = None
+    """For a run that batches joined, the place in the manifest of the one that was fitted."""
+
+
+@dataclass(frozen=True)
+class Question:
+    text_columns: tuple[str, ...]
+    levels: dict[str, int] = field(default_factory=dict)
+    """The level in view, by method."""
+    requested: bool = False
+    coder: PartName | None = None
 
 
 @dataclass(frozen=True)
@@ -308,4 +335,6 @@ class Manifest:
     steps: tuple[Step, ...]
     runs: tuple[RunEntry, ...] = ()
     sample: str | None = None
-    coder: PartName | None = None
+    questions: tuple[Question, ...] = ()
+    """The one in view comes first."""
+    kind: str = "ensemble"

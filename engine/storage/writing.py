@@ -1,4 +1,4 @@
-"""A project as the manifest and the parts of format 2."""
+"""A project as the manifest and the parts of the present format."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,11 +7,11 @@ from ..core.digests import digest
 from ..core.texts import Texts
 from ..corpus.corpus import Corpus
 from ..corpus.table import Table
-from ..project.coding.coded import CodedRun
+from ..pipeline.run import Run
+from ..project.coding.coded import coded_state
 from ..project.coding.reviews import Review
 from ..project.edits import Edit
 from ..project.project import Choice, Project, Step
-from ..project.runs import EnsembleRun, GuidedRun, Run
 from ..project.setup import Setup
 from ..runtime import codec
 from ..runtime.memo import recall
@@ -20,7 +20,7 @@ from .archive import json_bytes, record_files
 from .coding import coder_record
 from .convert import same_fields
 
-FORMAT, VERSION = "textstrata project", 2
+FORMAT, VERSION = "textstrata project", 3
 MANIFEST = "project.json"
 
 Files = dict[str, bytes]
@@ -61,7 +61,13 @@ class Parts:
     def corpus(self, corpus: Corpus) -> str:
         texts = self.texts(corpus.texts)
         selection = same_fields(version2.Selection, corpus.selection)
-        record = same_fields(version2.Corpus, corpus, texts=texts, selection=selection)
+        record = same_fields(
+            version2.Corpus,
+            corpus,
+            texts=texts,
+            selection=selection,
+            table=self.table(corpus.table),
+        )
         return self.add(corpus, lambda: record)
 
     def setup(self, setup: Setup) -> str:
@@ -84,20 +90,32 @@ class Parts:
 
     def step(self, step: Step, runs: list[str]) -> version2.Step:
         if isinstance(step, Choice):
-            return version2.Step(self.setup(step.setup), step.summary, step.topic)
+            return version2.Step(self.setup(step.setup), step.summary)
         if isinstance(step, Review):
-            return version2.Step(review=self.add(step, lambda: same_fields(version2.Review, step)))
+            record = same_fields(version2.Review, step, text_columns=step.question)
+            return version2.Step(review=self.add(step, lambda: record))
         return version2.Step(edit=self.edit(step.edit), run=runs.index(step.run))
 
-    def coder(self, project: Project) -> str | None:
-        """Only one that the project holds. Between saves to a file, the reviews stand for it."""
-        result = project.result("ensemble") if project.coders else None
-        if not (isinstance(result, CodedRun) and (coder := result.stored)):
-            return None
-        return self.add(coder, lambda: coder_record(coder))
+    def question(self, project: Project) -> version2.Question:
+        """Record the question in view. Between saves to a file, the reviews stand for its coder."""
+        levels = project.view.levels
+        keys = {kind: project.level_key(kind) for kind in project.setup.configs}
+        is_coded = project.coders and project.is_coding and project.has_run("ensemble")
+        coder = (
+            project.coders.get(coded_state(project.first_guess, project.coding))
+            if is_coded
+            else None
+        )
+        return version2.Question(
+            project.setup.question,
+            {kind: levels[key] for kind, key in keys.items() if key in levels},
+            project.is_requested,
+            self.add(coder, lambda: coder_record(coder)) if coder else None,
+        )
 
     def run(self, run: Run) -> str:
-        space, points = run.space, run.map
+        space, points, batches = run.space, run.map, run.batches
+        fitted = None if batches else run.kind
         record = version2.Run(
             units=same_fields(
                 version2.Units,
@@ -105,13 +123,12 @@ class Parts:
                 texts=self.texts(run.units.texts),
                 cleaner=convert.cleaner_record(run.units.cleaner),
             ),
-            levels=tuple(same_fields(version2.Level, level) for level in run.tree.levels),
+            levels=tuple(map(convert.level_record, run.tree.levels)),
             default_level=run.tree.default,
             notices=tuple(same_fields(version2.Notice, notice) for notice in run.notices),
-            ensemble=convert.consensus_record(run.consensus)
-            if isinstance(run, EnsembleRun)
-            else None,
-            guided=convert.guided_record(run.guided) if isinstance(run, GuidedRun) else None,
+            ensemble=convert.consensus_record(run.consensus) if fitted == "ensemble" else None,
+            guided=convert.guided_record(run.guided) if fitted == "guided" else None,
+            batches=convert.batches_record(batches) if batches else None,
             space=self.add(space, lambda: convert.space_record(space)) if space else None,
             map=self.add(points, lambda: convert.points_record(points)) if points else None,
         )
@@ -119,13 +136,22 @@ class Parts:
 
 
 def encode(project: Project) -> tuple[bytes, Parts]:
-    """The manifest, and the parts that it names. Runs that no step leads to are left out."""
+    """Return the manifest, and the parts that it names. Runs that no step leads to are left out."""
     parts = Parts()
-    asked = {request.key: s for s in project.setups for request in s.requests.values()}
-    keys = [key for key in asked if key in project.runs]
-    steps = (parts.step(step, keys) for step in project.steps)
-    runs = (version2.RunEntry(parts.setup(asked[k]), parts.run(project.runs[k])) for k in keys)
+    setups = {config.key: s for s in reversed(project.setups) for config in s.configs.values()}
+    keys = [key for key in setups if key in project.runs]
+
+    def entry(run: Run) -> version2.RunEntry:
+        fitted = keys.index(run.batches.fitted.key) if run.batches else None
+        return version2.RunEntry(parts.setup(setups[run.key]), parts.run(run), fitted)
+
+    questions = sorted(project.latest, key=lambda question: question != project.setup.question)
     manifest = version2.Manifest(
-        parts.table(project.table), (*steps,), (*runs,), project.sample, parts.coder(project)
+        table=parts.table(project.table),
+        steps=tuple(parts.step(step, keys) for step in project.steps),
+        runs=tuple(entry(project.runs[key]) for key in keys),
+        sample=project.sample,
+        questions=tuple(parts.question(project.for_question(question)) for question in questions),
+        kind=project.kind,
     )
     return json_bytes({"format": FORMAT, "version": VERSION, **codec.encode(manifest)[0]}), parts

@@ -7,10 +7,9 @@ from ..corpus.samples import SAMPLES, Sample
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
 from ..pipeline.attentive import explain
+from ..pipeline.running import make_run
 from ..pipeline.views import community_graph, document_map, heatmap, layer_map
 from ..project.choices import sample_project, with_sample_guide
-from ..project.running import make_run
-from ..project.runs import EnsembleRun, GuidedRun
 from ..views.heatmap import nested_order
 from .compare import comparison as compare
 from .curves import SEEDS, layer_trials, trial_settings
@@ -35,11 +34,9 @@ def _prepare_ensemble(sample: Sample, progress: Progress) -> None:
         Settings("paper", sample.k, dimensions=PAPER_DIMENSIONS),
     )
     for chosen in (*others, setup.ensemble):
-        run = make_run(replace(setup, ensemble=chosen).requests["ensemble"], progress)
-        assert isinstance(run, EnsembleRun)
+        run = make_run(replace(setup, ensemble=chosen).configs["ensemble"], progress)
         heatmap(run.consensus, nested_order(run.consensus, run.tree.levels), progress=progress)
         community_graph(run.consensus, progress=progress)
-    assert isinstance(run, EnsembleRun)
     texts, settings = run.units.texts, setup.ensemble
     layer_trials(texts, trial_settings(settings, sample.k), SEEDS, progress=progress)
     compare.run_comparison(texts, settings, compare.SEEDS, progress=progress)
@@ -49,7 +46,6 @@ def _prepare_ensemble(sample: Sample, progress: Progress) -> None:
 
 
 def _prepare_guided(sample: Sample, progress: Progress) -> None:
-    run = make_run(with_sample_guide(sample_project(sample)).setup.requests["guided"], progress)
-    assert isinstance(run, GuidedRun)
+    run = make_run(with_sample_guide(sample_project(sample)).setup.configs["guided"], progress)
     for document in (-run.guided.partition.confidence).argsort(kind="stable")[:TEXTS_EXPLAINED]:
-        explain(run.guided.model, run.settings, run.units.texts[document], progress=progress)
+        explain(run.guided.model, run.guide, run.units.texts[document], progress=progress)

@@ -6,8 +6,7 @@ import numpy as np
 import streamlit as st
 
 from engine.core.arrays import Ints
-from engine.project.grouping import EditedRun
-from engine.project.runs import GuidedRun
+from engine.project.result import Result
 from engine.views.browse import DISAGREEING, MISFITS, MOST_SURE, ORDERS, ordered
 from engine.views.search import by_words, searchable
 from pages.shared import linked, say
@@ -20,7 +19,7 @@ QUERY, PASTED = "attention query", "pasted"
 FILTERS = (QUERY, "order", "within")
 
 
-def turn_to(result: EditedRun, **controls: Any) -> None:
+def turn_to(result: Result, **controls: Any) -> None:
     """Open the Attention page with these controls alone, such as a `row`, which counts from 1."""
     hold(result)
     _forget(*FILTERS, PASTED, "row", "read_as")
@@ -28,13 +27,13 @@ def turn_to(result: EditedRun, **controls: Any) -> None:
     st.switch_page("pages/attention.py")
 
 
-def hold(result: EditedRun) -> None:
+def hold(result: Result) -> None:
     """A row means something for one corpus, and a cluster for one run."""
     linked.hold_for(result.corpus.texts.digest, "row", QUERY)
-    linked.hold_for(result.run.request.key, "within", "read_as", "beside")
+    linked.hold_for(result.run.key, "within", "read_as", "beside")
 
 
-def choose_document(result: EditedRun[GuidedRun], disabled: bool) -> int | None:
+def choose_document(result: Result, disabled: bool) -> int | None:
     """A row of controls. None if no document passes them."""
     numbers, row = result.rows + 1, linked.value("row", None)
     if row is not None and row not in numbers:
@@ -62,7 +61,7 @@ def choose_document(result: EditedRun[GuidedRun], disabled: bool) -> int | None:
     def step(new: int) -> None:
         linked.store("row", int(numbers[documents[new - 1]]))
 
-    names, quiet = result.found.names, dict[str, Any](disabled=disabled)
+    names, quiet = result.unedited.names, dict[str, Any](disabled=disabled)
     hint = 'Words, or a "phrase"'
     st.text_input("Search for", placeholder=hint, width=190, **narrowing(QUERY, query))
     st.selectbox("Browse", orders, width=190, **narrowing("order", order))
@@ -82,21 +81,21 @@ def choose_document(result: EditedRun[GuidedRun], disabled: bool) -> int | None:
     return int(documents[place])
 
 
-def _listed(result: EditedRun[GuidedRun], orders: list[str]) -> tuple[str, str, int, Ints]:
+def _listed(result: Result, orders: list[str]) -> tuple[str, str, int, Ints]:
     """The filters, and the documents that pass them. A search looks at the texts as written."""
     corpus, run = result.corpus, result.run
     query, order = widgets().get(QUERY, "").strip(), linked.value("order", MOST_SURE, orders)
-    within = linked.value("within", ALL, range(result.found.k))
+    within = linked.value("within", ALL, range(result.unedited.k))
 
     def documents() -> Ints:
         cluster = None if within == ALL else within
-        found = ordered(result.found, corpus.labels, order, cluster, run.guided.misfits)
+        found = ordered(result.unedited, corpus.labels, order, cluster, run.guided.misfits)
         if not query:
             return found
         plain = recall("searchable", corpus, lambda: [searchable(text) for text in corpus.texts])
         return by_words(plain, query, found)
 
-    asked = corpus, run.request.key, query, order, within
+    asked = corpus, run.key, query, order, within
     return query, order, within, recall("browsed", asked, documents)
 
 

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from engine.core.palette import GREY, RAMP, value_colours
 from engine.corpus.values import dates, numbers
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.views.columns import MAX_VALUES, category_codes
 from engine.views.maps import Map
 
@@ -28,7 +28,7 @@ def hovers(texts: Sequence[str], points: Map) -> np.ndarray:
 
 
 def explore_chart(
-    result: EditedRun, points: Map, tips: np.ndarray, by: str, column: str | None, names: bool
+    result: Result, points: Map, tips: np.ndarray, by: str, column: str | None, names: bool
 ) -> go.Figure:
     """Coloured by the column if one is given, and else by cluster or by confidence."""
     clustering, count = result.clustering, len(points.documents)
@@ -73,7 +73,7 @@ def explore_chart(
     return bare(chart)
 
 
-def _scale(result: EditedRun, column: str | None) -> tuple[np.ndarray, dict[str, Any]] | None:
+def _scale(result: Result, column: str | None) -> tuple[np.ndarray, dict[str, Any]] | None:
     """A number for each document and the colour bar, unless the column is of categories."""
     bar: dict[str, Any] = {"title": {"text": plain(column or CONFIDENCE, 16)}}
     if column is None:

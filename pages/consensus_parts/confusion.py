@@ -6,8 +6,7 @@ import numpy as np
 import streamlit as st
 
 from engine.core.metrics import confusion, score
-from engine.project.grouping import EditedRun
-from engine.project.runs import EnsembleRun
+from engine.project.result import Result
 from engine.teaching.verdict import searched
 from pages.charts.confusion import confusion_chart, confusion_numbers, offer_cells
 from pages.charts.style import draw
@@ -20,11 +19,11 @@ MAX_CLUSTERS_SHOWN = 300
 FITS_ANY_PAGE = 20  # columns
 
 
-def show_confusion(result: EditedRun[EnsembleRun]) -> None:
+def show_confusion(result: Result) -> None:
     run, noun = result.run, result.unit_noun
     with st.container(horizontal=True, vertical_alignment="bottom"):
         (name, classes), level = _choose_rows(result), _choose_level(result)
-    clustering, k_range = result.found_tree.levels[level], searched(run.settings, run.consensus)
+    clustering, k_range = result.unedited_tree.levels[level], searched(run.settings, run.consensus)
     is_own = level == run.tree.default
     with st.container(horizontal=True, gap="medium", key="figures"):
         st.metric("Clusters found, k̂" if is_own else "Clusters at this level", clustering.k)
@@ -40,9 +39,9 @@ def show_confusion(result: EditedRun[EnsembleRun]) -> None:
         st.info(f"{clustering.k:,} clusters are too many for a table. Lower τ, k or the level.")
         return
     table, names = confusion(classes, clustering.labels), clustering.names
-    hold_for((run.request.key, name, level), "cell")
+    hold_for((run.key, name, level), "cell")
     cell = value("cell", None, set(map(tuple, np.argwhere(table.counts).tolist())))
-    chart = confusion_chart(table, names, name, result.found_colours(level))
+    chart = confusion_chart(table, names, name, result.unedited_colours(level))
     if len(table.clusters) > FITS_ANY_PAGE:
         st.caption(f"On a narrow page, scroll right to see all {len(table.clusters)} columns.")
     draw(
@@ -61,7 +60,7 @@ def show_confusion(result: EditedRun[EnsembleRun]) -> None:
         unit_list(result, clustering, units, "cell")
 
 
-def _choose_rows(result: EditedRun[EnsembleRun]) -> tuple[str, Sequence[str]]:
+def _choose_rows(result: Result) -> tuple[str, Sequence[str]]:
     """The name of another grouping, and each unit's group in it."""
     corpus, members = result.unit_corpus, result.run.consensus.members
     columns = [c for c in corpus.category_columns if c not in corpus.text_columns]
@@ -83,12 +82,12 @@ def _choose_rows(result: EditedRun[EnsembleRun]) -> tuple[str, Sequence[str]]:
     return member.name, [f"Group {group + 1:0{digits}}" for group in member.labels.tolist()]
 
 
-def _choose_level(result: EditedRun[EnsembleRun]) -> int:
+def _choose_level(result: Result) -> int:
     """From 0, although a link counts from 1."""
     tree = result.run.tree
     if len(tree.levels) == 1:
         return 0
-    hold_for(result.run.request.key, "depth")
+    hold_for(result.run.key, "depth")
     depths = range(1, len(tree.levels) + 1)
     depth = st.segmented_control(
         "Level of the tree",

@@ -6,8 +6,7 @@ from functools import partial
 import streamlit as st
 
 from engine.pipeline.views import heatmap
-from engine.project.grouping import EditedRun
-from engine.project.runs import EnsembleRun
+from engine.project.result import Result
 from engine.views.blocks import Nesting, Zoom
 from engine.views.heatmap import DOCUMENTS_PER_BIN, Heatmap, nested_order
 from pages.charts.heatmap import heatmap_chart, heatmap_numbers
@@ -25,10 +24,10 @@ STYLE = """<style>
 </style>"""
 
 
-def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
+def show_heatmap(result: Result) -> Heatmap:
     """Returns the whole matrix, whatever part of it is in view."""
-    consensus, tree, noun = result.run.consensus, result.found_tree, result.unit_noun
-    hold_for(result.run.request.key, "block")
+    consensus, tree, noun = result.run.consensus, result.unedited_tree, result.unit_noun
+    hold_for(result.run.key, "block")
     order = recall("nested order", result.run, lambda: nested_order(consensus, tree.levels))
     everything = Nesting(tree, order)
     view = replace(everything, zoom=value("block", (), everything))
@@ -47,7 +46,7 @@ def show_heatmap(result: EditedRun[EnsembleRun]) -> Heatmap:
         unit_list(result, named, view.order, "block", 600 if tau is None else 390, is_narrow=True)
     with picture:
         values = binned.after if is_cut else binned.before
-        colours = [result.found_colours(level) for level in range(len(tree.levels))]
+        colours = [result.unedited_colours(level) for level in range(len(tree.levels))]
         draw(
             heatmap_chart(binned, values, view, colours, noun),
             _caption(binned, view, noun),

@@ -10,11 +10,11 @@ from engine.core.cleaning import IGNORED, KINDS, TITLES, Cleaning
 from engine.core.texts import Texts
 from engine.core.wording import counted
 from engine.export.greyed import greyed
+from engine.pipeline.clutter import USE_MULTILINGUAL
+from engine.pipeline.units import cleaned, cleaned_for
 from engine.project import choices
-from engine.project.clutter import USE_MULTILINGUAL
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.project.setup import Setup
-from engine.project.units import cleaned, cleaned_for
 from engine.runtime import limits
 from engine.text.cleaning.learning import Cleaned, Found
 from pages.shared.controls import describe_model, kept, tucked
@@ -47,7 +47,7 @@ def change(cleaning: Cleaning, flip: str = "", ignore: list[str] | None = None) 
 
 def choose_cleaning(setup: Setup) -> Texts | None:
     """Returns the texts as the model will read them, once they are known."""
-    asked = setup.requests["ensemble"]
+    asked = setup.configs["ensemble"]
     if not setup.ensemble.encoder.has_model:
         return asked.texts
     if request("cleaning", cleaned, asked.texts, asked.cleaning) is None:
@@ -127,7 +127,7 @@ def _examples(setup: Setup, found: Cleaned) -> None:
     st.html(f'<div style="{grid}">{"".join(cells)}</div>')
 
 
-def offer_multilingual(result: EditedRun) -> None:
+def offer_multilingual(result: Result) -> None:
     """The remedy for a cluster that is only a language."""
     is_offered = any(USE_MULTILINGUAL in notice.options for notice in result.notices)
     if is_offered and result.run.kind == "ensemble" and limits.may_use(MULTILINGUAL_MODEL):

@@ -13,7 +13,7 @@ from engine.export.tables import frame_bytes, result_frame, why_not_xlsx
 from engine.export.themes import passages_bytes
 from engine.export.workbook import workbook_bytes
 from engine.pipeline.sentiment import estimate_polarity
-from engine.project.grouping import EditedRun, Grouping
+from engine.project.result import Result
 from engine.storage.files import file_bytes
 from pages.findings_parts.parts import setting
 from pages.shared import say
@@ -23,12 +23,12 @@ from pages.shared.work import recall
 
 FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "Parquet": ".parquet"}
 
-G = TypeVar("G", bound=Grouping)
+G = TypeVar("G", bound=Result)
 
 download = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     with st.container(border=True):
         st.markdown(
             "**The rows.** All your rows and columns, each with its "
@@ -41,7 +41,7 @@ def show(result: EditedRun) -> None:
     findings_files(result)
 
 
-def findings_files(result: EditedRun) -> None:
+def findings_files(result: Result) -> None:
     """The workbook and the report, and the project that makes them again."""
     chosen = result.findings
     with st.container(border=True):
@@ -78,7 +78,7 @@ def findings_files(result: EditedRun) -> None:
         )
 
 
-def download_workbook(result: Grouping, label: str) -> None:
+def download_workbook(result: Result, label: str) -> None:
     download(
         label,
         lambda: workbook_bytes(hand_over(_as_shown(result))),
@@ -94,7 +94,7 @@ def _as_shown(result: G) -> G:
     return result
 
 
-def download_rows(result: Grouping, content: str) -> None:
+def download_rows(result: Result, content: str) -> None:
     table = result.corpus.table
     obstacle = recall("xlsx", table, lambda: why_not_xlsx(table.frame))
     buttons = st.container(horizontal=True)

@@ -10,7 +10,8 @@ from engine.export.themes import filler_frame
 from engine.project import choices
 from engine.project.edits import MOVE
 from engine.project.findings import counted_documents
-from engine.project.grouping import EditedRun
+from engine.project.project import Project
+from engine.project.result import Result
 from engine.project.teaching import learn_from_moves, moved_examples
 from pages.corpus_parts.cleaning import offer_multilingual
 from pages.shared import say
@@ -37,19 +38,19 @@ def title(text: str) -> None:
                     format_func=METHODS.__getitem__,
                     required=True,
                     label_visibility="collapsed",
-                    **bound("showing", setup.kind, lambda kind: act(choices.show, kind)),
+                    **bound("showing", project().kind, lambda kind: act(Project.show, kind=kind)),
                 )
-            if setup.kind == "guided":
+            if project().kind == "guided":
                 st.page_link("pages/seeds.py", label="Change the seeds")
             else:
                 with st.popover("Change the run", icon=":material/tune:"):
                     ensemble_settings()
-                    if result := project().result():
+                    if result := project().clusters("ensemble"):
                         other_ks(evidence_for(result))
             undo_buttons()
 
 
-def summary(result: EditedRun) -> None:
+def summary(result: Result) -> None:
     say.warnings(result.notices)
     offer_multilingual(result)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -81,14 +82,14 @@ def summary(result: EditedRun) -> None:
             st.button("Run with all rows again", on_click=act, args=(choices.run_with_all_rows,))
 
 
-def _filler(result: EditedRun) -> None:
+def _filler(result: Result) -> None:
     frame = recall("filler", result.units, lambda: filler_frame(result))
     with st.popover(f"Filler ({frame['Times'].sum():,})", disabled=frame.empty):
         st.caption("Courtesies, non-answers and the like are kept apart, and have no theme.")
         st.dataframe(frame, hide_index=True, width=480)
 
 
-def _offer_to_learn(result: EditedRun) -> None:
+def _offer_to_learn(result: Result) -> None:
     if result.has_themes or not result.edits or result.edits[-1].action != MOVE:
         return
     st.button(
@@ -100,7 +101,7 @@ def _offer_to_learn(result: EditedRun) -> None:
     )
 
 
-def _figures(result: EditedRun) -> str:
+def _figures(result: Result) -> str:
     member, base = counted_documents(result)
     sizes, clusters, documents = member.sum(axis=0), len(result.clustering.in_use), int(base.sum())
     largest = f"in the largest, “{short(result.names[sizes.argmax()], 40)}”"

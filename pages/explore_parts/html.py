@@ -8,7 +8,7 @@ import streamlit as st
 from engine.core.clustering import ASIDE
 from engine.export.drawing import short
 from engine.export.greyed import excerpt
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.shared.session import widgets
 
 from .passages import in_context
@@ -66,12 +66,12 @@ STYLE = """<style>
 </style>"""
 
 
-def own(result: EditedRun, name: str) -> str:
+def own(result: Result, name: str) -> str:
     """The key of a choice that means something only for this run's clusters, at this level.
 
     Levels count from the finest, since a correction adds one only above the level in view.
     """
-    return f"{name} {len(result.tree.levels) - result.level} {result.run.request.key}"
+    return f"{name} {len(result.tree.levels) - result.level} {result.run.key}"
 
 
 def go(view: str, choices: dict[str, object]) -> None:
@@ -79,18 +79,18 @@ def go(view: str, choices: dict[str, object]) -> None:
     widgets().update({VIEW: view, **choices})
 
 
-def describer(result: EditedRun) -> Callable[[int], str]:
+def describer(result: Result) -> Callable[[int], str]:
     """A cluster as an option of a select box."""
     aside = (result.labels == ASIDE).sum()
     return lambda c: f"{result.clustering.name(c)} ({result.counts[c] if c >= 0 else aside:,})"
 
 
-def named(result: EditedRun, cluster: int) -> str:
+def named(result: Result, cluster: int) -> str:
     dot = f'<i class="ts-dot" style="--c:{result.colour(cluster)}"></i>'
     return dot + short(result.clustering.name(cluster), 120)
 
 
-def quote(result: EditedRun, unit: int, remark: str = "", most: int = 260) -> str:
+def quote(result: Result, unit: int, remark: str = "", most: int = 260) -> str:
     """The start of a document, or a passage in its context. `remark` is HTML."""
     text = (
         in_context(result, unit, most)

@@ -9,7 +9,7 @@ import streamlit as st
 from engine.core.wording import counted
 from engine.naming import chat
 from engine.project import model_names
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.runtime import limits
 from pages.shared import say
 from pages.shared.controls import kept
@@ -26,7 +26,7 @@ class Asking:
     key: str = field(default_factory=lambda: uuid4().hex)
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     if limits.is_shared() and not chat.configured()[0]:
         return
     with st.container():
@@ -36,7 +36,7 @@ def show(result: EditedRun) -> None:
             _offer(result)
 
 
-def _offer(result: EditedRun) -> None:
+def _offer(result: Result) -> None:
     (address, name), key = chat.configured(), ""
     if not limits.is_shared():
         st.caption(
@@ -65,7 +65,7 @@ def _offer(result: EditedRun) -> None:
     )
 
 
-def _wait(result: EditedRun) -> None:
+def _wait(result: Result) -> None:
     state = st.session_state
     if notice := state.pop(SAID, None):
         say.notice(notice)

@@ -11,9 +11,7 @@ from engine.core.wording import counted
 from engine.export.drawing import short
 from engine.export.greyed import greyed
 from engine.project import corrections
-from engine.project.coding.coded import CodedRun
-from engine.project.grouping import EditedRun
-from engine.project.runs import EnsembleRun, GuidedRun
+from engine.project.result import Result
 from engine.views.search import Vote, neighbours, votes
 from pages.attention_parts.finding import turn_to
 from pages.shared.documents import COLUMNS, MAX_LISTED, document_table
@@ -25,7 +23,7 @@ from .passages import lit_document
 MAX_CELLS = 12
 
 
-def show(result: EditedRun, documents: Ints, place: str) -> None:
+def show(result: Result, documents: Ints, place: str) -> None:
     this = f"{place} {fingerprint((documents, result.clustering))}"
     chosen = st.dataframe(
         document_table(result.unit_corpus, result.clustering, documents),
@@ -49,7 +47,7 @@ def show(result: EditedRun, documents: Ints, place: str) -> None:
     _reader(result, documents[chosen.cells[0][0] if chosen.cells else [0, *chosen.rows][-1]])
 
 
-def _actions(result: EditedRun, documents: Ints, whom: str, this: str) -> None:
+def _actions(result: Result, documents: Ints, whom: str, this: str) -> None:
     def move() -> None:
         name, to = st.session_state[f"new {this}"].strip(), st.session_state[f"to {this}"]
         correct(result, corrections.move, documents, name or to)
@@ -72,7 +70,7 @@ def _actions(result: EditedRun, documents: Ints, whom: str, this: str) -> None:
         )
 
 
-def _reader(result: EditedRun, document: int) -> None:
+def _reader(result: Result, document: int) -> None:
     corpus, clustering, row = result.unit_corpus, result.clustering, result.rows[document]
     cluster, cells = clustering.labels[document], corpus.table.frame.iloc[row]
     others = [
@@ -82,7 +80,7 @@ def _reader(result: EditedRun, document: int) -> None:
     ]
     facts = " · ".join(f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MAX_CELLS])
     sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
-    if isinstance(result.run, GuidedRun) and not result.run.guided.fits_seed[document]:
+    if (fits_seed := result.run.fits_seed) is not None and not fits_seed[document]:
         sure += " · fits no seed"
     if result.has_themes:
         themes = result.membership()[[result.units.documents[document]]].indices
@@ -107,8 +105,8 @@ def _reader(result: EditedRun, document: int) -> None:
         turn_to(result, row=int(row) + 1)
 
 
-def _votes(result: EditedRun, document: int) -> str:
-    if not isinstance(result.run, EnsembleRun) or isinstance(result, CodedRun):
+def _votes(result: Result, document: int) -> str:
+    if result.run.kind == "guided" or result.run.batches or result.coded:
         return ""
     cast, sides = (
         votes(result.run.consensus.members, result.clustering, document),

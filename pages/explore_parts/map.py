@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.core.wording import counted
 from engine.pipeline.views import document_map
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.charts.maps import CLUSTER, CONFIDENCE, explore_chart, hovers
 from pages.charts.style import draw
 from pages.shared.linked import linked
@@ -17,7 +17,7 @@ from pages.shared.work import recall, request
 from . import listing
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     corpus = result.unit_corpus
     points = result.run.map
     if points is None and (points := request("map", document_map, result.vectors)):

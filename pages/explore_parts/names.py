@@ -6,9 +6,8 @@ import pandas as pd
 import streamlit as st
 
 from engine.project import naming
-from engine.project.coding.coded import CodedRun
 from engine.project.corrections import MAX_NAME_LENGTH
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.shared.runs import correct
 from pages.shared.work import recall
 
@@ -20,8 +19,8 @@ AUTHORS = {"keywords": "Texts", "seed": "Seed", "person": "You", "model": "Model
 HEADER_HEIGHT, ROW_HEIGHT, MAX_ROWS = 38, 65, 9  # in a lower row, Streamlit would not wrap text
 
 
-def show(result: EditedRun) -> None:
-    if isinstance(result, CodedRun):
+def show(result: Result) -> None:
+    if result.coded:
         st.caption("These themes are your codebook's, which holds their names and descriptions.")
         st.page_link("pages/review.py", label="Edit the codebook", icon=":material/edit:")
         return
@@ -67,7 +66,7 @@ def show(result: EditedRun) -> None:
     language_model.show(result)
 
 
-def _table(result: EditedRun) -> pd.DataFrame:
+def _table(result: Result) -> pd.DataFrame:
     others, parents = naming.alternatives(result), result.tree.parents(result.level)
     rows = {
         one.cluster: {
@@ -95,9 +94,9 @@ def _changed(table: pd.DataFrame, key: str, column: str) -> dict[int, str]:
     return {c: text for c, text in typed.items() if text != table.at[c, column]}
 
 
-def _key(result: EditedRun, table: pd.DataFrame) -> str:
+def _key(result: Result, table: pd.DataFrame) -> str:
     """The widget keeps its place while what was typed in it holds. After Undo it starts anew."""
-    rows = result.run.request.key, result.level, table.index.tolist()
+    rows = result.run.key, result.level, table.index.tolist()
     drawn, key = st.session_state.get(TABLE, (None, ""))
     if drawn != rows or _changed(table, key, NAME) or _changed(table, key, DESCRIPTION):
         key = f"{TABLE} {uuid4().hex}"

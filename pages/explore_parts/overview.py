@@ -10,10 +10,9 @@ from engine.core.palette import GREY
 from engine.core.wording import counted
 from engine.export.drawing import short
 from engine.naming.profiles import Profile
-from engine.project.choices import show_level
-from engine.project.coding.coded import Coded
-from engine.project.grouping import EditedRun
 from engine.project.naming import profiles
+from engine.project.project import Project
+from engine.project.result import Result
 from pages.shared.controls import bound_level
 from pages.shared.session import act, widgets
 from pages.shared.work import recall
@@ -25,23 +24,23 @@ MAX_TALL = 12  # with more clusters than this, a card has one line
 INDENT_REM = 0.8
 
 
-def profiles_of(result: EditedRun) -> list[Profile]:
+def profiles_of(result: Result) -> list[Profile]:
     return recall("profiles", result, lambda: profiles(result))
 
 
-def choices(result: EditedRun) -> list[int]:
+def choices(result: Result) -> list[int]:
     """What can be read: the clusters, and then the documents set aside."""
     in_use = result.clustering.in_use
     return [*in_use, ASIDE] if (result.labels == ASIDE).any() else in_use
 
 
-def read(result: EditedRun, level: int, cluster: int) -> None:
+def read(result: Result, level: int, cluster: int) -> None:
     """A callback that opens a cluster of any level, and turns to that level."""
-    act(show_level, level)
+    act(Project.show_level, level)
     go("Read", {own(result.at_level(level), "cluster"): cluster})
 
 
-def choose_level(result: EditedRun) -> None:
+def choose_level(result: Result) -> None:
     if len(levels := result.tree.levels) > 1:
         st.segmented_control(
             "Level, by its number of clusters",
@@ -55,7 +54,7 @@ def choose_level(result: EditedRun) -> None:
         )
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     found, made = {p.cluster: p for p in profiles_of(result)}, widgets()
     chosen = made.get(own(result, "cluster"))
     chosen = chosen if chosen in choices(result) else choices(result)[0]
@@ -71,7 +70,7 @@ def show(result: EditedRun) -> None:
         _row(result, row, html, opened)
     if aside := int((result.labels == ASIDE).sum()):
         mark = " ts-chosen" if chosen == ASIDE else ""
-        name = "Passages with no theme" if isinstance(result, Coded) else ASIDE_NAME
+        name = "Passages with no theme" if result.coded else ASIDE_NAME
         html = f'<div class="ts-card{mark}">{_title(name, aside)}</div>'
         branch = Branch(result.level, ASIDE, name, aside, aside, GREY, ())
         _row(result, Row(branch, 0, None), html, opened)
@@ -90,7 +89,7 @@ def _remark(text: str) -> str:
     return f'<small class="ts-quiet ts-fixed">{text}</small>'
 
 
-def _card(result: EditedRun, p: Profile, is_chosen: bool) -> str:
+def _card(result: Result, p: Profile, is_chosen: bool) -> str:
     mark, size = " ts-chosen" if is_chosen else "", result.counts[p.cluster]
     share = size / len(result.corpus) if result.has_themes else p.share
     remark = _remark(result.marks[p.cluster].title) if p.cluster in result.marks else ""
@@ -108,7 +107,7 @@ def _card(result: EditedRun, p: Profile, is_chosen: bool) -> str:
     )
 
 
-def _other_level(result: EditedRun, row: Row) -> str:
+def _other_level(result: Result, row: Row) -> str:
     branch = row.branch
     if branch.level > result.level:
         return f'<div class="ts-child">{_title(branch.name, branch.size)}</div>'
@@ -116,7 +115,7 @@ def _other_level(result: EditedRun, row: Row) -> str:
     return f'<div class="ts-parent">{_title(branch.name, branch.size, inside)}</div>'
 
 
-def _row(result: EditedRun, row: Row, html: str, opened: dict[str, bool]) -> None:
+def _row(result: Result, row: Row, html: str, opened: dict[str, bool]) -> None:
     """Its buttons are invisible: one as large as the row, and one over the arrow."""
     branch, arrow = row.branch, {None: "", False: "▸", True: "▾"}[row.is_open]
     name = f"cluster {branch.cluster}" if branch.cluster != ASIDE else "what is set aside"

@@ -6,7 +6,7 @@ from engine.core.clustering import ASIDE
 from engine.export.drawing import short
 from engine.export.greyed import UNREAD
 from engine.pipeline.passages import pieces
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 
 CONTEXT = 90  # characters on each side of a quoted passage
 
@@ -19,7 +19,7 @@ def _mark(html: str, colour: str, under: str, title: str = "", more: str = "") -
     return f'<mark title="{escape(title)}" style="{style}">{html}</mark>'
 
 
-def in_context(result: EditedRun, unit: int, most: int) -> str:
+def in_context(result: Result, unit: int, most: int) -> str:
     """A passage, with a little of what stands before and after it."""
     assert result.units.spans is not None
     text, (start, end) = result.corpus.texts[result.units.documents[unit]], result.units.spans[unit]
@@ -31,7 +31,7 @@ def in_context(result: EditedRun, unit: int, most: int) -> str:
     return _mark(short(text[start:end], most), colour, colour).join(quiet)
 
 
-def lit_document(result: EditedRun, unit: int) -> str:
+def lit_document(result: Result, unit: int) -> str:
     """The whole document of a passage, which is in bold."""
     document, shown, parts = result.units.documents[unit], result.unit_themes(), []
     for text, own, is_clutter in pieces(result.units, document, result.corpus.texts[document]):

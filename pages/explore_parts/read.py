@@ -9,7 +9,7 @@ from engine.core.outline import find
 from engine.core.wording import counted
 from engine.naming.profiles import Profile, examples
 from engine.project import corrections
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.runs import correct
@@ -20,7 +20,7 @@ from .html import describer, go, named, own, quote, section, side_by_side
 from .overview import choices, profiles_of
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     clustering, options = result.clustering, choices(result)
     cluster = st.selectbox(
         "Cluster",
@@ -77,7 +77,7 @@ def _firmness(profile: Profile) -> str:
     return f"{profile.firmness}: it came back in {profile.comes_back:.0%} of the resamples"
 
 
-def _family(result: EditedRun, cluster: int) -> None:
+def _family(result: Result, cluster: int) -> None:
     said, branch = [], find(result.branches, result.level, cluster)
     if result.level:
         parent = result.tree.parents(result.level)[cluster]
@@ -92,7 +92,7 @@ def _family(result: EditedRun, cluster: int) -> None:
         st.html(f'<div style="font-size:.92rem">{" ".join(said)}</div>')
 
 
-def _actions(result: EditedRun, cluster: int) -> None:
+def _actions(result: Result, cluster: int) -> None:
     clustering, state = result.clustering, st.session_state
     this = f"{cluster} {result.digest}"  # so that each form closes and empties once it is used
 
@@ -105,10 +105,11 @@ def _actions(result: EditedRun, cluster: int) -> None:
     def set_aside() -> None:
         """Then show them, so that a second click finds no other cluster under the pointer."""
         members, latest = clustering.members(cluster), project().result(result.run.kind)
-        same_run = latest and latest.run.request == result.run.request
+        same_run = latest and latest.run.key == result.run.key
         if not (latest and same_run and (latest.labels[members] == ASIDE).all()):
             correct(result, corrections.set_aside, members)
-        go("Read", {own(result, "cluster"): ASIDE})
+        if (project().finished().labels == ASIDE).any():
+            go("Read", {own(result, "cluster"): ASIDE})
 
     with st.container(horizontal=True, key=f"actions {this}"):
         with st.popover("Rename", key=f"rename {this}"), st.form(f"renaming {this}", border=False):

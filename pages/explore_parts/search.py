@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from engine.pipeline.views import by_meaning
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.runtime import limits
 from engine.views.search import by_words, filtered, searchable
 from pages.shared.controls import kept
@@ -18,13 +18,13 @@ WAYS = ("By words", "By meaning")
 CLOSEST = 50
 
 
-def only(result: EditedRun, cluster: int) -> dict[str, object]:
+def only(result: Result, cluster: int) -> dict[str, object]:
     """The choices that list one cluster whole."""
     filters = {"clusters": [cluster], "confidence": (0.0, 1.0), "column": None}
     return {"query": ""} | {own(result, name): value for name, value in filters.items()}
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     corpus, clustering, options = result.unit_corpus, result.clustering, choices(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         query = st.text_input(

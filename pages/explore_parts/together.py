@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.views.cooccurrence import Together, together
 from pages.charts.style import draw
 from pages.charts.together import MAX_THEMES, together_chart, together_numbers
@@ -13,11 +13,11 @@ from .html import named, section
 MAX_PAIRS = 6
 
 
-def found_in(result: EditedRun) -> Together:
+def found_in(result: Result) -> Together:
     return recall("together", result, lambda: together(result.membership(), result.names))
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     found = found_in(result)
     pairs = (
         f'<div class="ts-quote">{named(result, a)}<br>{named(result, b)}<div class="ts-quiet">'

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.charts.style import draw
 from pages.charts.tree import tree_chart, tree_numbers
 from pages.shared.controls import kept
@@ -11,7 +11,7 @@ from .html import own
 from .overview import read
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     top, last = result.branches, len(result.tree.levels) - 1
     level = result.level
     if level < last:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine.core.wording import counted
 from engine.project import corrections
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.project.unusual import SmallGroup, loners, small_groups, unusual_units
 from pages.shared.runs import correct
 from pages.shared.work import recall, request
@@ -15,7 +15,7 @@ from .html import named, quote, section
 MAX_GROUPS, MAX_QUOTED = 15, 6
 
 
-def show(result: EditedRun) -> None:
+def show(result: Result) -> None:
     if (found := request("unusual", unusual_units, result.vectors)) is None:
         return
     if found.searched:
@@ -38,7 +38,7 @@ def show(result: EditedRun) -> None:
         listing.show(result, lonely, "loners")
 
 
-def _group(result: EditedRun, group: SmallGroup, key: str) -> None:
+def _group(result: Result, group: SmallGroup, key: str) -> None:
     place = "a cluster of its own" if group.is_cluster else f"in {named(result, group.cluster)}"
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -10,7 +10,7 @@ from engine.findings.findings import Findings
 from engine.findings.statistics import MIN_BASE
 from engine.findings.trends import Trend, periods_for
 from engine.project.findings import columns_of, times
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.charts.findings import change_mark, trend_chart
 from pages.charts.style import draw
 from pages.shared import say
@@ -20,7 +20,7 @@ from .parts import lacking, pick, read_button, setting
 MAX_CHARTED = 6
 
 
-def show(result: EditedRun, found: Findings) -> None:
+def show(result: Result, found: Findings) -> None:
     if not (trend := found.trend):
         has_options = bool(columns_of(result.corpus).options["date"])
         return lacking("a column of dates that differ", "Date", has_options)

@@ -8,7 +8,7 @@ from engine.export.method import score_reading
 from engine.export.sheets import figures_frame
 from engine.findings.findings import Findings
 from engine.project.findings import columns_of, in_use
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.charts.findings import cost_chart
 from pages.charts.style import draw
 from pages.shared import say
@@ -19,7 +19,7 @@ from .parts import charted, lacking, pick, read_button, setting
 ENDS = {"high": "High is best", "low": "Low is best"}
 
 
-def show(result: EditedRun, found: Findings) -> None:
+def show(result: Result, found: Findings) -> None:
     corpus = result.corpus
     if score := found.score:
         say.small(score_reading(found, score))

@@ -15,7 +15,7 @@ from engine.findings.headlines import headlines, nothing_found
 from engine.pipeline.sentiment import estimate_polarity
 from engine.project.findings import columns_of, findings_of, in_use
 from engine.project.findings_choices import set_findings
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from engine.runtime import limits
 from pages.shared import say
 from pages.shared.controls import bound_level
@@ -40,7 +40,7 @@ STYLE = """<style>
 </style>"""
 
 
-def findings(result: EditedRun) -> Findings:
+def findings(result: Result) -> Findings:
     """Without the sentiment model's estimate until that is ready."""
     polarity = None
     with st.container():
@@ -54,7 +54,7 @@ def findings(result: EditedRun) -> Findings:
     return recall("findings", (result, polarity), lambda: findings_of(result, polarity))
 
 
-def show(result: EditedRun, found: Findings) -> None:
+def show(result: Result, found: Findings) -> None:
     say.small(f"“{result.corpus.title}”: {scope(Handover(result, found))}")
     _columns(result)
     every = (*result.notices, *found.notices)
@@ -74,7 +74,7 @@ def show(result: EditedRun, found: Findings) -> None:
     say.notes(found.notices)
 
 
-def _remedies(result: EditedRun, found: Findings) -> None:
+def _remedies(result: Result, found: Findings) -> None:
     changes: dict[str, dict[str, Any]] = {}
     if any("skip-non-answers" in notice.options for notice in found.notices):
         changes["Leave the non-answers out"] = {"non_answers": False}
@@ -87,7 +87,7 @@ def _remedies(result: EditedRun, found: Findings) -> None:
                 st.button(label, type="primary", on_click=act, args=(set_findings,), kwargs=change)
 
 
-def _columns(result: EditedRun) -> None:
+def _columns(result: Result) -> None:
     corpus = result.corpus
     chosen, options = in_use(corpus, result.findings), columns_of(corpus).options
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -10,7 +10,7 @@ from engine.core.wording import counted
 from engine.findings.findings import Findings
 from engine.findings.statistics import Marks
 from engine.project.findings_choices import set_findings
-from engine.project.grouping import Grouping
+from engine.project.result import Result
 from pages.shared import say
 from pages.shared.controls import bound, kept
 from pages.shared.session import act
@@ -56,14 +56,14 @@ def pick(found: Findings, place: str, order: list[int]) -> int:
     )
 
 
-def read_button(result: Grouping, found: Findings, about: str, documents: Ints, key: str) -> None:
+def read_button(result: Result, found: Findings, about: str, documents: Ints, key: str) -> None:
     label = f"Read {counted(len(documents), 'document')}"
     if st.button(label, key=f"read {key}", icon=":material/list:", disabled=not len(documents)):
         _documents(result, found, about, documents)
 
 
 @st.dialog("The documents", width="large")
-def _documents(result: Grouping, found: Findings, about: str, documents: Ints) -> None:
+def _documents(result: Result, found: Findings, about: str, documents: Ints) -> None:
     corpus, shown = result.corpus, documents[:MAX_READ]
     used = (part.column for part in (found.score, found.crosstab, found.trend) if part)
     columns = list(dict.fromkeys([*corpus.text_columns, *used]))

@@ -11,8 +11,8 @@ from engine.findings.findings import Findings
 from engine.findings.headlines import percent
 from engine.project.findings import columns_of, in_use
 from engine.project.findings_choices import pin
-from engine.project.grouping import EditedRun
 from engine.project.quotes import QUOTES, Quotes
+from engine.project.result import Result
 from pages.shared import say
 from pages.shared.controls import bound
 from pages.shared.session import act
@@ -24,7 +24,7 @@ OFFERED = 10
 ROW_HEIGHT = 84
 
 
-def show(result: EditedRun, found: Findings) -> None:
+def show(result: Result, found: Findings) -> None:
     quotes = recall("quotes", result, lambda: Quotes(result))
     table = recall("said most", found, lambda: _table(found, quotes))
     config = st.column_config
@@ -70,7 +70,7 @@ def _table(found: Findings, quotes: Quotes) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _choose(result: EditedRun, found: Findings, quotes: Quotes) -> None:
+def _choose(result: Result, found: Findings, quotes: Quotes) -> None:
     corpus = result.corpus
     with st.container(horizontal=True, vertical_alignment="bottom"):
         cluster = pick(found, "quotes", found.order)

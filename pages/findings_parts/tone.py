@@ -12,8 +12,8 @@ from engine.findings.scores import COMPLAINT, PRAISE
 from engine.findings.statistics import any_in_row
 from engine.pipeline.sentiment import check_language
 from engine.project.findings_choices import set_findings
-from engine.project.grouping import EditedRun
 from engine.project.project import Project
+from engine.project.result import Result
 from engine.runtime import limits
 from pages.charts.findings import tone_chart
 from pages.charts.style import draw
@@ -24,7 +24,7 @@ from .opening import AGREED
 from .parts import charted, pick, read_button
 
 
-def show(result: EditedRun, found: Findings) -> None:
+def show(result: Result, found: Findings) -> None:
     if tone := found.tone:
         (say.warning if tone.is_estimate else say.small)(tone_reading(found))
         shown = charted(found, any_in_row(tone.marked))
@@ -49,7 +49,7 @@ def show(result: EditedRun, found: Findings) -> None:
     _source(result, found)
 
 
-def _source(result: EditedRun, found: Findings) -> None:
+def _source(result: Result, found: Findings) -> None:
     is_here = local(sentiment.MODEL) is not None
     if result.findings.sentiment and (is_here or widgets().get(AGREED)):
         label = "Use the rating instead" if found.score else "Leave the estimate out"

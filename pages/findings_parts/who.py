@@ -9,7 +9,7 @@ from engine.findings.findings import Findings
 from engine.findings.statistics import any_in_row
 from engine.project.findings import columns_of, value_counts
 from engine.project.findings_choices import group_values
-from engine.project.grouping import EditedRun
+from engine.project.result import Result
 from pages.charts.findings import crosstab_chart
 from pages.charts.style import draw
 from pages.shared import say
@@ -22,7 +22,7 @@ from .parts import charted, lacking, pick, read_button
 MAX_OFFERED = 1000
 
 
-def show(result: EditedRun, found: Findings) -> None:
+def show(result: Result, found: Findings) -> None:
     if not (table := found.crosstab):
         has_options = bool(columns_of(result.corpus).options["by"])
         return lacking("a column such as a region or a product", "Segment", has_options)
@@ -59,7 +59,7 @@ def show(result: EditedRun, found: Findings) -> None:
         read_button(result, found, about, table.segments.among(found.documents(c), j), "who")
 
 
-def _grouping(result: EditedRun, column: str) -> None:
+def _grouping(result: Result, column: str) -> None:
     corpus, state = result.corpus, st.session_state
     counts = recall("values", (corpus, column), lambda: value_counts(corpus, column))
     groups = result.findings.groups_of(column)

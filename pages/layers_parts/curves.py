@@ -9,8 +9,7 @@ from engine.core.catalog import MODELS, title
 from engine.core.metrics import Scores, score
 from engine.ensemble.members import PAPER_DIMENSIONS
 from engine.pipeline.ensemble import run_ensemble
-from engine.project.grouping import EditedRun
-from engine.project.runs import EnsembleRun
+from engine.project.result import Result
 from engine.runtime import limits
 from engine.teaching.curves import SEEDS, LayerTrials, curves, layer_trials, trial_settings
 from engine.teaching.verdict import Standing, verdict, why_below
@@ -34,9 +33,9 @@ def choose_metric() -> str:
     return st.segmented_control("Score", list(METRICS), required=True, **linked("metric", "NMI"))
 
 
-def show_curves(result: EditedRun[EnsembleRun]) -> LayerTrials:
+def show_curves(result: Result) -> LayerTrials:
     """Returns the partitions behind them. The first seed is drawn while the others run."""
-    settings, clustering, texts = result.run.settings, result.found, result.units.texts
+    settings, clustering, texts = result.run.settings, result.unedited, result.units.texts
     classes = None if result.has_themes else result.corpus.labels
     scores = score(classes, clustering.labels)
     reference = classes if scores and classes else clustering.labels
@@ -89,7 +88,7 @@ def show_curves(result: EditedRun[EnsembleRun]) -> LayerTrials:
     return trials
 
 
-def _choose_overlay(result: EditedRun[EnsembleRun]) -> list[str]:
+def _choose_overlay(result: Result) -> list[str]:
     usable = limits.allowed_models() or [model.name for model in MODELS]
     offered = [name for name in usable if title(name) != title(result.run.settings.encoder.model)]
     chosen = linked("overlay", [], offered)

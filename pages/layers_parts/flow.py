@@ -5,8 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.core.wording import counted
-from engine.project.grouping import EditedRun
-from engine.project.runs import EnsembleRun
+from engine.project.result import Result
 from engine.teaching.curves import LayerTrials
 from engine.teaching.flow import Band, layer_flow
 from pages.charts.flow import flow_chart, step_name
@@ -16,10 +15,10 @@ from pages.shared.units import unit_list
 from pages.shared.work import recall
 
 
-def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) -> None:
-    run, names, noun = result.run, result.found.names, result.unit_noun
+def show_flow(result: Result, trials: LayerTrials, form: str) -> None:
+    run, names, noun = result.run, result.unedited.names, result.unit_noun
     partitions = np.stack([member.labels for member in trials.members(form)])
-    levels = result.found_tree.levels[: run.tree.default + 1]
+    levels = result.unedited_tree.levels[: run.tree.default + 1]
     *ancestors, labels = (level.labels[trials.documents] for level in levels)
     flow = recall("flow", (run, trials, form), lambda: layer_flow(partitions, labels, ancestors))
     st.write(
@@ -29,7 +28,7 @@ def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) ->
     )
     moves_first = sorted(flow.bands, key=lambda band: (not flow.is_move(band), -band.size))
     bands = {band.key: band for band in moves_first}
-    hold_for((run.request.key, form), "band")
+    hold_for((run.key, form), "band")
     chosen = value("band", None, bands)
 
     def ends(band: Band) -> tuple[str, str]:
@@ -52,7 +51,7 @@ def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) ->
         columns=["from layer", "from group", "to group", "from mostly", "to mostly", f"{noun}s"],
     )
     draw(
-        flow_chart(flow, names, result.found_colours(), chosen, noun),
+        flow_chart(flow, names, result.unedited_colours(), chosen, noun),
         caption,
         "flow",
         numbers=numbers,
@@ -69,4 +68,4 @@ def show_flow(result: EditedRun[EnsembleRun], trials: LayerTrials, form: str) ->
     )
     if chosen:
         units = trials.documents[flow.members(*chosen)]
-        unit_list(result, result.found, units, "band")
+        unit_list(result, result.unedited, units, "band")

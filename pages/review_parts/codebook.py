@@ -6,7 +6,7 @@ from engine.coding.codebook import codebook_frame, is_usable, parse_codebook
 from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes
 from engine.project.coding import choices
-from engine.project.coding.coded import CodedRun
+from engine.project.coding.coded import Coded
 from pages.seeds_parts import table
 from pages.shared.runs import need_result
 from pages.shared.session import act, project
@@ -24,12 +24,13 @@ def start() -> None:
         "**codebook**: the list of themes that a text can have."
     )
     with st.container(horizontal=True):
-        if setup.themes and setup.kind == "ensemble" and setup.started:
+        if setup.themes and project().kind == "ensemble" and project().is_requested:
             need_result()
             st.button(
                 "Start from the themes found",
                 type="primary",
-                help="They replace the table on the Seeds page. Undo brings yours back.",
+                help="They fill the table on the Seeds page. A theme that you have described, or "
+                "given to a text, stays.",
                 on_click=act,
                 args=(choices.with_codebook,),
             )
@@ -49,18 +50,18 @@ def start() -> None:
         _from_column("Or from a column that you have partly coded")
 
 
-def edit(result: CodedRun) -> None:
+def edit(coded: Coded) -> None:
     table.edit()
     st.caption(
         "This is also the table of seeds. Your reviews follow a theme that you rename. Themes "
         "with the same parent are counted together at a coarser level."
     )
-    codebook = result.coding.codebook
+    codebook = coded.coding.codebook
     with st.container(horizontal=True):
         st.download_button(
             "Export the codebook",
             csv_bytes(codebook_frame(codebook)),
-            file_name=download_name(result.corpus, "codebook", ".csv", codebook),
+            file_name=download_name(coded.corpus, "codebook", ".csv", codebook),
             mime="text/csv",
             on_click="ignore",
         )

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from engine.project.coding import choices
-from engine.project.coding.coded import CodedRun
+from engine.project.coding.coded import Coded
 from engine.project.coding.queue import Queue
 from engine.project.project import Project
 from pages.shared.session import act
@@ -52,19 +52,19 @@ class Desk:
         return decided
 
 
-def desk_for(result: CodedRun) -> Desk:
-    return recall("desk", (result.run.request.key, result.corpus.rows.tobytes()), Desk)
+def desk_for(coded: Coded) -> Desk:
+    return recall("desk", (coded.clusters.run.key, coded.corpus.rows.tobytes()), Desk)
 
 
-def show(result: CodedRun) -> None:
-    desk, colour = desk_for(result), result.at_level(result.tree.default).colour
-    cards = desk.queue.cards(result)
+def show(coded: Coded) -> None:
+    desk, colour = desk_for(coded), coded.result.colour
+    cards = desk.queue.cards(coded)
     skipped = " The skipped ones come back when you reload." if desk.queue.skipped else ""
     data = {
         "cards": [asdict(card) for card in cards],
         "themes": [
             (theme.name, {"colour": colour(c), "about": theme.description})
-            for c, theme in enumerate(result.coding.codes)
+            for c, theme in enumerate(coded.coding.codes)
         ],
         "done": list(desk.done),
         "turn": desk.turn,

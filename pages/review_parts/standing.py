@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.export.themes import agreement_frame, reviews_frame
-from engine.project.coding.coded import CodedRun
+from engine.project.coding.coded import Coded
 from pages.shared import say
 
 from .desk import desk_for
@@ -16,27 +16,27 @@ MOVED_HELP = "Texts that you have not reviewed, whose themes are no longer the f
 SHARE = st.column_config.NumberColumn(format="%.2f")
 
 
-def figures(result: CodedRun) -> None:
-    found, latest = result.agreement, desk_for(result).queue.moved(result)
+def figures(coded: Coded) -> None:
+    found, latest = coded.agreement, desk_for(coded).queue.moved(coded)
     with st.container(horizontal=True):
-        st.metric("Reviewed", f"{result.n_reviewed:,} of {len(result.corpus):,}")
+        st.metric("Reviewed", f"{coded.n_reviewed:,} of {len(coded.corpus):,}")
         st.metric("Agreement with you", f"{found.overall.f1:.2f}" if found else "–", help=F1_HELP)
         st.metric(
             "Rows moved",
-            f"{result.n_moved:,}",
+            f"{coded.n_moved:,}",
             None if latest is None else f"{latest:,} by the last step",
             delta_color="off",
             delta_arrow="off",
             help=MOVED_HELP,
         )
-    say.small(result.progress_in_words)
+    say.small(coded.progress_in_words)
 
 
-def by_theme(result: CodedRun) -> None:
-    say.warnings(result.notices)
+def by_theme(coded: Coded) -> None:
+    say.warnings(coded.result.notices)
     bar = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1)
     columns = {"Agreement": bar, "At least": SHARE, "At most": SHARE}
-    st.dataframe(agreement_frame(result), hide_index=True, column_config=columns)
+    st.dataframe(agreement_frame(coded), hide_index=True, column_config=columns)
     st.caption(
         "Examples are the texts to which you gave a theme. Agreement is the F1 to expect on the "
         "texts that you have not reviewed, with its 95% interval. It allows for the texts having "
@@ -44,13 +44,13 @@ def by_theme(result: CodedRun) -> None:
     )
 
 
-def decisions(result: CodedRun) -> None:
-    frame, key = reviews_frame(result), f"decisions {result.coding.digest}"
+def decisions(coded: Coded) -> None:
+    frame, key = reviews_frame(coded), f"decisions {coded.coding.digest}"
 
     def reopen() -> None:
         for i, _ in st.session_state[key].selection.cells:
             row = int(frame["Row"][i]) - 1
-            desk_for(result).bring(row, result.coding.decided[row])
+            desk_for(coded).bring(row, coded.coding.decided[row])
 
     st.dataframe(frame, hide_index=True, key=key, on_select=reopen, selection_mode="single-cell")
     st.caption("The latest first. Click one to review it again. Nothing else ever changes these.")

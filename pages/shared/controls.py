@@ -10,8 +10,9 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.core.catalog import offer
 from engine.ensemble.consensus import Evidence
 from engine.ensemble.settings import MAX_SEED, METHODS, PAPER_RANGE, Method
-from engine.project.choices import change_settings, show_level
-from engine.project.grouping import EditedRun
+from engine.project.choices import change_settings
+from engine.project.project import Project
+from engine.project.result import Result
 
 from .session import act, project, widgets
 
@@ -46,13 +47,13 @@ def kept(key: str, default: Any, allowed: Any = None) -> dict[str, Any]:
     return bound(key, value, lambda new: values.update({key: new}))
 
 
-def bound_level(result: EditedRun) -> dict[str, Any]:
+def bound_level(result: Result) -> dict[str, Any]:
     """Arguments for a choice among the levels, which are told apart by their sizes.
 
     The browser answers with a label, and after a correction that may be another level's.
     """
     sizes = [len(level.in_use) for level in result.tree.levels]
-    return bound(f"level of {sizes}", result.level, lambda level: act(show_level, level))
+    return bound(f"level of {sizes}", result.level, lambda level: act(Project.show_level, level))
 
 
 def change(**settings: Any) -> None:

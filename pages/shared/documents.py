@@ -13,7 +13,7 @@ from engine.core.wording import counted
 from engine.corpus.corpus import Corpus
 from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes, result_frame
-from engine.project.grouping import Grouping
+from engine.project.result import Result
 
 MAX_LISTED = 500
 NMI_HELP = (
@@ -79,7 +79,7 @@ def file_stem(corpus: Corpus) -> str:
     return re.sub(r"[^\w -]+", "_", PurePath(corpus.table.name).name.split(".")[0])[:80] or "texts"
 
 
-def download_rows(result: Grouping) -> None:
+def download_rows(result: Result) -> None:
     """The same file on every page: the rows with every correction."""
     st.download_button(
         f"Download the rows with their {'themes' if result.has_themes else 'clusters'}",

@@ -61,5 +61,5 @@ def _in_use() -> None:
     project = session.project()
     name = f"The {project.sample} sample (model-written)" if project.sample else project.table.name
     documents = counted(len(project.setup.corpus), "document")
-    encoder = project.setup.requests[project.setup.kind].settings.encoder
+    encoder = project.setup.configs[project.kind].settings.encoder
     say.small(f"In use\n{name}\n{documents}\nModel: {title(encoder.model)}")

@@ -7,10 +7,9 @@ import streamlit as st
 from engine.attentive.history import Epoch
 from engine.attentive.settings import GuideSettings
 from engine.pipeline.attentive import training_so_far
-from engine.project.grouping import EditedRun
-from engine.project.runs import GuidedRun
-from engine.project.setup import Request
-from engine.project.units import cleaned, units_of
+from engine.pipeline.config import Config
+from engine.pipeline.units import cleaned, units_of
+from engine.project.result import Result
 from pages.charts.style import draw
 from pages.charts.training import loss_chart, moved_chart, sizes_chart
 
@@ -19,20 +18,20 @@ from .session import project
 from .work import waiting
 
 
-def need_guided(settings: GuideSettings) -> EditedRun[GuidedRun]:
+def need_guided(settings: GuideSettings) -> Result:
     """The trained model. Until it is ready, the page ends with the course of the training."""
-    if result := request_run("guided"):
+    if request_run("guided") and (result := project().fitted("guided")):
         return result
     if (job := waiting().jobs.get("guided")) and job.state == "running":
-        _watch(project().setup.requests["guided"], settings)
+        _watch(project().setup.configs["guided"], settings)
     st.stop()
 
 
 @st.fragment(run_every=1)
-def _watch(request: Request, settings: GuideSettings) -> None:
-    if request.cleaning.is_on and not cleaned.peek(request.texts, request.cleaning):
+def _watch(config: Config, settings: GuideSettings) -> None:
+    if config.cleaning.is_on and not cleaned.peek(config.texts, config.cleaning):
         return
-    if history := training_so_far(units_of(request).texts, settings):
+    if history := training_so_far(units_of(config).texts, settings):
         names = [seed.name for seed in settings.seeds]
         numbered = [f"Cluster {j}" for j in range(settings.n_clusters)]
         training_charts(history, names or numbered, "live")

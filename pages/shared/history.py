@@ -5,9 +5,9 @@ import streamlit as st
 from engine.core.wording import counted, listed
 from engine.project import choices
 from engine.project.carrying import lost_names
-from engine.project.edits import CARRY, GROUP, MERGE, SPLIT
-from engine.project.grouping import EditedRun
+from engine.project.edits import GROUP, MERGE, SPLIT
 from engine.project.project import Project
+from engine.project.result import Result
 from engine.project.setup import Setup
 
 from . import say
@@ -43,8 +43,8 @@ def left_behind() -> None:
     setup, earlier = next((pair for pair in now.earlier if pair[1].edits), (None, None))
     if not (setup and earlier):
         return
-    result = now.result()
-    if result and any(edit.action != CARRY for edit in result.edits):
+    result = now.clusters(now.kind)
+    if result and any(edit.summary for edit in result.edits):
         return
     lost = [f"“{name}”" for name in lost_names(earlier, result)] if result else []
     is_reshaped = any(edit.action in (MERGE, SPLIT, GROUP) for edit in earlier.edits)
@@ -61,7 +61,7 @@ def left_behind() -> None:
         _back_button("Go back to it", setup, earlier)
 
 
-def _describe(result: EditedRun) -> str:
+def _describe(result: Result) -> str:
     corpus, clusters = result.corpus, counted(len(result.clustering.in_use), "cluster")
     return (
         f"{METHODS[result.run.kind]} on “{corpus.title}”: {clusters}, "
@@ -69,6 +69,6 @@ def _describe(result: EditedRun) -> str:
     )
 
 
-def _back_button(label: str, setup: Setup, result: EditedRun) -> None:
-    key = f"{label} {result.run.request.key}"
-    st.button(label, key=key, on_click=act, args=(choices.go_back, setup))
+def _back_button(label: str, setup: Setup, result: Result) -> None:
+    key = f"{label} {result.run.key}"
+    st.button(label, key=key, on_click=act, args=(choices.go_back, setup, result.run.kind))

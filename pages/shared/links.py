@@ -86,10 +86,10 @@ def _view_fields(page: str) -> dict[str, str]:
         controls |= address.write_lesson(values.get("lesson", Choices()))
     if page == PAPERS or not (sample := choices.untouched_sample(project)):
         return controls
-    guided = page in GUIDED or (page == EXPLORE and project.setup.kind == "guided")
+    guided = page in GUIDED or (page == EXPLORE and project.kind == "guided")
     setup = choices.with_sample_guide(project).setup if guided else project.setup
     settings = (guided and setup.guide) or setup.ensemble
-    level = setup.level if guided == (setup.kind == "guided") else None
+    level = project.chosen_level(project.kind) if guided == (project.kind == "guided") else None
     view = View(sample, settings, level=level, themes=setup.themes and not guided)
     return address.write_view(view) | controls
 
@@ -162,7 +162,7 @@ def _open_view(view: View) -> None:
         session.update(choices.follow_link(session.project(), *shown))
     else:
         linked = choices.follow_link(choices.sample_project(view.sample), *shown)
-        session.open_new(linked.start(linked.setup, view.sample.name))
+        session.open_new(replace(linked.start(linked.setup, view.sample.name), view=linked.view))
     if view.notes:
         said: Notice = (warning if GONE in view.notes else note)(" ".join(view.notes))
         session.opened().notice = said

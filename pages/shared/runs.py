@@ -10,19 +10,16 @@ import streamlit as st
 from engine import TextstrataError
 from engine.core.wording import counted
 from engine.ensemble.consensus import Evidence
+from engine.pipeline.config import Kind
 from engine.pipeline.ensemble import known_evidence, run_ensemble
 from engine.pipeline.preview import preview, preview_size
+from engine.pipeline.running import check_allowed, make_run
 from engine.pipeline.space import document_space
 from engine.pipeline.text import count_phrases
 from engine.project import choices
-from engine.project.coding.coded import CodedRun
-from engine.project.coding.corrections import correctable
 from engine.project.edits import Edit
-from engine.project.grouping import EditedRun
 from engine.project.project import Project
-from engine.project.running import check_allowed, make_run
-from engine.project.runs import EnsembleRun
-from engine.project.setup import Kind
+from engine.project.result import Result
 
 from . import say
 from .documents import document_list
@@ -30,16 +27,16 @@ from .session import act, project, update
 from .work import need, perform, recall, withdraw
 
 
-def request_run(kind: Kind) -> EditedRun | None:
-    """A method's run with its edits, or None after drawing its progress or a button to start it."""
+def request_run(kind: Kind) -> Result | None:
+    """Return a method's clusters, or None after drawing its progress or a button to start it."""
     setup = project().setup
-    if result := project().result(kind):
+    if result := project().clusters(kind):
         withdraw([kind])
         return result
-    if kind == "ensemble" and not setup.started:
+    if kind == "ensemble" and not project().is_requested:
         _offer_to_start()
         return None
-    asked = setup.requests[kind]
+    asked = setup.configs[kind]
     check_allowed(asked)
     if run := perform(kind, asked.key, partial(make_run, asked)):
         update(project().with_run(run))
@@ -56,18 +53,18 @@ def _offer_to_start() -> None:
     st.button("Find the groups", type="primary", on_click=act, args=(choices.start,))
 
 
-def need_ensemble() -> EditedRun[EnsembleRun]:
-    """The ensemble's run. The page ends here without it, and a long wait shows a preview."""
+def need_ensemble() -> Result:
+    """Return the ensemble's own clusters. The page ends without them; a long wait has a preview."""
     setup, size = project().setup, None
     texts, settings = setup.corpus.texts, setup.ensemble
-    if setup.started and not (setup.themes or project().result("ensemble")):
-        check_allowed(setup.requests["ensemble"])
+    if project().is_requested and not (setup.themes or project().has_run("ensemble")):
+        check_allowed(setup.configs["ensemble"])
         if not run_ensemble.peek(texts, settings):
             asked = texts.digest, settings
             size = recall("preview size", asked, lambda: preview_size(texts, settings))
     # The preview goes first, or the two would take turns and both be late.
     first = need("preview", preview, texts, settings, size) if size else None
-    if result := request_run("ensemble"):
+    if request_run("ensemble") and (result := project().fitted("ensemble")):
         return result
     if first:
         st.subheader("Preview")
@@ -81,45 +78,59 @@ def need_ensemble() -> EditedRun[EnsembleRun]:
     st.stop()
 
 
-def need_result() -> EditedRun:
-    """The run in view, with its vectors and its words counted."""
-    result = need_ensemble() if project().setup.kind == "ensemble" else request_run("guided")
-    if result is None:
+def need_result() -> Result:
+    """Return the result in view, with its vectors and its words counted."""
+    if project().kind == "ensemble":
+        need_ensemble()
+    if (clusters := request_run(project().kind)) is None:
         st.stop()
-    if result.run.space is None:
-        space = need("space", document_space, result.units.texts, result.run.encoder)
-        update(project().with_run(replace(result.run, space=space)))
-    need("phrases", count_phrases, result.units.texts)
-    if isinstance(coded := project().finished(), CodedRun):
+    if clusters.run.space is None:
+        space = need("space", document_space, clusters.units.texts, clusters.run.encoder)
+        update(project().with_run(replace(clusters.run, space=space)))
+    need("phrases", count_phrases, clusters.units.texts)
+    if (result := request_result()) is None:
+        st.stop()
+    return result
+
+
+def request_result() -> Result | None:
+    """Return the finished result in view, or None while a codebook is first being learned."""
+    now = project()
+    if now.is_coding and now.kind == "ensemble":
         # Only the first time is it long. A progress bar at each review would swallow keys.
-        key = f"learning {coded.run.request.key}"
-        if not perform("learning", key, lambda progress: bool(coded.learn(progress))):
-            st.stop()
-    return project().finished()
+        key = f"learning {now.setup.configs['ensemble'].key}"
+        if not perform("learning", key, lambda progress: bool(now.finished(progress))):
+            return None
+    return now.finished()
 
 
-def correct(result: EditedRun, correction: Callable[..., Edit], *arguments: Any) -> None:
+def correct(result: Result, correction: Callable[..., Edit], *arguments: Any) -> None:
     """A button's callback. It acts on the clusters that the person saw, or not at all."""
 
     def change(now: Project) -> Project:
         latest = now.result(result.run.kind)
         if not latest or latest.state != result.state:
             raise TextstrataError("The clusters had just changed, so nothing was done. Try again.")
-        return now.correct(result, correction(correctable(result), *arguments))
+        return now.correct(result, correction(result, *arguments))
 
     act(change)
 
 
-def evidence_for(result: EditedRun) -> Evidence | None:
+def evidence_for(result: Result) -> Evidence | None:
     """The support for each k, if this run or an earlier one on these texts weighed it."""
-    if not isinstance(run := result.run, EnsembleRun):
+    if (run := result.run).kind == "guided" or run.batches:
         return None
     return run.consensus.evidence or known_evidence(run.units.texts, run.settings)
 
 
-def note_corrections(result: EditedRun) -> None:
+def note_corrections(result: Result) -> None:
     """For a page that shows what the method itself found."""
-    if isinstance(result, CodedRun):
+    if (now := project().clusters("ensemble")) and now.run.batches:
+        say.note(
+            f"This page shows the {counted(len(result.corpus), 'document')} that the method saw, "
+            "before another file joined them. The Explore page has them all."
+        )
+    elif project().is_coding:
         say.note(
             "This page shows the clusters of passages as the method found them. The themes of "
             "your codebook are on the Explore page, and in every download."

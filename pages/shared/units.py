@@ -7,7 +7,7 @@ from engine.core.clustering import Clustering
 from engine.core.wording import counted
 from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes
-from engine.project.grouping import Grouping
+from engine.project.result import Result
 
 from .documents import COLUMNS, document_table
 
@@ -17,7 +17,7 @@ HEADER, ROW, WRAPPED_ROW, LETTER = 38, 35, 66, 7  # pixels
 
 
 def unit_list(
-    result: Grouping,
+    result: Result,
     clustering: Clustering,
     units: Ints,
     key: str,

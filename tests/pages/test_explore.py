@@ -62,7 +62,7 @@ def test_a_new_run_takes_over_names_and_keeps_a_merge_within_reach(open_page):
     assert "Mine" in page.text and "keeps your" not in page.text
 
     page.press("Merge them").act(choices.change_settings, k=4)
-    page.state["waiting"].stopped.add(page.project.setup.requests["ensemble"].key)
+    page.state["waiting"].stopped.add(page.project.setup.configs["ensemble"].key)
     assert "keeps your 2 corrections" in page.settle().text and "Cancelled" in page.text
     assert "keeps your 2 corrections" in page.press("Resume").text
     assert len(page.press("Go back to it").result.clustering.in_use) == 2
@@ -125,7 +125,12 @@ def test_a_project_of_both_methods_opens_with_no_model(open_page, entry, monkeyp
     page = Visit(entry, read_upload("p.strata", data)).go("explore")
     for kind in ("guided", "ensemble"):
         for name in VIEWS:
-            assert 'role="alert"' not in view(page.act(choices.show, kind), name).text
+            assert (
+                'role="alert"'
+                not in view(
+                    page.act(lambda project, kind: project.show(kind=kind), kind), name
+                ).text
+            )
     assert "Saved name" in page.text and page.go("consensus").app.get("plotly_chart")
 
     monkeypatch.setenv("TEXTSTRATA_SHARED", "1")

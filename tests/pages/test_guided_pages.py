@@ -36,7 +36,7 @@ def test_seeds_can_be_borrowed_from_the_ensemble_and_trained(open_page):
     visit.widget("button", "Fill from the ensemble").click()
     visit.settle().go("attention").go("seeds").widget("button", "Train").click()
     assert visit.settle().widget("metric", "Accuracy").value == "100%"
-    assert len(visit.project.setup.guide.seeds) == 3 and visit.project.setup.kind == "guided"
+    assert len(visit.project.setup.guide.seeds) == 3 and visit.project.kind == "guided"
 
 
 def test_undo_brings_back_the_keywords_that_the_ensemble_replaced(trained):

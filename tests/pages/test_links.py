@@ -112,7 +112,7 @@ def test_an_upload_is_found_again_by_its_visitor_alone_and_no_link_replaces_it(u
 def test_the_attention_pages_open_with_the_samples_keywords():
     app = tab("attention", sample="comments", seed="2")
     setup, seeds = project_of(app).setup, read_seeds(SAMPLES["comments"].keywords)
-    assert (setup.guide, setup.kind) == (GuideSettings(seeds, seed=2), "guided")
+    assert (setup.guide, project_of(app).kind) == (GuideSettings(seeds, seed=2), "guided")
     assert app.query_params == {"sample": "comments", "keywords": "sample", "seed": "2"}
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from engine import load
-from engine.core.clustering import Clustering, Tree
+from engine.core.clustering import Clustering, Tree, make_topics
 from engine.corpus.selection import Selection
 from engine.pipeline import ensemble
 from engine.project import choices
@@ -36,7 +36,7 @@ def nested(entry):
     project = topic_project()
     run = project.result().run
     (fine,) = run.tree.levels
-    coarse = Clustering(fine.labels // 2, fine.confidence, ("Indoors <b>", "Outdoors"))
+    coarse = Clustering(fine.labels // 2, fine.confidence, make_topics(["Indoors <b>", "Outdoors"]))
     project = project.with_run(replace(run, tree=Tree((coarse, fine), 1)))
     return Visit(entry, project).go("consensus")
 
@@ -89,7 +89,7 @@ def test_a_block_that_the_run_lacks_shows_the_whole_matrix(nested):
 def test_the_range_that_was_searched_stands_beside_k(open_page):
     visit = open_page("consensus", method="paper", k_range=(2, 5))
     shown = {metric.label: metric.value for metric in visit.app.metric}
-    assert shown["Clusters found, k̂"] == str(visit.result.found.k)
+    assert shown["Clusters found, k̂"] == str(visit.result.unedited.k)
     assert (shown["Known classes, k"], shown["Range searched"]) == ("3", "2 to 5")
 
 

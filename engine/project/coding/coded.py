@@ -1,6 +1,6 @@
-"""A result whose themes are the codebook's, as the person decided and the coder learned."""
+"""What was learned from a person's codes, and the result that it gives."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,87 +9,44 @@ import numpy as np
 from ...coding.agreement import Agreement, agreement
 from ...coding.coder import MIN_REVIEWED, Coder
 from ...core.arrays import Ints
-from ...core.clustering import Tree
 from ...core.digests import digest
 from ...core.notices import Notice, note, warning
-from ...core.progress import Progress, silent
+from ...core.progress import Progress
 from ...core.wording import counted, listed
-from ...pipeline.notices import corpus_notices
-from ..grouping import EditedRun, Grouping
+from ...corpus.corpus import Corpus
+from ..result import Result
 from .guessing import found_passages
 from .learning import Learned, learn_coding
 from .reviews import Coding
-from .themed import Themed
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Coded(Grouping):
-    """A passage that shows none of its document's themes is ASIDE."""
-
-    @property
-    def themed(self) -> Themed:
-        raise NotImplementedError
-
-    @cached_property
-    def tree(self) -> Tree:
-        return self.themed.tree
-
-    def membership(self) -> Any:
-        return self.themed.at_level(self.themed.member, self.level)
-
-    def unit_themes(self) -> Any:
-        return self.themed.at_level(self.themed.passages[0], self.level)
-
-    @property
-    def n_aside(self) -> int:
-        return len(self.left_out)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CodedRun(Coded, EditedRun):
-    """`run` and `edits` are what was found before the codebook, and give the first guess."""
-
+@dataclass(frozen=True, eq=False)
+class Coded:
+    clusters: Result
+    """What was found before the codebook. It gives the first guess."""
     coding: Coding
-    coders: dict[str, Coder]
-    """Those that were stored, by their `state`."""
+    learned: Learned
+    state: str
+    """A digest of all that decides the codes."""
 
     @staticmethod
-    def of(
-        found: EditedRun, coding: Coding, coders: dict[str, Coder], level: int | None
-    ) -> "CodedRun":
-        finest = len(coding.levels) - 1
-        shared = {field.name: getattr(found, field.name) for field in fields(EditedRun)}
-        shared["level"] = finest if level is None else min(level, finest)
-        return CodedRun(**shared, coding=coding, coders=coders)
+    def learn(
+        clusters: Result, coding: Coding, stored: dict[str, Coder], progress: Progress
+    ) -> "Coded":
+        """Learn from the reviews, unless a coder was `stored` for this very state."""
+        state = coded_state(clusters, coding)
+        learned = learn_coding(clusters, coding, stored.get(state), progress)
+        return Coded(clusters, coding, learned, state)
 
     @cached_property
-    def state(self) -> str:
-        return digest(self.uncoded.state, self.coding.digest)
+    def result(self) -> Result:
+        """With the codes as its topics. A passage that shows none of its document's is ASIDE."""
+        result = self.learned.themed.in_place_of(self.clusters)
+        return replace(result, coded=self, source=None)
 
     @property
-    def stored(self) -> Coder | None:
-        return self.coders.get(self.state)
-
-    @cached_property
-    def uncoded(self) -> EditedRun:
-        found = EditedRun(**{field.name: getattr(self, field.name) for field in fields(EditedRun)})
-        return replace(found, level=found.tree.default)
-
-    def learn(self, progress: Progress) -> Learned:
-        """The first call for a run takes a while."""
-        return learn_coding(self.uncoded, self.coding, self.stored, progress)
-
-    @cached_property
-    def learned(self) -> Learned:
-        return self.learn(silent)
-
-    @property
-    def themed(self) -> Themed:
-        return self.learned.themed
-
-    @property
-    def is_edited(self) -> bool:
-        return True
+    def corpus(self) -> Corpus:
+        return self.clusters.corpus
 
     @cached_property
     def n_reviewed(self) -> int:
@@ -149,7 +106,7 @@ class CodedRun(Coded, EditedRun):
             if found
             else ()
         )
-        return self.run.details(None) | {
+        return {
             "reviewed": self.n_reviewed,
             "moved": self.n_moved,
             "estimated_f1": found and found.overall.f1,
@@ -160,7 +117,7 @@ class CodedRun(Coded, EditedRun):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        said, codes, tree = [], self.coding.codes, self.uncoded.tree
+        said, codes, tree = [], self.coding.codes, self.clusters.tree
         found = found_passages(tree, self.coding, tree)  # these have a cluster to learn from
         lone = (c for c in np.flatnonzero(self.examples == 1).tolist() if c not in found)
         if single := [f"“{codes[c].name}”" for c in lone]:
@@ -172,7 +129,7 @@ class CodedRun(Coded, EditedRun):
                 )
             )
         counts = zip(self.coding.codes, self.learned.member.sum(axis=0), strict=True)
-        if unused := [f"“{theme.name}”" for theme, count in counts if not count]:
+        if unused := [f"“{theme.name}”" for theme, n in counts if not (n or theme.is_aside)]:
             said.append(
                 note(f"No text has {listed(unused, 5)} yet. Keywords or examples would help.")
             )
@@ -183,4 +140,8 @@ class CodedRun(Coded, EditedRun):
                     f"guess. Agreement with you can be estimated from {MIN_REVIEWED}."
                 )
             )
-        return *corpus_notices(self.corpus, len(self.left_out)), *said
+        return tuple(said)
+
+
+def coded_state(clusters: Result, coding: Coding) -> str:
+    return digest(clusters.state, coding.digest)

@@ -6,7 +6,6 @@ from collections import defaultdict
 import numpy as np
 
 from ...attentive.seeds import Seed
-from ...coding.codebook import JOIN, key
 from ...coding.hints import Hints, make_hints
 from ...core.arrays import Floats, unit
 from ...core.clustering import Tree
@@ -14,13 +13,13 @@ from ...core.progress import Progress
 from ...core.texts import Texts
 from ...core.units import Units
 from ...pipeline.space import place
-from ..grouping import EditedRun
 from ..naming import profiles
+from ..result import Result
 from .reviews import Coding
 
 
 def hints_for(
-    found: EditedRun,
+    found: Result,
     coding: Coding,
     prototypes: Floats,
     placed: Tree,
@@ -33,33 +32,28 @@ def hints_for(
     return make_hints(prototypes, keywords, clusters, units.texts, vectors, units.documents, n)
 
 
-def theme_name(cluster_name: str) -> str:
-    return cluster_name.replace(JOIN, "/")
-
-
 def found_passages(tree: Tree, coding: Coding, placed: Tree) -> dict[int, np.ndarray]:
-    """For each code that has the name of a cluster, or once had it, the passages placed in it."""
+    """For each code that began as a cluster, or has its name, the passages placed in it."""
     found: dict[int, np.ndarray] = {}
     for level in (*range(len(tree.levels)), tree.default):
-        names = coding.today(map(theme_name, tree.levels[level].names))
-        codes = np.array([*(coding.numbers.get(key(name), -1) for name in names), -1])
+        codes = np.array([*map(coding.code_from, tree.levels[level].topics), -1])
         used = set(codes[tree.levels[level].in_use].tolist()) - {-1}
         found |= {c: codes[placed.levels[level].labels] == c for c in used}
     return found
 
 
-def _added_keywords(found: EditedRun, coding: Coding) -> list[list[str]]:
+def _added_keywords(found: Result, coding: Coding) -> list[list[str]]:
     """Of each code. Those that a cluster gave its theme only describe it, and bring in no text."""
-    own: dict[str, set[str]] = defaultdict(set)
-    for level, clustering in enumerate(found.tree.levels):
-        names = list(map(key, coding.today(map(theme_name, clustering.names))))
-        if not coding.numbers.keys().isdisjoint(names):
-            for profile in profiles(found.at_level(level)):
-                own[names[profile.cluster]].update(profile.keywords)
-    return [[w for w in theme.keywords if w not in own[key(theme.name)]] for theme in coding.codes]
+    origin, inherited = found.origin, defaultdict[int, set[str]](set)
+    for level, clustering in enumerate(origin.tree.levels):
+        codes = list(map(coding.code_from, clustering.topics))
+        if max(codes) >= 0:
+            for profile in profiles(origin.at_level(level)):
+                inherited[codes[profile.cluster]].update(profile.keywords)
+    return [[w for w in t.keywords if w not in inherited[c]] for c, t in enumerate(coding.codes)]
 
 
-def prototypes_for(found: EditedRun, coding: Coding, progress: Progress) -> Floats:
+def prototypes_for(found: Result, coding: Coding, progress: Progress) -> Floats:
     """The centre of each theme's cluster, or else of its name, description and keywords."""
     space, clusters = found.run.vectors(progress), found_passages(found.tree, coding, found.tree)
     phrases = [() if c in clusters else _phrases(theme) for c, theme in enumerate(coding.codes)]

@@ -16,7 +16,7 @@ from ...core.units import Units
 from ...corpus.corpus import Corpus
 from ...runtime.memo import recall
 from ...text.cleaning.cleaner import clean
-from ..grouping import EditedRun
+from ..result import Result
 from .guessing import hints_for, prototypes_for
 from .reviews import Coding
 from .themed import Themed
@@ -44,10 +44,15 @@ class Learned:
     @cached_property
     def member(self) -> np.ndarray:
         """(n, c). With nothing decided yet, it is the first guess."""
+        guessed = self.guess(self.chances, self.hints)
         if not len(self.decided):
-            return self.hints.hits
-        guessed = self.chances > self.coder.thresholds
+            return guessed
         return np.where(self.follows[:, None] >= 0, self.given[self.follows], guessed)
+
+    def guess(self, chances: Floats, hints: Hints) -> np.ndarray:
+        """Return the codes of texts that nobody has decided."""
+        guessed = chances > self.coder.thresholds if len(self.decided) else hints.hits
+        return guessed & ~np.array([code.is_aside for code in self.coding.codes])
 
     @cached_property
     def confidence(self) -> Floats:
@@ -59,9 +64,7 @@ class Learned:
         return Themed(self.coding, self.coder, self.member, self.confidence, *passages)
 
 
-def learn_coding(
-    found: EditedRun, coding: Coding, coder: Coder | None, progress: Progress
-) -> Learned:
+def learn_coding(found: Result, coding: Coding, coder: Coder | None, progress: Progress) -> Learned:
     """With a `coder` that was stored for this very coding, no model is needed."""
     space = found.run.vectors(progress)
     state = found.state, coding.codes, coder
@@ -75,8 +78,7 @@ def learn_coding(
 
     def work() -> Learned:
         featurizer, features = described(found, progress, coder.featurizer if coder else None)
-        renamings = repr([review.renamed for review in coding.reviews if review.renamed])
-        prototypes, hints = recall(space, "hints", (state, renamings), first_guess, KEPT)
+        prototypes, hints = recall(space, "hints", state, first_guess, KEPT)
         progress("Learning from your reviews", 0, 1)
         decided, given, is_reviewed = _decisions(found.corpus, coding)
         own = coder or learn(featurizer, prototypes, features, hints, decided, given, is_reviewed)
@@ -90,7 +92,7 @@ def learn_coding(
 
 
 def described(
-    result: EditedRun, progress: Progress, featurizer: Featurizer | None = None
+    result: Result, progress: Progress, featurizer: Featurizer | None = None
 ) -> tuple[Featurizer, Features]:
     """The features of a run's documents."""
     space, units = result.run.vectors(progress), result.units
@@ -101,7 +103,7 @@ def described(
         own = featurizer or fit_featurizer(*parts)
         return own, featurize(own, *parts, progress)
 
-    return recall(space, "features", (result.run.request.key, featurizer), work, KEPT)
+    return recall(space, "features", (result.run.key, featurizer), work, KEPT)
 
 
 def readable(corpus: Corpus, units: Units) -> list[str]:

@@ -1,11 +1,11 @@
 """What a person has decided about texts. It belongs to no run, and so outlives them all."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ...coding.codebook import Codebook, codes_of, key, lineages, with_names
+from ...coding.codebook import JOIN, Codebook, codes_of, key, lineages
 from ...core.arrays import Ints
+from ...core.clustering import Topic, Tree, topic_id
 from ...core.digests import digest, fingerprint
 from ..edits import no_rows
 
@@ -15,23 +15,15 @@ class Review:
     """A step of a project. With no summary it is part of the step before."""
 
     summary: str
-    text_columns: tuple[str, ...]
+    question: tuple[str, ...]
     rows: Ints = field(default_factory=no_rows)  # (m,) of the table
-    codes: tuple[tuple[str, ...], ...] = ()  # (m,) the names of each row's themes
+    codes: tuple[tuple[str, ...], ...] = ()  # (m,) the ids of each row's codes
     whole: bool = True
     """False where a correction changed one theme of a text, and nobody checked its others."""
-    renamed: dict[str, str] = field(default_factory=dict)
-    """Themes that the earlier decisions knew by another name. A deleted one becomes ""."""
-
-    @property
-    def is_quiet(self) -> bool:
-        return not self.summary
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint(
-            (self.text_columns, self.rows, repr((self.codes, self.whole, self.renamed)))
-        )
+        return fingerprint((self.question, self.rows, repr((self.codes, self.whole))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,19 +38,19 @@ class Coding:
         return digest(repr(self.codebook), *(review.digest for review in self.reviews))
 
     @cached_property
+    def names_by_id(self) -> dict[str, str]:
+        """A code answers to the ids of all that it took in. A deleted one answers to none."""
+        return {id: code.name for code in self.codebook for id in code.ids}
+
+    @cached_property
     def decided(self) -> dict[int, tuple[str, ...]]:
-        """Each row's latest codes under today's names, in the order of the decisions."""
-        found: dict[int, tuple[str, ...]] = {}
+        """The names of each row's latest codes, in the order of the decisions."""
+        decided: dict[int, tuple[str, ...]] = {}
         for review in self.reviews:
-            if review.renamed:
-                found = {
-                    row: tuple(dict.fromkeys(filter(None, _renamed(codes, review))))
-                    for row, codes in found.items()
-                }
-            for row, codes in zip(review.rows.tolist(), review.codes, strict=True):
-                found.pop(row, None)
-                found[row] = codes
-        return found
+            for row, ids in zip(review.rows.tolist(), review.codes, strict=True):
+                decided.pop(row, None)
+                decided[row] = tuple(dict.fromkeys(filter(None, map(self.names_by_id.get, ids))))
+        return decided
 
     @cached_property
     def reviewed(self) -> set[int]:
@@ -76,36 +68,50 @@ class Coding:
     @cached_property
     def numbers(self) -> dict[str, int]:
         """Of the codes, by the key of their name."""
-        return {key(theme.name): c for c, theme in enumerate(self.codes)}
+        return {key(code.name): c for c, code in enumerate(self.codes)}
 
     @cached_property
     def levels(self) -> list[tuple[str, ...]]:
         """For each level, the coarsest first, the name that each code has there."""
         lineage = lineages(self.codebook)
-        lines = [lineage[theme.name] for theme in self.codes]
+        lines = [lineage[code.name] for code in self.codes]
         depths = range(max(map(len, lines)))
         return [tuple(line[min(depth, len(line) - 1)] for line in lines) for depth in depths]
 
-    def names_of(self, row: int) -> list[str]:
-        """The codes of a decided row, as the codebook spells them."""
-        numbers = dict.fromkeys(self.numbers[key(name)] for name in self.decided[row])
-        return [self.codes[c].name for c in numbers]
+    def code_from(self, topic: Topic) -> int:
+        """Return the number of the code that began as this cluster, or has its name, or else -1."""
+        if topic.id in self.names_by_id:
+            return self.numbers.get(key(self.names_by_id[topic.id]), -1)
+        return self.numbers.get(key(code_name(topic.name)), -1)
 
-    def today(self, names: Iterable[str]) -> tuple[str, ...]:
-        """What these names have become."""
-        names = tuple(names)
-        for review in self.reviews:
-            names = _renamed(names, review) if review.renamed else names
-        return names
-
-
-def coding_of(seeds: Codebook, reviews: tuple[Review, ...]) -> Coding:
-    """A theme that the person has given to a text stays, whatever has filled the table since."""
-    plain = Coding(seeds, reviews)
-    codebook = with_names(seeds, plain.used)
-    return plain if len(codebook) == len(seeds) else Coding(codebook, reviews)
+    def tied_to(self, clusters: Tree) -> Codebook:
+        """Return the codebook with each cluster that a code only names among that code's ids."""
+        named: dict[str, list[str]] = {}
+        for topic in (topic for level in clusters.levels for topic in level.topics):
+            if topic.id not in self.names_by_id:
+                named.setdefault(key(code_name(topic.name)), []).append(topic.id)
+        return tuple(replace(c, ids=(*c.ids, *named.get(key(c.name), ()))) for c in self.codebook)
 
 
-def _renamed(names: tuple[str, ...], review: Review) -> tuple[str, ...]:
-    new = {key(old): name for old, name in review.renamed.items()}
-    return tuple(new.get(key(name), name) for name in names)
+def code_name(cluster_name: str) -> str:
+    return cluster_name.replace(JOIN, "/")
+
+
+def with_ids(codebook: Codebook, earlier: Codebook, origin: str) -> Codebook:
+    """Give each code that has no id that of the earlier code of its name, or else a new one."""
+    taken = {id for code in codebook for id in code.ids}
+    free = {key(code.name): code for code in earlier if taken.isdisjoint(code.ids)}
+    codes = []
+    for number, code in enumerate(codebook):
+        if not code.ids:
+            same = free.pop(key(code.name), None)
+            ids = same.ids if same else (topic_id(origin + code.name, number),)
+            code = replace(code, ids=ids, is_aside=bool(same and same.is_aside))
+        codes.append(code)
+    return tuple(codes)
+
+
+def ids_of(codebook: Codebook, names: tuple[tuple[str, ...], ...]) -> tuple[tuple[str, ...], ...]:
+    """Turn the names of each row's codes into their ids."""
+    ids = {key(code.name): code.ids[0] for code in codebook}
+    return tuple(tuple(dict.fromkeys(ids[key(name)] for name in row)) for row in names)

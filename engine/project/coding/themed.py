@@ -1,14 +1,14 @@
 """Which themes each document has, and which of its passages show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ...coding.coder import Coder, lit_passages
 from ...core.arrays import Floats, Ints, distinct, one_hot
-from ...core.clustering import ASIDE, Clustering, Tree
+from ...core.clustering import ASIDE, Clustering, Topic, Tree, topic_id
+from ..result import Membership, Result
 from .reviews import Coding
 
 BLOCK = 5000
@@ -55,17 +55,27 @@ class Themed:
     def tree(self) -> Tree:
         codes, levels = self.passages[1], []
         sure = np.where(codes == ASIDE, 0, self.confidence[self.documents, codes])
-        about = {theme.name: theme.description for theme in self.coding.codebook}
-        for own in self.coding.levels:
-            names, labels = tuple(dict.fromkeys(own)), np.r_[distinct(own)[1], ASIDE][codes]
-            described = {c: about[name] for c, name in enumerate(names) if about.get(name)}
-            authors: Any = dict.fromkeys(range(len(names)), "person")
-            levels.append(Clustering(labels, sure, names, authors, described, NO_THEME))
+        topics = {
+            code.name: Topic(code.ids[0], code.name, "person", code.description)
+            for code in self.coding.codebook
+        }
+        for names in self.coding.levels:  # a parent needs no row of the codebook
+            here = (topics.get(n, Topic(topic_id(n, 0), n, "person")) for n in dict.fromkeys(names))
+            labels = np.r_[distinct(names)[1], ASIDE][codes]
+            levels.append(Clustering(labels, sure, tuple(here), NO_THEME))
         return Tree(tuple(levels), len(levels) - 1)
 
-    def at_level(self, codes: np.ndarray, level: int) -> Any:
-        """A matrix with a column for each code, as a sparse one for the themes of a level."""
+    def in_place_of(self, clusters: Result) -> Result:
+        """Return the result of the same passages, with the codes as its topics."""
         from scipy.sparse import csr_array
 
-        parents = distinct(self.coding.levels[level])[1]
-        return csr_array(codes, dtype=np.float32) @ one_hot(parents, parents.max() + 1) > 0
+        matrices = [csr_array(x, dtype=np.float32) for x in (self.passages[0], self.member)]
+        memberships = []
+        for names in self.coding.levels:
+            parents = distinct(names)[1]
+            roll_up = one_hot(parents, parents.max() + 1)
+            memberships.append(Membership(*(matrix @ roll_up > 0 for matrix in matrices)))
+        tree = self.tree
+        return replace(
+            clusters, start=tree, edits=(), level=tree.default, memberships=tuple(memberships)
+        )

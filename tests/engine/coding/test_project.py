@@ -9,13 +9,13 @@ from engine import TextstrataError
 from engine.attentive.seeds import Seed
 from engine.coding.codebook import codebook_frame, parse_codebook
 from engine.core.progress import silent
+from engine.corpus.selection import Selection
 from engine.export.tables import csv_bytes
+from engine.pipeline.running import make_run
 from engine.project import choices, corrections
 from engine.project.coding import choices as coding
 from engine.project.coding import learning
-from engine.project.coding.corrections import correctable
 from engine.project.coding.queue import Queue
-from engine.project.running import make_run
 from engine.project.teaching import learn_from_moves
 from tests.support import TOPICS, topic_rows
 from tests.themed import themed_rows
@@ -27,13 +27,13 @@ def themes(project):
 
 def corrected(project, correction, *arguments):
     result = project.finished()
-    return project.correct(result, correction(correctable(result), *arguments))
+    return project.correct(result, correction(result, *arguments))
 
 
 def test_reviewing_starts_from_just_the_themes_found(found):
     started = coding.with_codebook(found._project)
     assert started.is_coding and themes(started) == themes(found._project)
-    assert started.finished().n_moved == 0
+    assert started.finished().coded.n_moved == 0
 
 
 def test_only_a_theme_that_was_not_found_needs_a_second_example(found):
@@ -44,7 +44,7 @@ def test_only_a_theme_that_was_not_found_needs_a_second_example(found):
 def test_decisions_outlast_a_new_run_a_new_codebook_and_a_saved_file(found, tmp_path):
     decisions = {2: ["Mine"], 5: [], 7: ["Mine", found.names[0]]}
     project = choices.change_settings(found.review(decisions)._project, k=2)
-    project = project.with_run(make_run(project.setup.requests["ensemble"], silent))
+    project = project.with_run(make_run(project.setup.configs["ensemble"], silent))
     project = choices.fill_seeds(project, [Seed("Other", ("moon",))], "elsewhere")
     engine.Result(project.finished(), project).save(tmp_path / "p.strata")
     opened = engine.open_project(tmp_path / "p.strata")
@@ -91,11 +91,11 @@ def test_themes_are_grouped_and_passages_moved_in_the_codebook(coded):
         "sport": "Fun",
         "space": "Fun",
     }
-    above = themes(choices.show_level(project, 0))
+    above = themes(project.show_level(0))
     assert above == [{name if name == "food" else "Fun" for name in own} for own in before]
     unit = project.finished().units.of(42)[:1]
     moved = corrected(project, corrections.move, unit, "New")
-    assert themes(moved)[42] == {"New"} and moved.finished().n_reviewed == 30
+    assert themes(moved)[42] == {"New"} and moved.finished().coded.n_reviewed == 30
 
 
 def test_a_keyword_added_to_a_theme_found_brings_in_its_texts(found):
@@ -123,18 +123,18 @@ def test_a_codebook_comes_back_from_its_export():
 def test_the_queue_shows_whole_texts_and_counts_the_rows_that_moved(found):
     project, queue, truth = coding.with_codebook(found._project), Queue(), themed_rows()
     for _ in range(12):
-        before, card = themes(project), queue.cards(project.finished())[0]
+        before, card = themes(project), queue.cards(project.finished().coded)[0]
         assert card.row not in project.coding.decided and set(card.ticked) == before[card.row]
         assert "".join(text for text, *_ in card.pieces) == truth[card.row][0]
         assert set(card.ticked) <= {name for _, names, _ in card.pieces for name in names}
-        queue.moved(project.finished())
+        queue.moved(project.finished().coded)
         project = coding.decide(project, {card.row: truth[card.row][1]})
         others = set(range(90)) - set(project.coding.decided)
-        assert queue.moved(project.finished()) == sum(
+        assert queue.moved(project.finished().coded) == sum(
             before[i] != themes(project)[i] for i in others
         )
     assert coding.undo_review(project)[1] == card.row
-    assert project.finished().n_moved > 0
+    assert project.finished().coded.n_moved > 0
 
 
 def test_moves_in_one_cluster_for_each_text_teach_on_request(tiny):
@@ -148,3 +148,45 @@ def test_moves_in_one_cluster_for_each_text_teach_on_request(tiny):
     taught = corrected(project, learn_from_moves).finished()
     mine = taught.labels == taught.names.index("Mine")
     assert mine[hidden].sum() >= 16 and not mine[~hidden].any()
+
+
+def test_a_theme_that_is_set_aside_stays_on_the_texts_that_a_person_gave_it(coded):
+    before, food = themes(coded._project), coded.names.index("food")
+    passages = coded._project.finished().clustering.members(food)
+    project = corrected(coded._project, corrections.set_aside, passages)
+    assert themes(project)[:30] == before[:30]
+    assert not any("food" in names for names in themes(project)[30:])
+    assert project.n_corrections == coded._project.n_corrections + 1
+    assert themes(coding.bring_back_codes(project)) == before
+
+
+def test_codes_that_began_as_the_themes_found_outlast_any_run(found, tmp_path):
+    project = corrected(coding.with_codebook(found._project), corrections.rename, 0, "Mine")
+    before = themes(project)
+    for k in (2, 7):
+        project = choices.change_settings(project, k=k, seed=k).run()
+        assert themes(project) == before
+    engine.Result(project.finished(), project).save(tmp_path / "p.strata")
+    assert themes(engine.open_project(tmp_path / "p.strata")._project) == before
+    fewer = choices.select(project, project.setup.question, Selection(sample=40)).run()
+    assert themes(fewer) == [before[row] for row in fewer.setup.corpus.rows]
+
+
+def test_a_codebook_of_names_alone_wipes_nothing(coded):
+    full = (Seed("food", ("soup",), "Home", "What we eat."), Seed("space", ("moon",)))
+    project = coding.use_codebook(coded._project, full, "a file")
+    again = coding.use_codebook(project, (Seed("Food", ()), Seed("New", ())), "another")
+    assert codebook_frame(again.setup.seeds).to_numpy().tolist() == [
+        ["Food", "Home", "What we eat.", "soup"],
+        ["New", "", "", ""],
+        ["space", "", "", "moon"],
+        ["sport", "", "", ""],
+    ]
+    assert again.coding.decided.keys() == coded._project.coding.decided.keys()
+
+
+def test_two_codes_can_swap_their_names(coded):
+    swap, project = {"food": "space", "space": "food"}, coded._project
+    typed = tuple(Seed(swap.get(code.name, code.name), ()) for code in project.setup.seeds)
+    swapped = themes(coding.type_codebook(project, typed, swap))
+    assert swapped[:30] == [{swap.get(n, n) for n in names} for names in themes(project)[:30]]

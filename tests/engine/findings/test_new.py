@@ -4,13 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import Result, TextstrataError, assign, cluster, load, open_project
-from engine.core.progress import silent
+from engine import TextstrataError, cluster
 from engine.core.texts import Texts
 from engine.findings.novelty import novelty
 from engine.pipeline.sentiment import estimate_polarity
-from engine.project.findings_choices import adopt
-from engine.project.novelty import adoption, assign_new
 from tests.support import topic_rows, write_csv
 
 
@@ -53,21 +50,6 @@ def test_assign_flags_a_new_topic_and_sets_shares_beside_the_earlier(
     assert table.against_earlier.tolist() == ["higher", "lower"]
     assert cli("assign", "p.strata", "new.csv", "--out", "o.xlsx").code == 0
     assert "novel" not in pd.read_excel("o.xlsx", engine="openpyxl")
-
-
-def test_an_adopted_theme_is_saved_and_takes_later_rows(earlier, tmp_path):
-    project = earlier._project
-    assigned = assign_new(project.result(), load(texts("sport", 20, 1)), silent, novel=True)
-    for candidate in assigned.candidates:
-        project = adopt(project, adoption(assigned, candidate, " Sport "))
-    Result(project.result(), project).save(tmp_path / "p.strata")
-    later = [*texts("sport", 10, 2), *texts("food", 10, 2)]
-    again = assign(open_project(tmp_path / "p.strata"), later, novel=True)
-    is_sport = again.to_frame().cluster_name == "Sport"
-    assert is_sport[:10].sum() >= 8 and not is_sport[10:].any() and not again.novel[is_sport].any()
-    assert again.findings().set_index("name").earlier_share["Sport"] == 0
-    with pytest.raises(TextstrataError, match="already named"):
-        adopt(project, adoption(assigned, assigned.candidates[0], earlier.names[0]))
 
 
 def test_sentiment_is_refused_in_another_language_before_any_download(monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.core.clustering import Clustering
+from engine.core.clustering import Clustering, make_topics
 from engine.core.texts import Texts
 from engine.naming.namer import Level
 from engine.pipeline.names import cluster_names, cluster_profiles, level_names, tree_names
@@ -27,7 +27,9 @@ def named(*groups, **options):
 
 def profiled(*groups):
     texts, labels = labelled(*groups)
-    found = cluster_profiles(texts, Clustering(labels, np.ones(len(labels)), named(*groups)))
+    found = cluster_profiles(
+        texts, Clustering(labels, np.ones(len(labels)), make_topics(named(*groups)))
+    )
     return sorted(found, key=lambda profile: profile.cluster)
 
 
@@ -218,7 +220,7 @@ def test_the_order_of_rows_changes_nothing():
 
     def read(texts, labels):
         names = cluster_names(texts, labels, 9)
-        return cluster_profiles(texts, Clustering(labels, np.ones(len(labels)), names))
+        return cluster_profiles(texts, Clustering(labels, np.ones(len(labels)), make_topics(names)))
 
     assert read(Texts(texts), labels) == read(Texts(texts).at(order), labels[order])
 

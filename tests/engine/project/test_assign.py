@@ -88,17 +88,17 @@ def test_the_commands_save_report_and_assign(cli, topics_csv, tiny, tmp_path, mo
 
 def test_the_reports_command_makes_the_result_again(cli, project, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if keywords := recipe.keywords_file(project._grouping):
+    if keywords := recipe.keywords_file(project._result):
         assert json.loads(keywords) == KEYWORDS
         (tmp_path / recipe.KEYWORDS_FILE).write_text(keywords)
-    words = shlex.split(recipe.command(project._grouping))[1:]
+    words = shlex.split(recipe.command(project._result))[1:]
     run = cli(*words, "--out", "again.csv", "--save", "again.strata")
     assert run.code == 0, run.err
     assert [int(row["cluster"]) for row in read_csv("again.csv")] == project.labels.tolist()
-    again = open_project("again.strata")._grouping
-    assert again.run.request.settings == project._grouping.run.request.settings
+    again = open_project("again.strata")._result
+    assert again.run.config.settings == project._result.run.config.settings
 
 
 def test_the_command_names_the_sample_and_how_the_file_was_read(topics_csv, tiny):
-    result = cluster(load(topics_csv, sample=30, delimiter="comma"), k=2, model=tiny)._grouping
+    result = cluster(load(topics_csv, sample=30, delimiter="comma"), k=2, model=tiny)._result
     assert "--sample 30" in recipe.command(result) and "--delimiter comma" in recipe.command(result)

@@ -51,11 +51,11 @@ def test_a_split_undoes_a_wrong_merge_and_the_names_follow(result):
 def test_a_given_name_outlasts_other_corrections_and_shows_on_the_found_clusters(result):
     named = fixed(result, rename, 2, "  Football \n news ")
     assert not named.is_edited and named.clustering.author(2) == "person"
-    assert named.found.names == (*result.names[:2], "Football news")
+    assert named.unedited.names == (*result.names[:2], "Football news")
     merged = fixed(fixed(named, move, result.clustering.members(1)[:3], 2), merge, 0, [2])
     assert (merged.names[0], merged.clustering.author(0)) == ("Football news", "person")
-    assert merged.found.names == named.found.names
-    assert (merged.found.labels == result.labels).all()
+    assert merged.unedited.names == named.unedited.names
+    assert (merged.unedited.labels == result.labels).all()
 
 
 def test_copies_of_a_text_move_together(result):

@@ -39,4 +39,4 @@ def test_every_alternative_can_be_picked():
 @pytest.mark.parametrize(("header", "is_asked"), [("Why the course?", True), ("course", False)])
 def test_a_run_knows_the_question_in_a_header(header, is_asked):
     corpus = load(pd.DataFrame({header: ["The course was long", "The course was short"]}))
-    assert Setup(corpus).requests["ensemble"].question == (header if is_asked else "")
+    assert Setup(corpus).configs["ensemble"].question == (header if is_asked else "")

@@ -83,14 +83,14 @@ def test_a_project_gives_back_every_run_and_every_step(corrected, saved):
 
 
 def test_settings_that_are_missing_take_defaults_and_unknown_ones_are_ignored(saved, corrected):
-    name, setup = record_with(saved, "started")
-    del setup["ensemble"]["method"], setup["ensemble"]["reading"]["whole"], setup["started"]
+    name, setup = record_with(saved, "coding")
+    del setup["ensemble"]["method"], setup["ensemble"]["reading"]["whole"], setup["coding"]
     setup["from the future"] = 1
     assert opened(repacked(saved, {name: json.dumps(setup)})).revision == corrected.revision
 
 
 def test_refusals_name_their_cause(saved, tmp_path):
-    newer = json.dumps(manifest(saved) | {"version": 3, "table": None})
+    newer = json.dumps(manifest(saved) | {"version": 4, "table": None})
     name, space = record_with(saved, "layer_means")
     vectors = name.replace("record.json", f"{space['vectors']}.npy")
     boastful = npy(np.zeros((1, 1))).replace(b"(1, 1), }" + b" " * 10, b"(99999999999, 9), }")
@@ -121,7 +121,7 @@ def use_or_refuse(data):
     except TextstrataError:
         return
     for _ in range(len(project.history) + 1):
-        for result in filter(None, map(project.result, project.setup.requests)):
+        for result in filter(None, map(project.result, project.setup.configs)):
             assert len(result_frame(result)) == len(project.table) and result.clustering.in_use
             json.dumps(summary(result), allow_nan=False)
             if not project.undone and result.run.space:
@@ -175,6 +175,6 @@ def both_versions():
 def test_a_project_whose_k_was_estimated_opens_with_its_estimate(tmp_path, tiny):
     result = cluster([text for text, _ in topic_rows()], model=tiny)
     result.save(tmp_path / "p.strata")
-    saved, opened = result._grouping, open_project(tmp_path / "p.strata")._grouping
+    saved, opened = result._result, open_project(tmp_path / "p.strata")._result
     assert saved.run.consensus.evidence.estimate
     assert opened.run.consensus.evidence == saved.run.consensus.evidence

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
-from engine.core.clustering import Clustering, Tree
+from engine.core.clustering import Clustering, Tree, make_topics
 from engine.teaching.curves import over_seeds
 from engine.teaching.flow import layer_flow
 from engine.teaching.recorded import FILE, recorded
@@ -54,7 +54,7 @@ def test_the_flow_keeps_siblings_together_and_counts_who_stays():
 def test_a_zoom_goes_back_the_way_that_it_came():
     fine = np.arange(160) // 2  # too many to name, so the whole matrix names their parents
     levels = [fine // 8, fine]
-    tree = Tree(tuple(Clustering(c, c * 0.0, ("",) * (c.max() + 1)) for c in levels), 1)
+    tree = Tree(tuple(Clustering(c, c * 0.0, make_topics([""] * (c.max() + 1))) for c in levels), 1)
     whole, parent, child = (Nesting(tree, np.arange(160), z) for z in ((), (0, 3), (1, 25)))
     assert [block[:2] for block in whole.named] == [(0, c) for c in range(10)]
     assert [block[:2] for block in parent.named] == [(1, c) for c in range(24, 32)]

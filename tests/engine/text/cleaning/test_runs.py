@@ -9,12 +9,12 @@ from sklearn.metrics import normalized_mutual_info_score as nmi
 import engine
 from engine.core.catalog import MULTILINGUAL_MODEL
 from engine.core.cleaning import Cleaning
-from engine.core.clustering import Clustering, Tree
+from engine.core.clustering import Clustering, Tree, make_topics
 from engine.core.progress import silent
 from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig
+from engine.pipeline.clutter import mark_notices, marks
 from engine.pipeline.space import document_space
-from engine.project.clutter import mark_notices, marks
 from engine.storage.files import open_file
 from engine.text.cleaning.learning import clean_corpus
 from tests.support import ROOT, read_csv, topic_rows, write_csv
@@ -96,7 +96,9 @@ def test_a_project_of_format_1_stays_uncleaned():
 
 def level(*sizes):
     labels = np.repeat(np.arange(len(sizes)), sizes)
-    return Clustering(labels, np.ones(len(labels)), tuple(f"Group {c}" for c in range(len(sizes))))
+    return Clustering(
+        labels, np.ones(len(labels)), make_topics(f"Group {c}" for c in range(len(sizes)))
+    )
 
 
 def test_a_small_cluster_of_one_language_is_told_with_the_multilingual_model():

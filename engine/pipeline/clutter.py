@@ -12,21 +12,21 @@ from ..core.progress import Progress, silent, steps
 from ..core.texts import Texts
 from ..core.wording import counted, listed
 from ..embedding.layers import EncoderConfig
-from ..pipeline.notices import reads_only_english
 from ..runtime.memo import Cached
 from ..text.cleaning.copies import template
 from ..text.one_language import NAMES, main_language, other_language
-from .setup import Request
+from .config import Config
+from .notices import reads_only_english
 from .units import cleaned_for
 
 USE_MULTILINGUAL = f"model {MULTILINGUAL_MODEL}"
 MAX_WORDING = 160
 
 
-def cleaning_notices(request: Request, progress: Progress = silent) -> list[Notice]:
-    if not request.cleaning.is_on:
+def cleaning_notices(config: Config, progress: Progress = silent) -> list[Notice]:
+    if not config.cleaning.is_on:
         return []
-    cleaned = cleaned_for(request, progress)
+    cleaned = cleaned_for(config, progress)
     notices, counts = [], {found.kind: found.count for found in cleaned.found}
     copies = counts.pop("copies", 0)
     if counts:

@@ -1,4 +1,4 @@
-"""What a model reads of a request's texts. Every stage and page takes its texts from here."""
+"""What a model reads of a config's texts. Every stage and page takes its texts from here."""
 
 from dataclasses import replace
 
@@ -12,7 +12,7 @@ from ..core.units import Units, whole_documents
 from ..runtime.memo import Cached
 from ..text.cleaning.cleaner import as_read
 from ..text.cleaning.learning import Cleaned, clean_corpus
-from .setup import Request
+from .config import Config
 
 MIN_DISTINCT = 10  # with fewer, near copies are all that there is to cluster
 
@@ -22,24 +22,24 @@ def cleaned(texts: Texts, cleaning: Cleaning, progress: Progress) -> Cleaned:
     return clean_corpus(texts, cleaning, progress)
 
 
-def cleaned_for(request: Request, progress: Progress = silent) -> Cleaned:
+def cleaned_for(config: Config, progress: Progress = silent) -> Cleaned:
     """Near copies stay apart if too few texts would be left to make the clusters asked for."""
-    found, settings = cleaned(request.texts, request.cleaning, progress=progress), request.settings
+    found, settings = cleaned(config.texts, config.cleaning, progress=progress), config.settings
     if isinstance(settings, GuideSettings):
         k = settings.n_clusters
     else:
         k = settings.k or max(settings.k_range or (1,))
     if found.cleaner.stand_ins and found.texts.n_distinct < max(k, MIN_DISTINCT):
-        kinds = tuple(kind for kind in request.cleaning.kinds if kind != "copies")
-        return cleaned(request.texts, replace(request.cleaning, kinds=kinds), progress=progress)
+        kinds = tuple(kind for kind in config.cleaning.kinds if kind != "copies")
+        return cleaned(config.texts, replace(config.cleaning, kinds=kinds), progress=progress)
     return found
 
 
-def units_of(request: Request, progress: Progress = silent) -> Units:
+def units_of(config: Config, progress: Progress = silent) -> Units:
     """A unit for each document."""
-    if not request.cleaning.is_on:
-        return whole_documents(request.texts)
-    found = cleaned_for(request, progress)
+    if not config.cleaning.is_on:
+        return whole_documents(config.texts)
+    found = cleaned_for(config, progress)
     return Units(found.texts, np.arange(len(found.texts)), cleaner=found.cleaner)
 
 
