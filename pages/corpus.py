@@ -9,7 +9,7 @@ from engine.project import choices
 from pages.charts.corpus import class_sizes_chart, lengths_chart
 from pages.corpus_parts.cache import cache_panel
 from pages.corpus_parts.cleaning import choose_cleaning
-from pages.corpus_parts.columns import choose_columns
+from pages.corpus_parts.columns import choose_columns, column_types
 from pages.corpus_parts.models import choose_encoder, suggest_encoder
 from pages.corpus_parts.recent import recent_projects
 from pages.corpus_parts.sources import choose_source, read_options
@@ -59,6 +59,7 @@ preview = table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].map(lambda cell: cel
 st.dataframe(preview, height=220, hide_index=True)
 shown = f", of which the first {PREVIEW_ROWS} are shown" if len(table) > PREVIEW_ROWS else ""
 say.small(f"{len(table):,} rows{shown}. {' '.join(table.notes)}")
+column_types()
 read_options()
 
 with messages, say.refusals():

@@ -40,7 +40,7 @@ def assign(
     result = opened.finished()
     text = source.text or ()
     corpus = new_corpus(
-        result, source.source, text, source.label, source.options, source.selection()
+        result, source.source, text, source.label, source.options, source.selection(), source.types
     )
     output.check_table(corpus.table)
     with progress_bar() as progress:

@@ -6,10 +6,12 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..core.errors import TextstrataError
 from ..corpus.corpus import Corpus
 from ..corpus.load import load
 from ..corpus.options import Format, ReadOptions
 from ..corpus.public import public
+from ..corpus.schema import TYPES
 from ..corpus.selection import Selection
 from .output import say
 
@@ -47,6 +49,14 @@ class FileOptions:
     sample_seed: Annotated[
         int | None, Option(min=0, help="Draws the sample, in place of --seed.")
     ] = None
+    type: Annotated[
+        list[str] | None,
+        _override(
+            "COLUMN=TYPE",
+            f"{', '.join(TYPES)}; or a scale from worst to best, such as 'rating = 5 to 1' or "
+            "'helped = No < Partly < Yes'.",
+        ),
+    ] = None
     format: Annotated[Format | None, _override(None, "How plain text is cut up.")] = None
     encoding: Annotated[str | None, _override("NAME", "Such as utf-8, cp1252 or cp932.")] = None
     delimiter: Annotated[
@@ -76,6 +86,14 @@ class FileOptions:
             self.format, self.encoding, self.delimiter, self.sheet, self.header, self.skip
         )
 
+    @property
+    def types(self) -> dict[str, str]:
+        """Split at the last =, since a header such as "Rating (1 = best)" has one too."""
+        parts = [given.rpartition("=") for given in self.type or ()]
+        if not all(column.strip() for column, _, _ in parts):
+            raise TextstrataError("Give a column and its type, as in 'sent = date'.", "type")
+        return {column.strip(): kind.strip() for column, _, kind in parts}
+
     def selection(self, seed: int = 0) -> Selection:
         known = public(self.source)
         sample = self.sample or (known.sample if known else None)
@@ -89,6 +107,7 @@ class FileOptions:
             self.source,
             text=self.text or (),
             label=self.label,
+            types=self.types,
             **vars(self.selection(seed)),
             **vars(self.options),
         )

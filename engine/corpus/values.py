@@ -241,7 +241,3 @@ def _without_placeholders(dates: Dates) -> Dates | None:
     is_remote = (days < ordinary.min() - year) | (days > ordinary.max() + year)
     dates.values[suspect & is_remote] = np.datetime64("NaT")
     return dates
-
-
-def dates(cells: Sequence[str]) -> np.ndarray | None:
-    return read.values if (read := read_dates(cells)) else None

@@ -12,9 +12,10 @@ from ..core.notices import Notice, note
 from ..core.progress import Progress
 from ..core.texts import Texts
 from ..core.units import Units
-from ..corpus.corpus import ALL_ROWS, Corpus
-from ..corpus.load import Source, load, open_source
+from ..corpus.corpus import ALL_ROWS, Corpus, make_corpus
+from ..corpus.load import Source, open_source
 from ..corpus.options import ReadOptions
+from ..corpus.schema import check_types
 from ..corpus.selection import Selection
 from ..embedding.layers import resolved
 from ..pipeline.passages import cut_passages
@@ -35,6 +36,7 @@ def new_corpus(
     label: str | None = None,
     options: ReadOptions | None = None,
     selection: Selection = ALL_ROWS,
+    types: dict[str, str] | None = None,
 ) -> Corpus:
     """Load the rows to assign, by the project's text and label columns where the table has them."""
     if isinstance(source, Corpus):
@@ -46,7 +48,10 @@ def new_corpus(
         text = earlier.text_columns
     if label is None and earlier.label_column in table.columns:
         label = earlier.label_column
-    return load(table, text=text, label=label, **vars(selection))
+    check_types(table, types or {})
+    inherited = {name: kind for name, kind in earlier.types.items() if name in table.columns}
+    table, text, label = open_source(table, text, label, ReadOptions())
+    return make_corpus(table, text, label, selection, inherited | (types or {}))
 
 
 def with_moved_model(

@@ -141,7 +141,8 @@ def _free(name: str, taken: Sequence[str]) -> str:
 def _new_documents(setup: Setup, table: Table, first_row: int) -> Corpus | None:
     """Return the batch's rows that have text, and that the question's filter keeps."""
     corpus, selection = make_corpus(table, setup.question), setup.corpus.selection
-    is_kept = meeting(table, selection.where) & ~(table.is_repeat & selection.once)
+    is_kept = meeting(table, selection.where, setup.corpus.types)
+    is_kept &= ~(table.is_repeat & selection.once)
     new = np.flatnonzero((corpus.rows >= first_row) & is_kept[corpus.rows])
     return corpus.at(new) if len(new) else None
 

@@ -21,6 +21,7 @@ from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.guess import guess_label_column, guess_text_columns
 from ..corpus.public import Public
 from ..corpus.samples import SAMPLES, Sample
+from ..corpus.schema import check_types
 from ..corpus.selection import Selection
 from ..corpus.table import Table
 from ..embedding.layers import EncoderConfig
@@ -103,6 +104,7 @@ def is_personal(project: Project) -> bool:
     return any(
         setup.seeds != project.setups[-1].seeds
         or setup.findings != project.setups[-1].findings
+        or setup.corpus.types
         or setup.batch_column
         or setup.adopted
         or setup.coding
@@ -153,7 +155,7 @@ def _corpus(project: Project, setup: Setup, question: Question, selection: Selec
         is_same = chosen == (question, selection, project.table)
         if is_same and np.array_equal(then.left_out, setup.left_out):
             return then.corpus
-    corpus = make_corpus(project.table, question, None, selection)
+    corpus = make_corpus(project.table, question, None, selection, project.setup.corpus.types)
     if not len(kept := np.flatnonzero(~np.isin(corpus.rows, setup.left_out))):
         raise TextstrataError(
             "You have set aside every one of these rows. Choose others, or run with all rows again."
@@ -173,6 +175,18 @@ def choose_label(project: Project, label: str | None) -> Project:
     """Choose the known classes. It needs no new run, since labels only score."""
     corpus = replace(project.setup.corpus, label_column=label)
     return project.choose("Chose another label column", corpus=corpus)
+
+
+def set_column_type(project: Project, column: str, kind: str | None) -> Project:
+    """Overrule the guess of a column's type, or with None go back to it. It needs no new run."""
+    corpus, findings = project.setup.corpus, project.setup.findings
+    types = {name: given for name, given in corpus.types.items() if name != column}
+    if kind:
+        check_types(corpus.table, {column: kind})
+        types[column] = kind
+    if column == (findings.score or corpus.schema.score):  # the type says all this anew
+        findings = replace(findings, best=None, not_scores=())
+    return project.choose(f"Chose the type of “{column}”", types=types, findings=findings)
 
 
 def change_settings(project: Project, start: bool = True, **changes: Any) -> Project:

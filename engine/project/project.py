@@ -97,6 +97,7 @@ class Project:
             self.latest.get(self.view.question, self.setups[0]),
             self.setups[0].findings,
         )
+        setup = setup.with_types(self.setups[0].corpus.types)  # they too speak of the table
         return setup if setup.findings == findings else replace(setup, findings=findings)
 
     @property
@@ -307,7 +308,9 @@ class Project:
 
     def choose(self, summary: str, setup: Setup | None = None, **changes: Any) -> "Project":
         """Change these fields of a setup, by default that in view, and turn to its question."""
+        types = changes.pop("types", self.setup.corpus.types)
         setup = replace(replace(setup or self.setup, findings=self.setup.findings), **changes)
+        setup = setup.with_types(types)
         before = self.show(question=setup.question) if setup.question in self.latest else self
         if "seeds" in changes:
             setup = replace(setup, seeds=with_ids(setup.seeds, before.setup.seeds, self.revision))

@@ -1,6 +1,6 @@
 """What a person has chosen for one question, and what they are looking at."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
 from ..attentive.settings import GuideSettings
@@ -50,6 +50,11 @@ class Setup:
     def question(self) -> Question:
         return self.corpus.text_columns
 
+    def with_types(self, types: dict[str, str]) -> "Setup":
+        if types == self.corpus.types:
+            return self
+        return replace(self, corpus=replace(self.corpus, types=types))
+
     @cached_property
     def configs(self) -> dict[Kind, Config]:
         # A person's own vectors stand for the texts as they are.
@@ -65,7 +70,10 @@ class Setup:
         """The rows of `left_out` that the filter keeps."""
         if not len(self.left_out):
             return self.left_out
-        return self.left_out[meeting(self.corpus.table, self.corpus.selection.where)[self.left_out]]
+        corpus = self.corpus
+        return self.left_out[
+            meeting(corpus.table, corpus.selection.where, corpus.types)[self.left_out]
+        ]
 
     @cached_property
     def digest(self) -> str:

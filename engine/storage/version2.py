@@ -58,6 +58,7 @@ class Corpus:
     selection: Selection = field(default_factory=Selection)
     table: PartName | None = None
     """That of the manifest, unless it is given."""
+    types: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

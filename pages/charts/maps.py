@@ -7,7 +7,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.core.palette import GREY, RAMP, value_colours
-from engine.corpus.values import dates, numbers
 from engine.project.result import Result
 from engine.views.columns import MAX_VALUES, category_codes
 from engine.views.maps import Map
@@ -78,13 +77,15 @@ def _scale(result: Result, column: str | None) -> tuple[np.ndarray, dict[str, An
     bar: dict[str, Any] = {"title": {"text": plain(column or CONFIDENCE, 16)}}
     if column is None:
         return np.where(result.labels < 0, np.nan, result.confidence), bar
-    cells = result.unit_corpus.column(column)
-    if len(set(cells)) <= MAX_VALUES:
+    corpus = result.unit_corpus
+    typed = corpus.schema[column]
+    if len(set(corpus.column(column))) <= MAX_VALUES:
         return None
-    if (values := numbers(cells)) is not None:
-        return values, bar
-    if (when := dates(cells)) is None:
+    if typed.scale:
+        return typed.scale.values[corpus.rows], bar
+    if typed.role != "date" or typed.dates is None:
         return None
+    when = typed.dates[corpus.rows]
     seconds = np.where(np.isnat(when), np.nan, when.astype(np.int64))
     ticks = np.linspace(np.nanmin(seconds), np.nanmax(seconds), 4).astype(np.int64)
     days = ticks.astype("datetime64[s]").astype("datetime64[D]").astype(str)
