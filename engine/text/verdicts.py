@@ -1,0 +1,80 @@
+"""English text that judges without naming a subject: "Great, thanks", "Not good", "Awful".
+
+The judging words come from Pattern's lexicon of adjectives (De Smedt and Daelemans 2012): those
+that the default encoder puts nearest to "good" and "bad", less any that name a quality, as
+"delicious" and "slow" do. The set phrases and the neutral words are model-written.
+"""
+
+import re
+
+from .filler import COURTESY, MAX_CHARACTERS, plain_words
+
+_PRAISE = r"""
+    great | good | excellent | wonderful | fantastic | amazing | awesome | tremendous | incredible
+    | nice | splendid | outstanding | brilliant | magnificent | marvell?ous | perfect | superb
+    | fab(ulous)? | fine | (the\ )?best | enjoy(able|ed)? | spectacular | ok(ay)? | delight(ful|ed)
+    | lovely | exceptional | phenomenal | impress(ed|ive) | terrific | super | thrilled
+    | love[ds]? | liked | like(?=\ (it|them|this)$) | happy | pleased | satisf(ied|actory)
+    | recommend(ed)? | (five|5)\ stars? | (first|top)\ (class|rate|notch) | well\ done | went\ well
+    | keep\ (it\ )?up
+"""
+_COMPLAINT = r"""
+    terrible | horrible | bad | awful | disappoint(ing|ed|ment) | dreadful | crap | (the\ )?worst
+    | sucks | horrific | atrocious | hated? | disastrous | lousy | pathetic | shoddy | poor
+    | mediocre | appalling | rubbish | useless | unhappy | (dis|un)satisf(ied|actory) | avoid
+    | (one|1)\ star | never\ again
+"""
+_FAULT = r"complaints? | complain | faults? | problems? | issues?"
+_NEGATION = r"no | not | never | nothing | cannot | (ca|could|did|do|is|was|were|wo|would|have)nt"
+_SUBJECT = r"i | im | ive | we | you | they | theyre | it | its | this | that | thats | all | everything"
+_NEUTRAL = r"""
+    a | an | am | is | are | was | were | be | been | have | has | had | do | did | does | done | to
+    | can | could | will | would | and | but | so | of | with | at | in | as | any | anything | them
+    | me | us | my | our | very | really | just | quite | pretty | highly | much | always | ever | far
+    | absolutely | extremely | totally | simply | definitely | truly | overall | generally | here
+    | (the\ )?(whole\ )?(experience|product|item|purchase|thing) | job | stuff | (the\ good\ )?work
+"""
+TERM = re.compile(
+    rf"""\b(?: (?P<praise>{_PRAISE}) | (?P<complaint>{_COMPLAINT}) | (?P<fault>{_FAULT})
+    | (?P<better>better) | (?P<negation>{_NEGATION}) | (?P<subject>{_SUBJECT})
+    | (?P<neutral>{_NEUTRAL}) | (?P<other>\w+) )\b""",
+    re.VERBOSE,
+)
+CLAUSE_END = re.compile(r"[,.;:!?\n]|\s-\s|\bbut\b", re.IGNORECASE)
+
+
+def verdict(text: str) -> int:
+    """Return 1 for a text that only praises, -1 for one that only complains, and else 0."""
+    if len(text) > MAX_CHARACTERS:
+        return 0
+    sign, has_subject = _read(text)
+    return 0 if has_subject else sign
+
+
+def tone(text: str) -> int:
+    """Return 1 or -1 if a text's general judgements all praise or all complain, and else 0."""
+    return _read(text)[0]
+
+
+def _read(text: str) -> tuple[int, bool]:
+    """Return the text's tone, and whether it has a word that may name a subject."""
+    signs, has_subject = set[int](), False
+    for clause in CLAUSE_END.split(text):
+        words, is_negated = COURTESY.sub("", plain_words(clause)), False
+        for term in TERM.finditer(words):
+            match term.lastgroup:
+                case "negation" | "subject":  # a new subject ends a negation: "No it was good"
+                    is_negated = term.lastgroup == "negation"
+                case "praise":
+                    signs.add(-1 if is_negated else 1)
+                case "complaint":
+                    signs.add(1 if is_negated else -1)
+                case "fault" if is_negated:  # "No problems" praises, but "Issues" is no verdict
+                    signs.add(1)
+                case "better" if "could" in words:  # "Could be better", "Couldn't be better"
+                    signs.add(1 if is_negated else -1)
+                case "fault" | "better" | "other":
+                    has_subject = True
+    if signs == {-1} and "nothing" in text.lower():  # "Nothing great" may be "Nothing. Great!"
+        return 0, has_subject
+    return (signs.pop() if len(signs) == 1 else 0), has_subject
