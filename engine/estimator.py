@@ -11,9 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .core.arrays import ArrayLayers, Floats, Ints
 from .core.clustering import Partition
 from .embedding.space import fit_space, transform
-from .ensemble.partitioning import MAX_K
 from .ensemble.refined import refined
-from .ensemble.settings import MAX_SEED
+from .ensemble.settings import MAX_K, MAX_SEED
 from .pipeline.placing import vote
 
 MIN_ROWS = 4  # distinct ones, for an ensemble

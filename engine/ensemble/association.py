@@ -11,11 +11,11 @@ from ..core.arrays import Floats, Ints
 
 
 def association(partitions: Ints, others: Ints | None = None) -> Ints:
-    """hᵢⱼ, the number of members that put i and j together, for a block: (n, n others)."""
+    """Count hᵢⱼ, the members that put i and j together, for a block: (n, n others)."""
     others = partitions if others is None else others
     h = np.zeros((partitions.shape[1], others.shape[1]), dtype=np.min_scalar_type(len(partitions)))
-    for mine, theirs in zip(partitions, others, strict=True):
-        h += mine[:, None] == theirs
+    for row_labels, column_labels in zip(partitions, others, strict=True):
+        h += row_labels[:, None] == column_labels
     return h
 
 
@@ -27,7 +27,7 @@ class CoAssociation:
     tau: float = 0
 
     def thresholded(self, tau: float) -> "CoAssociation":
-        """H with every hᵢⱼ < τ set to 0."""
+        """Return H with every hᵢⱼ < τ set to 0."""
         return replace(self, tau=tau)
 
     def block(self, rows: Ints, columns: Ints) -> Ints:
@@ -36,35 +36,35 @@ class CoAssociation:
         return h
 
 
-def _chance_together(partitions: Ints) -> Floats:
+def _probability_together(partitions: Ints) -> Floats:
     return np.array([((np.bincount(labels) / len(labels)) ** 2).sum() for labels in partitions])
 
 
 def null_mean(partitions: Ints) -> float:
-    """τ, the mean of Hʳ. Shuffling keeps the cluster sizes, so it has a closed form."""
-    return float(_chance_together(partitions).sum())
+    """Return τ, the mean of Hʳ. Shuffling keeps the cluster sizes, so it has a closed form."""
+    return float(_probability_together(partitions).sum())
 
 
 def null_distribution(partitions: Ints) -> Floats:
-    """The share of Hʳ's entries that equal 0, 1, … b."""
+    """Return the share of Hʳ's entries that equal 0, 1, … b."""
     shares = np.ones(1)
-    for p in _chance_together(partitions):
+    for p in _probability_together(partitions):
         shares = np.convolve(shares, [1 - p, p])
     return shares
 
 
 def cohesion(partitions: Ints, labels: Ints) -> Floats:
-    """Each document's mean hᵢⱼ / b over the others in its cluster. A lone document has 0."""
-    company = np.zeros(len(labels))
+    """Return each document's mean hᵢⱼ / b over the others in its cluster, or 0 if alone."""
+    votes = np.zeros(len(labels))
     for member in partitions:
         cell = labels.astype(np.int64) * (int(member.max()) + 1) + member
         _, inverse, counts = np.unique(cell, return_inverse=True, return_counts=True)
-        company += counts[inverse] - 1
-    return company / (len(partitions) * np.maximum(1, np.bincount(labels)[labels] - 1))
+        votes += counts[inverse] - 1
+    return votes / (len(partitions) * np.maximum(1, np.bincount(labels)[labels] - 1))
 
 
 def between_clusters(partitions: Ints, labels: Ints, k: int) -> Floats:
-    """The mean of hᵢⱼ / b over each block of H, for clusters 0 to k − 1: (k, k)."""
+    """Return the mean of hᵢⱼ / b over each block of H, for clusters 0 to k − 1: (k, k)."""
     blocks, shown = np.zeros((k, k)), labels < k
     for member in partitions:
         shares = np.zeros((k, int(member.max()) + 1))

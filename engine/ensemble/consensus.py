@@ -28,7 +28,7 @@ class Evidence:
         return self.estimate or self.ks[int(np.argmax(self.support))]
 
     def alternatives(self) -> list[int]:
-        """The best two coarser and two finer values, each clearly apart from the rest."""
+        """Return the best two coarser and two finer values, each clearly apart from the rest."""
         chosen = [self.best]
         for k in (self.ks[i] for i in np.argsort(self.support)[::-1]):
             on_this_side = sum((other - self.best) * (k - self.best) > 0 for other in chosen)

@@ -1,21 +1,25 @@
-"""How well the corpus supports each number of clusters."""
+"""How well the corpus supports each number of clusters, and whether it has groups at all."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, cluster_means
+from ..core.arrays import Floats, Ints, cluster_means, sample_rows, unit
 from ..core.nesting import contingency
 from ..core.progress import Progress, silent, steps
 from .consensus import Evidence
-from .graph import modularity
-from .partitioning import MAX_K, nearest_centre
+from .graph import averaging, modularity, neighbour_graph, smooth
+from .kmeans import cut_tree, nearest_centre, ward_tree
+from .settings import MAX_K
 from .viewpoints import Viewpoints
 
-MAX_CLUSTERS = 258
-MIN_MEAN_SIZE = 4
-GRID_STEP = 1.2
-ISLANDS_BONUS = 1.5
+MAX_CLUSTERS = 258  # a point of the grid, and more clusters than anyone reads
+MIN_MEAN_SIZE = 4  # texts in a cluster; fewer are no group
+GRID_STEP = 1.2  # nearer values of k give nearly the same partitions
+ISLANDS_BONUS = 1.5  # outweighs the little modularity that cutting up islands gains
+MIN_TESTED = 20  # in fewer texts, groups cannot be told from chance
+MAX_TESTED = 1000  # bounds the time of that test
+MAX_LEAK_RATIO = 0.75  # a margin below 1, since shapeless texts are not exactly Gaussian
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +36,7 @@ class Sweep:
 
 
 def grid(low: int, high: int) -> list[int]:
-    """Every small k, then steps of about a fifth."""
+    """Return every small k, then steps of about a fifth."""
     ks = [low]
     while ks[-1] < high:
         ks.append(min(high, max(ks[-1] + 1, round(ks[-1] * GRID_STEP))))
@@ -42,18 +46,18 @@ def grid(low: int, high: int) -> list[int]:
 def sweep_k(
     viewpoints: Viewpoints, k_range: tuple[int, int] | None = None, progress: Progress = silent
 ) -> Sweep:
-    """Over the range, or over all that the corpus can hold."""
+    """Weigh each k of the range, or each that the corpus can hold."""
     n = len(viewpoints.fitted)
     low, high = k_range or (2, min(MAX_CLUSTERS, max(min(4, n // 2), n // MIN_MEAN_SIZE)))
     ks, partitions, figures = grid(max(2, low), min(high, n, MAX_K)), [], []
     for k in steps(ks, "Weighing each number of clusters", progress):
         partitions.append(viewpoints.cut(k))
-        figures.append(_weigh(viewpoints, partitions[-1], k))
+        figures.append(_agreement_and_support(viewpoints, partitions[-1], k))
     return Sweep(np.array(ks), np.stack(partitions), *np.array(figures).T)
 
 
-def _weigh(viewpoints: Viewpoints, partitions: Ints, k: int) -> tuple[float, float]:
-    """The members' agreement, and the support: agreement times squared modularity.
+def _agreement_and_support(viewpoints: Viewpoints, partitions: Ints, k: int) -> tuple[float, float]:
+    """Return the members' agreement, and the support: agreement times squared modularity.
 
     Agreement alone favours one easy split, and modularity alone 10 to 30 clusters in any corpus.
     """
@@ -71,16 +75,54 @@ def _weigh(viewpoints: Viewpoints, partitions: Ints, k: int) -> tuple[float, flo
 
 
 def _agreement(partitions: list[Ints]) -> float:
-    """The mean ARI of each member with two others."""
+    """Return the mean ARI of each member with two others."""
     pairs = ((i, (i + step) % len(partitions)) for i in range(len(partitions)) for step in (1, 4))
     return float(np.mean([rand_index(partitions[i], partitions[j]) for i, j in pairs if i != j]))
 
 
 def rand_index(labels: Ints, others: Ints) -> float:
-    """Adjusted. scikit-learn's spends ten times as long on checks, and a sweep needs a thousand."""
+    """Return the ARI. scikit-learn's takes ten times as long, and a sweep needs a thousand."""
     shared = contingency(labels, others)
-    both, mine, theirs = (
+    both, in_labels, in_others = (
         float(np.vdot(counts, counts - 1)) for counts in (shared, shared.sum(1), shared.sum(0))
     )
-    chance = mine * theirs / (len(labels) * (len(labels) - 1))
-    return 1.0 if both == mine == theirs else (both - chance) / ((mine + theirs) / 2 - chance)
+    expected = in_labels * in_others / (len(labels) * (len(labels) - 1))
+    if both == in_labels == in_others:
+        return 1.0
+    return (both - expected) / ((in_labels + in_others) / 2 - expected)
+
+
+@dataclass(frozen=True)
+class NullComparison:
+    leak_ratio: float
+    """At the best k, the links between clusters in the corpus over those in a cloud."""
+
+    @property
+    def has_groups(self) -> bool:
+        return self.leak_ratio <= MAX_LEAK_RATIO
+
+
+def compare_with_null(vectors: Floats, progress: Progress = silent) -> NullComparison:
+    """Cluster `MIN_TESTED` or more unit vectors, and Gaussian clouds of the same spread."""
+    x = vectors[sample_rows(len(vectors), MAX_TESTED, 0)]
+    ks, rng = grid(2, min(30, len(x) // MIN_MEAN_SIZE)), np.random.default_rng(0)
+    draws = range(min(10, MAX_TESTED // len(x)))  # a small cloud varies more
+    clouds = [
+        _leaks(unit(rng.standard_normal(x.shape, dtype=np.float32) * x.std(axis=0)), ks)
+        for _ in steps(draws, "Checking the groups against chance", progress)
+    ]
+    lucky_cloud = np.mean(clouds, axis=0) - np.std(clouds, axis=0)
+    return NullComparison(float(np.min(_leaks(x, ks) / np.maximum(lucky_cloud, 1e-9))))
+
+
+def _leaks(x: Floats, ks: list[int]) -> Floats:
+    """Return, for each k, the links between clusters as a share of those expected by chance."""
+    neighbours = neighbour_graph(x)
+    smoothed = smooth(averaging(neighbours), x)
+    tree = ward_tree(smoothed, 0)
+
+    def leak(labels: Ints) -> float:
+        shares = np.bincount(labels) / len(labels)
+        return (labels[neighbours] != labels[:, None]).mean() / (1 - shares @ shares)
+
+    return np.array([leak(cut_tree(smoothed, tree, k)) for k in ks])

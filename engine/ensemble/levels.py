@@ -8,18 +8,17 @@ from ..core.arrays import Floats, by_size
 from ..core.clustering import Partition
 from ..core.nesting import majority, nest_under
 from ..core.progress import Progress, silent, steps
-from .combining import consensus_at
 from .evidence import Sweep
-from .rare import set_apart
-from .refined import describe
+from .graph import set_apart
+from .refined import consensus_at, describe
 from .viewpoints import Viewpoints
 
-MAX_LEVELS, MAX_FINER = 4, 2
+MAX_LEVELS, MAX_FINER = 4, 2  # a deeper tree is hard to browse
 MIN_RATIO, MAX_RATIO = 2, 4  # between the numbers of clusters of two levels
-HANDFUL = 3, 10  # clusters, at the top
-MIN_MEAN_SIZE = 8
-MIN_AGREEMENT = 1 / 3
-MIN_FIRMNESS = 1 / 3  # the mean of a second finer level
+TOP_RANGE = 3, 10  # clusters at the top, few enough to take in at a glance
+MIN_MEAN_SIZE = 8  # texts in a cluster of the finest level; fewer are hard to name
+MIN_AGREEMENT = 1 / 3  # the ARI below which the members cut more by chance than by the texts
+MIN_FIRMNESS = 1 / 3  # the mean that a second finer level needs to be worth showing
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +32,21 @@ class Levels:
 def grow_levels(
     viewpoints: Viewpoints, sweep: Sweep, default: Partition, progress: Progress = silent
 ) -> Levels:
-    """A cluster goes under the coarser one that holds most of it. Finer levels show rare groups."""
+    """Nest each cluster under the coarser one that holds most of it, and split it further."""
     coarser, finer = choose_levels(sweep, default.k, len(viewpoints.fitted))
     levels = [default]
     for k in steps([*coarser, *finer], "Finding broader and finer clusters", progress):
         at = int(np.searchsorted(sweep.ks, k))
         band = sweep.partitions[np.clip([at - 1, at, at + 1], 0, len(sweep.ks) - 1)]
-        free = consensus_at(viewpoints, band, k, starts=1 if k in finer else 4)
+        unnested = consensus_at(viewpoints, band, k, starts=1 if k in finer else 4)
         if k in coarser:
             below = levels[0].labels
-            labels = by_size(majority(below[viewpoints.fitted], free))[below]
+            labels = by_size(majority(below[viewpoints.fitted], unnested))[below]
             levels.insert(0, describe(viewpoints, labels, band))
         else:
             above = levels[-1].labels
             parents = above[viewpoints.fitted]
-            labels = nest_under(parents, viewpoints.sharpen(free, rounds=1), viewpoints.vectors)
+            labels = nest_under(parents, viewpoints.sharpen(unnested, rounds=1), viewpoints.vectors)
             labels = set_apart(labels, viewpoints.rare, parents)
             level = describe(viewpoints, viewpoints.extend(labels, above), band, sweep)
             firm = np.mean(list(level.firmness.values()))
@@ -64,14 +63,14 @@ def grow_levels(
 
 
 def choose_levels(sweep: Sweep, k: int, n: int) -> tuple[list[int], list[int]]:
-    """The coarser values of k and the finer ones, each list from the default outward."""
+    """Return the coarser values of k and the finer ones, each list from the default outward."""
 
-    def best(merit: Floats, low: float, high: float) -> list[int]:
-        """The best k in a range, of those on which the members agree enough."""
+    def best(score: Floats, low: float, high: float) -> list[int]:
+        """Return the best k in a range, of those on which the members agree enough."""
         allowed = (sweep.ks >= low) & (sweep.ks <= high) & (sweep.agreement >= MIN_AGREEMENT)
-        return sweep.ks[allowed][np.argsort(-merit[allowed], kind="stable")][:1].tolist()
+        return sweep.ks[allowed][np.argsort(-score[allowed], kind="stable")][:1].tolist()
 
-    fewest, most = HANDFUL
+    fewest, most = TOP_RANGE
     # At the top, agreement alone would favour a few lopsided clusters.
     coarser = best(sweep.support, fewest, min(most, k / MIN_RATIO)) if k > most else []
     between = max(k / MAX_RATIO, MIN_RATIO * max([most / 2, *coarser])), k / MIN_RATIO

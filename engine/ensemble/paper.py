@@ -11,7 +11,7 @@ from ..core.progress import Progress, silent, within
 from .association import CoAssociation, cohesion, null_mean
 from .kmeans import kmeans
 from .louvain import louvain
-from .members import member_seed, spread, whitening
+from .members import layers_and_ks, member_seed, whitening
 
 MAX_FITTED = 20_000  # above this, each layer is fitted on a sample and labels the rest
 STAGE = "Clustering each layer"
@@ -40,15 +40,15 @@ class LayerPartition:
 def member_specs(
     b: int, low: int, high: int, dimensions: int | None, seed: int
 ) -> list[MemberSpec]:
-    """A member for each of b layers, or for each k from low to high if those are more."""
+    """Plan a member for each of b layers, or for each k from low to high if those are more."""
     return [
         MemberSpec(layer, k, dimensions, member_seed(seed, i))
-        for i, (layer, k) in enumerate(spread(low, high, b, seed))
+        for i, (layer, k) in enumerate(layers_and_ks(low, high, b, seed))
     ]
 
 
 def cluster_layer(X: Layers, spec: MemberSpec, progress: Progress = silent) -> LayerPartition:
-    """The paper's C₁: whitened PCA, then k-means."""
+    """Run the paper's C₁: whitened PCA, then k-means."""
     fitted = X.layer(spec.layer, sample_rows(len(X), MAX_FITTED, spec.seed))
     w = whitening(fitted, spec.dimensions) if spec.dimensions else None
     fit = kmeans(fitted if w is None else fitted @ w, spec.k, spec.seed, progress)
@@ -68,7 +68,7 @@ def algorithm_1(
     C1: Callable[[Layers, MemberSpec, Progress], LayerPartition] = cluster_layer,
     progress: Progress = silent,
 ) -> tuple[Partition, list[LayerPartition], float]:
-    """The clustering ensemble: p*, the partitions p⁽ˡ⁾, and τ. Comments give the paper's lines."""
+    """Return p*, the partitions p⁽ˡ⁾, and τ. The comments give the paper's line numbers."""
     p = []
     for i, spec in enumerate(specs):  # 1
         p.append(C1(X, spec, within(progress, STAGE, i, len(specs))))  # 2 and 3

@@ -6,12 +6,12 @@ from typing import Literal, get_args
 from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..embedding.layers import EncoderConfig
-from .partitioning import MAX_K
 
 Method = Literal["refined", "paper"]
 METHODS: tuple[Method, ...] = get_args(Method)
-PAPER_RANGE = (2, 12)
-MAX_SEED = 2**31 - 1
+PAPER_RANGE = (2, 12)  # the values of k that the paper's method tries when none is given
+MAX_K = 1000  # `refined` cuts a tree of 1,500 points, so it cannot find many more clusters
+MAX_SEED = 2**31 - 1  # every library in use accepts a signed 32-bit seed
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Settings:
     encoder: EncoderConfig = field(default_factory=EncoderConfig)
 
     def seeds(self, count: int) -> list[int]:
-        """This seed and the next ones."""
+        """Return this seed and the next ones."""
         return [(self.seed + i) % (MAX_SEED + 1) for i in range(count)]
 
     def check(self, n_distinct: int) -> None:

@@ -1,4 +1,7 @@
-"""What the members of `refined` cluster. None of it depends on k, so a new k is quick."""
+"""What the members of `refined` cluster: one view each, smoothed within a resample of the rows.
+
+None of it depends on k, so a new k is quick.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +14,20 @@ from ..core.decomposition import principal_axes
 from ..core.neighbours import nearest
 from ..core.progress import Progress, silent, steps
 from ..embedding.space import fitted_rows
-from .graph import averaging, neighbour_count, neighbour_graph
+from .graph import (
+    NEIGHBOURS,
+    averaging,
+    links,
+    neighbour_count,
+    neighbour_graph,
+    rare_groups,
+    smooth,
+)
+from .kmeans import Dendrogram, rough_cut, sharpen, ward_tree
 from .members import Member, member_seed
-from .partitioning import Dendrogram, rough_cut, sharpen, ward_tree
-from .rare import NEIGHBOURS, rare_groups
-from .resampling import resample, smooth_within
 
-DIMENSIONS = 64
+DIMENSIONS = 64  # of a view; whitening later ones would mostly raise noise
+RESAMPLE_SHARE = 0.75  # enough to keep the groups, and few enough for members to differ
 # The fewest members, up to a number of texts. A small corpus varies more, and costs less.
 MEMBERS = ((400, 36), (2500, 18), (np.inf, 8))
 
@@ -35,13 +45,13 @@ class Viewpoint:
 
 @dataclass(frozen=True, eq=False)
 class Viewpoints:
-    """For m fitted rows: all, or a sample of many."""
+    """The members' views of m fitted rows, which are all rows or a sample of many."""
 
     fitted: Ints  # (m,) rows
     vectors: Floats  # (m, d) in the document space
     near: Ints  # (m, more than count) nearest first
-    others: Ints  # the rows outside the sample
-    their_neighbours: Ints  # (others, count) among the m
+    unfitted: Ints  # the rows outside the sample
+    unfitted_neighbours: Ints  # (unfitted, count) among the m
     views: tuple[Viewpoint, ...]
 
     @cached_property
@@ -61,7 +71,7 @@ class Viewpoints:
         return rare_groups(self.vectors, self.near)
 
     def cut(self, k: int) -> Ints:
-        """Each member's k clusters: (members, m)."""
+        """Return each member's k clusters: (members, m)."""
         cuts = [rough_cut(view.smoothed, view.tree, k) for view in self.views]
         return np.array(cuts, np.int16)
 
@@ -75,21 +85,22 @@ class Viewpoints:
         ]
 
     def extend(self, labels: Ints, parents: Ints | None = None) -> Ints:
-        """Labels for all rows from those of the fitted. Each other takes its neighbours' mode,
-        among those of its own parent if all rows have one."""
-        theirs = labels[self.their_neighbours]
-        backing = (theirs[:, :, None] == theirs[:, None, :]).sum(axis=2)
+        """Label all rows, given the fitted ones. Each other row takes its neighbours' mode,
+        among those that share its parent if all rows have one."""
+        candidates = labels[self.unfitted_neighbours]
+        votes = (candidates[:, :, None] == candidates[:, None, :]).sum(axis=2)
         if parents is not None:
-            backing *= parents[self.fitted][self.their_neighbours] == parents[self.others, None]
-        return self.merge(labels, theirs[np.arange(len(theirs)), backing.argmax(axis=1)])
+            neighbours_parents = parents[self.fitted][self.unfitted_neighbours]
+            votes *= neighbours_parents == parents[self.unfitted, None]
+        return self.merge(labels, candidates[np.arange(len(candidates)), votes.argmax(axis=1)])
 
-    def merge(self, of_fitted: np.ndarray, of_others: np.ndarray) -> np.ndarray:
-        """Values of the fitted rows and of the others, in the order of the rows."""
-        return np.r_[of_fitted, of_others][np.argsort(np.r_[self.fitted, self.others])]
+    def merge(self, of_fitted: np.ndarray, of_unfitted: np.ndarray) -> np.ndarray:
+        """Join the values of the fitted and the unfitted rows, in the order of the rows."""
+        return np.r_[of_fitted, of_unfitted][np.argsort(np.r_[self.fitted, self.unfitted])]
 
 
 def _half_whitened(x: Floats) -> Floats:
-    """Whitening tames a layer's few loud directions, but in full it raises noise to their level."""
+    """Damp a layer's few loud directions. Full whitening would raise noise to their level."""
     x = x - x.mean(axis=0)
     y = x @ principal_axes(x, DIMENSIONS)
     return unit(y / np.sqrt(np.maximum(y.std(axis=0), 1e-12)))
@@ -108,8 +119,9 @@ def make_viewpoints(
     `keys` tell the rows apart, so that a row is in the same resamples whatever its company.
     """
     fitted = fitted_rows(len(x))
-    others, keys = np.setdiff1d(np.arange(len(x)), fitted), fitted if keys is None else keys[fitted]
-    vectors, rest, count = vectors[fitted], vectors[others], neighbour_count(len(fitted))
+    unfitted = np.setdiff1d(np.arange(len(x)), fitted)
+    keys = fitted if keys is None else keys[fitted]
+    vectors, rest, count = vectors[fitted], vectors[unfitted], neighbour_count(len(fitted))
     near = neighbour_graph(vectors, progress, max(2 * count, NEIGHBOURS))
     sources: list[tuple[str, int | None, Floats]] = [
         (f"Layer {number}", number, _half_whitened(unit(x.layer(number, fitted))))
@@ -130,5 +142,31 @@ def make_viewpoints(
         smoothed = smooth_within(rows, near, plain)
         name, layer = (f"{name}, resample {turn + 1}", None) if turn else (name, layer)
         views.append(Viewpoint(name, layer, plain, smoothed, ward_tree(smoothed, i, rows)))
-    theirs = nearest(rest, vectors, count, progress)[0].astype(np.int32)
-    return Viewpoints(fitted, vectors, near, others, theirs, tuple(views))
+    closest = nearest(rest, vectors, count, progress)[0].astype(np.int32)
+    return Viewpoints(fitted, vectors, near, unfitted, closest, tuple(views))
+
+
+def resample(keys: Ints, seed: int) -> Ints:
+    """Draw a random share of the rows, and two at least.
+
+    A hash of a row's key (SplitMix64) decides, so other rows come and go without changing that.
+    """
+    hashes = keys.astype(np.uint64) + np.uint64(seed)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        hashes = (hashes ^ (hashes >> np.uint64(shift))) * np.uint64(factor)
+    return np.sort(np.argsort(hashes, kind="stable")[: max(2, round(RESAMPLE_SHARE * len(keys)))])
+
+
+def smooth_within(rows: Ints, near: Ints, x: Floats) -> Floats:
+    """Smooth these rows as if there were no others. Each other row then becomes the mean of its
+    neighbours among them. `near` lists spare neighbours too, for those that were not drawn."""
+    place = np.full(len(x), -1, np.int32)
+    place[rows] = np.arange(len(rows))
+    drawn = place[near]
+    first = np.argsort(drawn < 0, axis=1, kind="stable")[:, : neighbour_count(len(rows))]
+    drawn = np.take_along_axis(drawn, first, axis=1)
+    drawn = np.where(drawn < 0, np.maximum(drawn[:, :1], 0), drawn)  # too few: the nearest again
+    inside = smooth(averaging(drawn[rows]), x[rows])
+    smoothed = unit(links(drawn, len(rows)) @ inside)
+    smoothed[rows] = inside
+    return smoothed

@@ -3,8 +3,8 @@
 from ..core.arrays import distinct
 from ..core.progress import Progress
 from ..core.texts import Texts
+from ..ensemble.evidence import MIN_TESTED
 from ..ensemble.levels import Levels, grow_levels
-from ..ensemble.null_model import MIN_TESTED
 from ..ensemble.settings import Settings
 from ..runtime.memo import Cached
 from .ensemble import run_ensemble

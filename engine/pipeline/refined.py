@@ -13,12 +13,10 @@ from ..core.texts import Texts
 from ..embedding.layers import EncoderConfig, embed
 from ..embedding.space import fitted_rows
 from ..ensemble.consensus import Consensus, Evidence
-from ..ensemble.evidence import Sweep, sweep_k
+from ..ensemble.evidence import MIN_TESTED, NullComparison, Sweep, compare_with_null, sweep_k
 from ..ensemble.members import Member
-from ..ensemble.null_model import MIN_TESTED, NullComparison, compare_with_null
-from ..ensemble.partitioning import MAX_K
 from ..ensemble.refined import with_k, without_k
-from ..ensemble.settings import Settings
+from ..ensemble.settings import MAX_K, Settings
 from ..ensemble.viewpoints import Viewpoints, make_viewpoints
 from ..runtime.memo import Cached
 from .order import members_at, text_keys

@@ -6,8 +6,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, distinct, sample_rows
 from ..core.progress import Progress, silent
-from ..ensemble.graph import neighbour_graph
-from ..ensemble.rare import NEIGHBOURS, rare_groups
+from ..ensemble.graph import NEIGHBOURS, neighbour_graph, rare_groups
 
 MIN_TEXTS = 30
 MAX_SEARCHED = 30_000  # distinct texts; the time grows with their square

@@ -9,12 +9,10 @@ from sklearn.metrics import adjusted_rand_score
 from engine.core.arrays import ArrayLayers, unit
 from engine.embedding import space
 from engine.ensemble.evidence import rand_index, sweep_k
-from engine.ensemble.firmness import firmness
+from engine.ensemble.graph import join_singletons
 from engine.ensemble.levels import grow_levels
-from engine.ensemble.rare import join_singletons
-from engine.ensemble.refined import with_k
-from engine.ensemble.resampling import resample
-from engine.ensemble.viewpoints import make_viewpoints
+from engine.ensemble.refined import firmness, with_k
+from engine.ensemble.viewpoints import make_viewpoints, resample
 from engine.views.unusual import find_unusual
 
 

@@ -13,7 +13,7 @@ from engine.corpus.load import load
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble import louvain, paper
 from engine.ensemble.association import CoAssociation, cohesion, null_distribution, null_mean
-from engine.ensemble.members import default_dimensions, spread, whiten
+from engine.ensemble.members import default_dimensions, layers_and_ks, whiten
 from engine.ensemble.settings import Settings
 from engine.pipeline.ensemble import run_ensemble
 from tests.support import topic_rows
@@ -47,7 +47,7 @@ def test_dimensions_shrink_with_the_corpus():
 
 @given(st.integers(2, 9), st.integers(0, 20), st.integers(1, 24), st.integers(0, 99))
 def test_a_range_uses_every_k_and_every_layer_evenly(low, width, b, seed):
-    layers, ks = zip(*spread(low, low + width, b, seed), strict=True)
+    layers, ks = zip(*layers_and_ks(low, low + width, b, seed), strict=True)
     assert set(layers) == set(range(1, b + 1)) and set(ks) == set(range(low, low + width + 1))
     assert np.ptp(np.unique(ks, return_counts=True)[1]) <= 1
 

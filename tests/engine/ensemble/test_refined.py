@@ -12,7 +12,7 @@ from engine.embedding import space
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.consensus import Evidence
 from engine.ensemble.graph import links, modularity, neighbour_graph
-from engine.ensemble.partitioning import cut_tree, ward_tree
+from engine.ensemble.kmeans import cut_tree, ward_tree
 from engine.ensemble.refined import refined
 from engine.ensemble.settings import Settings
 from engine.pipeline import refined as pipeline
