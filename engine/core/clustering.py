@@ -14,9 +14,10 @@ ASIDE = -1
 """The label of a unit that the user has set aside. No method gives it."""
 ASIDE_NAME = "Set aside"
 GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER = "General praise", "General complaint", "Other"
+NO_ANSWER = "No answer"
 UNFIT = "Fits no topic"
 """Holds the rows of a later batch that resemble none before them."""
-RESIDUAL_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, OTHER, UNFIT, "Miscellaneous")
+RESIDUAL_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, NO_ANSWER, OTHER, UNFIT, "Miscellaneous")
 """Of topics with no subject. Stored projects may hold the last, which no new run gives."""
 
 Author = Literal["keywords", "seed", "person", "model"]

@@ -25,8 +25,11 @@ _COMPLAINT = r"""
     | (one|1)\ star | never\ again
 """
 _FAULT = r"complaints? | complain | faults? | problems? | issues?"
-_NEGATION = r"no | not | never | nothing | cannot | (ca|could|did|do|is|was|were|wo|would|have)nt"
-_SUBJECT = r"i | im | ive | we | you | they | theyre | it | its | this | that | thats | all | everything"
+_NEGATION = r"""
+    no | not | never | nothing | cannot | dont | doesnt
+    | (ca|could|did|is|are|was|were|wo|would|have|has|should)nt
+"""
+_PRONOUN = r"i(m|ve)? | we | you | they(re)? | its? | this | thats? | all | everything"
 _NEUTRAL = r"""
     a | an | am | is | are | was | were | be | been | have | has | had | do | did | does | done | to
     | can | could | will | would | and | but | so | of | with | at | in | as | any | anything | them
@@ -36,34 +39,26 @@ _NEUTRAL = r"""
 """
 TERM = re.compile(
     rf"""\b(?: (?P<praise>{_PRAISE}) | (?P<complaint>{_COMPLAINT}) | (?P<fault>{_FAULT})
-    | (?P<better>better) | (?P<negation>{_NEGATION}) | (?P<subject>{_SUBJECT})
+    | (?P<better>better) | (?P<negation>{_NEGATION}) | (?P<pronoun>{_PRONOUN})
     | (?P<neutral>{_NEUTRAL}) | (?P<other>\w+) )\b""",
     re.VERBOSE,
 )
 CLAUSE_END = re.compile(r"[,.;:!?\n]|\s-\s|\bbut\b", re.IGNORECASE)
 
 
-def verdict(text: str) -> int:
-    """Return 1 for a text that only praises, -1 for one that only complains, and else 0."""
+def verdict(text: str, spare_words: int = 0) -> int:
+    """Return 1 for a text that only praises, -1 for one that only complains, and else 0.
+
+    With `spare_words`, that many other words are overlooked: "My son loves it".
+    """
     if len(text) > MAX_CHARACTERS:
         return 0
-    sign, has_subject = _read(text)
-    return 0 if has_subject else sign
-
-
-def tone(text: str) -> int:
-    """Return 1 or -1 if a text's general judgements all praise or all complain, and else 0."""
-    return _read(text)[0]
-
-
-def _read(text: str) -> tuple[int, bool]:
-    """Return the text's tone, and whether it has a word that may name a subject."""
-    signs, has_subject = set[int](), False
+    signs = set[int]()
     for clause in CLAUSE_END.split(text):
         words, is_negated = COURTESY.sub("", plain_words(clause)), False
         for term in TERM.finditer(words):
             match term.lastgroup:
-                case "negation" | "subject":  # a new subject ends a negation: "No it was good"
+                case "negation" | "pronoun":  # a new pronoun ends a negation: "No it was good"
                     is_negated = term.lastgroup == "negation"
                 case "praise":
                     signs.add(-1 if is_negated else 1)
@@ -74,7 +69,14 @@ def _read(text: str) -> tuple[int, bool]:
                 case "better" if "could" in words:  # "Could be better", "Couldn't be better"
                     signs.add(1 if is_negated else -1)
                 case "fault" | "better" | "other":
-                    has_subject = True
+                    if (spare_words := spare_words - 1) < 0:
+                        return 0
     if signs == {-1} and "nothing" in text.lower():  # "Nothing great" may be "Nothing. Great!"
-        return 0, has_subject
-    return (signs.pop() if len(signs) == 1 else 0), has_subject
+        return 0
+    return signs.pop() if len(signs) == 1 else 0
+
+
+def can_be_subject(word: str) -> bool:
+    """Tell whether a word in lower case is none of those that verdicts and thanks are made of."""
+    term = TERM.fullmatch(word)
+    return (term is None or term.lastgroup == "other") and word not in ("thank", "thanks")

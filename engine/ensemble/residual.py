@@ -1,0 +1,163 @@
+"""Topics with no subject: General praise, General complaint, No answer and Other.
+
+Each text has a kind: one of those four, or `SUBJECT`. Its wording alone can give it one of the
+first three. It is in Other if its cluster has no common subject.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints, cluster_means, one_hot, unit
+from ..core.clustering import GENERAL_COMPLAINT, GENERAL_PRAISE, NO_ANSWER, OTHER
+from ..text.filler import is_non_answer
+from ..text.terms import Terms
+from ..text.verdicts import can_be_subject, verdict
+
+KIND_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, NO_ANSWER, OTHER)
+SUBJECT, PRAISE, COMPLAINT, UNANSWERED, MIXED = range(-1, len(KIND_NAMES))
+
+SUBJECT_WORDS = 3  # a subject may go by several words: furniture, decor, decorated
+MIN_SUBJECT_F1 = 0.22  # below this, those words are true of few of a cluster's texts
+MIN_VERDICT_SHARE = 0.1  # a cluster that draws this many bare verdicts is held together by tone
+SPARE_WORDS = 2  # in such a cluster, a verdict with this many other words is still a verdict
+EDGE = 0.1  # a text in Other joins a topic if it is nearer than this share of the topic's texts
+MIN_SHARE = 0.01  # of all rows; a stray "Thanks" among news articles deserves no topic
+ROOMY_K = 12  # from here, the four topics take at most a third of a given k
+SPLIT = 1.5  # times k: fine enough to free the subjects that a mixed cluster hides
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """What the words of n distinct texts say about their subjects."""
+
+    texts: Sequence[str]
+    kinds: Ints  # (n,) by each text alone
+    words: Any  # sparse (n, words): 1 where a text has a word that can name a subject
+    copies: Ints  # (n,) the rows that have each text
+
+
+def kind_of(text: str, spare_words: int = 0) -> int:
+    """Return the kind that a text has by its own words."""
+    if is_non_answer(text):
+        return UNANSWERED
+    return {1: PRAISE, -1: COMPLAINT, 0: SUBJECT}[verdict(text, spare_words)]
+
+
+def read_wording(texts: Sequence[str], terms: Terms) -> Wording:
+    """Read the distinct texts of a corpus, whose terms have been counted."""
+    words = [term for term in terms.vocabulary if " " not in term and can_be_subject(term)]
+    has_word = (terms.counts_of(words) > 0).astype(np.float32)
+    return Wording(texts, np.array(list(map(kind_of, texts))), has_word, np.bincount(terms.text_of))
+
+
+def separate_residual(
+    labels: Ints, wording: Wording, vectors: Floats, cut: Callable[[int], Ints] | None = None
+) -> tuple[Ints, Ints] | None:
+    """Return new labels and each text's kind, or None if the labels can stay as they are.
+
+    With `cut`, which gives any number of clusters, the number of clusters stays the same: the
+    texts are cut finer, and the parts that have a subject are joined to fill the other places.
+    """
+    kinds, k = find_kinds(labels, wording), int(labels.max()) + 1
+    given_k = k if cut else None
+    if not _kinds_kept(kinds, wording.copies, given_k):
+        return None
+    finer = k
+    while cut:
+        if finer >= len(labels) // 2:  # too few texts have a subject to fill k clusters
+            return None
+        finer = min(max(round(SPLIT * finer), finer + len(KIND_NAMES)), len(labels))
+        labels = cut(finer)
+        kinds = find_kinds(labels, wording)
+        if len(np.unique(labels[kinds == SUBJECT])) >= k:
+            break
+    kept = _kinds_kept(kinds, wording.copies, given_k)
+    subjects = np.where(kinds == SUBJECT, labels, -1)
+    if cut:
+        subjects = _join_closest(subjects, vectors, k - len(kept))
+    if (subjects >= 0).any():
+        nearest, fits = _nearest_subject(subjects, vectors)
+        joins = (kinds != SUBJECT) & (~np.isin(kinds, kept) | ((kinds == MIXED) & fits))
+        subjects[joins], kinds[joins] = nearest[joins], SUBJECT
+    labels = np.where(kinds == SUBJECT, subjects, labels.max() + 1 + kinds)
+    return np.unique(labels, return_inverse=True)[1], kinds
+
+
+def find_kinds(labels: Ints, wording: Wording) -> Ints:
+    """Return each text's kind, by its own words and by its cluster's."""
+    kinds = wording.kinds.copy()
+    verdicts = np.bincount(labels, np.isin(kinds, (PRAISE, COMPLAINT)))
+    is_general = verdicts >= MIN_VERDICT_SHARE * np.bincount(labels)
+    for i in np.flatnonzero(is_general[labels] & (kinds == SUBJECT)):
+        kinds[i] = kind_of(wording.texts[i], SPARE_WORDS)
+    rest = np.where(kinds == SUBJECT, labels, -1)
+    sizes = np.bincount(labels)
+    is_remnant = np.bincount(labels, rest >= 0) < sizes / 2
+    is_mixed = is_remnant | ~has_subject(rest, wording.words, len(sizes))
+    kinds[(rest >= 0) & is_mixed[labels]] = MIXED
+    return kinds
+
+
+def has_subject(labels: Ints, words: Any, k: int) -> np.ndarray:
+    """Tell for each cluster whether a few words pick out its texts from the rest."""
+    scores = subject_scores(labels, words, k)
+    # Where words pick out no cluster well, as in a mix of languages, they prove nothing.
+    return scores >= min(MIN_SUBJECT_F1, np.median(scores) / 2)
+
+
+def subject_scores(labels: Ints, words: Any, k: int) -> Floats:
+    """Return, for each cluster, the F1 of guessing it wherever one of its best words occurs."""
+    members = one_hot(labels, k)
+    sizes, frequency = members.sum(axis=0), words.sum(axis=0)
+    inside, by_word = (members.T @ words).tocsr(), words.tocsc()
+    scores = np.zeros(len(sizes))
+    for c in np.flatnonzero(sizes):
+        present = inside[[c]]
+        f1 = present.data / (sizes[c] + frequency[present.indices])
+        best = present.indices[np.argsort(-f1, kind="stable")[:SUBJECT_WORDS]]
+        guessed = np.unique(by_word[:, best].indices)
+        scores[c] = 2 * (labels[guessed] == c).sum() / (sizes[c] + len(guessed))
+    return scores
+
+
+def topic_names(labels: Ints, kinds: Ints) -> dict[int, str]:
+    """Return the name of each cluster that has no subject."""
+    present, first = np.unique(kinds, return_index=True)
+    pairs = zip(present.tolist(), labels[first].tolist(), strict=True)
+    return {cluster: KIND_NAMES[kind] for kind, cluster in pairs if kind != SUBJECT}
+
+
+def _kinds_kept(kinds: Ints, copies: Ints, k: int | None) -> list[int]:
+    """Return the kinds that get a topic. A small k has room only for those of a cluster's size."""
+    shares = np.bincount(kinds + 1, copies, len(KIND_NAMES) + 1)[1:] / copies.sum()
+    largest_first = [int(kind) for kind in np.argsort(-shares, kind="stable") if shares[kind]]
+    if k is not None and k < ROOMY_K:
+        return [kind for kind in largest_first if shares[kind] >= 0.5 / k][: k - 1]
+    return largest_first if shares.sum() >= MIN_SHARE else []
+
+
+def _join_closest(labels: Ints, vectors: Floats, k: int) -> Ints:
+    """Join clusters by average linkage until k are left. A label of -1 stays.
+
+    That joins tight clusters that say the same, and leaves loose ones apart.
+    """
+    labels = labels.copy()
+    while len(clusters := np.unique(labels[labels >= 0])) > k:
+        centres = cluster_means(vectors, labels, int(labels.max()) + 1)[clusters]
+        cosines = centres @ centres.T  # the mean over all pairs of texts of two clusters
+        np.fill_diagonal(cosines, -np.inf)
+        a, b = np.unravel_index(cosines.argmax(), cosines.shape)
+        labels[labels == clusters[b]] = clusters[a]
+    return labels
+
+
+def _nearest_subject(subjects: Ints, vectors: Floats) -> tuple[Ints, np.ndarray]:
+    """Return each text's nearest cluster, and whether it is as near as that cluster's own edge."""
+    clusters = np.unique(subjects[subjects >= 0])
+    cosines = vectors @ unit(cluster_means(vectors, subjects, clusters[-1] + 1)[clusters]).T
+    edges = np.array([np.quantile(cosines[subjects == c, i], EDGE) for i, c in enumerate(clusters)])
+    nearest = cosines.argmax(axis=1)
+    return clusters[nearest], cosines.max(axis=1) >= edges[nearest]
