@@ -9,7 +9,6 @@ from engine.core.catalog import MULTILINGUAL_MODEL
 from engine.core.cleaning import IGNORED, KINDS, TITLES, Cleaning
 from engine.core.texts import Texts
 from engine.core.wording import counted
-from engine.export.greyed import greyed
 from engine.pipeline.clutter import USE_MULTILINGUAL
 from engine.pipeline.units import cleaned, cleaned_for
 from engine.project import choices
@@ -19,6 +18,7 @@ from engine.runtime import limits
 from engine.text.cleaning.learning import Cleaned, Found
 from pages.shared.controls import describe_model, kept, tucked
 from pages.shared.session import act, project
+from pages.shared.unread import greyed
 from pages.shared.work import request
 
 SHOWN = 420

@@ -1,15 +1,13 @@
 """The top of the Explore page: whose result it is, its figures, and the way back."""
 
-from html import escape
-
 import streamlit as st
 
-from engine.core.wording import counted
-from engine.export.drawing import short
+from engine.core.wording import counted, listed, shorten
 from engine.export.themes import filler_frame
 from engine.project import choices
+from engine.project.coding.choices import bring_back_codes
 from engine.project.edits import MOVE
-from engine.project.findings import counted_documents
+from engine.project.findings import counted, listed
 from engine.project.project import Project
 from engine.project.result import Result
 from engine.project.teaching import learn_from_moves, moved_examples
@@ -22,9 +20,16 @@ from pages.shared.runs import correct, evidence_for
 from pages.shared.session import act, project
 from pages.shared.work import recall
 
+from .html import cards
+
+CARRIED = (
+    "Your names, descriptions, codes, moved texts and rows set aside pass to the new run. Merges, "
+    "splits and groups stay with this one, which History keeps."
+)
+
 
 def title(text: str) -> None:
-    """With the choice of method, its settings and Undo, which must be in reach if a run fails."""
+    """Draw the title, with the method, its settings and Undo: a failed run needs them."""
     setup = project().setup
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title(text, width="content")
@@ -45,6 +50,7 @@ def title(text: str) -> None:
             else:
                 with st.popover("Change the run", icon=":material/tune:"):
                     ensemble_settings()
+                    st.caption(CARRIED)
                     if result := project().clusters("ensemble"):
                         other_ks(evidence_for(result))
             undo_buttons()
@@ -61,6 +67,10 @@ def summary(result: Result) -> None:
         st.page_link("pages/findings.py", label="See the findings", icon=":material/insights:")
     say.notes(result.notices)
     _offer_to_learn(result)
+    if result.coded and (codes := [c.name for c in result.coded.coding.codes if c.is_aside]):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say.small(f"Set aside, but for the texts that you gave them: {listed(codes)}.")
+            st.button("Bring them back", on_click=act, args=(bring_back_codes,))
     earlier = len(result.left_out)
     aside = result.n_aside - earlier
     if not (aside or earlier):
@@ -104,7 +114,7 @@ def _offer_to_learn(result: Result) -> None:
 def _figures(result: Result) -> str:
     member, base = counted_documents(result)
     sizes, clusters, documents = member.sum(axis=0), len(result.clustering.in_use), int(base.sum())
-    largest = f"in the largest, “{short(result.names[sizes.argmax()], 40)}”"
+    largest = f"in the largest, “{shorten(result.names[sizes.argmax()], 40)}”"
     noun = "theme" if result.has_themes else "cluster"
     figures = [
         (f"{clusters:,}", noun if clusters == 1 else f"{noun}s", ""),
@@ -126,10 +136,4 @@ def _figures(result: Result) -> str:
             (f"{scores.ari:.2f}", f"ARI{mark}", ARI_HELP + against),
             (f"{scores.accuracy:.0%}", f"accuracy{mark}", ACCURACY_HELP + against),
         ]
-    dotted = ' style="text-decoration:underline dotted;text-underline-offset:.25em;cursor:help"'
-    spans = (
-        f'<span title="{escape(tip)}"><b>{value}</b> '
-        f"<span{dotted if tip else ''}>{name}</span></span>"
-        for value, name, tip in figures
-    )
-    return f'<div class="ts-figures">{"".join(spans)}</div>'
+    return cards.figures(figures)

@@ -1,26 +1,24 @@
 """Some documents: a table, the corrections that move them, and a reader."""
 
 from collections import defaultdict
-from html import escape
 
 import streamlit as st
+from markupsafe import Markup
 
 from engine.core.arrays import Ints
 from engine.core.digests import fingerprint
 from engine.core.wording import counted
-from engine.export.drawing import short
-from engine.export.greyed import greyed
 from engine.project import corrections
 from engine.project.result import Result
-from engine.views.search import Vote, neighbours, votes
+from engine.views.search import neighbours, votes
 from pages.attention_parts.finding import turn_to
 from pages.shared.documents import COLUMNS, MAX_LISTED, document_table
 from pages.shared.runs import correct
+from pages.shared.unread import greyed
 
-from .html import describer, named, quote, section, side_by_side
-from .passages import lit_document
+from .html import cards, describer, highlighted, quote, side_by_side, topic
 
-MAX_CELLS = 12
+MAX_CELLS = 12  # of a row, under its text: two or three lines
 
 
 def show(result: Result, documents: Ints, place: str) -> None:
@@ -78,54 +76,43 @@ def _reader(result: Result, document: int) -> None:
         for name, cell in cells.items()
         if cell and name not in corpus.text_columns
     ]
-    facts = " · ".join(f"{short(name, 40)}: {short(cell, 80)}" for name, cell in others[:MAX_CELLS])
-    sure = f" · confidence {clustering.confidence[document]:.2f}" if cluster >= 0 else ""
+    heading, themes = [topic(result, cluster)], None
+    if cluster >= 0:
+        heading.append(Markup(f"confidence {clustering.confidence[document]:.2f}"))
     if (fits_seed := result.run.fits_seed) is not None and not fits_seed[document]:
-        sure += " · fits no seed"
+        heading.append(Markup("fits no seed"))
     if result.has_themes:
-        themes = result.membership()[[result.units.documents[document]]].indices
-        listed = " ".join(named(result, c) for c in sorted(themes)) or "none"
-        whole, facts = lit_document(result, document), f"Its themes: {listed}<br>{facts}"
+        clusters = result.membership()[[result.units.documents[document]]].indices
+        text, themes = highlighted(result, document), [topic(result, c) for c in sorted(clusters)]
     else:
-        whole = greyed(corpus.texts[document], result.units.cleaner)
-    st.html(
-        f'<div class="ts-quote"><b>Row {row + 1:,}</b> · {named(result, cluster)}{sure}'
-        f'<div class="ts-whole" dir="auto" tabindex="0">{whole}</div>'
-        f'<div class="ts-quiet">{facts}</div></div>'
-    )
-    near = (
-        quote(result, i, f" · cosine {cosine:.2f} · {named(result, clustering.labels[i])}", 170)
+        text = greyed(corpus.texts[document], result.units.cleaner)
+    st.html(cards.reader(row + 1, heading, text, themes, others[:MAX_CELLS]))
+    nearest = [
+        quote(result, i, f"cosine {cosine:.2f}", topic(result, clustering.labels[i]), length=170)
         for i, cosine in neighbours(corpus.texts, result.vectors, document, 4).items()
-    )
+    ]
     side_by_side(
-        section("Its nearest neighbours", "A cosine of 1 would be the same meaning.", near),
+        cards.section(
+            "Its nearest neighbours", "A cosine of 1 would be the same meaning.", nearest
+        ),
         _votes(result, document),
     )
     if result.run.kind == "guided" and st.button("See which words the attentive model weighed"):
         turn_to(result, row=int(row) + 1)
 
 
-def _votes(result: Result, document: int) -> str:
+def _votes(result: Result, document: int) -> Markup:
     if result.run.kind == "guided" or result.run.batches or result.coded:
-        return ""
-    cast, sides = (
-        votes(result.run.consensus.members, result.clustering, document),
-        defaultdict(list),
-    )
+        return Markup()
+    cast = votes(result.run.consensus.members, result.clustering, document)
+    sides = defaultdict(list)
     for vote in cast:
-        sides[vote.cluster].append(vote)
-
-    def side(cluster: int | None, voters: list[Vote]) -> str:
-        members = " · ".join(vote.member for vote in voters)
-        name = "Alone" if cluster is None else named(result, cluster)
-        return (
-            f'<div class="ts-quote"><div class="ts-row"><span class="ts-line">{name}</span>'
-            f'<b class="ts-fixed">{len(voters)} of {len(cast)}</b></div>'
-            f'<div class="ts-quiet">{escape(members)}</div></div>'
-        )
-
-    return section(
+        sides[vote.cluster].append(vote.member)
+    return cards.section(
         "How the layers voted",
         f"Each member grouped it with {result.unit_noun}s mostly from:",
-        (side(*pair) for pair in sorted(sides.items(), key=lambda pair: -len(pair[1]))),
+        [
+            cards.votes("Alone" if c is None else topic(result, c), members, len(cast))
+            for c, members in sorted(sides.items(), key=lambda side: -len(side[1]))
+        ],
     )

@@ -1,12 +1,11 @@
 """One cluster: its words, its telling documents, and what can be done to it."""
 
-from html import escape
-
 import streamlit as st
+from markupsafe import Markup
 
 from engine.core.clustering import ASIDE
 from engine.core.outline import find
-from engine.core.wording import counted
+from engine.core.wording import counted, percent
 from engine.naming.profiles import Profile, examples
 from engine.project import corrections
 from engine.project.result import Result
@@ -16,8 +15,8 @@ from pages.shared.runs import correct
 from pages.shared.session import project
 
 from . import listing, search, together
-from .html import describer, go, named, own, quote, section, side_by_side
-from .overview import choices, profiles_of
+from .html import cards, describer, go, level_key, quote, side_by_side, topic
+from .overview import choices, profiles_of, shares_of
 
 
 def show(result: Result) -> None:
@@ -27,7 +26,7 @@ def show(result: Result) -> None:
         options,
         format_func=describer(result),
         label_visibility="collapsed",
-        **kept(own(result, "cluster"), options[0], options),
+        **kept(level_key(result, "cluster"), options[0], options),
     )
     if cluster == ASIDE:
         st.caption("These are in no cluster, keyword or score. Move them to bring them back.")
@@ -35,39 +34,29 @@ def show(result: Result) -> None:
         return
     _actions(result, cluster)
     profile = next(p for p in profiles_of(result) if p.cluster == cluster)
-    words = "".join(f'<span dir="auto">{escape(word)}</span>' for word in profile.keywords)
-    chips = f'<div class="ts-words" style="--c:{result.colour(cluster)}">{words}</div>'
-    chips = f'<div title="Words that are common here and rare elsewhere">{chips}</div>'
-    share = result.counts[cluster] / len(result.corpus) if result.has_themes else profile.share
+    keywords = cards.keywords(profile.keywords, result.colour(cluster))
     passages = (
         f", in {counted(int(result.unit_themes()[:, [cluster]].sum()), 'passage')}"
         if result.has_themes
         else ""
     )
-    st.html(
-        section(
-            f"{share:.0%} of the documents{passages} · {_firmness(profile)}",
-            profile.description,
-            [chips],
-        )
-    )
+    share = percent(shares_of(result)[cluster])
+    title = f"{share} of those who answered{passages} · {_firmness(profile)}"
+    st.html(cards.section(title, profile.description, [keywords]))
     if mark := result.marks.get(cluster):
         say.note(mark.sentence)
     _family(result, cluster)
     shown = examples(result.unit_corpus.texts, result.vectors, clustering, cluster)
-    doubtful = (
+    typical = [quote(result, i) for i in shown.typical]
+    borderline = [
         quote(
-            result,
-            i,
-            f" · confidence {clustering.confidence[i]:.2f} · near {named(result, rival)}",
+            result, i, f"confidence {clustering.confidence[i]:.2f}", "near " + topic(result, rival)
         )
         for i, rival in zip(shown.borderline, shown.rivals, strict=True)
-    )
+    ]
     side_by_side(
-        section(
-            "Typical", "Nearest the cluster's centre.", (quote(result, i) for i in shown.typical)
-        ),
-        section("Borderline", "Placed here with the least confidence.", doubtful),
+        cards.section("Typical", "Nearest the cluster's centre.", typical),
+        cards.section("Borderline", "Placed here with the least confidence.", borderline),
     )
 
 
@@ -78,18 +67,19 @@ def _firmness(profile: Profile) -> str:
 
 
 def _family(result: Result, cluster: int) -> None:
-    said, branch = [], find(result.branches, result.level, cluster)
+    sentences, branch = [], find(result.branches, result.level, cluster)
     if result.level:
         parent = result.tree.parents(result.level)[cluster]
-        said.append(f"Under {named(result.at_level(result.level - 1), parent)}.")
+        sentences.append("Under " + topic(result.at_level(result.level - 1), parent) + ".")
     if parts := branch and branch.parts():
         below = result.at_level(parts[0].level)
-        listed = ", ".join(f"{named(below, part.cluster)} ({part.size:,})" for part in parts)
-        said.append(f"It divides into {listed}.")
-    if result.has_themes and (partners := together.found_in(result).partners(cluster)[:3]):
-        said.append(f"It often comes with {', '.join(named(result, c) for c in partners)}.")
-    if said:
-        st.html(f'<div style="font-size:.92rem">{" ".join(said)}</div>')
+        children = (topic(below, part.cluster) + f" ({part.size:,})" for part in parts)
+        sentences.append("It divides into " + Markup(", ").join(children) + ".")
+    if result.has_themes and (partners := together.pairs_in(result).partners(cluster)[:3]):
+        others = Markup(", ").join(topic(result, c) for c in partners)
+        sentences.append("It often comes with " + others + ".")
+    if sentences:
+        st.html(cards.line(sentences))
 
 
 def _actions(result: Result, cluster: int) -> None:
@@ -103,13 +93,13 @@ def _actions(result: Result, cluster: int) -> None:
         st.form_submit_button(label, type="primary", on_click=run)
 
     def set_aside() -> None:
-        """Then show them, so that a second click finds no other cluster under the pointer."""
+        """Set them aside and show them, so that a second click finds no other cluster."""
         members, latest = clustering.members(cluster), project().result(result.run.kind)
         same_run = latest and latest.run.key == result.run.key
         if not (latest and same_run and (latest.labels[members] == ASIDE).all()):
             correct(result, corrections.set_aside, members)
         if (project().finished().labels == ASIDE).any():
-            go("Read", {own(result, "cluster"): ASIDE})
+            go("Read", {level_key(result, "cluster"): ASIDE})
 
     with st.container(horizontal=True, key=f"actions {this}"):
         with st.popover("Rename", key=f"rename {this}"), st.form(f"renaming {this}", border=False):
@@ -159,7 +149,9 @@ def _actions(result: Result, cluster: int) -> None:
             )
         st.button(
             "Set aside",
-            help="For answers such as “n/a”. They stay in the exports, marked.",
+            help="The theme then keeps only the texts that you gave it."
+            if result.coded
+            else "For answers such as “n/a”. They stay in the exports, marked.",
             disabled=not others,
             key=f"aside {this}",
             on_click=set_aside,

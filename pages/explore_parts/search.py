@@ -11,17 +11,17 @@ from pages.shared.controls import kept
 from pages.shared.work import recall, request
 
 from . import listing
-from .html import describer, own
+from .html import describer, level_key
 from .overview import choices
 
 WAYS = ("By words", "By meaning")
-CLOSEST = 50
+CLOSEST = 50  # every text is somewhat near, so a search by meaning needs an end
 
 
 def only(result: Result, cluster: int) -> dict[str, object]:
-    """The choices that list one cluster whole."""
+    """Return the choices that list one cluster whole."""
     filters = {"clusters": [cluster], "confidence": (0.0, 1.0), "column": None}
-    return {"query": ""} | {own(result, name): value for name, value in filters.items()}
+    return {"query": ""} | {level_key(result, name): value for name, value in filters.items()}
 
 
 def show(result: Result) -> None:
@@ -43,12 +43,12 @@ def show(result: Result) -> None:
             options,
             format_func=describer(result),
             placeholder="All",
-            **kept(own(result, "clusters"), [], options),
+            **kept(level_key(result, "clusters"), [], options),
         )
         columns = [name for name in corpus.category_columns if name not in corpus.text_columns]
         column, values = None, []
         if columns:
-            by = kept(own(result, "column"), None, [None, *columns])
+            by = kept(level_key(result, "column"), None, [None, *columns])
             column = st.selectbox(
                 "Where",
                 columns,
@@ -62,7 +62,7 @@ def show(result: Result) -> None:
             present = recall(
                 "values", (corpus, column), lambda: sorted(set(corpus.categories(column)))
             )
-            chosen = kept(own(result, "values"), [], present)
+            chosen = kept(level_key(result, "values"), [], present)
             values = st.multiselect(
                 "Is",
                 present,
@@ -70,7 +70,7 @@ def show(result: Result) -> None:
                 placeholder="Anything",
                 **chosen,
             )
-        sure = kept(own(result, "confidence"), (0.0, 1.0))
+        sure = kept(level_key(result, "confidence"), (0.0, 1.0))
         confidence = st.slider("Confidence", 0.0, 1.0, step=0.05, width=170, **sure)
 
     documents = filtered(
@@ -81,10 +81,10 @@ def show(result: Result) -> None:
         documents = by_words(plain, query, documents)
     elif query:
         limits.check_model(result.run.encoder.model)
-        found = request("meaning", by_meaning, result.run.space, query, result.run.encoder)
-        if found is None:
+        matches = request("meaning", by_meaning, result.run.space, query, result.run.encoder)
+        if matches is None:
             return
-        documents = documents[np.argsort(-found.cosines[documents], kind="stable")[:CLOSEST]]
+        documents = documents[np.argsort(-matches.cosines[documents], kind="stable")[:CLOSEST]]
         st.caption(f"The {len(documents)} closest in meaning, the closest first.")
     if len(documents):
         listing.show(result, documents, "found")

@@ -8,31 +8,31 @@ from pages.charts.style import draw
 from pages.charts.together import MAX_THEMES, together_chart, together_numbers
 from pages.shared.work import recall
 
-from .html import named, section
+from .html import cards, topic
 
-MAX_PAIRS = 6
+MAX_PAIRS = 6  # two rows of cards, above the chart
 
 
-def found_in(result: Result) -> Together:
+def pairs_in(result: Result) -> Together:
     return recall("together", result, lambda: together(result.membership(), result.names))
 
 
 def show(result: Result) -> None:
-    found = found_in(result)
-    pairs = (
-        f'<div class="ts-quote">{named(result, a)}<br>{named(result, b)}<div class="ts-quiet">'
-        f"{found.both[a, b]:,} documents have both, {found.lift[a, b]:.1f} times chance"
-        "</div></div>"
-        for a, b in found.pairs()[:MAX_PAIRS]
-    )
-    cards = "".join(pairs)
-    grid = [f'<div class="ts-pair">{cards}</div>'] if cards else []
-    none = "<b>No two themes go together more than chance explains.</b>"
-    st.html(section("Themes that go together", "", grid) or none)
+    cooccurrence = pairs_in(result)
+    pairs = [
+        cards.pair(
+            topic(result, a), topic(result, b), cooccurrence.both[a, b], cooccurrence.lift[a, b]
+        )
+        for a, b in cooccurrence.pairs()[:MAX_PAIRS]
+    ]
+    if pairs:
+        st.html(cards.section("Themes that go together", "", pairs, is_grid=True))
+    else:
+        st.markdown("**No two themes go together more than chance explains.**")
     some = f" These are the {MAX_THEMES} largest." if len(result.names) > MAX_THEMES else ""
     draw(
-        together_chart(found, result.names),
+        together_chart(cooccurrence, result.names),
         f"Along a row: the share of that theme's documents that have each other theme.{some}",
         "together",
-        numbers=together_numbers(found, result.names),
+        numbers=together_numbers(cooccurrence, result.names),
     )

@@ -7,7 +7,7 @@ from pages.charts.style import draw
 from pages.charts.tree import tree_chart, tree_numbers
 from pages.shared.controls import kept
 
-from .html import own
+from .html import level_key
 from .overview import read
 
 
@@ -16,7 +16,9 @@ def show(result: Result) -> None:
     level = result.level
     if level < last:
         label = f"Down to the {len(result.tree.levels[-1].in_use):,} finest clusters"
-        level = last if st.toggle(label, **kept(own(result, "whole tree"), level == 0)) else level
+        level = (
+            last if st.toggle(label, **kept(level_key(result, "whole tree"), level == 0)) else level
+        )
     draw(
         tree_chart(top, level),
         f"A box is a cluster, inside its parent. Its area shows its {result.unit_noun}s, and its "

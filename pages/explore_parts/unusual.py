@@ -10,17 +10,17 @@ from pages.shared.runs import correct
 from pages.shared.work import recall, request
 
 from . import listing
-from .html import named, quote, section
+from .html import cards, quote, side_by_side, topic
 
-MAX_GROUPS, MAX_QUOTED = 15, 6
+MAX_GROUPS, MAX_QUOTED = 15, 6  # more would bury the lone texts below them
 
 
 def show(result: Result) -> None:
-    if (found := request("unusual", unusual_units, result.vectors)) is None:
+    if (unusual := request("unusual", unusual_units, result.vectors)) is None:
         return
-    if found.searched:
-        st.caption(f"A random {found.searched:,} of the distinct texts were searched.")
-    groups = recall("small groups", (result, found), lambda: small_groups(result, found))
+    if unusual.searched:
+        st.caption(f"A random {unusual.searched:,} of the distinct texts were searched.")
+    groups = recall("small groups", (result, unusual), lambda: small_groups(result, unusual))
     st.markdown(f"**{counted(len(groups), 'small, tight group')}**")
     st.caption(
         "A few texts that are much alike, and unlike all the rest. A large cluster can hide them."
@@ -28,7 +28,7 @@ def show(result: Result) -> None:
     )
     for number, group in enumerate(groups[:MAX_GROUPS]):
         _group(result, group, f"{number} {result.clustering.digest}")
-    lonely = loners(result, found)
+    lonely = loners(result, unusual)
     st.markdown(f"**{counted(len(lonely), 'text')} like no other**")
     st.caption(
         "Even their nearest neighbours say something else, so their cluster says little about "
@@ -39,11 +39,11 @@ def show(result: Result) -> None:
 
 
 def _group(result: Result, group: SmallGroup, key: str) -> None:
-    place = "a cluster of its own" if group.is_cluster else f"in {named(result, group.cluster)}"
+    place = "a cluster of its own" if group.is_cluster else "in " + topic(result, group.cluster)
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             size = counted(len(group.units), result.unit_noun)
-            st.html(section(group.name, "", [f'<div class="ts-quiet">{size}, {place}</div>']))
+            st.html(cards.section(group.name, "", [cards.line([size, place], ", ")]))
             if not group.is_cluster:
                 st.button(
                     "Make it a cluster",
@@ -52,4 +52,4 @@ def _group(result: Result, group: SmallGroup, key: str) -> None:
                     args=(result, corrections.move, group.units, group.name),
                 )
         shown = group.examples[:MAX_QUOTED]
-        st.html(f'<div class="ts-pair">{"".join(quote(result, i, most=150) for i in shown)}</div>')
+        side_by_side(*(quote(result, i, length=150) for i in shown))
