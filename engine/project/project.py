@@ -6,7 +6,7 @@ from typing import Any
 
 from ..coding.codebook import is_usable
 from ..coding.coder import Coder
-from ..core.digests import digest, fingerprint
+from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..corpus.table import Table
@@ -20,40 +20,7 @@ from .coding.reviews import Coding, Review, with_ids
 from .edits import Edit, with_twins
 from .result import Result
 from .setup import Question, Setup, View
-
-
-@dataclass(frozen=True, eq=False)
-class Choice:
-    summary: str
-    setup: Setup
-
-    @property
-    def question(self) -> Question:
-        return self.setup.question
-
-    @property
-    def digest(self) -> str:
-        return self.setup.digest
-
-
-@dataclass(frozen=True, eq=False)
-class Correction:
-    question: Question
-    run: str
-    """Its key."""
-    edit: Edit
-
-    @property
-    def summary(self) -> str:
-        return self.edit.summary
-
-    @cached_property
-    def digest(self) -> str:
-        return fingerprint((self.run, self.edit))
-
-
-Step = Choice | Correction | Review
-"""One with no summary is part of the step before, and Undo takes both back."""
+from .steps import Choice, Correction, Step, corrected_since, is_correction
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,9 +85,8 @@ class Project:
     @cached_property
     def coding(self) -> Coding:
         """The codebook and the reviews of the question in view."""
-        reviews = (step for step in self.steps if isinstance(step, Review))
-        question = self.setup.question
-        return Coding(self.setup.seeds, tuple(r for r in reviews if r.question == question))
+        reviews = (step for step in self._question_steps if isinstance(step, Review))
+        return Coding(self.setup.seeds, tuple(reviews))
 
     @property
     def is_coding(self) -> bool:
@@ -146,7 +112,11 @@ class Project:
     @property
     def n_corrections(self) -> int:
         """Of clusters and of codes, in all questions."""
-        return sum(map(_is_correction, self.steps))
+        return sum(map(is_correction, self.steps))
+
+    @cached_property
+    def _question_steps(self) -> list[Step]:
+        return [step for step in self.steps if step.question == self.setup.question]
 
     # What is in view
 
@@ -230,10 +200,10 @@ class Project:
         kind = kind or self.kind
         if (kind, None) not in self._results and (result := self.clusters(kind)):
             if kind == "ensemble" and self.is_coding:
-                steps = (step for step in self.steps if step.question == self.setup.question)
-                count = sum(map(_is_correction, steps))
                 result = Coded.learn(self.first_guess, self.coding, self.coders, progress).result
-                result = replace(result, n_corrections=count)
+                result = replace(
+                    result, n_corrections=sum(map(is_correction, self._question_steps))
+                )
             level, count = self.view.levels.get(self.level_key(kind)), len(result.tree.levels)
             is_in_tree = level is not None and -count <= level < count
             self._results[kind, None] = (
@@ -322,7 +292,7 @@ class Project:
         )
         if summary and self.steps[1:] and isinstance(last, Choice):
             is_retry = (last.summary, last.question) == (summary, setup.question)
-            if is_retry and self.runs.keys().isdisjoint(_keys(last)):  # it is not worth a step
+            if is_retry and self.runs.keys().isdisjoint(last.keys):  # it is not worth a step
                 project = replace(project, steps=self.steps[:-1])
                 if project.setup.digest == setup.digest:
                     return project
@@ -371,38 +341,9 @@ class Project:
         for kind, config in self.setup.configs.items():
             if config.key not in self.runs:
                 continue
-            keys, n_with_aside = self._corrected_since(config.key)
-            by_key = {r.run.key: r for _, r in self._run_history} if keys else {}
+            keys, n_with_aside = corrected_since(self._question_steps, self.runs, config.key)
             if keys and (result := self.clusters(kind)):
+                by_key = {other.run.key: other for _, other in self._run_history}
                 edits = carry([by_key[key] for key in keys], result, n_with_aside)
                 steps += (Correction(question, config.key, edit) for edit in edits)
         return replace(self, steps=(*self.steps, *steps)) if steps else self
-
-    def _corrected_since(self, key: str) -> tuple[list[str], int]:
-        """List the like runs that were corrected after this one, the latest first.
-
-        Also count those of them that were corrected since all rows were last brought back.
-        """
-        keys: dict[str, None] = {}
-        kind, n_left_out, count = self.runs[key].kind, len(self.setup.left_out), None
-        for step in reversed(self.steps):
-            if step.question != self.setup.question:
-                continue
-            if isinstance(step, Choice):
-                if len(step.setup.left_out) > n_left_out and count is None:
-                    count = len(keys)
-                n_left_out = len(step.setup.left_out)
-            elif isinstance(step, Correction):
-                if step.run == key:
-                    break
-                if self.runs[step.run].kind == kind:
-                    keys[step.run] = None
-        return list(keys), len(keys) if count is None else count
-
-
-def _is_correction(step: Step) -> bool:
-    return bool(step.summary) and not isinstance(step, Choice)
-
-
-def _keys(choice: Choice) -> set[str]:
-    return {config.key for config in choice.setup.configs.values()}

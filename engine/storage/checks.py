@@ -17,8 +17,9 @@ from ..findings.settings import PERIODS
 from ..pipeline.run import Run
 from ..project.corrections import MAX_LEVELS
 from ..project.edits import Change, apply_change
-from ..project.project import Choice, Project
+from ..project.project import Project
 from ..project.setup import Setup
+from ..project.steps import Choice
 from . import version1, version2
 
 SPARE_CLUSTERS = 200  # seeds may name clusters that stay empty

@@ -21,8 +21,9 @@ from ..ensemble.settings import Settings
 from ..pipeline.run import Run
 from ..project.coding.reviews import Coding, Review, code_name
 from ..project.edits import CARRY, MOVE, RENAME, Change, Edit, no_rows
-from ..project.project import Choice, Correction, Project, Step
+from ..project.project import Project
 from ..project.setup import Question, Setup
+from ..project.steps import Choice, Correction, Step
 from . import convert, version1, version2
 from .archive import Archive
 from .checks import check_corpus, require, table_from

@@ -20,8 +20,9 @@ from ..pipeline.config import KINDS
 from ..pipeline.run import Run
 from ..project.coding.reviews import Review
 from ..project.edits import Change, Edit
-from ..project.project import Choice, Correction, Project, Step
+from ..project.project import Project
 from ..project.setup import Setup, View
+from ..project.steps import Choice, Correction, Step
 from . import convert, version1, version2
 from .archive import RECORD, Archive, TooLarge
 from .checks import Damaged, check_corpus, check_ids, check_project, require, table_from

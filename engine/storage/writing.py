@@ -11,8 +11,9 @@ from ..pipeline.run import Run
 from ..project.coding.coded import coded_state
 from ..project.coding.reviews import Review
 from ..project.edits import Edit
-from ..project.project import Choice, Project, Step
+from ..project.project import Project
 from ..project.setup import Setup
+from ..project.steps import Choice, Step
 from ..runtime import codec
 from ..runtime.memo import recall
 from . import convert, version2

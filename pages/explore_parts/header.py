@@ -7,7 +7,7 @@ from engine.export.themes import filler_frame
 from engine.project import choices
 from engine.project.coding.choices import bring_back_codes
 from engine.project.edits import MOVE
-from engine.project.findings import counted, listed
+from engine.project.findings import counted_documents
 from engine.project.project import Project
 from engine.project.result import Result
 from engine.project.teaching import learn_from_moves, moved_examples

@@ -1,5 +1,3 @@
-from unittest.mock import patch
-
 import pandas as pd
 import pytest
 import streamlit as st
@@ -7,6 +5,7 @@ import streamlit as st
 from engine import TextstrataError, load
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import GuideSettings
+from engine.corpus.read import parse_tables
 from engine.embedding import layers
 from engine.export.tables import csv_bytes, result_frame
 from engine.project import choices
@@ -14,7 +13,6 @@ from engine.runtime import cache, memo
 from engine.storage.files import file_bytes, read_upload
 from pages.explore_parts import new_rows
 from pages.explore_parts.html import VIEW
-from pages.shared import work
 from tests.pages.conftest import Visit
 from tests.support import TOPICS, topic_rows
 
@@ -96,19 +94,15 @@ def test_a_new_tab_and_a_new_server_find_the_work(open_page, entry):
     assert Visit(entry).project.result().run.map is not None and page.result.run.map is not None
 
 
-def test_new_rows_leave_nothing_stale(open_page):
+def test_a_batch_joins_once_its_text_column_is_known(open_page, entry):
     page = view(open_page("explore", k=3), "New rows")
-
-    def drop(data):
-        with patch.object(work.st, "session_state", {"waiting": page.state["waiting"]}):
-            new_rows.receive([("new.csv", data)])
-        return page.settle()
-
-    assert drop(b"text\nsoup and bread\nthe rocket\n").app.get("download_button")
-    assert "is empty" in drop(b"").text and not page.app.get("download_button")
-    drop(b"text\nsoup and bread\n")
-    page.go("corpus").set("selectbox", "Or choose one", "sample comments")
-    assert new_rows.SLOT not in page.state["waiting"].uploads
+    page.widgets[new_rows.ARRIVING] = parse_tables([("may.csv", b"answer,n\nsoup and bread,1\n")])
+    assert "may.csv has no column" in page.settle().text
+    page.set("multiselect", "Its text columns", ["answer"])
+    assert page.app.dataframe[-1].value.iloc[-1].tolist() == [60, 1]
+    assert len(Visit(entry).go("explore").result.corpus) == 61
+    assert "before another file joined" in page.go("consensus").text
+    assert len(page.go("explore").press("Undo").result.corpus) == 60
 
 
 def test_a_project_of_both_methods_opens_with_no_model(open_page, entry, monkeypatch):

@@ -1,5 +1,6 @@
 import errno
 import stat
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -78,6 +79,8 @@ def test_a_full_disk_is_reported_and_loses_neither_state(monkeypatch):
     store = FolderStore(data_folder())
     opened = tab(store, topic_project())
 
+    before = files().keys()
+
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left")
 
@@ -86,6 +89,7 @@ def test_a_full_disk_is_reported_and_loses_neither_state(monkeypatch):
         correct(opened, rename, 0, "Food")
     assert "disk is full" in opened.notice.message and opened.project.result().names[0] == "Food"
     assert tab(store).project.corrections == []
+    assert files().keys() == before
     correct(opened, rename, 1, "Space")
     assert opened.notice is None and tab(store).project.result().names[:2] == ("Food", "Space")
 
@@ -132,3 +136,44 @@ def test_the_command_recovers_a_project_whose_browser_is_gone(cli, tmp_path):
     assert cli("projects", opened.id, "--save", tmp_path / "p.strata").code == 0
     assert open_project(tmp_path / "p.strata").names[0] == "Food"
     assert "no project 'x'" in cli("projects", "x", "--save", tmp_path / "q.strata").err
+
+
+def test_a_project_that_another_tab_deleted_stays_deleted(store):
+    first = tab(store, topic_project())
+    store.delete("ann", first.id)
+    assert first.was_deleted
+    correct(first, rename, 0, "Food")
+    assert store.entries("ann") == []
+    first.save_as_new()
+    assert not first.was_deleted
+    assert tab(store).project.result().names[0] == "Food"
+
+
+def test_servers_that_save_one_project_at_once_lose_nothing():
+    tab(FolderStore(data_folder()), topic_project())
+    tabs = [tab(FolderStore(data_folder())) for _ in range(4)]  # they share only the folder
+    changed = [fixed(one.project, rename, 0, f"Name {i}") for i, one in enumerate(tabs)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(OpenProject.update, tabs, changed, timeout=60))
+    store = FolderStore(data_folder())
+    names = [store.load("ann", entry.id).result().names[0] for entry in store.entries("ann")]
+    assert sorted(names) == [f"Name {i}" for i in range(4)]
+
+
+def test_a_first_save_that_fails_leaves_no_folder(monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr("os.fsync", full)
+    opened = tab(FolderStore(data_folder()), topic_project())
+    assert "disk is full" in opened.notice.message
+    assert list(data_folder().glob("*/*")) == []
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"")])
+def test_a_part_that_was_emptied_is_written_again(damage):
+    opened = tab(FolderStore(data_folder()), topic_project())
+    for path in data_folder().glob("*/*/parts/*/*"):
+        damage(path)
+    correct(opened, rename, 0, "Food")
+    assert tab(FolderStore(data_folder())).project.result().names[0] == "Food"
