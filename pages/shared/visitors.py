@@ -4,7 +4,7 @@ import re
 import secrets
 
 import streamlit as st
-from starlette.configs import HTTPConnection
+from starlette.requests import HTTPConnection
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
