@@ -3,7 +3,8 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from ..core.wording import counted
@@ -20,8 +21,8 @@ START = 4000  # characters in which a file shows what it is
 RIS = {
     "title": "TI T1",
     "abstract": "AB N2",
-    "year": "PY Y1 DA",
-    "source": "T2 JF JO JA J2 BT",
+    "year": "PY Y1 YR DA",
+    "source": "T2 JF JO JA J2 BT SO",
     "authors": "AU A1",
     "keywords": "KW",
     "doi": "DO",
@@ -66,11 +67,12 @@ def format_of(text: str) -> str | None:
 def bibliography_table(text: str, name: str, context: ReadContext) -> Table:
     _, tags, read = FORMATS[name]
     rows, broken = [], 0
-    for record in read(re.sub(r"\r\n?", "\n", text), " ".join(tags.values()).split()):
+    # Files that were joined end to end keep their byte-order marks, each before a first tag.
+    for record in read(re.sub("\r\n?|\ufeff", "\n", text)):
         if record is None:
             broken += 1
         else:
-            rows.append([_cell(record, column, own.split()) for column, own in tags.items()])
+            rows.append([_cell(record, column, names.split()) for column, names in tags.items()])
         context.check(rows=len(rows) + broken)
     if broken:
         context.warn(f"Set aside {counted(broken, 'record')} that cannot be read as {name}.")
@@ -92,72 +94,91 @@ def _cell(record: Record, column: str, tags: list[str]) -> str:
     return ("; " if is_list else " ").join(lines)
 
 
-def _tagged(start: str, line: str, text: str, tags: list[str]) -> Iterator[Record | None]:
-    """Each record is parsed apart, so that one with no end mark takes no other with it."""
-    import rispy
-
-    field, first = re.compile(line), start.strip("- ")
-
-    class Parser(rispy.RisParser):
-        START_TAG, END_TAG = first, "END"
-
-        def parse_line(self, line: str) -> tuple[Any, str]:
-            found = field.match(line)
-            return (found[1], line[found.end() :].strip()) if found else (None, line.strip())
-
-        def parse_lines(self, lines: Any) -> list[dict]:
-            return super().parse_lines(iter([*lines, "END"]))
-
-    known = [first, *tags]
-    parser = Parser(mapping={tag: tag for tag in known}, list_tags=known, skip_unknown_tags=True)
-    for record in re.split(rf"^(?={start})", text, flags=re.MULTILINE)[1:]:
-        (parsed,) = parser.parse(re.sub(r"^END$", " END", record, flags=re.MULTILINE))
-        yield {tag: lines if isinstance(lines, list) else [lines] for tag, lines in parsed.items()}
+def _tagged_record(record: str, tag: str) -> Record:
+    """Split a record at each line that starts with a tag. Other lines continue a field."""
+    _, *parts = re.split(rf"^{tag}", record, flags=re.MULTILINE)
+    fields: Record = {}
+    for name, value in zip(parts[::2], parts[1::2], strict=True):
+        fields.setdefault(name, []).extend(value.split("\n"))
+    return fields
 
 
-def _bibtex(text: str, tags: list[str]) -> Iterator[Record | None]:
+def _records(text: str, start: str) -> list[str]:
+    """Split at the first tag of each record, so that one with no end mark takes no other."""
+    return re.split(rf"^(?={start})", text, flags=re.MULTILINE)[1:]
+
+
+def _ris(text: str) -> Iterator[Record]:
+    """Read each record by the spacing of its first tag, in which exports differ."""
+    for record in _records(text, "TY {1,2}- "):
+        yield _tagged_record(record, f"([A-Z][A-Z0-9]){record[2 : record.index('-')]}-")
+
+
+def _medline(text: str) -> Iterator[Record]:
+    """Join each indented line to the item above it, even among the MeSH headings."""
+    for record in _records(re.sub(r"\n[ \t]+(?=\S)", " ", text), "PMID- "):
+        yield _tagged_record(record, "([A-Z]{2,4}) {0,2}-(?= |$)")
+
+
+def _web_of_science(text: str) -> Iterator[Record]:
+    for record in _records(text, "PT "):
+        yield _tagged_record(record, "([A-Z][A-Z0-9])(?= |$)")
+
+
+def _bibtex(text: str) -> Iterator[Record | None]:
     import bibtexparser
     from bibtexparser.middlewares.names import split_multiple_persons_names
 
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+    wanted = " ".join(BIBTEX.values()).split()
     for block in bibtexparser.parse_string(text).blocks:
         entry = getattr(block, "ignore_error_block", None) or block  # a key or field used twice
         if isinstance(entry, bibtexparser.model.Entry):
-            fields = {f.key.lower(): str(f.value) for f in entry.fields if f.key.lower() in tags}
-            names = split_multiple_persons_names(fields.get("author", "").strip('{}"'))
-            yield {tag: [_plain(value)] for tag, value in fields.items()} | {
-                "author": list(map(_plain, names))
-            }
+            fields = {field.key.lower(): str(field.value) for field in entry.fields}
+            authors = split_multiple_persons_names(fields.pop("author", "").strip('{}"'))
+            record = {tag: [_plain_text(fields[tag])] for tag in wanted if tag in fields}
+            yield record | {"author": list(map(_plain_text, authors))}
         elif isinstance(block, bibtexparser.model.ParsingFailedBlock):
             yield None
 
 
-def _plain(latex: str) -> str:
-    """Exports leave % and & bare, where LaTeX would drop the rest of the line."""
-    if "\\" not in latex:
-        return re.sub("[{}]", "", latex).strip('"')
-    from pylatexenc.latex2text import LatexNodes2Text
+def _plain_text(latex: str) -> str:
+    if "\\" in latex:
+        # Exports leave % and & bare, where LaTeX would drop the rest of the line.
+        escaped = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", latex)
+        escaped = re.sub(r"\\href\s*\{[^{}]*\}", "", escaped)  # its second argument is the text
+        with suppress(Exception):  # pylatexenc fails in many ways on a macro that lacks arguments
+            return _latex_converter().latex_to_text(escaped).strip('"')
+    return re.sub("[{}]", "", latex).strip('"')
 
-    escaped = re.sub(r"(?<!\\)[%&]", r"\\\g<0>", latex)
-    return LatexNodes2Text(math_mode="verbatim").latex_to_text(escaped).strip('"')
+
+@cache
+def _latex_converter() -> Any:
+    """Add rules for the macros that pylatexenc would drop, with their arguments."""
+    from pylatexenc import latex2text, latexencode
+
+    rules = latex2text.get_default_latex_context_db()
+    symbols = {"textbar": "|", "LaTeX": "LaTeX", "TeX": "TeX", "BibTeX": "BibTeX"}
+    for code, latex in latexencode.get_builtin_uni2latex_dict().items():
+        if macro := re.fullmatch(r"\\([A-Za-z]+)", latex):
+            symbols.setdefault(macro[1], chr(code))
+    symbols |= {"textless": "<", "textgreater": ">"}
+    wrappers = ("texttt", "textsf", "textup", "textmd", "mbox")
+    macros = [latex2text.MacroTextSpec(name, discard=False) for name in wrappers]
+    macros += [latex2text.MacroTextSpec(name, symbol) for name, symbol in symbols.items()]
+    macros.append(latex2text.MacroTextSpec("verb", lambda node: node.nodeargd.verbatim_text))
+    rules.add_context_category("fallbacks", macros=macros)
+    return latex2text.LatexNodes2Text(rules, math_mode="verbatim")
 
 
-Reader = Callable[[str, list[str]], Iterator[Record | None]]
-FORMATS: dict[str, tuple[str, dict[str, str], Reader]] = {
-    "RIS": (
-        r"(?m)(?:^|\r)TY  - \w+ *[\r\n]+[A-Z][A-Z0-9]  -",
-        RIS,
-        partial(_tagged, "TY  -", r"(END$|[A-Z][A-Z0-9](?=  -))(?:  -)?"),
-    ),
-    "MEDLINE": (
-        r"\A\s*PMID- \d",
-        MEDLINE,
-        partial(_tagged, "PMID-", r"(END$|[A-Z]{2,4}(?= {0,2}- ))(?: {0,2}-)?"),
-    ),
+# For each format: how its first lines look, its tags, and its reader.
+FORMATS: dict[str, tuple[str, dict[str, str], Callable[[str], Iterator[Record | None]]]] = {
+    "RIS": (r"(?m)(?:^|\r)TY {1,2}- +\w+ *[\r\n]+[A-Z][A-Z0-9] {1,2}-", RIS, _ris),
+    "MEDLINE": (r"\A\s*PMID- \d", MEDLINE, _medline),
     "Web of Science's plain text": (
         r"\A\s*(?:FN [^\r\n]*\s+VR [\d.]+\s+)?PT [A-Z] *[\r\n]",
         WEB_OF_SCIENCE,
-        partial(_tagged, "PT ", r"(END$|[A-Z][A-Z0-9](?= |$))"),
+        _web_of_science,
     ),
     "BibTeX": (r"(?m)(?:^|\r)@[A-Za-z]+ ?\{[^\r\n,=]{0,200},\s*[\w-]+\s*=", BIBTEX, _bibtex),
 }

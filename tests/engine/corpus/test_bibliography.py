@@ -114,3 +114,42 @@ def test_lines_that_look_like_fragments_bring_a_warning(tmp_path, text):
 def test_whole_lines_bring_none(tmp_path, change):
     (path := tmp_path / "a.txt").write_text("\n".join(change(text) for text, _ in topic_rows()))
     assert not load(path).table.warnings
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"See \href{https://a.org/x_y?b=1%20#c}{our \emph{code}}.", "See our code."),
+        (r"\texttt{grep}, \textsf{R} and \mbox{k-means} in \LaTeX", "grep, R and k-means in LaTeX"),
+        (r"p {\textless} 0.05, n \textgreater{} 9, a{\textbar}b", "p < 0.05, n > 9, a|b"),
+        (r"\verb|ls -l| by \unknown{name}, 5% \& more", "ls -l by name, 5% & more"),
+        (r"It ends in \href", r"It ends in \href"),
+    ],
+)
+def test_latex_loses_no_text(tmp_path, latex, text):
+    (path := tmp_path / "a.bib").write_text(bibtex(PAPERS[0] | {"abstract": latex}))
+    assert load(path).column("abstract") == [text]
+
+
+@pytest.mark.parametrize("separator", ["  -  ", " - "])
+def test_ris_is_read_with_cochrane_s_spacing_and_remarks(tmp_path, separator):
+    remark = 'Record #1 of 3\nProvider: A publisher\nContent: text/plain; charset="UTF-8"\n\n'
+    text = "".join(remark + ris(paper).replace("  - ", separator) for paper in PAPERS)
+    (path := tmp_path / "citation-export.ris").write_text(text)
+    rows = load(path).table.frame.to_dict("records")
+    assert rows == [paper | SHARED for paper in PAPERS]
+
+
+@pytest.mark.parametrize("writer", WRITERS, ids=lambda writer: writer.__name__)
+def test_files_that_were_joined_keep_their_records_apart(tmp_path, writer):
+    parts = ((WRITERS[writer].strip("\n") + "\n" + writer(paper)).strip() for paper in PAPERS)
+    (path := tmp_path / "a.txt").write_bytes(b"".join(part.encode("utf-8-sig") for part in parts))
+    assert load(path).column("title") == [paper["title"] for paper in PAPERS]
+
+
+def test_a_wrapped_mesh_heading_is_one_keyword(tmp_path):
+    heading = "Pollination/trends/drug effects/genetics/*physiology/statistics & numerical data"
+    headings = wrapped("MH  - ", heading) + "MH  - Bees\n"
+    text = medline(PAPERS[0]).replace("OT  - bees\nOT  - ivy\n", headings)
+    (path := tmp_path / "a.nbib").write_text(text)
+    assert load(path).column("keywords") == [f"{heading}; Bees"]
