@@ -15,6 +15,7 @@ from ..core.wording import listed
 from ..corpus.objects import as_frame
 from ..corpus.options import ReadOptions
 from ..corpus.read import parse_table
+from ..runtime.files import unreadable
 
 Codebook = tuple[Seed, ...]
 Source: TypeAlias = Keywords | pd.DataFrame
@@ -163,9 +164,7 @@ def read_codebook(source: Source) -> Codebook:
         with Path(source).expanduser().open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise TextstrataError(
-            f"Cannot read the codebook {source}: {str(error.strerror).lower()}. Check the path."
-        ) from error
+        raise unreadable(f"the codebook {source}", error) from error
     return parse_codebook(data, Path(source).name)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
+from ..runtime.files import unreadable
 from . import bibliography
 from .archives import Member
 from .context import ReadContext, distinct_names
@@ -43,7 +44,7 @@ def walk(folder: Path) -> Iterator[tuple[str, Path]]:
     """Each ordinary file under a folder, after its relative path. Linked folders are left out."""
 
     def fail(error: OSError) -> None:
-        raise TextstrataError(f"Cannot read {error.filename}: {error.strerror}. Check the path.")
+        raise unreadable(error.filename, error)
 
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not name.startswith(".")]

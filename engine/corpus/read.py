@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted
+from ..runtime.files import unreadable
 from .archives import Member, gunzip, unzip
 from .context import LIMITS, Limits, ReadContext
 from .decode import decode
@@ -63,9 +64,7 @@ def read_tables(
                 context.check(files=len(members))
         return members_table(members, context, _parse)
     except OSError as error:
-        raise TextstrataError(
-            f"Cannot read {error.filename or name}: {error.strerror}. Check the path."
-        ) from error
+        raise unreadable(error.filename or name, error) from error
 
 
 def is_input(path: str | Path, sources: Iterable[str | Path]) -> bool:

@@ -12,10 +12,25 @@ from typing import BinaryIO
 from ..core.errors import TextstrataError
 
 REMEDY = "Free some space or choose another place."
+WINDOWS = os.name == "nt"
+LOCKED = "it is open in another program, such as Excel. Close it there and try again"
+
+
+def is_locked(error: OSError) -> bool:
+    """Tell whether another program holds the file. Windows reports that as a denied permission."""
+    path = error.filename2 or error.filename
+    return WINDOWS and isinstance(error, PermissionError) and bool(path) and os.path.isfile(path)
+
+
+def unreadable(what: object, error: OSError) -> TextstrataError:
+    reason = LOCKED if is_locked(error) else f"{str(error.strerror).lower()}. Check the path"
+    return TextstrataError(f"Cannot read {what}: {reason}.")
 
 
 def cause(error: OSError) -> str:
     """Why the use of a file failed, in a user's words."""
+    if is_locked(error):
+        return "a file is open in another program"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return "the disk is full"
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
@@ -51,6 +66,8 @@ def check_writable(path: Path) -> None:
     remedy = "Choose another place."
     with _explained(path, remedy):
         earlier = _replaceable(path, remedy)
+        if earlier and stat.S_ISREG(earlier.st_mode):
+            path.open("r+b").close()  # fails while Excel has it open
         if earlier is None or stat.S_ISREG(earlier.st_mode):
             with _beside(Path(os.path.realpath(path)), 0o600):
                 pass
@@ -89,4 +106,5 @@ def _explained(path: Path, remedy: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise TextstrataError(f"Cannot write {path}: {cause(error)}. {remedy}") from error
+        reason = f"{LOCKED}." if is_locked(error) else f"{cause(error)}. {remedy}"
+        raise TextstrataError(f"Cannot write {path}: {reason}") from error

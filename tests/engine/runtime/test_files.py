@@ -7,7 +7,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from engine import TextstrataError
+from engine import TextstrataError, load
 from engine.runtime.files import atomic, check_writable
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links and pipes")
@@ -77,3 +77,20 @@ def test_the_check_leaves_nothing_and_finds_a_read_only_folder(tmp_path, monkeyp
     monkeypatch.setattr(Path, "touch", Mock(side_effect=OSError(errno.EACCES, "Denied")))
     with pytest.raises(TextstrataError, match="folder is read-only"):
         check_writable(tmp_path / "out.csv")
+
+
+def test_on_windows_a_file_that_excel_holds_is_named_as_open(tmp_path, monkeypatch):
+    """Windows denies opening such a file, and renaming another over it."""
+    (path := tmp_path / "a.csv").write_bytes(b"text\nearlier")
+    monkeypatch.setattr("engine.runtime.files.WINDOWS", True)
+    denied = PermissionError(errno.EACCES, "Access is denied", "partial", None, str(path))
+    monkeypatch.setattr(Path, "replace", Mock(side_effect=denied))
+    with pytest.raises(TextstrataError, match="open in another program"):
+        write(path)
+    assert path.read_bytes() == b"text\nearlier"
+    denied = PermissionError(errno.EACCES, "Permission denied", str(path))
+    with monkeypatch.context() as locked:
+        locked.setattr(Path, "open", Mock(side_effect=denied))
+        for use in (load, check_writable):
+            with pytest.raises(TextstrataError, match="open in another program"):
+                use(path)
