@@ -9,8 +9,15 @@ from engine.core.wording import counted
 from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes
 from engine.runtime import limits
-from engine.teaching.compare.comparison import SEEDS, as_in_the_paper, run_comparison
-from engine.teaching.compare.tables import labelled, mean_rank, method_agreement, summary
+from engine.teaching.compare import (
+    SEEDS,
+    as_in_the_paper,
+    labelled,
+    mean_rank,
+    method_agreement,
+    run_comparison,
+    summary,
+)
 from engine.teaching.controls import MAX_RUNS
 from pages.charts.compare import methods_chart
 from pages.charts.layers import agreement_chart, agreement_numbers

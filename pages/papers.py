@@ -1,102 +1,134 @@
-"""Figures 2 and 3 of the ensemble paper on its own corpora, from the benchmark's record."""
+"""The papers' experiments on their own corpora, from the benchmark's records."""
 
 import streamlit as st
 
 from engine.core.wording import counted
-from engine.teaching.recorded import Experiment, recorded
+from engine.teaching import recorded
+from engine.teaching.recorded import CONSENSUS, ESTIMATED, Experiment
 from engine.teaching.verdict import NO_LABELS, best_layer
 from pages.charts.confusion import confusion_chart, confusion_numbers
+from pages.charts.heatmap import recorded_heatmap_chart, recorded_heatmap_numbers
 from pages.charts.layers import curve_numbers, curves_chart
 from pages.charts.style import draw
 from pages.layers_parts.curves import METRICS, choose_metric
 from pages.shared.linked import linked
 
-MEASURES = {
-    "raw": "Mean raw layer",
-    "whitened": "Mean whitened layer",
-    "consensus": "Consensus",
-    "estimated": "Consensus, k estimated",
-}
-
-record = recorded()
-experiments = list(record.experiments.values())
-first, seeds = experiments[0], range(len(experiments[0].runs))
+OLDER = "† marks a figure from an earlier version of our k-means, which drew other starts."
 
 
-def panels() -> list[tuple[Experiment, st.delta_generator.DeltaGenerator]]:
-    """Two to a row, each under its name."""
-    places = [column for _ in experiments[::2] for column in st.columns(2, gap="medium")]
-    for one, place in zip(experiments, places, strict=False):
-        place.write(f"**{one.corpus}, {one.model}** · {one.documents:,} documents, k = {one.k}")
-    return list(zip(experiments, places, strict=False))
-
-
-st.title("What do the paper's corpora show?")
-gains = [one.mean("whitened") - one.mean("raw") for one in experiments]
-wins = sum(one.mean("consensus") > one.mean("whitened") for one in experiments)
-near = max(best_layer(one.curves(), "NMI")[2] - one.mean("consensus") for one in experiments)
-st.write(
-    ":violet-badge[Recorded] "
-    f"**The consensus beats the average whitened layer in {wins} of {len(experiments)} cases**, "
-    f"and is at worst {max(0, near):.2f} below the best layer. {NO_LABELS}. Whitening "
-    f"changes the average layer's NMI by {min(gains):+.2f} to {max(gains):+.2f}."
-)
-st.caption(
-    "These are our runs of the method of Ait-Saada, Role and Nadif (2021), "
-    f"made beforehand with {counted(len(seeds), 'random seed')} and {record.arithmetic} vectors. "
-    "Nothing is computed or downloaded here. The command is at the foot of the page."
-)
-
-with st.container(horizontal=True, vertical_alignment="bottom"):
+def show_curves(cell: Experiment, metric: str) -> None:
     st.subheader("Figure 2: each layer on its own")
-    metric = choose_metric()
-for one, place in panels():
-    curves, level = {one.model: one.curves()}, {one.model: one.mean("consensus", metric)}
-    chart = curves_chart(curves, level, metric, "known classes").update_layout(height=360)
-    form, layer, best = best_layer(one.curves(), metric)
-    with place:
-        draw(
-            chart.update_yaxes(range=[0, record.highest(one.corpus, metric) * 1.15]),
-            f"The consensus scores {level[one.model]:.2f}, and the best layer ({layer}, {form}) "
-            f"{best:.2f}.",
-            f"curves {one.name}",
-            numbers=curve_numbers(curves, level, metric),
-            name=f"figure-2_{one.name}_{metric}",
-        )
-st.caption(
-    f"k-means on each layer's **raw** vectors, and on **whitened** ones, which keep d′ = "
-    f"{first.dimensions} directions at equal weight. {METRICS[metric]} Lines are means over "
-    f"{counted(len(seeds), 'random seed')}, and bands span them."
-)
+    curves, level = {cell.model: cell.curves()}, {cell.model: cell.consensus_score(metric)}
+    form, layer, best = best_layer(curves[cell.model], metric)
+    chart = curves_chart(curves, level, metric, "known classes")
+    if metric == "NMI":
+        published = cell.published[CONSENSUS]
+        low, high = chart.layout.yaxis.range
+        chart.add_scatter(
+            x=chart.layout.xaxis.range,
+            y=[published] * 2,
+            name="consensus, as published",
+            mode="lines",
+            line={"color": "#888888", "dash": "dot", "width": 2},
+        ).update_yaxes(range=[min(low, published - 0.02), max(high, published + 0.02)])
+    draw(
+        chart,
+        f"The consensus scores {level[cell.model]:.2f}, and the best layer ({layer}, {form}) "
+        f"{best:.2f}. {NO_LABELS}. Each point is k-means on a layer's **raw** vectors, or on "
+        f"**whitened** ones, which keep 100 directions at equal weight. {METRICS[metric]} Bands "
+        "span the random seeds.",
+        f"curves {cell.name}",
+        numbers=curve_numbers(curves, level, metric),
+        name=f"figure-2_{cell.name}_{metric}",
+    )
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+
+def show_heatmap(cell: Experiment) -> None:
+    st.subheader("How often the layers agree")
+    if not cell.heatmap:
+        st.caption("This run was recorded without its heatmap.")
+        return
+    votes, sizes = cell.heatmap["votes"], cell.heatmap["sizes"]
+    draw(
+        recorded_heatmap_chart(votes, sizes, len(cell.layers["whitened"][0])),
+        "A cell counts the layers that put two documents together, averaged over a bin, with k "
+        "given and the first seed. A solid block is a cluster that the layers agree on.",
+        f"heatmap {cell.name}",
+        numbers=recorded_heatmap_numbers(votes),
+        name=f"co-association_{cell.name}",
+    )
+
+
+def show_confusion(cell: Experiment, seed: int) -> None:
     st.subheader("Figure 3: when k is not known")
-    seed = st.segmented_control("Random seed", seeds, required=True, **linked("run", 0, seeds))
-for one, place in panels():
-    table = one.confusion(seed)
-    names = [str(c + 1) for c in table.clusters]
-    with place:
-        draw(
-            confusion_chart(table, names, "Class").update_xaxes(tickangle=0),
-            f"**k̂ = {len(names)}** for k = {one.k}, with layers given {one.k_range[0]} to "
-            f"{one.k_range[1]} groups. NMI {one.runs[seed]['estimated']['NMI']:.2f}.",
-            f"confusion {one.name}",
-            numbers=confusion_numbers(table, names, "class"),
-            name=f"figure-3_{one.name}_seed-{seed}",
+    table, run = cell.confusion(seed), cell.estimated[seed]
+    names = [str(cluster + 1) for cluster in table.clusters]
+    draw(
+        confusion_chart(table, names, "Class").update_xaxes(tickangle=0),
+        f"**k̂ = {len(names)}** for k = {len(table.classes)}, with an NMI of {run['NMI']:.2f} "
+        f"(published: {cell.published[ESTIMATED]:.2f}). A cell counts the documents of one class "
+        f"in one cluster. The layers were given {run['k_range'][0]} to {run['k_range'][1]} "
+        "groups: as in the paper, a range centred on the true k, so the estimate is not blind.",
+        f"confusion {cell.name}",
+        numbers=confusion_numbers(table, names, "class"),
+        name=f"figure-3_{cell.name}_seed-{seed}",
+    )
+
+
+cells = recorded.experiments()
+st.title("What do the paper's corpora show?")
+st.write(
+    f":violet-badge[Recorded] **Our consensus is within {recorded.TOLERANCE} of the published NMI "
+    f"in {sum(cell.matches_the_paper for cell in cells.values())} of {len(cells)} cases.** "
+    "These are our runs of the method of Ait-Saada, Role and Nadif (2021), made beforehand. "
+    "Nothing is computed or downloaded here."
+)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    name = st.selectbox(
+        "Corpus and model",
+        cells,
+        format_func=lambda name: f"{cells[name].corpus}, {cells[name].model}",
+        width=300,
+        **linked("experiment", next(iter(cells)), cells),
+    )
+    cell = cells[name]
+    if seeds := range(len(cell.estimated)):
+        metric = choose_metric()
+        seed = st.segmented_control(
+            "Seed of Figure 3", seeds, required=True, **linked("run", 0, seeds)
         )
 st.caption(
-    "A cell counts the documents of one class in one cluster, and agreement lies on the diagonal. "
-    "As in the paper, the range is centred on the true k, so the estimate is not blind."
+    f"{cell.documents:,} documents, the first 512 tokens of each, in {cell.arithmetic}, with "
+    f"{counted(cell.scores[CONSENSUS]['seeds'], 'random seed')}."
+)
+if seeds:
+    show_curves(cell, metric)
+    left, right = st.columns(2, gap="large")
+    with left:
+        show_heatmap(cell)
+    with right:
+        show_confusion(cell, seed)
+with st.expander("Every method on this corpus and model", expanded=not seeds):
+    st.dataframe(cell.methods().style.format(precision=2, na_rep=""), height="content")
+    st.caption(f"NMI, but for the rows that say otherwise. {OLDER}")
+
+st.subheader("Ours, with the published figure in brackets")
+st.dataframe(recorded.headline_table(cells), hide_index=True, height="content")
+st.caption(
+    "NMI against the known classes; for layers, that of the average layer. **refined** is "
+    "textstrata's default method on the same vectors, and a dash is a run not made. The paper's "
+    "figures are means of ten runs on unquantised vectors, and its agnews may be another extract. "
+    f"{OLDER}"
 )
 
-st.subheader("Ours beside the published figures")
-beside = record.beside_the_paper().rename(columns=MEASURES, level=0)
-st.dataframe(beside.rename_axis(["Corpus", "Model"]).style.format(precision=2))
-st.caption(
-    f"NMI against the known classes. Ours is a mean over {counted(len(seeds), 'seed')}, from "
-    f"**{record.arithmetic}** vectors of the first {first.tokens} tokens of each text, on "
-    f"{record.hardware}. The paper's is a mean over ten runs, from unquantised vectors. Our agnews "
-    "may be another extract than the paper's. The record holds scores and counts, and no texts. "
-    "With the corpora in FOLDER, this makes it again:"
+st.subheader("The second paper: attention, guided by keywords")
+st.write(
+    "Hatefi and Drewes (2020) describe their model and **publish no results**, so there is no "
+    "figure to match. These are ours, on two of the three corpora that they propose."
 )
-st.code(record.command, language=None, wrap_lines=True)
+st.dataframe(recorded.attentive_table().style.format(precision=2, thousands=","), hide_index=True)
+st.caption(
+    "The share of documents put in their known class, with each class's name as its only keyword, "
+    "MiniLM and one seed. The baselines use a document's mean word vector. The records hold scores "
+    "and counts, and no texts; the manual's page on benchmarks says how to make them again."
+)

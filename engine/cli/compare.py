@@ -15,8 +15,7 @@ from ..pipeline.config import Config
 from ..pipeline.notices import corpus_notices, encoder_notices
 from ..pipeline.units import units_of
 from ..runtime.files import atomic
-from ..teaching.compare.comparison import SEEDS, run_comparison
-from ..teaching.compare.tables import mean_rank, summary
+from ..teaching.compare import SEEDS, mean_rank, run_comparison, summary
 from . import options
 from .cleaning_options import CleaningOptions
 from .file_options import FileOptions

@@ -13,6 +13,7 @@ from ..runtime import limits
 from ..views.browse import ORDERS
 from .address import Fields, offered_model, short_name, wrong
 from .curves import FORMS
+from .recorded import NAMES
 
 MAX_RUNS = 10
 
@@ -109,7 +110,7 @@ CONTROLS: dict[str, dict[str, Field]] = {
         "beside": Whole(),
     },
     "compare": {"runs": Whole(1, MAX_RUNS), "paper": FLAG},
-    "papers": {"metric": METRIC, "run": Whole()},
+    "papers": {"experiment": OneOf(NAMES), "metric": METRIC, "run": Whole()},
 }
 """By the address of the page."""
 

@@ -1,7 +1,7 @@
-"""The ensemble paper's Figures 2 and 3 on its own corpora, as a benchmark recorded them."""
+"""The papers' experiments as `benchmarks/papers.py` recorded them: scores and counts, no texts."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,96 +12,128 @@ import pandas as pd
 from ..core.metrics import Confusion
 from .curves import over_seeds
 
-FILE = Path(__file__).with_name("recorded.json")
+FOLDER = Path(__file__).with_name("records")
+TOLERANCE = 0.03  # about the standard deviation of the consensus between seeds
+CORPORA = ("agnews-8000", "classic3", "bbc", "classic4", "dbpedia-12000")
+MODELS = ("BERT-large", "RoBERTa-large", "BERT-base", "RoBERTa-base")
+NAMES = tuple(f"{corpus}.{model}".lower() for corpus in CORPORA for model in MODELS)
+CONSENSUS, ESTIMATED = "ENS, all layers, whitened", "Estimated k: NMI"
+HEADLINES = {
+    "Layer mean, raw": "Raw layers",
+    "Layer mean, whitened": "Whitened layers",
+    CONSENSUS: "Consensus",
+    ESTIMATED: "Consensus, k estimated",
+    "refined": "refined",
+}
+"""The rows of the paper's tables that carry its claim, and our default method, with headings."""
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """One corpus read by one model."""
+    """One cell of the ensemble paper's Tables 2 and 3: a corpus, read by a model.
+
+    The oldest cells have only scores, and some others have no heatmap.
+    """
 
     corpus: str
     model: str
     documents: int
-    dimensions: int
-    tokens: int
+    backend: str
+    hardware: str
     published: dict[str, float]
-    """The paper's NMI for "raw" and "whitened" layers, "consensus" and "estimated"."""
-    runs: list[dict[str, Any]]
-    """One for each seed."""
+    scores: dict[str, dict[str, Any]]
+    """By method: `mean`, `sd`, `seeds`, and `older` if an earlier k-means made the figure."""
+    layers: dict[str, list[list[list[float]]]] = field(default_factory=dict)
+    """For "raw" and "whitened": (seeds, layers, NMI and ARI)."""
+    consensus: list[list[float]] = field(default_factory=list)
+    """With the true k: (seeds, NMI and ARI)."""
+    estimated: list[dict[str, Any]] = field(default_factory=list)
+    """For each seed with k unknown: `NMI`, `ARI`, `k_range`, `classes` and their `counts`."""
+    heatmap: dict[str, Any] | None = None
+    """Of the first seed: the clusters' `sizes`, and the mean `votes` of each two bins."""
+    cpu_seconds: dict[str, int] = field(default_factory=dict)
+    """For "embedding" and "clustering"."""
 
     @property
     def name(self) -> str:
         return f"{self.corpus}.{self.model}".lower()
 
     @property
-    def k(self) -> int:
-        return len(self.runs[0]["classes"])
-
-    @property
-    def k_range(self) -> tuple[int, int]:
-        low, high = self.runs[0]["k_range"]
-        return low, high
-
-    @property
-    def backend(self) -> str:
-        return self.runs[0]["backend"]
-
-    def curves(self) -> pd.DataFrame:
-        """Figure 2."""
-        return over_seeds(
-            (form, layer, scores["NMI"], scores["ARI"])
-            for run in self.runs
-            for form in ("raw", "whitened")
-            for layer, scores in enumerate(run[form], 1)
-        )
-
-    def mean(self, what: str, metric: str = "NMI") -> float:
-        """Over the seeds, for any key of `published`."""
-        if what in ("raw", "whitened"):
-            return float(self.curves().loc[what, (metric, "mean")].mean())
-        return float(np.mean([run[what][metric] for run in self.runs]))
-
-    def confusion(self, seed: int) -> Confusion:
-        """Figure 3."""
-        counts = np.array(self.runs[seed]["counts"])
-        return Confusion(tuple(self.runs[seed]["classes"]), np.arange(counts.shape[1]), counts)
-
-
-@dataclass(frozen=True, eq=False)
-class Record:
-    command: str
-    hardware: str
-    experiments: dict[str, Experiment]
-
-    @property
     def arithmetic(self) -> str:
         """Such as "int8"."""
-        kinds = {one.backend.split("-")[0] for one in self.experiments.values()}
-        return " and ".join(sorted(kinds))
+        return self.backend.split("-")[0]
 
-    def highest(self, corpus: str, metric: str) -> float:
-        """Of any line in a corpus's Figure 2, so that its models can share an axis."""
-        return max(
-            max(one.curves()[metric, "max"].max(), one.mean("consensus", metric))
-            for one in self.experiments.values()
-            if one.corpus == corpus
+    @property
+    def matches_the_paper(self) -> bool:
+        """Whether the consensus is within `TOLERANCE`, at the two decimals that were published."""
+        ours = round(self.scores[CONSENSUS]["mean"], 2)
+        return round(abs(ours - self.published[CONSENSUS]), 2) <= TOLERANCE
+
+    def curves(self) -> pd.DataFrame:
+        """Return Figure 2."""
+        return over_seeds(
+            (form, layer, nmi, ari)
+            for form, seeds in self.layers.items()
+            for scores in seeds
+            for layer, (nmi, ari) in enumerate(scores, 1)
         )
 
-    def beside_the_paper(self) -> pd.DataFrame:
-        """NMI, ours and published, with a row for each experiment."""
+    def consensus_score(self, metric: str) -> float:
+        """Return the mean NMI or ARI with the true k."""
+        return float(np.mean(self.consensus, axis=0)[("NMI", "ARI").index(metric)])
+
+    def confusion(self, seed: int) -> Confusion:
+        """Return Figure 3."""
+        run = self.estimated[seed]
+        counts = np.array(run["counts"])
+        return Confusion(tuple(run["classes"]), np.arange(counts.shape[1]), counts)
+
+    def beside_the_paper(self, method: str) -> str:
+        """Return our figure with the paper's in brackets, such as "0.81 (0.80)"."""
+        score, published = self.scores.get(method), self.published.get(method)
+        ours = f"{score['mean']:.2f}{'†' if score.get('older') else ''}" if score else "–"
+        return ours if published is None else f"{ours} ({published:.2f})"
+
+    def methods(self) -> pd.DataFrame:
+        """Return a row for each method that was run: ours, its spread, the seeds, the paper's."""
+        order = [method for method in {**self.published, **self.scores} if method in self.scores]
         rows = {
-            (one.corpus, one.model): {
-                (what, whose): value
-                for what, theirs in one.published.items()
-                for whose, value in (("ours", one.mean(what)), ("paper", theirs))
-            }
-            for one in self.experiments.values()
+            f"{method}{' †' if score.get('older') else ''}": (
+                *(score[key] for key in ("mean", "sd", "seeds")),
+                self.published.get(method),
+            )
+            for method, score in ((method, self.scores[method]) for method in order)
         }
-        return pd.DataFrame.from_dict(rows, orient="index")
+        columns = ["Ours", "Standard deviation", "Seeds", "Published"]
+        return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Method")
+
+
+def read_experiments(folder: Path) -> dict[str, Experiment]:
+    """Read the cells of a folder, by name, in the order of `CORPORA` and `MODELS`."""
+    files = {name: folder / f"{name}.json" for name in NAMES}
+    return {
+        name: Experiment(**json.loads(file.read_bytes()))
+        for name, file in files.items()
+        if file.exists()
+    }
 
 
 @cache
-def recorded() -> Record:
-    read = json.loads(FILE.read_text())
-    experiments = [Experiment(**one) for one in read["experiments"]]
-    return Record(read["command"], read["hardware"], {one.name: one for one in experiments})
+def experiments() -> dict[str, Experiment]:
+    """Return the recorded cells, by name."""
+    return read_experiments(FOLDER)
+
+
+def headline_table(cells: dict[str, Experiment]) -> pd.DataFrame:
+    """Return a row for each cell, with our NMI beside the paper's."""
+    return pd.DataFrame(
+        {"Corpus": cell.corpus, "Model": cell.model}
+        | {heading: cell.beside_the_paper(method) for method, heading in HEADLINES.items()}
+        | {"Seeds": cell.scores[CONSENSUS]["seeds"]}
+        for cell in cells.values()
+    )
+
+
+def attentive_table() -> pd.DataFrame:
+    """Return the attentive model's accuracy on the corpora that its paper proposes."""
+    return pd.DataFrame(json.loads((FOLDER / "attentive.json").read_bytes()))

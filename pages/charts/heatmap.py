@@ -13,7 +13,7 @@ from engine.views.blocks import MAX_NAMED, Block, Nesting
 from engine.views.heatmap import Heatmap
 
 from .axes import name_ticks, tilted
-from .style import SHADES, TOOLBAR, colour_bar, figure, fixed, plain, targets
+from .style import SHADES, TOOLBAR, colour, colour_bar, figure, fixed, plain, targets
 
 STRIP = 0.016  # the room for one level, as a share of the matrix
 LINE = 1 / 28  # the room for a name, likewise
@@ -127,3 +127,31 @@ def heatmap_numbers(binned: Heatmap, values: Floats, view: Nesting, rows: Ints) 
     for depth, level in enumerate(view.tree.levels, 1):
         about[f"level {depth}"] = np.array(level.names, dtype=object)[level.labels[first]]
     return pd.DataFrame(about).join(pd.DataFrame(values.round(3), columns=about["bin"].astype(str)))
+
+
+def recorded_heatmap_chart(votes: list[list[float]], sizes: list[int], n_layers: int) -> go.Figure:
+    """Draw a matrix that was binned evenly, with a frame around each cluster."""
+    ends = np.cumsum(sizes).tolist()
+    edges = np.linspace(0, ends[-1], len(votes) + 1)
+    chart = figure("Documents, by cluster", "Documents, by cluster", height=460)
+    chart.add_heatmap(
+        z=votes,
+        x=edges,
+        y=edges,
+        zmin=0,
+        zmax=n_layers,
+        colorscale=SHADES,
+        colorbar=colour_bar("Votes for a pair", "right"),
+        hovertemplate="%{z} votes<extra></extra>",
+    )
+    for cluster, (size, end) in enumerate(zip(sizes, ends, strict=True)):
+        frame = _boxes([(end - size, end) * 2])
+        chart.add_scatter(**frame, mode="lines", line={"color": colour(cluster), "width": 2})
+    chart.update_xaxes(range=[0, ends[-1]], constrain="domain")
+    chart.update_yaxes(range=[ends[-1], 0], constrain="domain", scaleanchor="x")
+    return fixed(chart.update_layout(margin={"t": TOOLBAR + 46}))
+
+
+def recorded_heatmap_numbers(votes: list[list[float]]) -> pd.DataFrame:
+    bins = pd.RangeIndex(1, len(votes) + 1, name="bin")
+    return pd.DataFrame(votes, bins, bins.astype(str)).reset_index()

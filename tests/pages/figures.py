@@ -22,7 +22,11 @@ def figures(visit):
 def tables(visit):
     """What is written in the cells of each chart that has cells."""
     traces = (figure["data"][0] for figure in figures(visit))
-    return [np.array(trace["text"]) for trace in traces if trace["type"] == "heatmap"]
+    return [
+        np.array(trace["text"])
+        for trace in traces
+        if trace["type"] == "heatmap" and "text" in trace
+    ]
 
 
 def at_step(visit, step):

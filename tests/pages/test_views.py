@@ -13,7 +13,7 @@ from engine.corpus.selection import Selection
 from engine.pipeline import ensemble
 from engine.project import choices
 from engine.project.coding.choices import choose_themes
-from engine.teaching.recorded import recorded
+from engine.teaching.recorded import experiments
 from pages.charts import saving
 from pages.shared import work
 from tests.handmade import topic_project
@@ -133,7 +133,7 @@ def test_every_chart_saves_numbers(open_page, monkeypatch):
 
     monkeypatch.setattr(saving.st, "download_button", record)
     visit = open_page("corpus")
-    visit.widgets["runs"] = 1
+    visit.widgets.update(runs=1, experiment="bbc.bert-base")
     for page in ("layers", "consensus", "compare", "papers"):
         saved.clear()
         assert len(figures(visit.go(page))) == len(saved) > 1
@@ -157,13 +157,16 @@ def test_the_papers_corpora_are_shown_without_computing(open_page, monkeypatch):
     visit = open_page("corpus")
     monkeypatch.setattr(work, "perform", lambda *_: pytest.fail("it started a job"))
     monkeypatch.setattr(ensemble.run_ensemble, "function", None)
-    record = recorded()
-    assert len(figures(visit.go("papers"))) == 2 * len(record.experiments) == 8
-    assert "Recorded" in visit.text and "3 random seeds and int8 vectors" in visit.text
-    assert visit.app.code[0].value == record.command
+    for name, cell in experiments().items():
+        visit.widgets["experiment"] = name
+        assert len(figures(visit.go("papers"))) == 2 * bool(cell.layers) + bool(cell.heatmap)
+    assert "Recorded" in visit.text
+    assert "publish no results" in visit.text
+    visit.widgets["experiment"] = "bbc.bert-base"
+    visit.go("papers")
     before = tables(visit)
     visit.app.button_group(key="run").set_value(1)
-    assert not np.array_equal(tables(visit.settle())[0], before[0])
+    assert not np.array_equal(tables(visit.settle())[-1], before[-1])
 
 
 def test_the_first_page_offers_three_ways_in(open_page):

@@ -8,8 +8,8 @@ from ...core.arrays import Floats
 from ...core.catalog import DEFAULT_MODEL
 from ...core.progress import Progress
 from ...embedding.checkpoint import locate
+from ...embedding.encoder import chunks
 from ...embedding.layers import EncoderConfig, embed
-from ...embedding.tokens import chunks
 from ...embedding.torch_encoder import load
 from ...runtime.memo import Cached
 from .attention import Attention, attend

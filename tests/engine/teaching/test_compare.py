@@ -7,8 +7,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from engine import cluster, load
 from engine.core.arrays import unit
 from engine.core.progress import silent
-from engine.teaching.compare.methods import spherical_kmeans
-from engine.teaching.compare.tables import mean_rank
+from engine.teaching.compare import mean_rank, spherical_kmeans
 from tests.support import read_csv
 
 

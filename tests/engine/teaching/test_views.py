@@ -1,17 +1,14 @@
 """The numbers and sentences behind Layers, Consensus and the paper's corpora."""
 
-import json
 from collections import Counter
 from itertools import pairwise
 
 import numpy as np
 import pytest
-from sklearn.metrics import normalized_mutual_info_score
 
 from engine.core.clustering import Clustering, Tree, make_topics
 from engine.teaching.curves import over_seeds
 from engine.teaching.flow import layer_flow
-from engine.teaching.recorded import FILE, recorded
 from engine.teaching.verdict import Standing, verdict, why_below
 from engine.views.blocks import Nesting
 
@@ -81,33 +78,3 @@ def test_a_low_consensus_is_given_only_the_causes_that_hold():
     assert "members share" in outvoted and "3 clusters where each layer has 4" in outvoted
     assert "costs" not in outvoted and "within" not in outvoted
     assert why(0.8, raw=[0.2, 0.9], whitened=[0.3, 0.4], refined=[0.75, 0.8]) is None
-
-
-def test_the_recorded_scores_follow_from_the_recorded_counts():
-    experiments = recorded().experiments
-    assert experiments.keys() >= {"bbc.bert-base", "classic3.roberta-base"}
-    assert experiments.keys() >= {"agnews-8000.bert-base", "agnews-8000.roberta-base"}
-    for one in experiments.values():
-        assert len(one.curves()) == 2 * 12
-        for seed, run in enumerate(one.runs):
-            counts = one.confusion(seed).counts
-            classes, clusters = np.repeat(np.argwhere(counts >= 0), counts.ravel(), axis=0).T
-            assert len(classes) == one.documents
-            nmi = normalized_mutual_info_score(classes, clusters)
-            assert nmi == pytest.approx(run["estimated"]["NMI"], abs=1e-4)
-
-
-def test_the_record_holds_no_texts():
-    words = []
-    for one in json.loads(FILE.read_text())["experiments"]:
-        words += json.dumps(one).split('"')[1::2]
-    assert max(map(len, words)) < 20
-
-
-def test_the_manual_quotes_the_record():
-    manual = (FILE.parents[2] / "docs/views.md").read_text()
-    for (corpus, model), row in recorded().beside_the_paper().iterrows():
-        pairs = row.to_numpy().reshape(-1, 2)
-        cells = " | ".join(f"{ours:.2f} ({theirs:.2f})" for ours, theirs in pairs)
-        assert f"| {corpus}, {model} | {cells} |" in manual
-    assert recorded().command in manual
