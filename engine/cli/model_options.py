@@ -6,16 +6,17 @@ from typing import Annotated
 
 from typer import Option
 
-from ..core.catalog import DEFAULT_MODEL
+from ..core.catalog import DEFAULT_MODEL, offer
 from ..core.progress import Progress
 from ..embedding import backends
-from ..embedding.checkpoint import locate
+from ..embedding.checkpoint import local, locate
 from ..embedding.estimate import estimate_seconds, in_words
 from ..embedding.layers import EncoderConfig, resolved
 from ..embedding.remote import embed_on
 from .output import say
 
-LONG_SECONDS = 10
+LONG_SECONDS = 10  # a shorter wait needs no announcement
+RESUME_SECONDS = 300  # a wait that someone may want to break off
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,11 @@ class ModelOptions:
         return EncoderConfig(self.model, self.max_tokens, self.whole, self.exact)
 
     def fill(self, encoder: EncoderConfig, texts: Sequence[str], progress: Progress) -> None:
-        """Before a run: have the cluster fill the cache, or else announce a long wait."""
+        """Have the cluster fill the cache before a run, or else announce a long wait."""
+        if (known := offer(encoder.model)) and not local(encoder.model):
+            wait = None if self.scheduler else estimate_seconds(texts, encoder)
+            then = f", and may take {in_words(wait)} to read the texts" if wait else ""
+            say(f"{known.title} is a download of {known.download_mb:,} MB, made once{then}.")
         encoder = resolved(encoder, progress)
         if self.scheduler is not None:
             embed_on(self.scheduler, texts, encoder, progress)
@@ -47,3 +52,5 @@ class ModelOptions:
                 for fault in backends.faults(locate(self.model)):
                     say(f"The model runs in float32, since {fault}.")
             say(f"Reading the texts will take {in_words(seconds)} on this machine.")
+            if seconds >= RESUME_SECONDS:
+                say("You can stop it at any time: the same command goes on where it stopped.")

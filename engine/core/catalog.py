@@ -45,7 +45,7 @@ MODELS = (
 
 
 def offer(name: str) -> ModelInfo | None:
-    """The offered model with this name, with or without its owner."""
+    """Return the offered model with this name, with or without its owner."""
     return next((o for o in MODELS if name in (o.name, o.name.split("/")[1])), None)
 
 
@@ -62,14 +62,14 @@ def own_vectors_name(source: str, key: str) -> str:
 
 
 def own_vectors(name: str) -> OwnVectors | None:
-    """The vectors that a name stands for, if it is not a model's."""
-    found = re.fullmatch("own vectors: (.*) #([0-9a-f]{32})", name, re.DOTALL)
-    return OwnVectors(*found.groups()) if found else None
+    """Return the vectors that a name stands for, if it is not a model's."""
+    match = re.fullmatch("own vectors: (.*) #([0-9a-f]{32})", name, re.DOTALL)
+    return OwnVectors(*match.groups()) if match else None
 
 
 def title(name: str) -> str:
-    """A short name for a model."""
-    if own := own_vectors(name):
-        return f"Your own vectors ({own.source})"
+    """Return a short name for a model."""
+    if given := own_vectors(name):
+        return f"Your own vectors ({given.source})"
     known = offer(name)
     return known.title if known else name

@@ -11,24 +11,34 @@ from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from . import gpu, machine
 from .checkpoint import Checkpoint
-from .encoder import Encoder
+from .encoder import Encoder, chunks
 from .int8.avx2 import SPAN
 from .int8.encoder import LightEncoder
 from .int8.weights import is_known
-from .probes import CHECKS
-from .tokens import chunks
 from .torch_encoder import TorchEncoder, load
 
 EXACT, HALF, AVX2, ONNX = "float32", "float16", "int8-avx2", "int8-onnx"
 BACKENDS = (EXACT, HALF, AVX2, ONNX)
 VERSION = "1"  # raise it when a fast backend's arithmetic or calibration changes
-MIN_AGREEMENT = 0.98
+MIN_AGREEMENT = 0.98  # a cosine; the offered models reach 0.985 and more
 MIN_WIDTH = 128  # a narrower model is quick anyway, and has few terms to average out rounding
+# Model-written texts, unlike the one that the int8 backends are calibrated on.
+CHECKS = (
+    "Refund please",
+    "My card was charged twice and nobody answers the phone!",
+    "How do I sort a dict by value in Python 3?",
+    "United won 2-1 after a late penalty, and now lead the league by four points.",
+    "Shares fell 3% on Tuesday as the central bank warned that inflation would stay high.",
+    "We measured the boundary layer of a flat plate at supersonic speeds. Heat transfer rose "
+    "with the angle of attack, in agreement with theory.",
+    "loved the soup, but the bread was stale :(",
+    "Die Regierung plant ein neues Gesetz für Schulen.",
+)
 _loading = threading.Lock()
 
 
 def candidates(checkpoint: Checkpoint) -> list[str]:
-    """The fast backends that suit this model and machine, best first. Nothing is loaded."""
+    """Return the fast backends that suit this model and machine, best first. Nothing is loaded."""
     if checkpoint.shape.width < MIN_WIDTH:
         return []
     if gpu.may_work():
@@ -54,7 +64,7 @@ def _in_order(checkpoint: Checkpoint, wanted: str | None) -> list[str]:
 
 
 def verdict(checkpoint: Checkpoint, backend: str) -> dict[str, Any] | None:
-    """The kept outcome of a backend's check: its `agreement`, and a `fault` unless it passed."""
+    """Return the kept outcome of a check: its `agreement`, and a `fault` unless it passed."""
     return machine.recall(*_subject(checkpoint, backend))
 
 
@@ -65,7 +75,7 @@ def _subject(checkpoint: Checkpoint, backend: str) -> list[str]:
 
 
 def expected(checkpoint: Checkpoint, wanted: str | None = None) -> str:
-    """What `choose` will say, unless a check that is still to be made fails. Nothing is loaded."""
+    """Predict what `choose` will return, unless a check still to be made fails. Load nothing."""
     for backend in _in_order(checkpoint, wanted):
         if not (verdict(checkpoint, backend) or {}).get("fault"):
             return backend
@@ -73,30 +83,30 @@ def expected(checkpoint: Checkpoint, wanted: str | None = None) -> str:
 
 
 def choose(checkpoint: Checkpoint, wanted: str | None = None, progress: Progress = silent) -> str:
-    """The wanted backend if it runs here, or else the best. Each is checked once for each model."""
+    """Return the wanted backend if it runs here, or else the best. Each is checked once a model."""
     while (backend := expected(checkpoint, wanted)) != EXACT and not verdict(checkpoint, backend):
         if backend == HALF and gpu.best_device() == gpu.CPU:
             continue
         progress("Checking the fast encoder against float32 (once)", 0, 1)
-        found = _check(checkpoint, backend)
+        outcome = _check(checkpoint, backend)
         if backend != HALF or gpu.may_work():  # or else it was the GPU that failed
-            machine.keep(found, *_subject(checkpoint, backend))
+            machine.keep(outcome, *_subject(checkpoint, backend))
     return backend
 
 
 def key_parts(backend: str) -> tuple[str, ...]:
-    """What a backend adds to the cache key of its vectors."""
+    """Return what a backend adds to the cache key of its vectors."""
     return () if backend == EXACT else (backend, VERSION)
 
 
 def faults(checkpoint: Checkpoint) -> list[str]:
-    """Why each fast backend that failed its check did so."""
-    found = {backend: verdict(checkpoint, backend) or {} for backend in candidates(checkpoint)}
-    return [f"{backend} {note['fault']}" for backend, note in found.items() if note.get("fault")]
+    """Return why each fast backend that failed its check did so."""
+    verdicts = {backend: verdict(checkpoint, backend) or {} for backend in candidates(checkpoint)}
+    return [f"{backend} {note['fault']}" for backend, note in verdicts.items() if note.get("fault")]
 
 
 def encoder(checkpoint: Checkpoint, backend: str) -> Encoder:
-    """The model, loaded for a backend."""
+    """Load the model for a backend."""
     with _loading:
         return load(checkpoint) if backend == EXACT else _load_fast(checkpoint, backend)
 
@@ -118,7 +128,7 @@ def _load_fast(checkpoint: Checkpoint, backend: str) -> Encoder:
 
 
 def agreement(fast: Floats, exact: Floats) -> float:
-    """The least cosine of any text in any layer; both are (layers, texts, width).
+    """Return the least cosine of any text in any layer; both are (layers, texts, width).
 
     The mean text is taken off first: in some models any two texts have a cosine near 1.
     """

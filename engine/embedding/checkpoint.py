@@ -14,8 +14,9 @@ from ..core.progress import Progress, silent
 from ..runtime.shards import checksum
 from . import hub
 
-MULTILINGUAL_VOCABULARY = 100_000
-PAPER_TOKEN_LIMIT = 512
+MULTILINGUAL_VOCABULARY = 100_000  # a vocabulary for one language has 30,000 to 65,000 tokens
+PAPER_TOKEN_LIMIT = 512  # as in the paper; attention over more would grow costly
+STATIC_KINDS = {"StaticEmbedding", "WordEmbeddings", "BoW"}
 CAUSAL_FAMILIES = ("gpt", "llama", "mistral", "qwen", "gemma", "phi", "opt", "bloom", "falcon")
 
 
@@ -26,6 +27,11 @@ class Shape:
     layers: int
     width: int
     inner: int  # the width of the feed-forward step
+
+    def operations(self, tokens: int, limit: int) -> float:
+        """Count the multiplications and additions for a text, read `limit` tokens at a time."""
+        dense = 4 * self.width + 2 * self.inner
+        return 2.0 * self.layers * tokens * self.width * (dense + 2 * min(tokens, limit))
 
 
 @dataclass(frozen=True)
@@ -38,20 +44,18 @@ class Checkpoint:
     token_limit: int
 
     def settings(self, file: str) -> dict[str, Any]:
-        """One of the model's JSON files, empty if absent."""
+        """Read one of the model's JSON files. An absent one is empty."""
         return _settings(self.name, self.folder, file)
 
     @property
     def is_sentence_encoder(self) -> bool:
         """Whether it was trained so that the cosine of two texts means something."""
-        known = offer(self.name)
-        return (
-            known.is_sentence_encoder if known else bool(self.settings("sentence_bert_config.json"))
-        )
+        if known := offer(self.name):
+            return known.is_sentence_encoder
+        return bool(hub.modules(self.folder) or self.settings("sentence_bert_config.json"))
 
     @property
     def is_multilingual(self) -> bool:
-        """A vocabulary for one language has 30,000 to 65,000 tokens."""
         size = self.settings("config.json").get("vocab_size")
         return isinstance(size, int) and size >= MULTILINGUAL_VOCABULARY
 
@@ -95,12 +99,12 @@ def no_model() -> TextstrataError:
 
 
 def local_revision(name: str) -> str | None:
-    """The model's revision if it is on this machine."""
+    """Return the model's revision if it is on this machine."""
     return checkpoint.revision if (checkpoint := local(name)) else None
 
 
 def local(name: str) -> Checkpoint | None:
-    """The model if it is on this machine. This never uses the network."""
+    """Return the model if it is on this machine. This never uses the network."""
     try:
         if is_folder(name):
             return locate(name)
@@ -110,7 +114,7 @@ def local(name: str) -> Checkpoint | None:
 
 
 def is_folder(name: str) -> bool:
-    """Whether a model is given by its folder, and not by a name on Hugging Face."""
+    """Tell whether a model is given by its folder, and not by a name on Hugging Face."""
     return os.path.isdir(os.path.expanduser(name))  # unlike Path's, these accept any string
 
 
@@ -120,6 +124,15 @@ def _full(name: str) -> str:
 
 
 def _checkpoint(name: str, folder: Path) -> Checkpoint:
+    is_model2vec = _settings(name, folder, "config.json").get("model_type") == "model2vec"
+    if is_model2vec or STATIC_KINDS & {module.kind for module in hub.modules(folder)}:
+        raise TextstrataError(
+            f"'{name}' is a static embedding model: it has a fixed vector for each token, and no "
+            "Transformer layers to cluster. Choose a Transformer, such as the default, or embed "
+            "the texts with it yourself and cluster those vectors.",
+            "model",
+            "embeddings",
+        )
     if missing := hub.lacks(folder):
         raise TextstrataError(
             f"The model '{name}' has no {missing}. Choose another model, or a folder written by "

@@ -7,19 +7,19 @@ from typing import Any
 from ..core.arrays import sample_rows
 from ..core.catalog import offer
 from ..core.digests import digest
-from . import backends, gpu, rate
+from . import backends, gpu, machine
 from .checkpoint import PAPER_TOKEN_LIMIT, Checkpoint, Shape, local
+from .encoder import encode, read_tokenizer
 from .layers import EncoderConfig
-from .tokens import encode, read_tokenizer
 
-SAMPLE = 200
+SAMPLE = 200  # texts; enough to judge their mean length within about a tenth
 SAMPLE_CHARACTERS = 600  # the tokens in these stand for the rest of a text
 CHARACTERS_PER_TOKEN = 4.5  # of English, where there is no tokenizer to ask
 INT8_GAIN = 1.5  # its products are about twice as quick, and are three quarters of the work
 
 
 def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | None:
-    """The time to embed the texts that the cache lacks, judged from a sample of them.
+    """Estimate the time to embed the texts that the cache lacks, from a sample of them.
 
     None if there is nothing to judge by: a model that is neither here nor in the catalog, or a
     GPU that has not run yet. No model is loaded and the network is not used.
@@ -42,18 +42,18 @@ def estimate_seconds(texts: Sequence[str], encoder: EncoderConfig) -> float | No
         return None
     if not sample:
         return 0.0
-    speed = rate.last_rate(backend)
+    speed = machine.last_rate(backend)
     if not shape.layers * shape.width or (speed is None and gpu.may_work()):
         return None
     windows = encoder.max_windows
     lengths = [min(n, limit * windows) if windows else n for n in _lengths(sample, checkpoint)]
-    work = sum(rate.operations(shape, length, limit) for length in lengths) / share
+    work = sum(shape.operations(length, limit) for length in lengths) / share
     in_int8 = backend in (backends.AVX2, backends.ONNX) if checkpoint else not encoder.exact
-    return work / (speed or rate.product_rate() * (INT8_GAIN if in_int8 else 1))
+    return work / (speed or machine.product_rate() * (INT8_GAIN if in_int8 else 1))
 
 
 def in_words(seconds: float) -> str:
-    """A duration, no more exact than an estimate is: "about 3 minutes"."""
+    """Word a duration no more exactly than an estimate deserves: "about 3 minutes"."""
     if seconds < 7.5:
         return "a few seconds"
     if seconds < 87.5:

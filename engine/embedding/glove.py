@@ -24,7 +24,7 @@ from ..text.words import fold
 
 MAX_WORDS = 400  # of a document
 MAX_VECTORS = 400_000  # of a file. They come commonest first, and this is all of GloVe 6B
-MAX_LINE = 1 << 16
+MAX_LINE = 1 << 16  # characters, so that a file with no line breaks is not read whole
 FORM = "Give a GloVe text file: on each line a word and then its numbers, divided by spaces."
 OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 
@@ -44,22 +44,22 @@ class Glove:
     """The number of runs in which the words of a text that is over the limit are read."""
 
     def contents(self) -> str | None:
-        """The file's checksum, or None if it cannot be read."""
+        """Return a value that changes with the files that the vectors come from."""
         try:
             return str(checksum(Path(self.path))) if Path(self.path).is_file() else None
         except (OSError, ValueError):
             return None
 
     def limit(self, progress: Progress) -> tuple[int, str]:
-        """How much of a document is read, and in what unit."""
+        """Return how much of a document is read, and in what unit."""
         return MAX_WORDS, "words"
 
     def has_origin(self) -> bool:
-        """Whether cosines mean something before centring. Here they favour common words."""
+        """Tell whether cosines mean something before centring. Here they favour common words."""
         return False
 
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
-        """For each text (words, width), for the words that are read."""
+        """Yield (words, width) for each text, for the words that are read."""
         table = read_glove(Glove(self.path), progress=progress)
         for text in texts:
             spans = np.concatenate(word_windows(text, MAX_WORDS, self.windows)[0])

@@ -10,17 +10,17 @@ _faults: list[str] = []  # of this process; an empty one if torch knows of no GP
 
 
 def may_work() -> bool:
-    """False where it is plain, without importing torch, that no GPU will be used."""
+    """Return False where it is plain, without importing torch, that no GPU will be used."""
     return machine.may_have_gpu() and not _faults and machine.recall("unusable gpu") is None
 
 
 def best_device() -> str:
-    """CUDA, then Apple's GPU, then the processor."""
+    """Choose CUDA, then Apple's GPU, then the processor."""
     return CPU if _faults else _tried()
 
 
 def fault() -> str:
-    """Why this machine's GPU is not used, if it has one that failed."""
+    """Return why this machine's GPU is not used, if it has one that failed."""
     return _faults[0] if _faults else (machine.recall("unusable gpu") or {}).get("fault", "")
 
 
@@ -34,13 +34,13 @@ def first_line(error: BaseException) -> str:
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    """On Apple's GPU it is a plain RuntimeError."""
+    """Tell by the message too, since on Apple's GPU it is a plain RuntimeError."""
     return type(error).__name__ == "OutOfMemoryError" or "out of memory" in str(error)
 
 
 @cache
 def _tried() -> str:
-    """torch calls a card available though its build has no code for it, so one product is made."""
+    """Try one product, since torch calls a card available though its build has no code for it."""
     import torch
 
     device = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else CPU

@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core.catalog import DEFAULT_MODEL, offer
 from ..core.errors import TextstrataError
@@ -20,14 +21,40 @@ OF_TOKENS = (
     "added_tokens.json",
     "sentence_bert_config.json",
 )
-OF_POOLING = ("1_Pooling/config.json", "config_sentence_transformers.json", "README.md")
-FILES = (*ESSENTIAL, *OF_TOKENS, *OF_POOLING)
+OF_POOLING = (
+    "modules.json",
+    "1_Pooling/config.json",
+    "config_sentence_transformers.json",
+    "README.md",
+)
+OF_MODULES = ("?_*/config.json", "?_Dense/model.safetensors", "?_LayerNorm/model.safetensors")
+FILES = (*ESSENTIAL, *OF_TOKENS, *OF_POOLING, *OF_MODULES)
 
 _asked: dict[Path, bool] = {}  # whether the hub answered, for each snapshot that seemed partial
 
 
+class Module(NamedTuple):
+    """A step of a sentence-transformers model."""
+
+    kind: str
+    path: str
+
+
+def modules(folder: Path) -> list[Module]:
+    """Return the steps that modules.json lists, in order. Most plain encoders have no such file."""
+    try:
+        listed = json.loads((folder / "modules.json").read_bytes())
+        return [Module(step["type"].rpartition(".")[2], Path(step["path"]).name) for step in listed]
+    except FileNotFoundError:
+        return []
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise TextstrataError(
+            f"modules.json of the model is damaged. Delete {folder} and fetch it again."
+        ) from error
+
+
 def lacks(folder: Path) -> str | None:
-    """What a folder lacks to be loaded at all."""
+    """Return what a folder lacks to be loaded at all."""
     if not (folder / "config.json").is_file():
         return "config.json"
     if not any(folder.glob("model*.safetensors")):
@@ -43,7 +70,7 @@ def lacks(folder: Path) -> str | None:
 
 
 def snapshot(name: str) -> Path | None:
-    """The hub's documented layout is read directly: its client takes a while to import."""
+    """Find a model in the hub's documented layout, since its client takes a while to import."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
     try:
@@ -55,7 +82,7 @@ def snapshot(name: str) -> Path | None:
 
 
 def fetch(name: str, progress: Progress) -> Path:
-    """The model's snapshot. One that another program filled holds only what that asked for."""
+    """Return the model's snapshot, and complete one that another program filled in part."""
     if (folder := snapshot(name)) is None:
         return _download(name, None, progress)
     if folder not in _asked and unchecked(name, folder):
@@ -67,19 +94,20 @@ def fetch(name: str, progress: Progress) -> Path:
 
 
 def unchecked(name: str, folder: Path) -> list[str]:
-    """The files that a snapshot lacks though the model may have them."""
+    """Return the files that a snapshot lacks though the model may have them."""
     if _asked.get(folder):
         return []
     if known := offer(name):  # whose pooling is known
-        own = ("sentence_bert_config.json",) if known.is_sentence_encoder else ()
-        wanted = ("tokenizer.json", "tokenizer_config.json", *own)
+        limit = ("sentence_bert_config.json",) if known.is_sentence_encoder else ()
+        wanted = ("tokenizer.json", "tokenizer_config.json", *limit)
     else:
-        wanted = (*OF_TOKENS, *OF_POOLING)
+        weighted = (module for module in modules(folder) if module.kind in ("Dense", "LayerNorm"))
+        wanted = (*OF_TOKENS, *OF_POOLING, *(f"{module.path}/config.json" for module in weighted))
     return [f for f in wanted if not ((folder / f).is_file() or _absence(folder, f).is_file())]
 
 
 def _absence(folder: Path, file: str) -> Path:
-    """Where the hub's clients note that a revision has no such file."""
+    """Return where the hub's clients note that a revision has no such file."""
     return folder.parents[1] / ".no_exist" / folder.name / file
 
 

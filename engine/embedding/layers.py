@@ -14,12 +14,12 @@ from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..runtime.shards import Embedded, Shard, ShardStore, open_shard, stamps
-from . import backends, rate
+from . import backends, machine
 from .checkpoint import Checkpoint, is_folder, local, local_revision, locate
 from .declared import PLAIN, Pooling, declared_pooling
 from .pooling import Pooled, pool_texts
 
-FORMAT = "layer means 1"
+FORMAT = "layer means 1"  # part of every cache key: change it when the vectors change
 WINDOWS = 4  # about 800 words with the default model: all of most articles, at a bounded cost
 
 
@@ -40,6 +40,8 @@ class EncoderConfig:
     """Use the pooling and the prompt that the model declares, and not the plain mean."""
     windows: int = WINDOWS
     """How many windows of a long text are read, spread evenly. With 1 it is the opening."""
+    head: bool = True
+    """Also use the dense layers that it declares. Older stored projects did not."""
 
     @property
     def max_windows(self) -> int | None:
@@ -61,7 +63,7 @@ class EncoderConfig:
         return replace(self, windows=1, declared=self.declared and bool(offer(self.model)))
 
     def pooling(self, checkpoint: Checkpoint) -> Pooling:
-        return declared_pooling(checkpoint) if self.declared else PLAIN
+        return declared_pooling(checkpoint, self.head) if self.declared else PLAIN
 
     @property
     def wanted(self) -> str | None:
@@ -71,18 +73,18 @@ class EncoderConfig:
         return local_revision(self.model)
 
     def contents(self) -> str | None:
-        """Changes with the files of a model that is given as a folder."""
+        """Return a value that changes with the files that the vectors come from."""
         return self.revision() if is_folder(self.model) else None
 
     def cache_key(self) -> str | None:
-        """What this configuration stands for on this machine today, if the model is here."""
+        """Return what this configuration stands for on this machine today, if the model is here."""
         return self.store_key(checkpoint) if (checkpoint := local(self.model)) else None
 
     def limit(self, checkpoint: Checkpoint) -> int:
         return min(self.max_tokens or checkpoint.token_limit, checkpoint.token_limit)
 
     def store_key(self, checkpoint: Checkpoint) -> str:
-        """Equal for two configurations exactly when their vectors are interchangeable."""
+        """Return a key that two configurations share exactly when their vectors are the same."""
         limit, pooling = str(self.limit(checkpoint)), self.pooling(checkpoint)
         fast = backends.key_parts(backends.expected(checkpoint, self.wanted))
         declared = () if pooling == PLAIN else (repr(pooling),)
@@ -102,7 +104,7 @@ Pool = Callable[[Sequence[str], EncoderConfig], Iterator[list[Pooled]]]
 
 
 def resolved(encoder: EncoderConfig, progress: Progress = silent) -> EncoderConfig:
-    """With the backend that it takes here, which the first call for a model checks."""
+    """Fill in the backend that is used here, which the first call for a model checks."""
     if not encoder.has_model:
         return replace(encoder, backend=backends.EXACT)
     checkpoint = locate(encoder.model, progress)
@@ -127,7 +129,7 @@ class LayerEmbeddings:
         return len(self.row_of)
 
     def layer(self, number: int, rows: Ints | None = None) -> Floats:
-        """Layer 1 to b, for all documents or the given ones: (rows, width)."""
+        """Read layer 1 to b, for all documents or the given ones: (rows, width)."""
         if not 1 <= number <= self.n_layers:
             raise IndexError(f"layer {number} of {self.n_layers}")
         shard_of = self.shard_of if rows is None else self.shard_of[rows]
@@ -161,8 +163,8 @@ def embed(
     Without `keep` the cache gains no vectors, which suits a query or a pasted text.
     """
     compute: Callable[[list[str]], Iterator[Embedded]]
-    if own := own_vectors(encoder.model):
-        store, limit, backend, compute = ShardStore(own.key), 0, backends.EXACT, _not_brought
+    if given := own_vectors(encoder.model):
+        store, limit, backend, compute = ShardStore(given.key), 0, backends.EXACT, _refuse_new_texts
     else:
         checkpoint = locate(encoder.model, progress)
         backend = backends.choose(checkpoint, encoder.wanted, progress)
@@ -172,8 +174,8 @@ def embed(
     name = store.folder, getattr(texts, "digest", None)
     if (last := _last.get(name)) and last[1] == stamps(last[0].shards):
         return last[0]
-    found = store.fetch(texts, compute, progress, keep)
-    entries = [found[text] for text in texts]
+    by_text = store.fetch(texts, compute, progress, keep)
+    entries = [by_text[text] for text in texts]
     first, shard_of = distinct(entry.shard for entry in entries)
     n_layers, _, width = open_shard(entries[0].shard).shape
     x = LayerEmbeddings(
@@ -192,7 +194,7 @@ def embed(
     return x
 
 
-def _not_brought(texts: Sequence[str]) -> Iterator[Embedded]:
+def _refuse_new_texts(texts: Sequence[str]) -> Iterator[Embedded]:
     raise TextstrataError(
         "These clusters were made from your own vectors, so there is no model to read a text. "
         "This needs vectors that did not come with the texts, or that the cache no longer holds. "
@@ -207,7 +209,7 @@ def _compute(
     pool: Pool | None,
     texts: Sequence[str],
 ) -> Iterator[Embedded]:
-    """Each text's layer means, as it is finished. The rate is noted for later estimates."""
+    """Yield each text's layer means as it is finished, and note the rate for later estimates."""
     limit, backend = encoder.limit(checkpoint), backends.expected(checkpoint, encoder.wanted)
     windows = encoder.max_windows
     if pool:
@@ -225,10 +227,10 @@ def _compute(
             for text in finished:
                 yield Embedded(texts[text.number], text.means[:, None], text.cut, text.is_short)
             done += sum(work[t.number] for t in finished)
-            operations += sum(rate.operations(checkpoint.shape, t.tokens, limit) for t in finished)
+            operations += sum(checkpoint.shape.operations(t.tokens, limit) for t in finished)
             seconds += time.monotonic() - resumed
             progress("Reading the texts", done, total)  # other jobs take their turns in here
             resumed = time.monotonic()
     finally:
         if not pool:
-            rate.note_rate(backend, operations, seconds)
+            machine.note_rate(backend, operations, seconds)

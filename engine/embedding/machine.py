@@ -4,21 +4,25 @@ import json
 import os
 import platform
 import shutil
+import time
 from contextlib import suppress
 from functools import cache as once
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..runtime import cache
 from .int8 import avx2
 
+TELLING_SECONDS = 2.0  # a shorter run says little about a long one
 _unwritten: dict[Path, dict[str, Any]] = {}
 
 
 def cores() -> int:
-    """The threads to compute with: OMP_NUM_THREADS, as for numpy and torch, or every core."""
+    """Count the threads to compute with: OMP_NUM_THREADS, as for numpy and torch, or all cores."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdecimal() and int(asked):
         return int(asked)
@@ -29,7 +33,7 @@ def cores() -> int:
 
 @once
 def instructions() -> frozenset[str]:
-    """The processor's extensions, by LLVM's names."""
+    """Return the processor's extensions, by LLVM's names."""
     try:
         return frozenset(name for name, present in avx2.features().items() if present)
     except (ImportError, OSError, RuntimeError):
@@ -38,7 +42,7 @@ def instructions() -> frozenset[str]:
 
 @once
 def may_have_gpu() -> bool:
-    """False where it is plain, without importing torch, that there is none."""
+    """Return False where it is plain, without importing torch, that there is none."""
     apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
     return apple or bool(shutil.which("nvidia-smi")) or Path("/dev/kfd").exists()
 
@@ -59,7 +63,7 @@ def _note(subject: tuple[str, ...]) -> Path:
 
 
 def recall(*subject: str) -> dict[str, Any] | None:
-    """The note on a subject, if one was made with this hardware and these libraries."""
+    """Return the note on a subject, if one was made with this hardware and these libraries."""
     path = _note(subject)
     try:
         stored = json.loads(path.read_bytes())
@@ -80,3 +84,26 @@ def keep(body: dict[str, Any], *subject: str) -> dict[str, Any]:
     except TextstrataError:
         _unwritten[path] = body
     return body
+
+
+def note_rate(backend: str, done: float, seconds: float) -> None:
+    """Keep a run's operations a second, a figure that carries over between models."""
+    if done and seconds >= TELLING_SECONDS:
+        keep({"rate": done / seconds}, "rate", backend, str(cores()))
+
+
+def last_rate(backend: str) -> float | None:
+    """Return the rate of the last run by this backend."""
+    return (recall("rate", backend, str(cores())) or {}).get("rate")
+
+
+@once
+def product_rate() -> float:
+    """Return the rate of a float32 matrix product, which stands in before the first run."""
+    a, b = np.ones((256, 384), np.float32), np.ones((384, 1536), np.float32)
+    seconds = []
+    for _ in range(4):
+        began = time.perf_counter()
+        a @ b
+        seconds.append(time.perf_counter() - began)
+    return 2 * a.size * b.shape[1] / min(seconds)

@@ -19,7 +19,7 @@ SHAPES = "Give an array of shape (rows, width) or (layers, rows, width)"
 
 
 def with_embeddings(encoder: EncoderConfig, embeddings: Any, corpus: Corpus) -> EncoderConfig:
-    """With an array or a .npy file, an encoder that finds these vectors in the cache.
+    """Put an array or a .npy file into the cache, and return an encoder that finds it there.
 
     There is one for each row of the table, or for each document. Equal texts share their mean.
     """
@@ -67,7 +67,7 @@ def _array(embeddings: Any) -> np.ndarray:
 
 
 def _of_texts(x: np.ndarray, name: str, rows: Ints, n_rows: int) -> Floats:
-    """(layers, texts, width)."""
+    """Check the array and pick the documents' rows: (layers, texts, width)."""
     about = f"The embeddings ({name})"
     if x.dtype.kind not in "fiub":
         raise TextstrataError(f"{about} are not real numbers. {SHAPES}.")

@@ -8,8 +8,7 @@ import numpy as np
 from ..core.arrays import Floats
 from ..core.errors import TextstrataError
 from .declared import MEAN, PLAIN, Pooling
-from .encoder import Encoder
-from .tokens import chunks, encode
+from .encoder import Encoder, chunks, encode
 
 BLOCK_TEXTS, BLOCK_CHARACTERS = 4096, 1_000_000  # tokenized at once, in about a second
 
@@ -25,7 +24,7 @@ class Pooled(NamedTuple):
 
 
 def blocks(texts: Sequence[str], most_texts: int, most_characters: int) -> Iterator[list[int]]:
-    """The texts' indices in groups of like length, longest first."""
+    """Group the texts' indices by length, longest first."""
     order = sorted(range(len(texts)), key=lambda i: -len(texts[i]))
     start = 0
     while start < len(order):
@@ -41,7 +40,7 @@ def pool_texts(
     windows: int | None,
     pooling: Pooling = PLAIN,
 ) -> Iterator[list[Pooled]]:
-    """After each batch, the texts that it finished."""
+    """Run the model, and after each batch yield the texts that it finished."""
     prompt = _prompt_ids(encoder, pooling.prompt, limit)
     unpooled = 0 if pooling.pools_prompt else len(prompt)
     for block in blocks(texts, BLOCK_TEXTS, BLOCK_CHARACTERS):
@@ -58,7 +57,8 @@ def pool_texts(
                 for position, (i, ids) in enumerate(parts[part] for part in batch):
                     has_prompt = windows or ids is read[i].sequences[0]
                     start = min(unpooled, len(ids) - 1) if has_prompt else 0
-                    pooled[-1, position] = pooling.of(last[position][start:])
+                    pooled[-1, position] = pooling.pool(last[position][start:])
+            pooled = pooling.apply_head(pooled)
             if not np.isfinite(pooled).all():
                 raise TextstrataError(
                     "The model returned invalid numbers. Choose another, or exact arithmetic.",

@@ -12,15 +12,15 @@ from .checkpoint import locate
 from .layers import EncoderConfig, LayerEmbeddings, embed
 from .pooling import Pooled, blocks, pool_texts
 
-TASK_TEXTS, TASK_CHARACTERS = 256, 100_000
+TASK_TEXTS, TASK_CHARACTERS = 256, 100_000  # seconds of work, so a lost worker costs little
 CONNECT_SECONDS = 10
-WORKERLESS_SECONDS = 120
+WORKERLESS_SECONDS = 120  # long enough for a worker to restart
 
 
 def embed_on(
     scheduler: str, texts: Sequence[str], encoder: EncoderConfig, progress: Progress = silent
 ) -> LayerEmbeddings:
-    """`embed`, with the work done by the scheduler's workers. A lost worker's tasks are redone."""
+    """Embed on the scheduler's workers. A lost worker's tasks are redone."""
 
     def pool(missing: Sequence[str], pinned: EncoderConfig) -> Iterator[list[Pooled]]:
         progress("Connecting to the cluster", 0, 1)
@@ -31,7 +31,7 @@ def embed_on(
 
 
 def pool_block(texts: list[str], encoder: EncoderConfig, revision: str) -> list[Pooled]:
-    """A worker's task. It must make the very vectors that the client would."""
+    """Do a worker's task. It must make the very vectors that the client would."""
     checkpoint = locate(encoder.model)
     if checkpoint.revision != revision:
         raise TextstrataError(

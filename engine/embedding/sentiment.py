@@ -9,8 +9,7 @@ from ..core.arrays import Floats
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent, steps
 from .checkpoint import Checkpoint
-from .encoder import batches
-from .tokens import CHARACTERS_PER_TOKEN
+from .encoder import CHARACTERS_PER_TOKEN, batches
 from .torch_encoder import CPU_BATCH_TOKENS, pad
 
 MODEL = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -21,7 +20,7 @@ MAX_TOKENS = 256
 def chance_of_praise(
     checkpoint: Checkpoint, texts: Sequence[str], progress: Progress = silent
 ) -> Floats:
-    """From 0 to 1 for each text: (n,)."""
+    """Return the probability that each text is praise: (n,)."""
     import torch
 
     progress("Loading the sentiment model", 0, 1)

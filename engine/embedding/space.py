@@ -29,7 +29,7 @@ class Space:
 
 
 def fitted_rows(n: int) -> Ints:
-    """The rows that are fitted: all n, or a random sample of them."""
+    """Return the rows that are fitted: all n, or a random sample of them."""
     return sample_rows(n, MAX_FITTED, 0)
 
 
@@ -64,7 +64,7 @@ def fit_space(
         vectors=np.empty((0, axes.shape[1]), dtype=np.float32),
         layer_means=np.stack(means),
         layer_weights=weights,
-        layer_bases=np.stack([basis @ own for basis, own in zip(bases, layer_axes, strict=True)]),
+        layer_bases=np.stack([basis @ part for basis, part in zip(bases, layer_axes, strict=True)]),
         lexicon=NO_WORDS,
         word_basis=word_axes * np.float32(WORDS_WEIGHT),
         centre=centre @ axes,
@@ -75,7 +75,7 @@ def fit_space(
 def transform(
     space: Space, x: Layers, words: Floats | None = None, progress: Progress = silent
 ) -> Floats:
-    """The unit vectors of any rows: (n, d). Each depends on its own row alone."""
+    """Return the unit vectors of any rows: (n, d). Each depends on its own row alone."""
     vectors = np.empty((len(x), len(space.centre)), dtype=np.float32)
     for start in steps(range(0, len(x), BLOCK), "Placing the documents", progress):
         rows = np.arange(start, min(start + BLOCK, len(x)))

@@ -15,8 +15,8 @@ from . import gpu
 from .checkpoint import Checkpoint
 from .encoder import Batch, batches
 
-CPU_BATCH_TOKENS = 1024
-GPU_BATCH_TOKENS = 16384
+CPU_BATCH_TOKENS = 1024  # larger batches leave the processor's cache, and gain nothing
+GPU_BATCH_TOKENS = 16384  # halved whenever the card's memory runs out
 UNUSED = re.compile(r"^(pooler|decoder)\.")  # the weights that no hidden state depends on
 
 
@@ -35,7 +35,7 @@ class TorchEncoder:
             self._leave_gpu(error)
 
     def read(self, sequences: Sequence[Sequence[int]], indices: list[int]) -> Batch:
-        """The sequences with these indices."""
+        """Run the model on the sequences with these indices."""
         import torch
 
         chosen = [sequences[i] for i in indices]
@@ -45,10 +45,10 @@ class TorchEncoder:
         states, share = output.hidden_states[1:], (mask / mask.sum(dim=1, keepdim=True))[:, None]
         means = torch.stack([(share @ state.float())[:, 0] for state in states]).cpu().numpy()
         last = zip(states[-1].cpu().float().numpy(), chosen, strict=True)
-        return Batch(indices, means, [state[: len(own)] for state, own in last])
+        return Batch(indices, means, [state[: len(ids)] for state, ids in last])
 
     def read_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[Batch]:
-        """Batches shrink to fit a GPU's memory. If it fails even so, the processor goes on."""
+        """Run batches, which shrink to fit a GPU. If it fails even so, the processor goes on."""
         budget = CPU_BATCH_TOKENS if self.device == gpu.CPU else GPU_BATCH_TOKENS
         waiting = deque(batches([len(ids) for ids in sequences], budget))
         while waiting:
@@ -71,7 +71,7 @@ class TorchEncoder:
 
 
 def _pretrained(checkpoint: Checkpoint, half: bool) -> tuple[Any, Any]:
-    """The tokenizer, and the model or its encoder."""
+    """Load the tokenizer, and the model or its encoder."""
     import torch
     import transformers
 
@@ -109,12 +109,12 @@ def _pretrained(checkpoint: Checkpoint, half: bool) -> tuple[Any, Any]:
 
 @lru_cache(maxsize=2)
 def load(checkpoint: Checkpoint) -> TorchEncoder:
-    """The encoder of a checkpoint. The last two stay in memory."""
+    """Load a checkpoint's encoder. The last two stay in memory."""
     return TorchEncoder(checkpoint)
 
 
 def pad(sequences: Sequence[Sequence[int]], pad_id: int) -> tuple[Ints, Ints]:
-    """Token ids and attention mask, both (batch, longest)."""
+    """Pad to token ids and an attention mask, both (batch, longest)."""
     ids = np.full((len(sequences), max(map(len, sequences))), pad_id, dtype=np.int64)
     mask = np.zeros_like(ids)
     for row, sequence in enumerate(sequences):

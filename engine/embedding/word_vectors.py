@@ -15,10 +15,9 @@ from ..runtime.shards import Embedded, ShardStore, open_shard
 from ..text.segment import word_windows
 from . import backends
 from .checkpoint import locate
-from .encoder import Encoder
+from .encoder import Encoder, encode_one
 from .layers import EncoderConfig
 from .pooling import blocks
-from .tokens import encode_one
 
 FORMAT = "word vectors 1"
 MAX_WORDS = 2000  # of a document that is read whole
@@ -51,11 +50,11 @@ class Contextual:
         return int(tokens * WORDS_PER_TOKEN) * self.windows, "words"
 
     def has_origin(self) -> bool:
-        """Whether cosines mean something before centring: a sentence encoder is trained so."""
+        """Tell whether cosines mean something before centring, as a sentence encoder's do."""
         return locate(self.encoder.model).is_sentence_encoder
 
     def vectors(self, texts: Sequence[str], progress: Progress) -> Iterator[Floats]:
-        """For each text (words, width), for the words that the model reads.
+        """Yield (words, width) for each text, for the words that the model reads.
 
         With none lacking in the cache, no model is loaded.
         """
@@ -93,7 +92,7 @@ class _Reach(NamedTuple):
 
 
 def _embed(encoder: Encoder, texts: Sequence[str], reach: _Reach) -> Iterator[tuple[int, Floats]]:
-    """Each text's index and word vectors, as it is finished."""
+    """Yield each text's index and word vectors, as it is finished."""
     for block in blocks(texts, TEXTS_AT_ONCE, CHARACTERS_AT_ONCE):
         read = {i: _Tokens(encoder, texts[i], reach) for i in block}
         chunks = [(i, c) for i, tokens in read.items() for c in range(len(tokens.ids))]
@@ -132,7 +131,7 @@ class _Tokens:
         self.spans = spans
 
     def join(self, states: Floats) -> Floats:
-        """The mean of the tokens that overlap each word: (tokens, width) to (words, width)."""
+        """Average the tokens that overlap each word: (tokens, width) to (words, width)."""
         (start, end), (first, last) = self.spans.T, self.offsets.T
         inside = ((first < end[:, None]) & (last > start[:, None]) & self.known).astype(np.float32)
         return inside / np.maximum(inside.sum(axis=1, keepdims=True), 1) @ states

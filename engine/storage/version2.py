@@ -74,6 +74,7 @@ class Recipe(version1.Recipe):
 class Encoder(version1.Encoder):
     declared: bool = False
     windows: int = 1
+    head: bool = False
 
 
 @dataclass(frozen=True)

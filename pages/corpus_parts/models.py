@@ -21,14 +21,14 @@ OTHER = "Another model, by name or folder"
 
 
 def change(**changes: Any) -> None:
-    """Another model waits for the person to start its run."""
+    """Change the encoder. The run waits for the person to start it."""
     old = project().setup.ensemble.encoder  # a stored project may read in an older way
     encoder = replace(EncoderConfig(old.model, old.max_tokens, old.whole, old.exact), **changes)
     act(choices.change_settings, start=False, encoder=encoder)
 
 
 def choose_encoder() -> None:
-    """The model for the next run, and how it reads."""
+    """Show the choice of a model for the next run, and of how it reads."""
     encoder = project().setup.ensemble.encoder
     if not encoder.has_model:
         say.small(f"{title(encoder.model)} stand in for a model.")
@@ -66,8 +66,8 @@ def choose_encoder() -> None:
 
 def suggest_encoder(texts: Texts, encoder: EncoderConfig) -> None:
     """Say when the texts are in a language that the model does not read, with the remedy."""
-    found = request("language", languages, texts) if reads_only_english(encoder) else None
-    if found and (notice := language_notice(found)):
+    detected = request("language", languages, texts) if reads_only_english(encoder) else None
+    if detected and (notice := language_notice(detected)):
         if limits.may_use(MULTILINGUAL_MODEL):
             say.notice(notice)
             wanted = {"model": MULTILINGUAL_MODEL}

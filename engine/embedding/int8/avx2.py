@@ -54,7 +54,7 @@ class Dense:
 
 
 def round_weights(weight: Floats) -> tuple[np.ndarray, Floats]:
-    """int8 weights, and the scale of each output."""
+    """Round the weights to int8, and return them with the scale of each output."""
     even, odd = weight[:, ::2], weight[:, 1::2]
     runs = (even * even + odd * odd).reshape(len(weight), -1, SPAN // 4, 2)
     longest = np.sqrt((np.ones(SPAN // 4, dtype=np.float32) @ runs).max(axis=(1, 2)))
@@ -65,7 +65,7 @@ def round_weights(weight: Floats) -> tuple[np.ndarray, Floats]:
 
 
 def features() -> dict[str, bool]:
-    """The instructions that this processor has."""
+    """Return the instructions that this processor has."""
     from llvmlite import binding
 
     return dict(binding.get_host_cpu_features())
@@ -84,7 +84,7 @@ def _aligned(data: np.ndarray) -> np.ndarray:
 
 @cache
 def _compiled() -> tuple[Any, Any, Any]:
-    """The engine, which must outlive its functions, and the two functions."""
+    """Compile the two functions. The engine is returned too, since it must outlive them."""
     from llvmlite import binding
 
     if not features().get("avx2"):
@@ -114,7 +114,7 @@ def _splat(name: str, value: str, n: int, kind: str) -> str:
 
 
 def _repeat(label: str, start: str, step: int, end: str, after: str) -> str:
-    """The foot of a loop whose counter is named as its label is."""
+    """Return the foot of a loop whose counter is named as its label is."""
     return f"""
   %{label}.next = add i64 {start}, {step}
   %{label}.more = icmp ult i64 %{label}.next, {end}
@@ -123,7 +123,7 @@ def _repeat(label: str, start: str, step: int, end: str, after: str) -> str:
 
 
 def _round_rows() -> str:
-    """whole[i] = round(x[i] / scales[i]) + 128, for m rows of k floats."""
+    """Write the code of whole[i] = round(x[i] / scales[i]) + 128, for m rows of k floats."""
     floats, run = f"<{SPAN} x float>", f"<{SPAN // 2} x float>"
     total, runs = f"@llvm.vector.reduce.fadd.v{SPAN // 2}f32", ""
     for half in (0, 1):
@@ -179,7 +179,7 @@ store:
 
 
 def _multiply() -> str:
-    """y = (whole - 128) W × scales × W's scales + bias, a tile at a time.
+    """Write the code of y = (whole - 128) W × scales × W's scales + bias, a tile at a time.
 
     A line with $r is repeated for each row of the tile, and one with $c for each 8 columns.
     """

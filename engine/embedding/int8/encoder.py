@@ -9,16 +9,19 @@ from typing import Literal
 import numpy as np
 
 from ..checkpoint import Checkpoint
-from ..encoder import Batch, batches
+from ..encoder import Batch, batches, chunks, read_tokenizer
 from ..machine import cores
-from ..probes import CALIBRATION
-from ..tokens import chunks, read_tokenizer
 from . import avx2
-from .network import Forward, Network, float_dense, graph, measure_spreads, stepwise
-from .operators import apply
+from .network import Forward, Network, apply, float_dense, graph, measure_spreads, stepwise
 from .weights import read_weights
 
 BATCH_TOKENS = 320  # a batch's values then stay in a core's own cache
+# Model-written, with names, numbers and marks, since those give the largest activations.
+CALIBRATION = (
+    "The Harlow Viaduct (built 1887-91) carries two tracks over the river. Why was it closed? "
+    '"I don\'t know," said Dr. Okafor, who studies how salt, frost and traffic weaken old iron; '
+    "repairs would cost $4.5 million. Le pont rouvrira en mai."
+)
 
 
 class LightEncoder:
@@ -41,14 +44,14 @@ class LightEncoder:
             self.network = graph(weights, spreads)
 
     def read(self, sequences: Sequence[Sequence[int]], indices: list[int]) -> Batch:
-        """The sequences with these indices."""
+        """Run the model on the sequences with these indices."""
         equals = groupby((sequences[i] for i in indices), key=len)
         groups = self.network([np.array(list(equal)) for _, equal in equals])
         means = np.concatenate([[state.mean(axis=1) for state in g] for g in groups], axis=1)
         return Batch(indices, means, [state for group in groups for state in group[-1]])
 
     def read_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[Batch]:
-        """The cores stay only a few batches ahead of the caller."""
+        """Run batches on all cores, which stay only a few batches ahead of the caller."""
         threads = cores()
         begun: deque[Future[Batch]] = deque()
         with ThreadPoolExecutor(threads) as pool:

@@ -1,19 +1,73 @@
 """The forward pass, written once and run in two ways: step by step, or as one ONNX graph."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Floats, Ints
-from .operators import FUSED, apply, node, session
 from .weights import Inputs, Pair, Weights
 
 Network = Callable[[Sequence[Ints]], list[list[Floats]]]
 """From groups of token ids, each (batch, tokens), to each group's layers (batch, tokens, width)."""
 Dense = Callable[[Floats, Floats], Callable[[Any], Any]]
 """From W (outputs, inputs) and b to the function x → x Wᵀ + b."""
+
+
+FUSED = "com.microsoft"  # the domain of ONNX Runtime's own operators
+OPERATOR_SETS = {"": 18, FUSED: 1}
+IR_VERSION = 8  # the default is onnx's newest, which ONNX Runtime may not read yet
+
+
+def node(kind: str, inputs: Sequence[str], output: str, **attributes: Any) -> Any:
+    """Make one step of a graph. An input that is left out is named ""."""
+    from onnx import helper
+
+    return helper.make_node(kind, inputs, [output], **attributes)
+
+
+def session(
+    nodes: Sequence[Any],
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    constants: Mapping[str, np.ndarray],
+) -> Any:
+    """Make a graph ready to run. Its inputs and outputs are floats of any shape."""
+    import onnxruntime  # engine/__init__.py has turned its telemetry off
+    from onnx import TensorProto, helper, numpy_helper
+
+    def floats(names: Sequence[str]) -> list[Any]:
+        return [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
+
+    tensors = [numpy_helper.from_array(array, name) for name, array in constants.items()]
+    model = helper.make_model(
+        helper.make_graph(nodes, "encoder", floats(inputs), floats(outputs), tensors),
+        ir_version=IR_VERSION,
+        opset_imports=[helper.make_opsetid(*pair) for pair in OPERATOR_SETS.items()],
+    )
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # the cores take a batch each, and so never wait for another
+    options.enable_mem_pattern = False  # it would keep a plan for each length of text
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(
+        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+    )
+
+
+def apply(kind: str, *inputs: Any, **attributes: Any) -> Floats:
+    """Run one operator now."""
+    if kind in ("Add", "Mul"):
+        return inputs[0] + inputs[1] if kind == "Add" else inputs[0] * inputs[1]
+    names = tuple("" if value is None else f"input{i}" for i, value in enumerate(inputs))
+    feed = {name: value for name, value in zip(names, inputs, strict=True) if name}
+    return _operator(kind, names, **attributes).run(["y"], feed)[0]
+
+
+@cache
+def _operator(kind: str, inputs: tuple[str, ...], **attributes: Any) -> Any:
+    return session([node(kind, inputs, "y", **attributes)], [*filter(None, inputs)], ["y"], {})
 
 
 class Forward:
@@ -50,7 +104,7 @@ class Forward:
         return states
 
     def attention(self, q: Any, k: Any, v: Any, bias: Any) -> Any:
-        """Each of q, k and v is (batch, tokens, width)."""
+        """Attend. Each of q, k and v is (batch, tokens, width)."""
         inputs = (q, k, v) if bias is None else (q, k, v, None, None, bias)
         return self.op("MultiHeadAttention", *inputs, domain=FUSED, num_heads=self.heads)
 
@@ -59,7 +113,7 @@ class Forward:
 
 
 def float_dense(weight: Floats, bias: Floats) -> Callable[[Floats], Floats]:
-    """The product with no rounding."""
+    """Return the product with no rounding."""
     return lambda x: x @ weight.T + bias
 
 
@@ -87,7 +141,7 @@ def stepwise(forward: Forward, inputs: Inputs) -> Network:
 
 
 def measure_spreads(weights: Weights, ids: Ints) -> list[Floats]:
-    """For each norm, the root of each channel's peak on this input, relative to the median."""
+    """Measure for each norm the root of each channel's peak, relative to the median."""
     spreads = []
 
     def watch(kind: str, *inputs: Floats | None, **attributes: Any) -> Floats:
@@ -104,7 +158,7 @@ def measure_spreads(weights: Weights, ids: Ints) -> list[Floats]:
 
 
 def graph(weights: Weights, spreads: Sequence[Floats]) -> Network:
-    """One graph with ONNX Runtime's int8 products, and a scale for each token."""
+    """Build one graph with ONNX Runtime's int8 products, and a scale for each token."""
     nodes: dict[tuple[Any, ...], tuple[str, Any]] = {}
     constants: dict[str, np.ndarray] = {}
 

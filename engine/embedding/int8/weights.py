@@ -64,14 +64,14 @@ class Inputs:
     distances: Floats | None  # MPNet's (32 buckets, heads)
 
     def vectors(self, ids: Ints) -> Floats:
-        """(batch, tokens, width), before their norm."""
+        """Look up the input vectors, before their norm: (batch, tokens, width)."""
         if self.padding is None:
             return self.words[ids] + self.positions[: ids.shape[1]]
         real = ids != self.padding
         return self.words[ids] + self.positions[real.cumsum(axis=1) * real + self.padding]
 
     def attention_bias(self, tokens: int) -> Floats | None:
-        """(1, heads, tokens, tokens). Distances from 8 to 128 share buckets that grow."""
+        """Return (1, heads, tokens, tokens). Distances from 8 to 128 share buckets that grow."""
         if self.distances is None:
             return None
         offset = np.arange(1 - tokens, tokens)
@@ -91,7 +91,7 @@ class Weights:
 
 
 def is_known(config: dict[str, Any]) -> bool:
-    """Whether the model is exactly the network that `network.Forward` runs."""
+    """Tell whether the model is exactly the network that `network.Forward` runs."""
     return (
         config.get("model_type") in FAMILIES
         and config.get("hidden_act", config.get("activation", "gelu")) == "gelu"
@@ -102,7 +102,7 @@ def is_known(config: dict[str, Any]) -> bool:
 
 
 def read_weights(folder: Path, config: dict[str, Any]) -> Weights:
-    """The weights in float32."""
+    """Read the weights, in float32."""
     family, tensors = FAMILIES[config["model_type"]], _tensors(folder)
     words = "embeddings.word_embeddings.weight"
     prefix = next(name for name in tensors if name.endswith(words)).removesuffix(words)

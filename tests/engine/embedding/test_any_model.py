@@ -13,6 +13,7 @@ from engine.embedding.checkpoint import locate
 from engine.embedding.declared import declared_pooling
 from engine.embedding.layers import EncoderConfig, embed
 from engine.embedding.notices import model_notices
+from engine.storage import convert, version2
 from tests.support import topic_rows
 
 TEXTS = ["bread and cheese", "the rocket", "a goal of the striker"]
@@ -37,7 +38,7 @@ def states(folder, text):
     return np.stack([state[0].detach().numpy() for state in output.hidden_states[1:]])
 
 
-def said(model):
+def notices_of(model):
     return " ".join(map(str, model_notices(EncoderConfig(model))))
 
 
@@ -92,10 +93,10 @@ def test_int8_pools_as_declared(wide, tmp_path):
 
 def test_the_prompt_is_the_default_one_or_else_the_cards_and_never_just_any(tiny, tmp_path):
     folder = declaring(tiny, tmp_path / "m", prompts={"query": "q: ", "document": "d: "})
-    assert declared_pooling(locate(folder)).prompt == "" and not said(folder)
+    assert declared_pooling(locate(folder)).prompt == "" and not notices_of(folder)
     card = 'Use "query: " prefix if you want to use embeddings as features, such as clustering.'
     Path(folder, "README.md").write_text(card)
-    assert "“query: ”" in said(folder)
+    assert "“query: ”" in notices_of(folder)
     Path(folder, PROMPTS).write_text('{"prompts": {"a": "d: "}, "default_prompt_name": "a"}')
     assert declared_pooling(locate(folder)).prompt == "d: "
 
@@ -121,7 +122,7 @@ def test_the_papers_method_keeps_the_plain_mean_and_only_the_default_says_otherw
     ],
 )
 def test_a_causal_model_is_warned_of(build_model, family, settings, is_causal):
-    assert ("is a causal model" in said(build_model(family, **settings))) == is_causal
+    assert ("is a causal model" in notices_of(build_model(family, **settings))) == is_causal
 
 
 def test_a_t5_encoder_needs_no_decoder(build_model, tmp_path):
@@ -131,3 +132,98 @@ def test_a_t5_encoder_needs_no_decoder(build_model, tmp_path):
     T5EncoderModel.from_pretrained(whole).save_pretrained(shutil.copytree(whole, tmp_path / "m"))
     alone = embed(TEXTS, EncoderConfig(str(tmp_path / "m")))
     np.testing.assert_array_equal(alone.layer(2), embed(TEXTS, EncoderConfig(whole)).layer(2))
+
+
+def with_modules(model, folder, *kinds, pooling=None):
+    """Copy a model, with a modules.json that lists its Transformer, Pooling and these."""
+    declaring(model, folder, pooling)
+    paths = ["", "1_Pooling", *(f"{i}_{kind}" for i, kind in enumerate(kinds, 2))]
+    listed = [
+        {"path": path, "type": f"sentence_transformers.models.{kind}"}
+        for path, kind in zip(paths, ["Transformer", "Pooling", *kinds], strict=True)
+    ]
+    (folder / "modules.json").write_text(json.dumps(listed))
+    return folder
+
+
+def write_dense(folder, outputs, inputs=32, seed=0, **config):
+    from safetensors.numpy import save_file
+
+    rng = np.random.default_rng(seed)
+    weight, bias = (rng.normal(0, 0.2, s).astype(np.float32) for s in ((outputs, inputs), outputs))
+    folder.mkdir(exist_ok=True)
+    save_file({"linear.weight": weight, "linear.bias": bias}, folder / "model.safetensors")
+    (folder / "config.json").write_text(json.dumps(config))
+    return weight, bias
+
+
+@pytest.mark.parametrize("outputs", [8, 32, 48])
+def test_a_dense_module_follows_the_pooling_as_in_labse(tiny, tmp_path, outputs):
+    folder = with_modules(
+        tiny, tmp_path / "m", "Dense", "Normalize", pooling={"pooling_mode": "cls"}
+    )
+    for seed in (0, 1):  # new weights must not meet the old ones' vectors in the cache
+        tanh = "torch.nn.modules.activation.Tanh"
+        weight, bias = write_dense(folder / "2_Dense", outputs, seed=seed, activation_function=tanh)
+        x = embed(TEXTS, EncoderConfig(str(folder)))
+        expected = states(tiny, TEXTS[0])
+        last = np.tanh(weight @ expected[2, 0] + bias)
+        np.testing.assert_allclose(x.layer(3)[0], np.pad(last, (0, x.width - outputs)), atol=1e-5)
+        np.testing.assert_allclose(x.layer(2)[0, :32], expected[1].mean(axis=0), atol=1e-5)
+    assert "(Dense)" in notices_of(str(folder))
+
+
+def test_modules_run_in_their_order(tiny, tmp_path):
+    folder = with_modules(tiny, tmp_path / "m", "Normalize", "Dense", "Dense")
+    identity = {"activation_function": "torch.nn.modules.linear.Identity"}
+    w1, b1 = write_dense(folder / "3_Dense", 32, use_residual=True, **identity)
+    w2, b2 = write_dense(folder / "4_Dense", 32, seed=1)
+    mean = states(tiny, TEXTS[0])[2].mean(axis=0)
+    mean /= np.linalg.norm(mean)
+    x = embed(TEXTS, EncoderConfig(str(folder))).layer(3)[0]
+    np.testing.assert_allclose(x, np.tanh(w2 @ (w1 @ mean + b1 + mean) + b2), atol=1e-5)
+
+
+def test_a_project_stored_before_dense_modules_were_run_reads_without_them(tiny, tmp_path):
+    folder = with_modules(tiny, tmp_path / "m", "Dense")
+    write_dense(folder / "2_Dense", 8)
+    stored = convert.encoder(version2.Encoder(str(folder), declared=True))
+    plain = embed(TEXTS, EncoderConfig(tiny)).layer(3)
+    np.testing.assert_array_equal(embed(TEXTS, stored).layer(3), plain)
+
+
+def test_a_dense_module_that_cannot_run_is_named(tiny, tmp_path):
+    folder = with_modules(tiny, tmp_path / "m", "Dense")
+    write_dense(folder / "2_Dense", 8, inputs=64)
+    with pytest.raises(TextstrataError, match="2_Dense, cannot be run"):
+        embed(TEXTS, EncoderConfig(str(folder)))
+    (folder / "2_Dense/model.safetensors").rename(folder / "2_Dense/pytorch_model.bin")
+    with pytest.raises(TextstrataError, match="2_Dense, has no weights in safetensors form"):
+        embed(TEXTS, EncoderConfig(str(folder)))
+
+
+def test_a_module_that_is_not_run_is_named(tiny, tmp_path):
+    assert "not run (CNN)" in notices_of(str(with_modules(tiny, tmp_path / "m", "CNN")))
+
+
+def test_a_causal_model_that_was_trained_to_embed_gets_no_warning(build_model, tmp_path):
+    qwen = build_model("qwen3", num_key_value_heads=2, head_dim=32)
+    last = {"pooling_mode_lasttoken": True}
+    folder = str(with_modules(qwen, tmp_path / "m", "Normalize", pooling=last))
+    assert "causal" in notices_of(qwen)
+    assert "causal" not in notices_of(folder)
+    assert "own way of pooling" in str([*model_notices(EncoderConfig(folder).plain())])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"config.json": {"model_type": "model2vec"}, "model.safetensors": {}, "tokenizer.json": {}},
+        {"modules.json": [{"path": "0", "type": "sentence_transformers.models.StaticEmbedding"}]},
+    ],
+)
+def test_a_static_model_is_refused_as_one(tmp_path, files):
+    for name, contents in files.items():
+        (tmp_path / name).write_text(json.dumps(contents))
+    with pytest.raises(TextstrataError, match="is a static embedding model"):
+        embed(TEXTS, EncoderConfig(str(tmp_path)))

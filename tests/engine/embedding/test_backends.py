@@ -11,12 +11,12 @@ import pytest
 from engine.core.digests import fingerprint
 from engine.embedding import backends, machine
 from engine.embedding.checkpoint import locate
+from engine.embedding.encoder import read_tokenizer
 from engine.embedding.int8 import avx2
 from engine.embedding.int8.encoder import LightEncoder
 from engine.embedding.int8.weights import FAMILIES
 from engine.embedding.layers import EncoderConfig, embed, resolved
 from engine.embedding.pooling import pool_texts
-from engine.embedding.tokens import read_tokenizer
 from engine.runtime import cache as cache_folder
 from tests.support import ROOT, topic_rows
 
@@ -162,7 +162,7 @@ def test_a_damaged_verdict_is_made_again(wide, cache):
 
 def test_onnx_runtime_writes_nothing_to_the_users_home(tmp_path):
     script = (
-        "import numpy; from engine.embedding.int8.operators import apply;"
+        "import numpy; from engine.embedding.int8.network import apply;"
         "print(apply('Abs', -numpy.ones(1, 'float32'))[0])"
     )
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_", "CI"))}

@@ -5,7 +5,7 @@ import pytest
 
 from engine.cli.model_options import ModelOptions
 from engine.core.progress import silent
-from engine.embedding import estimate, layers, rate
+from engine.embedding import estimate, layers, machine
 from engine.embedding.estimate import estimate_seconds, in_words
 from engine.embedding.layers import EncoderConfig, embed
 from tests.support import topic_rows
@@ -60,7 +60,7 @@ def test_a_model_still_to_be_downloaded_is_judged_by_the_catalog(monkeypatch):
 
 def test_a_command_announces_only_a_long_wait(wide, capsys, monkeypatch):
     for speed, announced in ((1e12, False), (1e6, True)):
-        monkeypatch.setattr(rate, "product_rate", lambda speed=speed: speed)
+        monkeypatch.setattr(machine, "product_rate", lambda speed=speed: speed)
         ModelOptions(wide).fill(EncoderConfig(wide), TEXTS, silent)
         assert ("will take about" in capsys.readouterr().err) == announced
 

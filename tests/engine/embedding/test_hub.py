@@ -36,6 +36,7 @@ class Hub:
         (self.home / "refs" / "main").write_text(REVISION)
         for file, path in self.files.items():
             if any(fnmatch(file, pattern) for pattern in allow_patterns):
+                (snapshot / file).parent.mkdir(exist_ok=True)
                 shutil.copy(path, snapshot / file)
         return str(snapshot)
 
@@ -56,30 +57,30 @@ def restart():
     hub._asked.clear()
 
 
-def said():
+def notices_of():
     return " ".join(map(str, model_notices(EncoderConfig(NAME))))
 
 
 def test_a_model_is_fetched_once_and_without_its_pickles(remote):
     assert not list(locate(NAME).folder.glob("*.bin"))
     restart()
-    assert locate(NAME).token_limit == 20 and remote.calls == 1 and not said()
+    assert locate(NAME).token_limit == 20 and remote.calls == 1 and not notices_of()
 
 
 @pytest.mark.parametrize("asked", [["config.json"], ["config.json", "model.*", "tokenizer*"]])
 def test_a_snapshot_that_another_program_filled_is_completed(remote, asked):
     remote.snapshot_download(NAME, asked)
-    assert locate(NAME).token_limit == 20 and not said()
+    assert locate(NAME).token_limit == 20 and not notices_of()
 
 
 def test_without_a_network_a_partial_snapshot_is_used_with_a_warning_and_completed_later(remote):
     remote.snapshot_download(NAME, ["config.json", "model.*", "tokenizer*"])
     remote.error = ConnectionError()
     assert locate(NAME).token_limit == locate(NAME).token_limit == 64 and remote.calls == 1
-    assert "may be partial" in said() and LIMIT in said()
+    assert "may be partial" in notices_of() and LIMIT in notices_of()
     remote.error = None
     restart()
-    assert locate(NAME).token_limit == 20 and not said()
+    assert locate(NAME).token_limit == 20 and not notices_of()
 
 
 @pytest.mark.parametrize(
@@ -101,3 +102,13 @@ def test_a_missing_part_of_the_weights_is_named(tiny, tmp_path):
     (folder / "model.safetensors.index.json").write_text(index)
     with pytest.raises(TextstrataError, match=r"has no model-2\.safetensors"):
         locate(str(folder))
+
+
+def test_the_files_of_a_dense_module_are_fetched_too(remote, tmp_path):
+    listed = tmp_path / "modules.json"
+    listed.write_text('[{"path": "2_Dense", "type": "sentence_transformers.models.Dense"}]')
+    remote.files["modules.json"] = listed
+    for name in ("config.json", "model.safetensors", "pytorch_model.bin"):
+        remote.files[f"2_Dense/{name}"] = tmp_path / LIMIT
+    fetched = {file.name for file in (locate(NAME).folder / "2_Dense").iterdir()}
+    assert fetched == {"config.json", "model.safetensors"}
