@@ -109,7 +109,12 @@ if seeds:
     with right:
         show_confusion(cell, seed)
 with st.expander("Every method on this corpus and model", expanded=not seeds):
-    st.dataframe(cell.methods().style.format(precision=2, na_rep=""), height="content")
+    st.dataframe(
+        cell.methods().style.format(precision=2),
+        height="content",
+        placeholder="",
+        column_config={"_index": st.column_config.TextColumn("Method", width=240)},
+    )
     st.caption(f"NMI, but for the rows that say otherwise. {OLDER}")
 
 st.subheader("Ours, with the published figure in brackets")

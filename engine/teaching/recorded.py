@@ -19,11 +19,11 @@ MODELS = ("BERT-large", "RoBERTa-large", "BERT-base", "RoBERTa-base")
 NAMES = tuple(f"{corpus}.{model}".lower() for corpus in CORPORA for model in MODELS)
 CONSENSUS, ESTIMATED = "ENS, all layers, whitened", "Estimated k: NMI"
 HEADLINES = {
-    "Layer mean, raw": "Raw layers",
-    "Layer mean, whitened": "Whitened layers",
     CONSENSUS: "Consensus",
-    ESTIMATED: "Consensus, k estimated",
+    ESTIMATED: "k estimated",
     "refined": "refined",
+    "Layer mean, whitened": "Whitened layers",
+    "Layer mean, raw": "Raw layers",
 }
 """The rows of the paper's tables that carry its claim, and our default method, with headings."""
 

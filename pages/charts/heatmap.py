@@ -148,7 +148,8 @@ def recorded_heatmap_chart(votes: list[list[float]], sizes: list[int], n_layers:
         frame = _boxes([(end - size, end) * 2])
         chart.add_scatter(**frame, mode="lines", line={"color": colour(cluster), "width": 2})
     chart.update_xaxes(range=[0, ends[-1]], constrain="domain")
-    chart.update_yaxes(range=[ends[-1], 0], constrain="domain", scaleanchor="x")
+    clear_of_the_scale = [ends[-1], -0.03 * ends[-1]]
+    chart.update_yaxes(range=clear_of_the_scale, constrain="domain", scaleanchor="x")
     return fixed(chart.update_layout(margin={"t": TOOLBAR + 46}))
 
 
