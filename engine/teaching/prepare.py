@@ -11,7 +11,7 @@ from ..pipeline.running import make_run
 from ..pipeline.views import community_graph, document_map, heatmap, layer_map
 from ..project.choices import sample_project, with_sample_guide
 from ..views.heatmap import nested_order
-from .compare import comparison as compare
+from . import compare
 from .curves import SEEDS, layer_trials, trial_settings
 from .lesson.lesson import prepare_lesson
 
