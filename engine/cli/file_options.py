@@ -9,10 +9,10 @@ from typer import Argument, Option
 from ..core.errors import TextstrataError
 from ..corpus.corpus import Corpus
 from ..corpus.load import load
-from ..corpus.options import Format, ReadOptions
-from ..corpus.public import public
+from ..corpus.samples import public
 from ..corpus.schema import TYPES
 from ..corpus.selection import Selection
+from ..corpus.table import Format, ReadOptions
 from .output import say
 
 PANEL = "Reading the file (guessed when absent)"

@@ -12,9 +12,9 @@ import pandas as pd
 from ..attentive.seeds import MAX_FILE_BYTES, Keywords, Seed, make_seeds, parse_pairs, tidy
 from ..core.errors import TextstrataError
 from ..core.wording import listed
-from ..corpus.objects import as_frame
-from ..corpus.options import ReadOptions
+from ..corpus.frames import as_frame
 from ..corpus.read import parse_table
+from ..corpus.table import ReadOptions
 from ..runtime.files import unreadable
 
 Codebook = tuple[Seed, ...]

@@ -59,7 +59,7 @@ ALWAYS = ("title", "abstract", "year", "source", "authors", "keywords")
 
 
 def format_of(text: str) -> str | None:
-    """The name of the format that the text begins in, if it is one of these."""
+    """Return the name of the format that the text begins in, if it is one of these."""
     head = text[:START]
     return next((name for name, (sign, *_) in FORMATS.items() if re.search(sign, head)), None)
 

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, Severity
 from ..core.wording import counted, listed
-from .header import Row
-from .options import ReadOptions
-from .table import Table
+from .table import ReadOptions, Table
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Limits:
     files: int = 200_000
 
     def within(self, max_bytes: int | None) -> "Limits":
-        """The limits of a server that takes only files of this size."""
+        """Return the limits of a server that takes only files of this size."""
         if max_bytes is None:
             return self
         return replace(
@@ -50,10 +53,10 @@ class ReadContext:
 
     name: str
     options: ReadOptions
-    """What the user said."""
+    """What the user gave."""
     limits: Limits
-    found: ReadOptions = field(default_factory=ReadOptions)
-    """What was used, whether said or guessed."""
+    used_options: ReadOptions = field(default_factory=ReadOptions)
+    """What was used, whether given or guessed."""
     notes: list[str] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
@@ -62,7 +65,7 @@ class ReadContext:
 
     def used(self, **fields: Any) -> None:
         """Record the options that the file is being read with."""
-        self.found = replace(self.found, **fields)
+        self.used_options = replace(self.used_options, **fields)
 
     def warn(self, message: str, *options: str, severity: Severity = "warning") -> None:
         self.warnings.append(Notice(replace_surrogates(message), severity, options))
@@ -85,7 +88,7 @@ class ReadContext:
         self.check(rows=rows, columns=columns, cells=rows * columns)
 
     def limited(self, rows: Iterable[Row]) -> Iterator[Row]:
-        """The rows that have cells, until there are too many. One is allowed for a header."""
+        """Yield the rows that have cells, until there are too many. A header is not counted."""
         kept, limits = 0, self.limits
         for seen, row in enumerate(rows):
             if row.cells:
@@ -124,7 +127,7 @@ class ReadContext:
             pd.DataFrame(cells),
             tuple(map(replace_surrogates, notes)),
             warnings,
-            self.found,
+            self.used_options,
             tuple(map(replace_surrogates, self.sheets)),
             self.questions,
             self.options.flags,
@@ -140,12 +143,12 @@ class ReadContext:
 
 
 def replace_surrogates(text: str) -> str:
-    """Without the halves of surrogate pairs, which no file can hold."""
+    """Replace the halves of surrogate pairs, which no file can hold."""
     return _SURROGATE.sub("�", text)
 
 
 def distinct_names(names: Sequence[str]) -> list[str]:
-    """Blank names become column_3 and repeats name_2, never taking another column's name."""
+    """Rename blanks to column_3 and repeats to name_2, never taking another column's name."""
     given = [replace_surrogates(name).strip() for name in names]
     taken, result = set(given), dict[str, None]()
     last: dict[str, int] = {}  # each stem's search resumes here, so many repeats stay cheap

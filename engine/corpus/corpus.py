@@ -16,7 +16,7 @@ from .schema import Schema, schema_of
 from .selection import Selection, meeting
 from .table import Table
 
-MAX_CATEGORIES = 100
+MAX_CATEGORIES = 100  # a confusion matrix with more rows cannot be read
 ALL_ROWS = Selection()
 
 
@@ -70,12 +70,12 @@ class Corpus:
         return int(self.table.frame.iloc[self.rows].duplicated().sum())
 
     def column(self, name: str) -> list[str]:
-        """One cell for each document."""
+        """Return one cell for each document."""
         cells = self.table.column(name)
         return [cells[row] for row in self.rows]
 
     def categories(self, name: str) -> tuple[str, ...]:
-        """A column as classes. Cells equal but for case or outer spaces take one spelling."""
+        """Return a column as classes, with one spelling for cells that differ in case or spaces."""
         spelling: dict[str, str] = {}
         cells = (_canonical(cell) for cell in self.column(name))
         return tuple(spelling.setdefault(cell.casefold(), cell) for cell in cells)
@@ -87,7 +87,7 @@ class Corpus:
         return [name for name, count in counts.items() if 1 < count <= MAX_CATEGORIES]
 
     def at(self, positions: Ints) -> "Corpus":
-        """Only these documents."""
+        """Keep only these documents."""
         return replace(self, rows=self.rows[positions], texts=self.texts.at(positions))
 
     @cached_property
@@ -103,7 +103,7 @@ class Corpus:
 
 
 def _canonical(cell: str) -> str:
-    """Equal for cells that look the same, whichever system wrote their accents and line ends."""
+    """Spell a cell one way, whichever system wrote its accents and line ends."""
     return normalise("NFC", cell.strip()).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -114,7 +114,7 @@ def make_corpus(
     selection: Selection = ALL_ROWS,
     types: Mapping[str, str] | None = None,
 ) -> Corpus:
-    """The selected rows that have text. Text columns are joined."""
+    """Make documents of the selected rows that have text. Text columns are joined."""
     sample, seed = selection.sample, selection.seed
     types = dict(types or {})
     if seed < 0:

@@ -36,7 +36,7 @@ ENCODINGS = {
 }
 # Plain ASCII can pass for the first two, and Windows-1252 for the third.
 NEVER_GUESSED = ("hz", "utf-7", "iso8859-15")
-SAMPLE_CHARACTERS = 1_000_000
+SAMPLE_CHARACTERS = 1_000_000  # enough to find the commonest accents
 INVALID = "\udfff"  # stands for one invalid byte; no decoder yields it
 _NON_ASCII = re.compile("[^\0-\x7f\udfff]{1,12}")
 
@@ -47,7 +47,7 @@ codecs.register_error(
 
 
 def detect(data: bytes) -> str | None:
-    """The likeliest encoding, or None for binary data."""
+    """Return the likeliest encoding, or None for binary data."""
     encoding = chardet.detect(
         data,
         max_bytes=max(1, len(data)),
@@ -61,7 +61,7 @@ def detect(data: bytes) -> str | None:
 
 
 def decode(data: bytes, context: ReadContext) -> str:
-    """The text of a file, in the given or detected encoding."""
+    """Decode a file in the given or detected encoding."""
     encoding = context.options.encoding or detect(data)
     if encoding is None:
         raise TextstrataError(
@@ -74,7 +74,7 @@ def decode(data: bytes, context: ReadContext) -> str:
 
 
 def decode_files(files: dict[str, bytes], encoding: str, context: ReadContext) -> dict[str, str]:
-    """The texts of files that share an encoding. Invalid bytes become �, and are counted."""
+    """Decode files that share an encoding. Invalid bytes become �, and are counted."""
     title = ENCODINGS.get(encoding, encoding)
     try:
         texts = {
@@ -108,7 +108,7 @@ def _warn_if_doubtful(text: str, encoding: str, context: ReadContext) -> None:
 
 
 def _excerpts(text: str) -> str:
-    """The commonest characters beyond ASCII, quoted in their context."""
+    """Quote the commonest characters beyond ASCII in their context."""
     start = first.start() if (first := _NON_ASCII.search(text)) else 0
     runs = Counter(_NON_ASCII.findall(text, start, start + SAMPLE_CHARACTERS))
     places = [text.index(run) for run, _ in runs.most_common(2)] or [0]

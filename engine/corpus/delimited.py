@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
 from ..core.wording import counted
-from .context import ReadContext, on_lines
+from .context import ReadContext, Row, on_lines
 from .decode import INVALID
-from .header import Row, is_name
-from .options import DELIMITERS
+from .grid import is_name
+from .table import DELIMITERS
 
 CANDIDATES = "\t;|,"  # of two that fit equally well, the one that is rarer in prose
-SAMPLE_ROWS = 200
+SAMPLE_ROWS = 200  # the three bound the cost of trying each delimiter on a huge file
 SAMPLE_COLUMNS = 10_000
 SAMPLE_CHARACTERS = 3_000_000
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
@@ -46,7 +46,7 @@ class Dialect:
 
 
 def choose_dialect(text: str, context: ReadContext, surely_table: bool) -> Dialect | None:
-    """How the text is delimited, or None if it is better read as a document on each line."""
+    """Find how the text is delimited. Return None if each line is better read as a document."""
     delimiter, head = context.options.separator, text[:SAMPLE_CHARACTERS]
     if declared := _DECLARATION.match(text):
         delimiter = declared[1] if delimiter is None else delimiter
@@ -60,7 +60,7 @@ def choose_dialect(text: str, context: ReadContext, surely_table: bool) -> Diale
 
 
 def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
-    """Every line that holds anything, with its number."""
+    """Split every line that holds anything, with its number."""
     names = {char: name for name, char in DELIMITERS.items()}
     name = names.get(dialect.delimiter, dialect.delimiter)
     context.used(format="table", delimiter=name)
@@ -88,7 +88,7 @@ def split(text: str, dialect: Dialect, context: ReadContext) -> list[Row]:
 
 
 def _rows(text: str, dialect: Dialect, number: int, strays: list[int]) -> Iterator[Row]:
-    """The rows, numbered by line. The lines that have a stray quote are added to `strays`.
+    """Yield the rows, numbered by line, and add the lines that have a stray quote to `strays`.
 
     A record whose quotes do not pair up is read again line by line, so that it swallows no rows.
     """
@@ -131,14 +131,14 @@ def _split_ignoring_quotes(line: str, dialect: Dialect) -> list[str]:
 
 
 def _sample(head: str, dialect: Dialect) -> tuple[list[list[str]], int]:
-    """The first rows, and how many of them have a stray quote."""
+    """Return the first rows, and how many of them have a stray quote."""
     strays: list[int] = []
     rows = islice(_rows(head, dialect, 1, strays), 2 * SAMPLE_ROWS)
     return [row.cells[:SAMPLE_COLUMNS] for row in rows if any(row.cells)][:SAMPLE_ROWS], len(strays)
 
 
 def _dialect(head: str, delimiter: str) -> Dialect:
-    """The plain dialect, unless the file shows the signs of another."""
+    """Return the plain dialect, unless the file shows the signs of another."""
     dialect = Dialect(delimiter)
     rows, strays = _sample(head, dialect)
     first = next((cells for cells in rows if len(cells) > 1), [])
@@ -151,7 +151,7 @@ def _dialect(head: str, delimiter: str) -> Dialect:
 
 
 def _score(head: str, dialect: Dialect, surely_table: bool) -> float:
-    """How well the delimiter explains the rows; 0 if it is only punctuation."""
+    """Score how well the delimiter explains the rows; 0 if it is only punctuation."""
     if head.count(dialect.delimiter, 0, 300_000) > 100_000:
         return math.inf  # a third of a large file, which the limits may well refuse
     rows, strays = _sample(head, dialect)
@@ -182,12 +182,12 @@ def _score(head: str, dialect: Dialect, surely_table: bool) -> float:
 
 
 def _merged_rows(rows: list[Row], delimiter: str) -> list[int]:
-    """Rows with a cell whose inner lines are each delimited as a row is."""
-    found = []
+    """Find the rows with a cell whose inner lines are each delimited as a row is."""
+    merged = []
     tight = re.compile(re.escape(delimiter) + r"(?! )")
     for row, following in zip_longest(rows, islice(rows, 1, None)):
         if (following is None or following.line - row.line > 2) and len(row.cells) > 1:
             inner = [line for cell in row.cells for line in LINE.findall(cell)[1:-1]]
             if inner and all(len(tight.findall(line)) == len(row.cells) - 1 for line in inner):
-                found.append(row.line)
-    return found
+                merged.append(row.line)
+    return merged

@@ -1,20 +1,31 @@
-"""Several files as one table: a document in each, or tables to stack."""
+"""Read a folder, a zip or several files as one table. Nothing is unpacked onto the disk."""
 
+import gzip
+import io
+import lzma
 import os
 import re
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
 from ..runtime.files import unreadable
 from . import bibliography
-from .archives import Member
 from .context import ReadContext, distinct_names
 from .decode import decode_files, detect
 from .table import Table
 
+BLOCK = 1 << 22  # 4 MB: the most that is unpacked past a limit
+ARCHIVE_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError),
+    *(ValueError, OverflowError, NotImplementedError),
+)
 JSON = ("json", "jsonl", "ndjson")
 TABLES = (
     "csv",
@@ -36,12 +47,70 @@ SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 Parse = Callable[[bytes, ReadContext], Table]
 
 
+@dataclass(frozen=True)
+class Member:
+    """One of several files. Its bytes are fetched only if it is used."""
+
+    path: str
+    """With / between folders."""
+    size: int
+    read: Callable[[], bytes]
+
+
+@contextmanager
+def _unpacking(context: ReadContext, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except ARCHIVE_ERRORS as error:
+        raise context.damaged(kind, error) from error
+
+
+def gunzip(data: bytes, context: ReadContext) -> bytes:
+    """Measure first and unpack second, so that a refusal takes no memory."""
+    with _unpacking(context, "a gzip file"), gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        while block := file.read(BLOCK):
+            context.unpack(len(block))
+        file.seek(0)
+        return file.read()
+
+
+def unzip(data: bytes, context: ReadContext) -> list[Member]:
+    with _unpacking(context, "a zip file"):
+        context.check(files=data.count(b"PK\x01\x02") // 2)  # before the directory is built
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+    context.check(files=len(entries))
+    context.unpack(sum(entry.file_size for entry in entries))
+
+    def read(entry: zipfile.ZipInfo) -> bytes:
+        if entry.flag_bits & 1:
+            raise TextstrataError(
+                f"{context.name} has a password. Zip its files again without one."
+            )
+        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise TextstrataError(  # the other methods cannot be stopped at a size
+                f"{context.name} is packed by an unusual method. Unpack it, or zip it again."
+            )
+        with _unpacking(context, "a zip file"), archive.open(entry) as file:
+            return file.read(entry.file_size + 1)
+
+    return [Member(_path(entry), entry.file_size, partial(read, entry)) for entry in entries]
+
+
+def _path(entry: zipfile.ZipInfo) -> str:
+    path = entry.filename
+    if not entry.flag_bits & 0x800:  # macOS writes UTF-8 without saying so
+        with suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    return path.replace("\\", "/")
+
+
 def suffix(path: str) -> str:
     return PurePosixPath(path).suffix[1:].lower()
 
 
 def walk(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Each ordinary file under a folder, after its relative path. Linked folders are left out."""
+    """Yield each ordinary file under a folder, after its relative path. Skip linked folders."""
 
     def fail(error: OSError) -> None:
         raise unreadable(error.filename, error)
@@ -53,7 +122,7 @@ def walk(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def is_readable(path: str) -> bool:
-    """Whether a file with this path inside a folder or zip may be read."""
+    """Tell whether a file with this path inside a folder or zip may be read."""
     return not _is_ignored(path) and (suffix(path) in TABLES or _is_document(path))
 
 
@@ -96,7 +165,7 @@ def members_table(members: list[Member], context: ReadContext, parse: Parse) -> 
 
 
 def _are_tables(documents: list[Member], context: ReadContext) -> bool:
-    """Web of Science and PubMed give a large search as several .txt files of records."""
+    """Tell whether .txt files hold records, as Web of Science and PubMed give a large search."""
     if context.options.format is not None:
         return context.options.format != "document"
     start = documents[0].read()[: bibliography.START].decode("utf-8-sig", "replace")
@@ -117,18 +186,18 @@ def _is_readme(path: str) -> bool:
 
 
 def _natural_order(path: str) -> list[str]:
-    """2.txt comes before 10.txt."""
+    """Return a key that sorts 2.txt before 10.txt."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path).split("/")
 
 
 def _origin(paths: list[str]) -> dict[str, list[str]]:
-    """The columns that say where each row came from. Folders are left out if there is but one."""
+    """Return columns for each row's file and, if there are several, its folder."""
     folders = [PurePosixPath(path).parent.name for path in paths]
     return {"file": paths} | ({"folder": folders} if len(set(folders)) > 1 else {})
 
 
 def _documents(members: list[Member], context: ReadContext) -> Table:
-    """A row for each file of text."""
+    """Make a row of each file of text."""
     paths = distinct_names([member.path for member in members])  # two uploads can share a name
     files = {path: member.read() for path, member in zip(paths, members, strict=True)}
     by_encoding = _by_encoding(files, context.options.encoding)
@@ -160,7 +229,7 @@ def _by_encoding(files: dict[str, bytes], given: str | None) -> dict[str | None,
 
 
 def _concatenated(members: list[Member], context: ReadContext, parse: Parse) -> Table:
-    """The tables that have the same columns as the largest, one under another."""
+    """Stack the tables that have the same columns as the largest."""
     paths, options = [member.path for member in members], context.options
     context.sheets = tuple(paths)
     if options.sheet in paths:
@@ -180,7 +249,7 @@ def _concatenated(members: list[Member], context: ReadContext, parse: Parse) -> 
             "One file can be chosen.",
             "sheet",
         )
-    context.found = replace(largest.options, sheet=largest.name if len(alike) == 1 else None)
+    context.used_options = replace(largest.options, sheet=largest.name if len(alike) == 1 else None)
     context.questions = largest.questions
     context.notes += [f"Read {listed(table.name for table in alike)}.", *largest.notes]
     named = [replace(w, message=f"{t.name}: {w.message}") for t in alike for w in t.warnings]

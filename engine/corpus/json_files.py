@@ -6,18 +6,17 @@ from typing import Any
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
-from .context import ReadContext, distinct_names, on_lines
+from .context import ReadContext, Row, distinct_names, on_lines
 from .delimited import LINE
 from .frames import cell
 from .grid import grid_table
-from .header import Row
 from .table import Table
 
 MAX_PREFIX = 200  # of a nested key, since it is repeated in the name of every key below it
 
 
 def json_table(text: str, context: ReadContext) -> Table:
-    """Numbers keep their spelling, and the keys of nested objects are joined with dots."""
+    """Read JSON. Numbers keep their spelling, and the keys of nested objects are joined by dots."""
     context.used(format="json")
     context.check(cells=text.count(","))
     try:
@@ -36,7 +35,7 @@ def json_table(text: str, context: ReadContext) -> Table:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A repeated key keeps both of its values."""
+    """Make a dict in which a repeated key keeps both of its values."""
     if len(plain := dict(pairs)) == len(pairs):
         return plain
     return dict(zip(distinct_names([k for k, _ in pairs]), (v for _, v in pairs), strict=True))
@@ -52,7 +51,7 @@ _JSON = json.JSONDecoder(
 
 
 def _values(text: str, context: ReadContext) -> list[Any]:
-    """The values in the text: one, or one after another."""
+    """Parse the values in the text: one, or one after another."""
     values: list[Any] = []
     try:
         for value in _stream(text):
@@ -85,7 +84,7 @@ def _stream(text: str) -> Iterator[Any]:
 
 
 def _records(values: list[Any], context: ReadContext) -> list[Any]:
-    """The rows, wherever the file keeps them."""
+    """Find the rows, wherever the file keeps them."""
     top = values[0] if len(values) == 1 else values
     if isinstance(top, list):
         return top

@@ -9,15 +9,13 @@ import pandas as pd
 
 from .context import LIMITS, ReadContext
 from .corpus import Corpus, make_corpus
-from .frames import frame_table
+from .frames import as_frame, frame_table
 from .guess import doubt_about, guess_label_column, guess_text_columns
-from .objects import as_frame
-from .options import Format, ReadOptions
-from .public import public
 from .read import read_table, read_tables
+from .samples import public
 from .schema import check_types
 from .selection import Selection
-from .table import Table
+from .table import Format, ReadOptions, Table
 
 Source: TypeAlias = (
     str | Path | pd.DataFrame | Iterable[str] | Iterable[Path] | Mapping | Table | Corpus
@@ -41,7 +39,7 @@ def load(
     header: int | None = None,
     skip: int | None = None,
 ) -> Corpus:
-    """A corpus from a file, a folder, Paths, hub:NAME, a table in memory or a list of texts.
+    """Load a corpus from a file, a folder, Paths, hub:NAME, a table in memory or a list of texts.
 
     Columns that are not named are guessed; `label=""` means none. `where` keeps the rows that
     meet a condition, such as "rating <= 3". `once` leaves out rows that are repeated whole, and
@@ -65,7 +63,7 @@ def load(
 def open_source(
     source: Source, text: str | Sequence[str], label: str | None, options: ReadOptions
 ) -> tuple[Table, tuple[str, ...], str | None]:
-    """The table, its text columns and its label column, each as given or else guessed."""
+    """Return the table, its text columns and its label column, each as given or else guessed."""
     columns = (text,) if isinstance(text, str) else tuple(text)
     if known := public(source):
         return known.table(), columns or known.text, known.label if label is None else label or None

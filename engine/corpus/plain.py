@@ -1,21 +1,28 @@
-"""Read decoded text as JSON, a delimited table, a document on each line, or one document."""
+"""Read decoded text as JSON, papers, a table, a document on each line, or one document."""
 
 import re
+from collections import Counter
+from itertools import pairwise
 
 from ..core.errors import TextstrataError
-from . import names
 from .bibliography import SUFFIXES, bibliography_table, format_of
-from .context import ReadContext
+from .context import ReadContext, Row
 from .delimited import LINE, choose_dialect, split
 from .folders import JSON, TABLES, suffix
-from .fragments import why_fragments
 from .grid import grid_table
-from .header import Row
+from .guess import BODY_NAMES
 from .json_files import json_table
 from .table import Table
 
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype html|html|table)[\s>]", re.IGNORECASE)
 _JSON = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*"|"[^"\n]*"\s*,))')
+MAX_LINES = 5000  # enough to measure the two shares below
+MAX_WRAP = 135  # columns; no program wraps wider
+FULL = 0.7  # of the widest line, from where a line was ended by wrapping
+WRAPPED_SHARE = 0.1  # whole documents hardly ever end in the middle of a sentence
+MARKED_SHARE = 0.3  # a few documents may begin with a time or a label by chance
+TIMESTAMP = re.compile(r"\[?\d{1,4}[./-]\d\d?[./-]\d{1,4},? \d\d?[:.]\d\d")
+TAG = re.compile(r"(%\w|[A-Za-z][\w -]{0,19}?) {0,3}(?:(?<=%\w)|:|(?<=[A-Z ])-) ")
 
 
 def text_table(text: str, context: ReadContext) -> Table:
@@ -54,7 +61,7 @@ def text_table(text: str, context: ReadContext) -> Table:
 
 
 def _unfenced(text: str) -> str:
-    """Without the code fence of a table copied from a chat. Lines keep their numbers."""
+    """Remove the code fence of a table copied from a chat. Lines keep their numbers."""
     opening = re.match(r"```[a-z]*(?=[\r\n])", text)
     if opening and text.count("```") == 2 and text.rstrip().endswith("```"):
         return text.rstrip()[opening.end() : -3]
@@ -62,7 +69,7 @@ def _unfenced(text: str) -> str:
 
 
 def _lines(text: str, context: ReadContext) -> Table:
-    """A document on each line, quotes and commas included."""
+    """Read a document from each line, quotes and commas included."""
     numbered = enumerate((match[0].rstrip("\r\n") for match in LINE.finditer(text)), 1)
     rows = context.limited(Row(number, [line] if line.strip() else []) for number, line in numbered)
     lines, header = {row.line: row.cells[0] for row in rows}, context.options.header
@@ -70,7 +77,7 @@ def _lines(text: str, context: ReadContext) -> Table:
         raise context.empty()
     if header is None:
         first = min(lines)
-        header = first if lines[first].strip().lower() in names.BODY else 0
+        header = first if lines[first].strip().lower() in BODY_NAMES else 0
     context.used(format="lines", header=header)
     context.notes.append("Each line is a document.")
     if header:
@@ -83,3 +90,33 @@ def _lines(text: str, context: ReadContext) -> Table:
             "format",
         )
     return context.table([lines.get(header, "text")], [documents[context.options.skip or 0 :]])
+
+
+def why_fragments(lines: dict[int, str]) -> str | None:
+    """Say why these lines, keyed by number, look like parts of documents, if they do."""
+    sample = dict(list(lines.items())[:MAX_LINES])
+    if _wrapped(sample) >= max(2, WRAPPED_SHARE * len(sample)):
+        return "many break off in the middle of a sentence"
+    stamped = sum(bool(TIMESTAMP.match(line)) for line in sample.values())
+    if max(2, MARKED_SHARE * len(sample)) <= stamped < len(sample):
+        return "some begin a message with its time, and the others go on with one"
+    tags = Counter(tag[1] for line in sample.values() if (tag := TAG.match(line)))
+    recurring = [count for count in tags.values() if count > 1]
+    if len(recurring) > 2 and sum(recurring) >= MARKED_SHARE * len(sample):
+        return "many begin with the name of a field"
+    return None
+
+
+def _wrapped(lines: dict[int, str]) -> int:
+    """Count the full lines that stop with no mark, where the next goes on in lower case."""
+    lengths = sorted(map(len, lines.values()))
+    width = lengths[int(0.95 * (len(lengths) - 1))]
+    if width > MAX_WRAP or not any(line.lstrip()[0].isupper() for line in lines.values()):
+        return 0
+    return sum(
+        after == number + 1
+        and len(line) >= FULL * width
+        and line.rstrip()[-1] not in ".!?"
+        and following.lstrip()[0].islower()
+        for (number, line), (after, following) in pairwise(lines.items())
+    )

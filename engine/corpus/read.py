@@ -9,19 +9,27 @@ from pathlib import Path
 from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..runtime.files import unreadable
-from .archives import Member, gunzip, unzip
 from .context import LIMITS, Limits, ReadContext
 from .decode import decode
-from .folders import DOCUMENTS, TABLES, is_readable, members_table, suffix, walk
+from .folders import (
+    DOCUMENTS,
+    TABLES,
+    Member,
+    gunzip,
+    is_readable,
+    members_table,
+    suffix,
+    unzip,
+    walk,
+)
 from .frames import parquet_table
-from .options import ReadOptions
 from .plain import text_table
-from .table import Table
+from .table import ReadOptions, Table
 from .workbook import workbook_table
 
 SUFFIXES = (*TABLES, *DOCUMENTS, "zip")
 AUTO = ReadOptions()
-MAX_NESTING = 3
+MAX_NESTING = 3  # a zip of gzipped files takes two; an archive can hold itself
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 UNSUPPORTED = {
     rb"%PDF-": "a PDF file. Save its text as a plain text file",
@@ -46,19 +54,19 @@ def read_tables(
 ) -> Table:
     """Read one or several files and folders on this machine as one table."""
     options.check()
-    found = [Path(path).expanduser() for path in paths]
-    name = found[0].absolute().name if len(found) == 1 else counted(len(found), "file")
+    sources = [Path(path).expanduser() for path in paths]
+    name = sources[0].absolute().name if len(sources) == 1 else counted(len(sources), "file")
     context = ReadContext(name, options, limits)
     try:
-        if len(found) == 1 and not found[0].is_dir():
-            return _parse(_bytes(found[0], context), context)
+        if len(sources) == 1 and not sources[0].is_dir():
+            return _parse(_bytes(sources[0], context), context)
         members = []
-        for path in found:
+        for path in sources:
             if not path.is_dir():
                 read = partial(_bytes, path, context)
                 members.append(Member(path.as_posix(), path.stat().st_size, read))
                 continue
-            prefix = f"{path.resolve().name}/" if len(found) > 1 else ""
+            prefix = f"{path.resolve().name}/" if len(sources) > 1 else ""
             for inside, file in walk(path):
                 members.append(Member(prefix + inside, file.stat().st_size, file.read_bytes))
                 context.check(files=len(members))
@@ -68,7 +76,7 @@ def read_tables(
 
 
 def is_input(path: str | Path, sources: Iterable[str | Path]) -> bool:
-    """Whether reading the sources would take in this file, now or once it has been written."""
+    """Tell whether reading the sources would take in this file, now or once it is written."""
     target = Path(os.path.realpath(Path(path).expanduser()))
     for source in (Path(source).expanduser() for source in sources):
         if not source.is_dir():

@@ -31,7 +31,7 @@ class Selection:
     seed: int = 0
 
     def flags(self, run_seed: int) -> list[str]:
-        """The words of the command line that choose the same rows."""
+        """Return the words of the command line that choose the same rows."""
         words = [word for condition in self.where for word in ("--where", condition)]
         if self.once:
             words.append("--once")
@@ -47,14 +47,14 @@ def condition(column: str, sign: str, values: Sequence[str]) -> str:
 
 
 def signs_for(table: Table, column: str) -> list[str]:
-    """The operators that suit a column, the likeliest first."""
+    """Return the operators that suit a column, the likeliest first."""
     cells = table.column(column)
     has_order = numbers(cells) is not None or read_dates(cells) is not None
     return ["<=", ">=", "=", "!="] if has_order else ["=", "!=", "~", "!~"]
 
 
 def common_values(table: Table, column: str) -> list[str]:
-    """Values to offer for a condition, in their own order if they have one."""
+    """Return values to offer for a condition, in their own order if they have one."""
     cells = [cell.strip() for cell in table.column(column)]
     if numbers(cells) is None and (dates := read_dates(cells)):  # ISO is not ambiguous
         days = np.unique(dates.values[~np.isnat(dates.values)].astype("datetime64[D]"))
@@ -74,7 +74,7 @@ def meeting(table: Table, conditions: Sequence[str], types: Mapping[str, str]) -
 
 
 def parse(table: Table, condition: str) -> list[tuple[str, str, str]]:
-    """The column, operator and value of each comparison. `and` joins several."""
+    """Return the column, operator and value of each comparison. `and` joins several."""
     if (first := _comparison(table, condition)) is None:
         raise TextstrataError(
             f"'{condition[:200]}' is no condition on a column of {table.name}. Write a column, one "
@@ -91,7 +91,7 @@ def parse(table: Table, condition: str) -> list[tuple[str, str, str]]:
 
 
 def _comparison(table: Table, text: str) -> tuple[str, str, str] | None:
-    """A column's name may itself hold an operator, so each is tried as the end of the name."""
+    """Split at the last operator that follows a column's name, which may itself hold one."""
     folded = {name.casefold(): name for name in table.columns}
     for sign in reversed(list(OPERATOR.finditer(text))):
         name = _unquoted(text[: sign.start()])
@@ -120,14 +120,14 @@ def _compare(
             )
         return ORDERINGS[sign](*both)  # false for a cell that is blank or something else
     plain = np.array([cell.strip().casefold() for cell in cells], dtype=object)
-    found = np.zeros(len(cells), dtype=bool)
-    for one in {value, *(_unquoted(part) for part in value.split("|"))}:
+    matches = np.zeros(len(cells), dtype=bool)
+    for wanted in {value, *(_unquoted(part) for part in value.split("|"))}:
         if "~" in sign:
-            found |= np.array([one.casefold() in cell for cell in plain])
+            matches |= np.array([wanted.casefold() in cell for cell in plain])
         else:
-            found |= plain == one.casefold()
-            found |= np.equal(*both) if (both := _as_values(cells, one, day_first)) else False
-    return ~found if sign.startswith("!") else found
+            matches |= plain == wanted.casefold()
+            matches |= np.equal(*both) if (both := _as_values(cells, wanted, day_first)) else False
+    return ~matches if sign.startswith("!") else matches
 
 
 def _as_values(cells: list[str], value: str, day_first: bool | None) -> tuple[Any, Any] | None:

@@ -1,7 +1,9 @@
-"""A file's rows and columns, every cell as the text that was typed."""
+"""A file's rows and columns, every cell as the text that was typed, and how the file was read."""
 
+import codecs
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,61 @@ import pandas as pd
 from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.notices import Notice
-from .options import ReadOptions
+
+Format = Literal["table", "lines", "json", "document", "records"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "none": ""}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means: guess. A field that does not apply to a file's format is ignored."""
+
+    format: Format | None = None
+    """How a file of plain text is cut up. Workbooks and Parquet files say for themselves."""
+    encoding: str | None = None
+    delimiter: str | None = None
+    """A key of DELIMITERS, or one character."""
+    sheet: str | None = None
+    """A sheet of a workbook, a table among several files, or a list in a JSON object."""
+    header: int | None = None
+    """The line that holds the column names, from 1. 0 if there is none."""
+    skip: int | None = None
+    """Rows under the header that are not data."""
+
+    @property
+    def separator(self) -> str | None:
+        """The delimiter itself; "" for a single column."""
+        if self.delimiter is None:
+            return None
+        return "\t" if self.delimiter == r"\t" else DELIMITERS.get(self.delimiter, self.delimiter)
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        given = [(name, value) for name, value in vars(self).items() if value is not None]
+        return tuple(word for name, value in given for word in (f"--{name}", str(value)))
+
+    def check(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise TextstrataError(
+                f"There is no format '{self.format}'. Choose from: {', '.join(FORMATS)}."
+            )
+        if self.separator and (len(self.separator) > 1 or self.separator in '"\r\n'):
+            raise TextstrataError(
+                f"'{self.delimiter}' cannot be the delimiter. "
+                f"Give one character, or one of: {', '.join(DELIMITERS)}."
+            )
+        if min(self.header or 0, self.skip or 0) < 0:
+            raise TextstrataError("The header line and the rows to skip cannot be negative.")
+        if self.encoding is not None:
+            try:
+                codecs.lookup(self.encoding)
+                b"a\xff".decode(self.encoding, "replace")
+            except (LookupError, ValueError):
+                raise TextstrataError(
+                    f"There is no encoding '{self.encoding}'. "
+                    "Try utf-8, utf-16, cp1252, cp932, gb18030, cp950 or cp949."
+                ) from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +107,7 @@ class Table:
         return self.frame.duplicated().to_numpy()
 
     def title(self, column: str) -> str:
-        """A column's name for a reader: in a survey, with its question."""
+        """Return a column's name for a reader: in a survey, with its question."""
         question = " ".join(self.questions.get(column, "").split())
         return f"{column}: {question}" if question and question != column else column
 

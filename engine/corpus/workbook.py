@@ -7,17 +7,16 @@ from pathlib import Path
 
 from ..core.errors import TextstrataError
 from ..core.wording import listed
-from .context import ReadContext
+from .context import ReadContext, Row
 from .grid import grid_table
-from .header import Row
 from .table import Table
 
 WORKER = Path(__file__).with_name("workbook_worker.py")
-MAX_SECONDS = 300
+MAX_SECONDS = 300  # only so that a damaged file cannot hang the parser
 
 
 def workbook_table(data: bytes, context: ReadContext) -> Table:
-    """The chosen sheet, or else the first one that holds a good share of the text.
+    """Read the chosen sheet, or else the first one that holds a good share of the text.
 
     The parser runs in a process of its own. It allocates a sheet's whole rectangle and aborts if
     it cannot, so a stray cell in a far corner, or a damaged byte, could end the server.

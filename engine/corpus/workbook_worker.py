@@ -7,13 +7,13 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-BYTES_PER_CELL = 40
-SPARE_BYTES = 500_000_000
-SAMPLE_ROWS = 2000
+BYTES_PER_CELL = 40  # calamine holds a slot for each cell, empty or not
+SPARE_BYTES = 500_000_000  # for Python itself, and the file
+SAMPLE_ROWS = 2000  # enough to tell which sheet holds the texts
 
 
 def cell_text(value: Any) -> str:
-    """A cell as a spreadsheet shows it in its general format."""
+    """Write a cell as a spreadsheet shows it in its general format."""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):

@@ -14,9 +14,9 @@ from ..core.texts import Texts
 from ..core.units import Units
 from ..corpus.corpus import ALL_ROWS, Corpus, make_corpus
 from ..corpus.load import Source, open_source
-from ..corpus.options import ReadOptions
 from ..corpus.schema import check_types
 from ..corpus.selection import Selection
+from ..corpus.table import ReadOptions
 from ..embedding.layers import resolved
 from ..pipeline.passages import cut_passages
 from ..pipeline.space import place

@@ -19,8 +19,7 @@ from ..core.errors import TextstrataError
 from ..core.wording import counted
 from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.guess import guess_label_column, guess_text_columns
-from ..corpus.public import Public
-from ..corpus.samples import SAMPLES, Sample
+from ..corpus.samples import SAMPLES, Public, Sample
 from ..corpus.schema import check_types
 from ..corpus.selection import Selection
 from ..corpus.table import Table

@@ -8,7 +8,7 @@ from typing import IO
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..corpus.context import LIMITS, ReadContext
-from ..corpus.options import ReadOptions
+from ..corpus.table import ReadOptions
 from ..pipeline.running import check_allowed
 from ..project.project import Project
 from ..runtime import limits

@@ -7,8 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.corpus.decode import ENCODINGS
-from engine.corpus.options import DELIMITERS, ReadOptions
-from engine.corpus.table import Table
+from engine.corpus.table import DELIMITERS, ReadOptions, Table
 from pages.shared.controls import bound
 
 FORMAT_TITLES = {
@@ -22,20 +21,20 @@ DELIMITER_TITLES = {name: name.capitalize() for name in DELIMITERS} | {"none": "
 
 
 def options_panel(
-    said: ReadOptions, table: Table | None, change: Callable[[ReadOptions], None]
+    given: ReadOptions, table: Table | None, change: Callable[[ReadOptions], None]
 ) -> None:
-    """A control for each guess that applies. With no table, since reading failed, all do."""
-    found = table.options if table else ReadOptions()
+    """Show a control for each guess that applies. If reading failed, there is no table: all do."""
+    guessed = table.options if table else ReadOptions()
 
     def applies(name: str) -> bool:
-        return table is None or (getattr(found, name), getattr(said, name)) != (None, None)
+        return table is None or (getattr(guessed, name), getattr(given, name)) != (None, None)
 
     def control(name: str) -> dict[str, Any]:
         key = f"read {name} {table is None}"
-        return bound(key, getattr(said, name), lambda new: change(replace(said, **{name: new})))
+        return bound(key, getattr(given, name), lambda new: change(replace(given, **{name: new})))
 
     def choose(name: str, label: str, titles: dict[str, str]) -> None:
-        used = getattr(found, name)
+        used = getattr(guessed, name)
         st.selectbox(
             label,
             titles,
@@ -47,7 +46,7 @@ def options_panel(
         )
 
     def count(name: str, label: str, help: str) -> None:
-        used = getattr(found, name)
+        used = getattr(guessed, name)
         st.number_input(
             label,
             min_value=0,
@@ -59,9 +58,9 @@ def options_panel(
             **control(name),
         )
 
-    sheets = [*(table.sheets if table else ()), *filter(None, [said.sheet])]
+    sheets = [*(table.sheets if table else ()), *filter(None, [given.sheet])]
     with st.container(horizontal=True):
-        if len(sheets) > 1 or said.sheet:
+        if len(sheets) > 1 or given.sheet:
             choose("sheet", "Sheet or file", {sheet: sheet for sheet in sheets})
         for name, label, titles in (
             ("format", "Read as", FORMAT_TITLES),
@@ -74,5 +73,5 @@ def options_panel(
             count("header", "Header line", "The line with the column names. 0 if there is none.")
         if applies("skip"):
             count("skip", "Rows to skip", "Rows under the header, such as question texts.")
-    if table and found == said == ReadOptions():
+    if table and guessed == given == ReadOptions():
         st.caption("This format leaves nothing to guess.")

@@ -8,11 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import TextstrataError
-from engine.corpus.options import ReadOptions
-from engine.corpus.public import PUBLIC, Public
 from engine.corpus.read import parse_tables, read_table
-from engine.corpus.samples import SAMPLES, local_files
-from engine.corpus.table import Table
+from engine.corpus.samples import PUBLIC, SAMPLES, Public, local_files
+from engine.corpus.table import ReadOptions, Table
 from engine.project.choices import table_project
 from engine.project.project import Project
 from engine.storage.files import read_upload

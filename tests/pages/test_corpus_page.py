@@ -123,7 +123,7 @@ def test_a_public_corpus_shows_its_terms_before_any_download(visit, monkeypatch)
         raise ConnectionError
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
-    monkeypatch.setattr("engine.corpus.public.Public._cached", lambda *_: None)
+    monkeypatch.setattr("engine.corpus.samples.Public._cached", lambda *_: None)
     visit.widget("selectbox", "Or choose one").set_value("public agnews")
     assert "non-commercial" in visit.settle().text and "downloaded" not in visit.text
     visit.widget("button", "Download it").click().run()

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import TextstrataError, load
-from engine.corpus.options import ReadOptions
 from engine.corpus.read import is_input, parse_table, parse_tables
+from engine.corpus.table import ReadOptions
 from engine.export.tables import csv_bytes
 from tests.engine.corpus.writers import FORMATS, HEADER, ROWS, cells, delimited, xlsx, zipped
 

@@ -3,8 +3,8 @@
 import pytest
 
 from engine import TextstrataError, load
-from engine.corpus.options import ReadOptions
 from engine.corpus.read import parse_table
+from engine.corpus.table import ReadOptions
 from tests.engine.corpus.writers import GRIDS, HEADER, ROWS, cells, delimited
 
 CLEAN = [HEADER, *ROWS]

@@ -7,7 +7,7 @@ import pyarrow.parquet
 import pytest
 
 from engine import load
-from engine.corpus.public import PUBLIC, Public
+from engine.corpus.samples import PUBLIC, Public
 
 N = range(2400)
 NUMBERED = [n % 2 for n in N]
