@@ -5,7 +5,6 @@ from datetime import datetime
 
 import streamlit as st
 
-from engine import TextstrataError
 from engine.core.wording import counted
 from engine.runtime import limits
 from engine.storage.stores import Entry
@@ -60,7 +59,5 @@ def _row(entry: Entry) -> None:
 
 
 def _guarded(action: Callable[..., None], argument: object) -> None:
-    try:
+    with session.refusing():
         action(argument)
-    except TextstrataError as error:
-        st.session_state[session.REFUSAL] = error.message

@@ -1,11 +1,11 @@
 """Choose where the rows come from. Each table becomes a project of its own."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine import TextstrataError
 from engine.corpus.read import parse_tables, read_table
@@ -38,7 +38,7 @@ class Source:
     refusal: str | None = None
 
 
-def choose_source(upload: DeltaGenerator) -> None:
+def choose_source(upload: AbstractContextManager[None]) -> None:
     """An upload, in the place given; or a sample, a public corpus or a file of the server."""
     with upload:
         uploader("Upload a table, text files or a saved project", receive, True, KINDS)

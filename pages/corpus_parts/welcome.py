@@ -1,7 +1,8 @@
 """The top of the first page: what textstrata is, and three ways in."""
 
+from contextlib import AbstractContextManager
+
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pages.shared.fresh import start_lesson
 
@@ -10,7 +11,7 @@ STYLE = """<style>
 </style>"""
 
 
-def welcome() -> DeltaGenerator:
+def welcome() -> AbstractContextManager[None]:
     """Returns the place for the upload."""
     st.title("Find the groups in your texts")
     st.write(

@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -9,6 +10,7 @@ from engine.project import naming
 from engine.project.corrections import MAX_NAME_LENGTH
 from engine.project.result import Result
 from pages.shared.runs import correct
+from pages.shared.session import project
 from pages.shared.work import recall
 
 from . import language_model
@@ -32,9 +34,14 @@ def show(result: Result) -> None:
     key = _key(result, table)
 
     def typed() -> None:
-        names, lines = (_changed(table, key, column) for column in (NAME, DESCRIPTION))
+        # The next cell is often typed before the page has been drawn again for the last one.
+        latest = project().result()
+        if not (latest and np.array_equal(latest.labels, result.labels)):
+            latest = result  # which `correct` refuses
+        shown = recall("names", latest, lambda: _table(latest))
+        names, lines = (_changed(shown, key, column) for column in (NAME, DESCRIPTION))
         if names or lines:
-            correct(result, naming.reword, names, lines)
+            correct(latest, naming.reword, names, lines)
 
     def picked() -> None:
         click = st.session_state[PICKED]
@@ -91,7 +98,7 @@ def _changed(table: pd.DataFrame, key: str, column: str) -> dict[int, str]:
     typed = {
         int(table.index[row]): new[column] or "" for row, new in edits.items() if column in new
     }
-    return {c: text for c, text in typed.items() if text != table.at[c, column]}
+    return {c: text for c, text in typed.items() if " ".join(text.split()) != table.at[c, column]}
 
 
 def _key(result: Result, table: pd.DataFrame) -> str:

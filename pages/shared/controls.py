@@ -1,11 +1,11 @@
 """Widgets whose values outlast a change of page, and the ensemble's settings."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.core.catalog import offer
 from engine.ensemble.consensus import Evidence
@@ -69,7 +69,9 @@ def describe_model(name: str) -> str:
     return f"{known.title} · {known.download_mb:,} MB download · {cost}"
 
 
-def ensemble_settings(method: Method | None = None, switch: bool = False) -> DeltaGenerator:
+def ensemble_settings(
+    method: Method | None = None, switch: bool = False
+) -> AbstractContextManager[None]:
     """A row with the number of clusters, d′ and the seed. No popover covers the figure below.
 
     It shows the controls of `method`, by default the one in use; `switch` lets a user change that.

@@ -1,13 +1,15 @@
 """What surrounds every page."""
 
+from pathlib import Path
+
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from engine.core.catalog import title
 from engine.core.wording import counted
 
 from . import links, say, session, visitors
 
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 STYLE = """<style>
 [data-testid=stMainBlockContainer] {padding: 3rem 2.5rem 4rem; max-width: 1400px}
 .st-key-notices:has([role]) {margin-top: 1.25rem}
@@ -16,14 +18,23 @@ STYLE = """<style>
 .st-key-panels > div {min-width: 300px}
 [data-testid=stColumn]:has([data-testid=stPlotlyChart]) {min-width: 300px}
 h1 {font-size: 2rem !important} h3 {font-size: 1.3rem !important}
+.st-key-browser {display: none}
+[data-testid=stCaptionContainer] {opacity: .8}  /* Streamlit's .6 has a contrast of 3.9 to 1 */
+.ts-refusal {
+  position: fixed; left: var(--refusal-x, 40%); top: var(--refusal-y, 4rem); z-index: 2000000;
+  translate: 0 var(--refusal-shift, 0); max-width: min(420px, 95vw); padding: .6rem 1rem;
+  border-radius: .5rem; background: #a4161a; color: white; box-shadow: 0 2px 12px #0006;
+  white-space: pre-wrap; overflow-wrap: anywhere;
+}
+.st-key-refusal, div:has(> .st-key-refusal) {position: absolute}
 </style>"""
 
 
-def show(page: StreamlitPage) -> None:
+def show(page: st.Page) -> None:
     """Open a link, say which project is in use, then run the page."""
     st.html(STYLE)
     with st.container(key="notices"):  # always there, so that a notice moves no other element
-        free = links.receive(page.url_path)
+        free = links.receive(page.url_path, _moved_in_history(page))
         _notices()
     with st.sidebar:
         _in_use()
@@ -39,6 +50,12 @@ def show(page: StreamlitPage) -> None:
     links.publish(page.url_path)
 
 
+def _moved_in_history(page: st.Page) -> bool:
+    """Run the frame's script, and return whether Back or Forward was just pressed on this page."""
+    script = st.components.v2.component("frame", js=SCRIPT)
+    return bool(script(key="browser", data=page.url_path, on_moved_change=lambda: None).moved)
+
+
 @st.fragment(run_every=24 * 60 * 60)
 def _rerun_on_reconnecting() -> None:
     """A page with a timer asks a restarted server for its address at once.
@@ -49,8 +66,9 @@ def _rerun_on_reconnecting() -> None:
 
 def _notices() -> None:
     opened = session.opened()
-    if refusal := st.session_state.pop(session.REFUSAL, None):
-        say.error(refusal)
+    with st.container(key="refusal"):
+        if refusal := st.session_state.pop(session.REFUSAL, None):
+            say.beside_control(refusal)
     if opened.notice:
         with st.container(horizontal=True, vertical_alignment="center"):
             say.notice(opened.notice)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import TextstrataError
 from engine.core.catalog import DEFAULT_MODEL, ModelInfo, offer
@@ -44,13 +43,14 @@ class Link:
     lesson: Choices | None
 
 
-def receive(page: str) -> bool:
+def receive(page: str, moved_in_history: bool) -> bool:
     """Open the link that this tab came by. False while the visitor is being asked about it."""
     state = st.session_state
     # Only a new tab and the Back button bring a link. Any other rerun repeats an address of ours,
     # and may repeat one that is out of date.
     is_new = SEEN not in state
-    arrived = is_new or getattr(get_script_run_ctx(), "is_history_navigation", False)
+    # A click on another page's link empties the query, so one that has a query came by Back.
+    arrived = is_new or moved_in_history or (state[SEEN] != page and bool(st.query_params))
     if arrived or state[SEEN] != page:
         state[SEEN], state[ASKING] = page, None
     if arrived:

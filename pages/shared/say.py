@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from html import escape
+from uuid import uuid4
 
 import streamlit as st
 
@@ -21,6 +22,12 @@ def _box(message: str, rgb: str, role: str) -> None:
 
 def error(message: str) -> None:
     _box(message, "255,43,43", "alert")
+
+
+def beside_control(message: str) -> None:
+    """Show a refusal next to the control that was used last, where frame.js places it."""
+    # The browser hides it at the next click. The id makes the same words a new element.
+    st.html(f'<div role="alert" class="ts-refusal" id="r{uuid4().hex}">{escape(message)}</div>')
 
 
 def warning(message: str) -> None:
@@ -58,7 +65,7 @@ def refusals() -> Iterator[None]:
 
 
 def small(message: str) -> None:
-    style = "font-size:.875rem;opacity:.7;white-space:pre-wrap;overflow-wrap:anywhere"
+    style = "font-size:.875rem;opacity:.8;white-space:pre-wrap;overflow-wrap:anywhere"
     st.html(f'<div style="{style}">{escape(message)}</div>')
 
 

@@ -1,7 +1,8 @@
 """This tab's project, and the state of its widgets. Tabs share neither."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
@@ -82,9 +83,16 @@ def update(new: Project) -> None:
 
 
 def act(change: Callable[..., Project], *arguments: Any, **keywords: Any) -> None:
-    """A widget's callback: `change` takes the project. The frame shows a refusal."""
-    try:
+    """Apply `change` to the project, as a widget's callback."""
+    with refusing():
         update(change(project(), *arguments, **keywords))
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Catch a callback's refusal, which the frame then shows beside the control."""
+    try:
+        yield
     except TextstrataError as error:
         st.session_state[REFUSAL] = error.message
 

@@ -1,11 +1,9 @@
 """A box to drop files into."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from engine.corpus.context import LIMITS, Limits
 from engine.runtime.limits import max_upload_bytes
@@ -32,10 +30,6 @@ def uploader(
             return
         st.session_state[f"{label} turn"] = turn + 1
         receive([(file.name, file.getvalue()) for file in files])
-        if context := get_script_run_ctx():
-            with suppress(AttributeError):  # Streamlit would hold every upload until the tab closes
-                for file in files:
-                    context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
 
     st.file_uploader(  # type: ignore[call-overload]
         label,
