@@ -7,9 +7,8 @@ from engine.pipeline.running import check_allowed
 from engine.project.choices import with_sample_guide
 from engine.text.cleaning.cleaner import as_read
 from pages.attention_parts.finding import PASTED, choose_document, hold
-from pages.charts.attention import STYLE, legend, shaded, word_cards
+from pages.charts.attention import STYLE, legend, probability_chart, shaded, word_cards
 from pages.charts.style import draw
-from pages.charts.training import probability_chart
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.guided import need_guided
@@ -18,7 +17,7 @@ from pages.shared.runs import note_corrections
 from pages.shared.session import project, update, widgets
 from pages.shared.work import recall, request
 
-OWN, NONE = -1, -2  # in place of a cluster's number
+ASSIGNED, NONE = -1, -2  # in place of a cluster's number
 MAX_PASTE = 100_000
 WORDS_SHOWN = 10
 
@@ -66,17 +65,17 @@ if not text:
 elif read := request(
     "explanation", explain_pasted if pasted else explain, guided.model, guide, text
 ):
-    own = int(read.p.argmax())
-    choices = {OWN: "Its own cluster", NONE: "Nothing"} | dict(enumerate(names))
+    best = int(read.p.argmax())
+    choices = {ASSIGNED: "Its own cluster", NONE: "Nothing"} | dict(enumerate(names))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=700):
             if read.fits_seed:
                 say.note(
-                    f"{about} is placed in {names[own]}, with confidence {read.confidence:.2f}."
+                    f"{about} is placed in {names[best]}, with confidence {read.confidence:.2f}."
                 )
             else:
                 say.warning(
-                    f"{about} fits no seed. {names[own]} is only the nearest, with confidence "
+                    f"{about} fits no seed. {names[best]} is only the nearest, with confidence "
                     f"{read.confidence:.2f}."
                 )
         first, second = (
@@ -88,11 +87,11 @@ elif read := request(
                 **linked(name, default, range(clustering.k)),
             )
             for label, name, default in (
-                ("Read as", "read_as", OWN),
+                ("Read as", "read_as", ASSIGNED),
                 ("Side by side with", "beside", NONE),
             )
         )
-    shown = [own if first == OWN else first, *([] if second == NONE else [second])]
+    shown = [best if first == ASSIGNED else first, *([] if second == NONE else [second])]
     panels = st.container(horizontal=True, gap="medium", key="panels")
     for j in dict.fromkeys(shown):
         with panels.container():

@@ -19,8 +19,7 @@ from engine.teaching.compare import (
     summary,
 )
 from engine.teaching.controls import MAX_RUNS
-from pages.charts.compare import methods_chart
-from pages.charts.layers import agreement_chart, agreement_numbers
+from pages.charts.layers import agreement_chart, agreement_numbers, methods_chart
 from pages.charts.style import draw
 from pages.shared import say
 from pages.shared.controls import ensemble_settings

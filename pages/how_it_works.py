@@ -40,12 +40,12 @@ st.pills(
     **control("step", width="stretch"),
 )
 if step == SORTING:
-    st.subheader(":gray[Your turn ·] Which texts belong together?", anchor=False)
+    st.subheader("Your turn · Which texts belong together?", anchor=False)
     texts_to_sort()
 else:
     _, heading, show = STEPS[step - 1]
     method = "The layer ensemble" if step <= ENSEMBLE_STEPS else "Guided by keywords"
-    st.subheader(f":gray[{method} ·] {heading}", anchor=False)
+    st.subheader(f"{method} · {heading}", anchor=False)
     show(need("lesson", run_lesson, lesson_encoder(model)), chosen)
 
 with st.container(horizontal=True, vertical_alignment="center"):

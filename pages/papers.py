@@ -4,8 +4,8 @@ import streamlit as st
 
 from engine.core.wording import counted
 from engine.teaching import recorded
+from engine.teaching.curves import NO_LABELS, best_layer
 from engine.teaching.recorded import CONSENSUS, ESTIMATED, Experiment
-from engine.teaching.verdict import NO_LABELS, best_layer
 from pages.charts.confusion import confusion_chart, confusion_numbers
 from pages.charts.heatmap import recorded_heatmap_chart, recorded_heatmap_numbers
 from pages.charts.layers import curve_numbers, curves_chart

@@ -6,7 +6,7 @@ from engine.core.metrics import confusion, score
 from engine.export.explanations import frame_with_fit
 from engine.export.tables import csv_bytes
 from engine.project import choices
-from engine.views.browse import MISFITS, ordered
+from engine.views.search import MISFITS, ordered
 from pages.attention_parts.finding import turn_to
 from pages.charts.attention import STYLE, word_cards
 from pages.charts.confusion import confusion_chart
@@ -65,12 +65,11 @@ for notice in result.run.notices:
     say.notice(notice)
 note_corrections(result)
 cards = []
-for j, nearest in enumerate(guided.drifted):
+for j in range(len(guided.drifted)):
     keywords = guide.seeds[j].keywords if guide.seeds else ()
-    new = [word for word in nearest if word not in map(str.lower, keywords)][:WORDS_SHOWN]
-    drift = ", ".join(new) or "no other word"
+    drift = ", ".join(guided.new_words(j, keywords)[:WORDS_SHOWN]) or "no other word"
     cards.append([("From", ", ".join(keywords)), ("To", drift)] if keywords else [("", drift)])
-    if count := int((clustering.labels[guided.misfits] == j).sum()):
+    if count := guided.count_misfits(j):
         cards[-1].append(("Fit no seed", f"{count:,} of its {clustering.sizes[j]:,} documents"))
 titles = [f"{name} ({n:,})" for name, n in zip(clustering.names, clustering.sizes, strict=True)]
 st.html(word_cards(titles, cards))

@@ -1,4 +1,4 @@
-"""A trained model and what it found, as plain data. Using these imports no torch."""
+"""A trained model and its result, as plain data. Using these imports no torch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -12,13 +12,22 @@ from ..core.clustering import Partition
 from ..core.digests import fingerprint
 from ..core.errors import TextstrataError
 from ..core.notices import Notice
-from .history import Epoch
 from .inputs import Document, Language, Projection, document_means
 from .relevance import MIN_TYPICAL, TYPICAL_QUANTILE, Relevance, with_empty_seeds
 from .settings import GuideSettings
 
 Ranked = tuple[tuple[str, float], ...]
-COLLAPSED_SHARE = 0.97
+COLLAPSED_SHARE = 0.97  # short of 1, since a collapsed model leaves a few strays elsewhere
+
+
+@dataclass(frozen=True)
+class Epoch:
+    """The state after an epoch. The first record, of the untrained model, has only sizes."""
+
+    loss: float | None
+    sizes: tuple[int, ...]
+    moved: float | None
+    """The share of documents that changed cluster."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +50,8 @@ class Trained:
     def digest(self) -> str:
         return fingerprint([getattr(self, part.name) for part in fields(self)])
 
-    def verdicts(self, documents: Sequence[Document], p: Floats) -> tuple[Floats, Floats, Any]:
-        """From the network's p_kj: the final p_kj, the confidence, and whether each fits a seed.
+    def predict(self, documents: Sequence[Document], p: Floats) -> tuple[Floats, Floats, Any]:
+        """Turn the network's p_kj into the final p_kj, a confidence, and whether a seed fits.
 
         p_kj only compares clusters, and self-training makes it high even for a text that suits
         none. So the confidence is the highest p_kj times the text's fit. Without `relevance`, that
@@ -83,17 +92,25 @@ class Guided:
 
     @cached_property
     def fits_seed(self) -> np.ndarray:
-        """For each document."""
+        """Return, for each document, whether it fits a seed."""
         return np.isin(np.arange(len(self.partition.labels)), self.misfits, invert=True)
+
+    def count_misfits(self, j: int) -> int:
+        """Count the documents of cluster j that fit no seed."""
+        return int((self.partition.labels[self.misfits] == j).sum())
+
+    def new_words(self, j: int, keywords: Sequence[str]) -> list[str]:
+        """Return the words nearest to cluster j's centroid that are not among its keywords."""
+        return [word for word in self.drifted[j] if word not in map(str.lower, keywords)]
 
 
 def has_collapsed(sizes: Ints) -> bool:
-    """From the number of distinct texts in each cluster."""
+    """Return whether one cluster holds nearly all of the distinct texts."""
     return bool(sizes.sum() > 1 and sizes.max() >= COLLAPSED_SHARE * sizes.sum())
 
 
 def typical_cosines(x: Floats, labels: Ints, anchors: Floats) -> Floats:
-    """For each cluster, the cosine of a good member's direction, a row of x, to its anchor."""
+    """Return each cluster's cosine between its anchor and a good member, a row of x."""
     cosines = (x * anchors[labels]).sum(axis=1)
     typical = np.ones(len(anchors), dtype=np.float32)
     for j in np.unique(labels):
@@ -117,20 +134,20 @@ def check_guided(guided: Guided, settings: GuideSettings) -> None:
         (model.typical, (N,)),
         *((model.weights.get(name), shape) for name, shape in shapes.items()),
     ]
-    if known := model.relevance:
-        m, owner = len(known.x), [j for j, s in enumerate(settings.seeds) for _ in s.keywords]
+    if relevance := model.relevance:
+        m, owner = len(relevance.x), [j for j, s in enumerate(settings.seeds) for _ in s.keywords]
         arrays += [
-            (known.centre, (width,)),
-            (known.keywords, (len(owner), width)),
-            (known.common, (max(1, len(known.common)), width)),
-            (known.x, (max(1, m), d)),
-            (known.z, (m, N)),
-            (known.likeness, (m,)),
-            (known.bars, (N,)),
+            (relevance.centre, (width,)),
+            (relevance.keywords, (len(owner), width)),
+            (relevance.common, (max(1, len(relevance.common)), width)),
+            (relevance.x, (max(1, m), d)),
+            (relevance.z, (m, N)),
+            (relevance.likeness, (m,)),
+            (relevance.bars, (N,)),
         ]
-        if not owner or known.owner.tolist() != owner:
+        if not owner or relevance.owner.tolist() != owner:
             raise ValueError("the attentive model's keywords are not its seeds'")
-    sound = (
+    is_consistent = (
         0 < d <= settings.recipe.d_model
         and model.weights.keys() == shapes.keys()
         and all(a is not None and a.dtype == np.float32 and a.shape == s for a, s in arrays)
@@ -145,12 +162,12 @@ def check_guided(guided: Guided, settings: GuideSettings) -> None:
         and guided.history
         and all(len(epoch.sizes) == N for epoch in guided.history)
     )
-    if not sound:
+    if not is_consistent:
         raise ValueError("the attentive model's arrays do not fit together")
 
 
 def _shapes(N: int, d: int, inner: int) -> dict[str, tuple[int, ...]]:
-    """Of each weight of `AttentiveModel`."""
+    """Return the shape of each weight of `AttentiveModel`."""
     heads = d + d % 2
     shapes: dict[str, tuple[int, ...]] = {"cc": (N, d), "in_use": (N,)}
     for name in ("W_w", "W_s"):

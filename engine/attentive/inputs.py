@@ -11,8 +11,8 @@ from ..core.errors import TextstrataError
 from ..text.segment import sentence_starts, word_windows
 from .settings import Recipe
 
-DOMINANT_SHARE = 0.45
-FEW = 5  # documents
+DOMINANT_SHARE = 0.45  # a topic that holds about half the corpus is much of its mean
+PRIOR_DOCUMENTS = 5  # imagined at the origin, so that a mean of very few shrinks toward it
 WORDS_PER_DOCUMENT = 8  # that speak for it in the covariance of words
 WORD_SHARE = 0.02  # of that covariance, which gives a small corpus the directions that it lacks
 
@@ -42,7 +42,7 @@ class Projection:
     scaled: bool
 
     def place(self, vectors: Floats) -> Floats:
-        """(words, width) to (words, d_model). The zeros of an unknown word stay zeros."""
+        """Project (words, width) to (words, d_model). The zeros of an unknown word stay zeros."""
         x = (vectors - self.mean) @ self.basis * vectors.any(axis=1, keepdims=True)
         return (unit(x) * x.shape[1] ** 0.5 if self.scaled else x).astype(np.float32)
 
@@ -59,7 +59,7 @@ class Language:
 
 
 def centre_of(means: Floats, seeds: Floats | None) -> Floats:
-    """The mean of the documents, unless that would take away their topic.
+    """Return the mean of the documents, unless that would take away their topic.
 
     It would if they are very few, or if most lie nearest to one of the seeds. Then each seed's
     documents count alike, and a seed with hardly any counts as the origin.
@@ -67,8 +67,8 @@ def centre_of(means: Floats, seeds: Floats | None) -> Floats:
     if seeds is not None:
         member = np.eye(len(seeds), dtype=np.float32)[(means @ seeds.T).argmax(axis=1)]
         if member.mean(axis=0).max() > max(DOMINANT_SHARE, 1.5 / len(seeds)):
-            return (member.T @ means / (member.sum(axis=0)[:, None] + FEW)).mean(axis=0)
-    return means.mean(axis=0) * min(1, len(means) / (2 * FEW))
+            return (member.T @ means / (member.sum(axis=0)[:, None] + PRIOR_DOCUMENTS)).mean(axis=0)
+    return means.mean(axis=0) * min(1, len(means) / (2 * PRIOR_DOCUMENTS))
 
 
 def fit_projection(
@@ -99,7 +99,7 @@ def fit_projection(
 
 
 def _axes(x: Floats, count: int) -> Floats:
-    """Principal axes through the origin, (width, count), however few the rows are."""
+    """Return principal axes through the origin, (width, count), however few the rows are."""
     from sklearn.decomposition import PCA
 
     rows = np.concatenate([x, -x, np.zeros((count, x.shape[1]), x.dtype)])  # their mean is 0
@@ -115,7 +115,7 @@ def make_document(
     language: Language,
     windows: int = 1,
 ) -> Document:
-    """A text as the model reads it, from the vectors of the words read: (words, width)."""
+    """Build the model's input from a text and the vectors of its words: (words, width)."""
     if vectors.shape[1] != len(projection.mean):
         raise TextstrataError(
             "These word vectors are not those that the model was trained with. Use the same "
@@ -139,10 +139,10 @@ def make_document(
 
 
 def known_mean(vectors: Floats) -> Floats:
-    """The mean of the words that the vectors know: (words, width) to (width,)."""
+    """Return the mean of the words that the vectors know: (words, width) to (width,)."""
     return vectors.sum(axis=0) / max(1, int(vectors.any(axis=1).sum()))
 
 
 def document_means(documents: Sequence[Document]) -> Floats:
-    """The direction of each document's mean word: (n, d_model)."""
+    """Return the direction of each document's mean word: (n, d_model)."""
     return unit(np.array([document.emb.mean(axis=0) for document in documents]))

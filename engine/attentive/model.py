@@ -16,7 +16,7 @@ from ..core.arrays import Floats, Ints
 from .inputs import Document
 from .settings import Recipe
 
-HEADS = 2
+HEADS = 2  # the paper gives no number; two are the fewest that make it multi-head
 
 
 class Trace(NamedTuple):
@@ -103,7 +103,7 @@ class EncoderLayer(nn.Module):
         return self.norm_2(x + self.ffn(x))
 
     def multi_head(self, x: Tensor, groups: Tensor) -> Tensor:
-        """Each row attends to the rows of its group. The clusters, if x has them, do not mix."""
+        """Let each row attend to the rows of its group. The clusters, if x has them, do not mix."""
         d_k = self.W_Q.out_features // HEADS
         Q, K, V = (
             pad(W(x).reshape(len(x), -1, d_k), groups).transpose(1, 2)  # (groups, heads, rows, d_k)
@@ -118,7 +118,7 @@ class EncoderLayer(nn.Module):
 
 
 def positions(groups: Tensor, d_model: int) -> Tensor:
-    """PE for each row, by its place in its group: (rows, d_model)."""
+    """Return PE for each row, by its place in its group: (rows, d_model)."""
     pos, dimension = torch.arange(groups.shape[1])[:, None], torch.arange(d_model)
     angle = pos / 10000 ** (2 * (dimension // 2) / d_model)
     W_pos = torch.where(dimension % 2 == 0, angle.sin(), angle.cos())
@@ -126,12 +126,12 @@ def positions(groups: Tensor, d_model: int) -> Tensor:
 
 
 def mask(lengths: Ints) -> Tensor:
-    """(groups, longest): true for the places that hold a row."""
+    """Return (groups, longest), true for the places that hold a row."""
     return torch.from_numpy(np.arange(lengths.max()) < lengths[:, None])
 
 
 def pad(rows: Tensor, groups: Tensor, fill: float = 0.0) -> Tensor:
-    """Packed rows laid out by group: (rows, ...) to (groups, longest, ...)."""
+    """Lay packed rows out by group: (rows, ...) to (groups, longest, ...)."""
     padded = rows.new_full((groups.numel(), *rows.shape[1:]), fill)
     padded.index_copy_(0, groups.flatten().nonzero()[:, 0], rows)
     return padded.unflatten(0, groups.shape)
@@ -140,7 +140,7 @@ def pad(rows: Tensor, groups: Tensor, fill: float = 0.0) -> Tensor:
 def new_model(
     cc: Floats, in_use: np.ndarray, recipe: Recipe, rng: np.random.Generator
 ) -> AttentiveModel:
-    """An untrained model with these centroids. Its weights depend on `rng` alone."""
+    """Return an untrained model with these centroids. Its weights depend on `rng` alone."""
     model = AttentiveModel(len(cc), cc.shape[1], recipe)
     with torch.no_grad():
         model.cc.copy_(torch.from_numpy(cc))
@@ -161,12 +161,12 @@ def new_model(
 
 
 def weights_of(model: AttentiveModel) -> dict[str, np.ndarray]:
-    """θ as plain arrays."""
+    """Return θ as plain arrays."""
     return {name: value.numpy().copy() for name, value in model.state_dict().items()}
 
 
 def model_from(weights: dict[str, np.ndarray], recipe: Recipe) -> AttentiveModel:
-    """The model that `weights_of` was given, for reading only."""
+    """Return the model that `weights_of` was given, for reading only."""
     model = AttentiveModel(len(weights["cc"]), weights["cc"].shape[1], recipe)
     model.load_state_dict({name: torch.tensor(value) for name, value in weights.items()})
     return model.requires_grad_(False)

@@ -10,13 +10,13 @@ from ..core.metrics import confusion, known, why_unscorable
 
 
 def named_clusters(classes: Sequence[str], names: Sequence[str]) -> dict[str, int]:
-    """The cluster that bears each class's name, whatever the case."""
+    """Return the cluster that bears each class's name, whatever the case."""
     numbers = {name.casefold(): j for j, name in enumerate(names)}
     return {c: numbers[c.casefold()] for c in set(classes) if c.casefold() in numbers}
 
 
 def accuracy_by_name(classes: Sequence[str] | None, clustering: Clustering) -> float | None:
-    """The share of labelled documents in the cluster of their class's name.
+    """Return the share of labelled documents in the cluster of their class's name.
 
     None unless most of the seeds are named after classes.
     """
@@ -29,7 +29,7 @@ def accuracy_by_name(classes: Sequence[str] | None, clustering: Clustering) -> f
 
 
 def disagreements(classes: Sequence[str] | None, clustering: Clustering) -> Ints:
-    """The documents that are not in their class's cluster, the surest first.
+    """Return the documents that are not in their class's cluster, the surest first.
 
     That is the cluster of its name or, if names do not match, the one that matches it best.
     """

@@ -10,7 +10,7 @@ from typing import Any
 from ..core.errors import TextstrataError
 
 FORM = '{"cluster name": ["keyword", ...], ...}'
-MAX_FILE_BYTES = 1_000_000
+MAX_FILE_BYTES = 1_000_000  # far above any real keywords file, and quick to parse
 SEPARATOR = re.compile("[,;\n，、；،]")
 
 
@@ -31,7 +31,7 @@ Keywords = str | Path | Mapping[str, Sequence[str]]
 
 
 def make_seeds(pairs: Iterable[tuple[str, Any]]) -> tuple[Seed, ...]:
-    """Seeds from names and keywords, which are a list, or one text with commas."""
+    """Build seeds from names and keywords, which are a list or one text with commas."""
     seeds = []
     for name, given in pairs:
         words = SEPARATOR.split(given) if isinstance(given, str) else given
@@ -78,7 +78,7 @@ class _Pairs(list[tuple[str, Any]]):
 
 
 def parse_pairs(data: bytes, name: str) -> list[tuple[str, Any]]:
-    """Each name of a keywords file, with what the file gives it."""
+    """Return each name of a keywords file, with what the file gives it."""
     if len(data) > MAX_FILE_BYTES:
         raise TextstrataError(f"{name} is too large to be a keywords file. It should hold {FORM}.")
     try:
@@ -92,13 +92,13 @@ def parse_pairs(data: bytes, name: str) -> list[tuple[str, Any]]:
 
 
 def parse_seeds(data: bytes, name: str) -> tuple[Seed, ...]:
-    """The seeds in the contents of a keywords file."""
+    """Return the seeds in the contents of a keywords file."""
     check_seeds(seeds := make_seeds(parse_pairs(data, name)))
     return seeds
 
 
 def read_seeds(keywords: Keywords) -> tuple[Seed, ...]:
-    """The seeds of a keywords file, or of a mapping like its contents."""
+    """Return the seeds of a keywords file, or of a mapping like its contents."""
     if isinstance(keywords, Mapping):
         check_seeds(seeds := make_seeds(keywords.items()))
         return seeds
@@ -115,6 +115,6 @@ def read_seeds(keywords: Keywords) -> tuple[Seed, ...]:
 
 
 def seeds_json(seeds: Sequence[Seed]) -> bytes:
-    """A keywords file, with a line for each seed."""
+    """Return a keywords file, with a line for each seed."""
     lines = (json.dumps({seed.name: seed.keywords}, ensure_ascii=False)[1:-1] for seed in seeds)
     return ("{\n  " + ",\n  ".join(lines) + "\n}\n").encode()

@@ -13,7 +13,7 @@ from .seeds import Seed, check_seeds
 Update = Literal["gradient", "words", "documents"]
 Preset = Literal["stable", "literal"]
 UPDATES: tuple[Update, ...] = get_args(Update)
-MAX_SEED = 2**31 - 1
+MAX_SEED = 2**31 - 1  # the largest that scikit-learn takes on every platform
 MAX_CLUSTERS = 200  # each document is read once for each
 
 
@@ -70,7 +70,7 @@ class Recipe:
                 )
 
     def changed(self, assignments: Iterable[str]) -> "Recipe":
-        """With settings written as NAME=VALUE."""
+        """Return a copy with the settings that are written as NAME=VALUE."""
         names = [setting.name for setting in fields(self)]
         changes: dict[str, Any] = {}
         for assignment in assignments:
@@ -145,11 +145,11 @@ class GuideSettings:
 
     @property
     def keywords(self) -> list[str]:
-        """Of all seeds, in order."""
+        """Return the keywords of all seeds, in order."""
         return [keyword for seed in self.seeds for keyword in seed.keywords]
 
     def contents(self) -> str | None:
-        """Changes with the contents of the GloVe file."""
+        """Return a digest of the GloVe file, if there is one."""
         return None if self.vectors is None else Glove(self.vectors).contents()
 
     def check(self, n_distinct: int) -> None:

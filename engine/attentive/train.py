@@ -10,12 +10,12 @@ from torch.optim.sgd import sgd
 
 from ..core.arrays import Floats, Ints
 from ..core.progress import Progress, within
-from .history import Epoch
+from .guided import Epoch
 from .inputs import Document
 from .model import AttentiveModel, Trace
 from .settings import Recipe
 
-SHARE = 0.9  # of each cluster, that an epoch learns from
+CONFIDENT_SHARE = 0.9  # of each cluster, that an epoch learns from
 SETTLED = 0.025  # training ends once a smaller share of the documents moves
 MIN_STEPS = 20  # a small corpus is gone through several times an epoch
 BATCH_WORDS = 4096  # when reading; a word counts once, and a sentence once for each cluster
@@ -29,7 +29,7 @@ def train(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Iterator[tuple[Epoch, Floats]]:
-    """Change the model in place. Yields a record and p_kj, before training and after each epoch."""
+    """Train in place, and yield a record and p_kj before training and after each epoch."""
     recipe, N = model.recipe, len(model.cc)
     velocity = [torch.zeros_like(theta) for theta in model.parameters()]
     parts = 2 * recipe.epochs + 1
@@ -43,18 +43,20 @@ def train(
         t_hat = belief.argmax(axis=1)
         chosen: Ints = np.arange(len(documents))
         if recipe.balanced:
-            chosen = most_confident(belief, SHARE)
+            chosen = most_confident(belief, CONFIDENT_SHARE)
         if recipe.update == "documents":
             for j in np.unique(t_hat[chosen]):
                 move_halfway(model, j, torch.from_numpy(d[chosen[t_hat[chosen] == j]]))
 
         losses, report = [], within(progress, STAGE, 2 * epoch + 1, parts)
         batches = training_batches(documents, chosen, recipe, rng)
-        held = recipe.balanced or votes is not None  # or else each batch names its own targets
+        has_targets = (
+            recipe.balanced or votes is not None
+        )  # or else each batch names its own targets
         for done, batch in enumerate(batches):
             report(STAGE, done, len(batches))
             seen = [drop_words(documents[k], recipe.word_dropout, rng) for k in batch]
-            fixed = torch.from_numpy(t_hat[batch]) if held else None
+            fixed = torch.from_numpy(t_hat[batch]) if has_targets else None
             losses.append(step(model, seen, fixed, velocity))
 
         before = p.argmax(axis=1)
@@ -72,7 +74,7 @@ def step(
     t_hat: torch.Tensor | None,
     velocity: list[torch.Tensor],
 ) -> float:
-    """One step of SGD on the NLL. Without given targets, the batch supplies its own."""
+    """Take one step of SGD on the NLL. Without given targets, the batch supplies its own."""
     recipe, trace = model.recipe, model(batch)
     p_k = trace.p_kj
     t_hat = p_k.argmax(dim=1) if t_hat is None else t_hat
@@ -90,7 +92,7 @@ def step(
     with torch.no_grad():  # the function, since the class takes seconds to import a compiler
         sgd(
             theta,
-            [one.grad for one in theta],
+            [parameter.grad for parameter in theta],
             velocity,
             lr=recipe.learning_rate,
             momentum=recipe.momentum,
@@ -107,7 +109,7 @@ def step(
 def move_to_words(
     model: AttentiveModel, batch: Sequence[Document], trace: Trace, t_hat: Ints
 ) -> None:
-    """The paper's second update: to the G most attended words of the W surest documents."""
+    """Move centroids to the G most attended words of the W surest documents (update 2)."""
     W, G = model.recipe.W, model.recipe.G
     p, attention = trace.p_kj.detach().numpy(), word_attention(batch, trace)
     for j in np.unique(t_hat):
@@ -124,7 +126,7 @@ def move_halfway(model: AttentiveModel, j: int, vectors: torch.Tensor) -> None:
 
 
 def most_confident(p: Floats, share: float) -> Ints:
-    """The surest documents of each cluster, so that no cluster can crowd out the others."""
+    """Return the surest documents of each cluster, so that no cluster can crowd out the others."""
     t_hat, chosen = p.argmax(axis=1), []
     for j in np.unique(t_hat):
         members = np.flatnonzero(t_hat == j)
@@ -136,7 +138,7 @@ def most_confident(p: Floats, share: float) -> Ints:
 def training_batches(
     documents: Sequence[Document], chosen: Ints, recipe: Recipe, rng: np.random.Generator
 ) -> list[Ints]:
-    """Random batches. To save padding, each may come from a few that were sorted by shape."""
+    """Return random batches. To save padding, a few at a time may be sorted by shape."""
     batches: list[Ints] = []
     while len(batches) < MIN_STEPS:
         for pool in np.array_split(rng.permutation(chosen), -(-len(chosen) // (4 * recipe.B))):
@@ -147,7 +149,7 @@ def training_batches(
 
 
 def drop_words(document: Document, rate: float, rng: np.random.Generator) -> Document:
-    """The document without a random share of its words. One always stays."""
+    """Return the document without a random share of its words. One always stays."""
     if not rate:
         return document
     keep = rng.random(len(document.emb)) >= rate
@@ -169,7 +171,7 @@ def traces(model: AttentiveModel, documents: Sequence[Document]) -> Iterator[tup
 def read(
     model: AttentiveModel, documents: Sequence[Document], t_hat: Ints | None, progress: Progress
 ) -> tuple[Floats, Floats]:
-    """p_kj, and each document's d_kj for its target, by default its likeliest cluster."""
+    """Return p_kj, and each document's d_kj for its target, by default its likeliest cluster."""
     p = np.empty((len(documents), len(model.cc)), dtype=np.float32)
     d, done = np.empty((len(documents), model.cc.shape[1]), dtype=np.float32), 0
     for batch, trace in traces(model, documents):
@@ -181,7 +183,7 @@ def read(
 
 
 def word_attention(batch: Sequence[Document], trace: Trace) -> list[Floats]:
-    """For each document α_i · α_it, (words, N): each word's share of the whole document."""
+    """Return each document's α_i · α_it, (words, N): a word's share of the whole document."""
     T = np.concatenate([document.T for document in batch])
     share = trace.alpha_it.detach().numpy() * np.repeat(trace.alpha_i.detach().numpy(), T, axis=0)
     return np.split(share, np.cumsum([len(document.emb) for document in batch])[:-1])

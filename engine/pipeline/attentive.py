@@ -6,9 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from ..attentive.explain import Explanation, explanation
-from ..attentive.guided import Guided, Trained, check_guided, has_collapsed, typical_cosines
-from ..attentive.history import Epoch
+from ..attentive.guided import Epoch, Guided, Trained, check_guided, has_collapsed, typical_cosines
 from ..attentive.inputs import (
     Document,
     Language,
@@ -17,18 +15,20 @@ from ..attentive.inputs import (
     fit_projection,
     make_document,
 )
-from ..attentive.keywords import (
+from ..attentive.notices import cluster_notices, fit_notices, keyword_notices, no_keyword_known
+from ..attentive.reading import Explanation, Read, WordTally, explanation, read_with
+from ..attentive.relevance import fit_relevance
+from ..attentive.settings import GuideSettings
+from ..attentive.start import (
     KeywordVectors,
+    Start,
     common_words,
+    from_keywords,
+    from_kmeans,
     keyword_vectors,
     occurrences,
     words_of,
 )
-from ..attentive.lexicon import Lexicon
-from ..attentive.reading import Read, read_with
-from ..attentive.relevance import fit_relevance
-from ..attentive.settings import GuideSettings
-from ..attentive.start import Start, from_keywords, from_kmeans
 from ..core.arrays import Floats
 from ..core.clustering import Partition
 from ..core.errors import TextstrataError
@@ -41,14 +41,13 @@ from ..embedding.layers import resolved
 from ..embedding.word_vectors import Contextual
 from ..runtime.memo import Cached, CachedInMemory
 from ..text.language import stop_words
-from .attentive_notices import cluster_notices, fit_notices, keyword_notices, no_keyword_known
 from .text import languages
 
 __all__ = ["Guided", "check_guided", "classify", "explain", "explain_all", "run_guided"]
 
 Source = Contextual | Glove
 MAX_TRAINED = 5000  # documents; a larger corpus trains on a sample and reads the rest
-MAX_TRAINED_WORDS = 600_000
+MAX_TRAINED_WORDS = 600_000  # their vectors are all in memory: 230 MB at the default d_model
 READING = "Reading with the trained model"
 _training: dict[str, list[Epoch]] = {}
 
@@ -66,7 +65,7 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
     unique, n_trained = _sample_first(sorted(set(texts)), most, settings.seed)
     sample, rest = unique[:n_trained], unique[n_trained:]
     place = {text: i for i, text in enumerate(unique)}
-    back = np.array([place[text] for text in texts])
+    inverse = np.array([place[text] for text in texts])
 
     # Texts to sentences of word vectors
     keywords = _keywords(settings, source, progress)
@@ -78,13 +77,15 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
 
     # The first centroids, then self-training
     x = document_means(documents)
-    doubts: list[Notice] = []
+    keyword_warnings: list[Notice] = []
     relevance = None
     if keywords:
         words = [words_of(text, doc.spans) for text, doc in zip(sample, documents, strict=True)]
-        holds = occurrences(settings.keywords, words)
-        start = from_keywords(x, projection.place(keywords.vectors), keywords.owner, holds, recipe)
-        doubts += keyword_notices(settings.keywords, keywords.known, holds)
+        contains = occurrences(settings.keywords, words)
+        start = from_keywords(
+            x, projection.place(keywords.vectors), keywords.owner, contains, recipe
+        )
+        keyword_warnings += keyword_notices(settings.keywords, keywords.known, contains)
         common = source.vectors(common_words(words, language.stop), progress)
         relevance = fit_relevance(documents, keywords, common, directions)
     else:
@@ -94,36 +95,36 @@ def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Gui
     model = Trained(weights, projection, language, start.cc, typical, revision, backend, relevance)
 
     # Every text through the trained model
-    every = chain(documents, _documents(rest, source, projection, language, progress))
-    lexicon, found = Lexicon(N, language.stop), []
-    reads = counting(read_with(model, recipe, every), len(unique), READING, progress)
+    all_documents = chain(documents, _documents(rest, source, projection, language, progress))
+    tally, outcomes = WordTally(N, language.stop), []
+    reads = counting(read_with(model, recipe, all_documents), len(unique), READING, progress)
     for text, read in zip(unique, reads, strict=True):
-        lexicon.add(text, read.document.spans, read.cluster, read.attention, read.cos_it)
+        tally.add(text, read.document.spans, read.cluster, read.attention, read.cos_it)
         doc = read.document
-        found.append((read.cluster, read.confidence, read.fits_seed, doc.cut, not doc.emb.any()))
-    labels, confidence, fits, cut, blank = map(np.array, zip(*found, strict=True))
+        outcomes.append((read.cluster, read.confidence, read.fits_seed, doc.cut, not doc.emb.any()))
+    labels, confidence, fits, cut, blank = map(np.array, zip(*outcomes, strict=True))
     sizes = np.bincount(labels, minlength=N)
     return Guided(
-        partition=Partition(labels[back], confidence[back]),
+        partition=Partition(labels[inverse], confidence[inverse]),
         model=model,
         history=history,
-        drifted=lexicon.nearest(),
-        attended=lexicon.attended(),
+        drifted=tally.nearest(),
+        attended=tally.attended(),
         collapsed=has_collapsed(sizes),
         n_trained=n_trained,
-        n_cut=int(cut[back].sum()),
+        n_cut=int(cut[inverse].sum()),
         limit=f"{most:,} {unit}",
         notices=(
-            *cluster_notices(sizes, int(blank[back].sum()), settings),
-            *fit_notices(labels[back], fits[back], settings),
-            *doubts,
+            *cluster_notices(sizes, int(blank[inverse].sum()), settings),
+            *fit_notices(labels[inverse], fits[inverse], settings),
+            *keyword_warnings,
         ),
-        misfits=np.flatnonzero(~fits[back]),
+        misfits=np.flatnonzero(~fits[inverse]),
     )
 
 
 def training_so_far(texts: Texts, settings: GuideSettings) -> tuple[Epoch, ...]:
-    """The epochs of this run while it trains, and otherwise none."""
+    """Return the epochs of this run while it trains, and otherwise none."""
     return tuple(_training.get(run_guided.key(texts, settings), ()))
 
 
@@ -139,7 +140,7 @@ def classify(
 
 @Cached
 def explain(model: Trained, settings: GuideSettings, text: str, progress: Progress) -> Explanation:
-    """The attention on one text, of the corpus or not. Its word vectors are not stored."""
+    """Return the attention on one text, of the corpus or not. Its vectors are not stored."""
     if not text.strip():
         raise TextstrataError("The text is blank. Give a few words at least.")
     return explanation(text, next(read_texts(model, settings, [text], progress, keep=False)))
@@ -152,7 +153,7 @@ explain_pasted = CachedInMemory(explain.function)
 def explain_all(
     model: Trained, settings: GuideSettings, texts: Sequence[str], progress: Progress = silent
 ) -> Iterator[Explanation]:
-    """The attention on each text, in order."""
+    """Yield the attention on each text, in order."""
     return map(explanation, texts, read_texts(model, settings, texts, progress))
 
 
@@ -163,7 +164,7 @@ def read_texts(
     progress: Progress = silent,
     keep: bool = True,
 ) -> Iterator[Read]:
-    """What a trained model makes of each text, in order."""
+    """Yield what a trained model makes of each text, in order."""
     if settings.contents() != model.vectors_revision:
         raise TextstrataError(
             f"The vectors file {settings.vectors} is gone, or has changed since training. "
@@ -175,14 +176,14 @@ def read_texts(
 
 
 def source_of(settings: GuideSettings, backend: str | None = None, keep: bool = True) -> Source:
-    """Where the word vectors come from."""
+    """Return the source of the word vectors."""
     if settings.vectors is not None:
         return Glove(settings.vectors, settings.encoder.word_windows)
     return Contextual(replace(settings.encoder, backend=backend or settings.encoder.backend), keep)
 
 
 def _sample_first(texts: Sequence[str], most_words: int, seed: int) -> tuple[list[str], int]:
-    """The texts in a new order, and how many of the first make a random sample of bounded size."""
+    """Shuffle the texts, and count how many of the first make a sample of bounded size."""
     order = np.random.default_rng(seed).permutation(len(texts))
     words = np.cumsum(
         [min(len(texts[i]) // 6 + 1, most_words) for i in order[:MAX_TRAINED].tolist()]
@@ -201,7 +202,7 @@ def _keywords(settings: GuideSettings, source: Source, progress: Progress) -> Ke
 
 
 def _language(texts: Texts, progress: Progress) -> Language:
-    """The corpus's main language, with the stop words of all its languages."""
+    """Return the corpus's main language, with the stop words of all its languages."""
     shares = languages(texts, progress=progress).shares
     return Language(next(iter(shares), "en"), tuple(sorted(stop_words(shares))))
 
@@ -227,7 +228,7 @@ def _train(
     settings: GuideSettings,
     progress: Progress,
 ) -> tuple[dict[str, Floats], tuple[Epoch, ...], Floats]:
-    """The weights, the epochs and the last p_kj. `training_so_far` sees each epoch as it ends."""
+    """Return the weights, epochs and last p_kj. `training_so_far` sees each epoch as it ends."""
     from ..attentive.model import new_model, weights_of
     from ..attentive.train import train
 

@@ -16,16 +16,16 @@ from ..core.errors import TextstrataError
 from .files import atomic, cause
 
 REMEDY = "Earlier work is intact. Free some space, or set TEXTSTRATA_CACHE to another folder."
-DEFAULT_CAP_GB = 10.0
+DEFAULT_CAP_GB = 10.0  # about a million texts, at 9 kB each with the default model
 # Only these folders are ever deleted: TEXTSTRATA_CACHE may name a folder that holds other things.
 SECTIONS = ("textstrata-vectors", "textstrata-results", "textstrata-encoders")
 VECTORS, RESULTS, ENCODERS = SECTIONS
-ABANDONED_AFTER_S = 3600
+ABANDONED_AFTER_S = 3600  # no write takes this long, so its process has died
 _trimmed = float("-inf")
 
 
 def root() -> Path:
-    """The cache folder, which may not exist yet."""
+    """Return the cache folder, which may not exist yet."""
     chosen = os.environ.get("TEXTSTRATA_CACHE")
     return Path(chosen).expanduser() if chosen else user_cache_path("textstrata", appauthor=False)
 
@@ -47,7 +47,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
 
 
 def cap() -> int:
-    """The most bytes that the cache keeps."""
+    """Return the most bytes that the cache keeps."""
     value = os.environ.get("TEXTSTRATA_CACHE_GB", DEFAULT_CAP_GB)
     try:
         return int(float(value) * 1e9)
@@ -64,17 +64,17 @@ def touch(path: Path) -> None:
 
 
 def _files() -> list[tuple[Path, os.stat_result]]:
-    found = []
+    files = []
     for section in SECTIONS:
         for folder, _, names in os.walk(root() / section):
             for name in names:
                 with suppress(OSError):  # another process removed it
-                    found.append((Path(folder, name), Path(folder, name).stat()))
-    return found
+                    files.append((Path(folder, name), Path(folder, name).stat()))
+    return files
 
 
 def size() -> int:
-    """Bytes in the cache."""
+    """Return the bytes in the cache."""
     return sum(stat.st_size for _, stat in _files())
 
 

@@ -14,7 +14,7 @@ def _is_array(kind: Any) -> bool:
 
 
 def encode(value: Any) -> tuple[Any, dict[str, np.ndarray]]:
-    """JSON data in which each array is replaced by a name, and the arrays by name.
+    """Return JSON data in which each array is replaced by a name, and the arrays by name.
 
     An array that occurs twice has one name.
     """
@@ -33,7 +33,7 @@ def encode(value: Any) -> tuple[Any, dict[str, np.ndarray]]:
 
 
 def decode(data: Any, kind: type[T], array: Callable[[str], np.ndarray]) -> T:
-    """The value that `encode` was given. A field that the data lacks takes its default."""
+    """Return the value that `encode` was given. A field that the data lacks takes its default."""
     from cattrs import Converter
 
     converter = Converter()

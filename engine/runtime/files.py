@@ -28,7 +28,7 @@ def unreadable(what: object, error: OSError) -> TextstrataError:
 
 
 def cause(error: OSError) -> str:
-    """Why the use of a file failed, in a user's words."""
+    """Return why the use of a file failed, in a user's words."""
     if is_locked(error):
         return "a file is open in another program"
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
@@ -74,7 +74,7 @@ def check_writable(path: Path) -> None:
 
 
 def _replaceable(path: Path, remedy: str) -> os.stat_result | None:
-    """What is at the path now, if anything. A folder or a read-only file is refused."""
+    """Return the status of what is at the path. Refuse a folder or a read-only file."""
     try:
         earlier = path.stat()
     except FileNotFoundError:
@@ -88,7 +88,7 @@ def _replaceable(path: Path, remedy: str) -> os.stat_result | None:
 
 @contextmanager
 def _beside(target: Path, mode: int | None) -> Iterator[Path]:
-    """An empty file in the target's folder, never more open than `mode`, and gone afterwards."""
+    """Yield a temporary file in the target's folder, never more open than `mode`."""
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.touch(0o666 if mode is None else mode, exist_ok=False)

@@ -15,9 +15,9 @@ from typing import Any, Literal
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 
-QUICK_SECONDS = 2.0
+QUICK_SECONDS = 2.0  # a job that has run for longer counts as long
 LONG_JOBS_AT_ONCE = 3  # begun jobs hold memory, so further ones wait once they prove long
-ENDED_JOBS_KEPT = 32
+ENDED_JOBS_KEPT = 32  # so that a class asking for the same thing finds it done
 
 State = Literal["running", "done", "failed", "cancelled"]
 
@@ -85,7 +85,7 @@ class Runner:
             self._changed.notify_all()
 
     def ahead_of(self, job: Job) -> int:
-        """How many jobs must end before this one goes on. 0 while it has its share of turns."""
+        """Count the jobs that must end before this one goes on: 0 while it gets turns."""
         with self._changed:
             held = self._held_back()
             return held.index(job) + 1 if job in held else 0
@@ -152,10 +152,10 @@ class Runner:
 
 
 def _explained(error: BaseException) -> str:
-    """What a page says of a failure."""
+    """Return the message that a page shows for a failure."""
     if isinstance(error, TextstrataError):
         return error.message
     if isinstance(error, MemoryError):
         return "This machine ran out of memory. Use a sample of rows or a smaller model."
     logging.getLogger(__name__).error("A job failed", exc_info=error)
-    return f"textstrata met a fault of its own ({type(error).__name__}). The terminal has details."
+    return f"textstrata hit an internal error ({type(error).__name__}). The terminal has details."

@@ -5,18 +5,18 @@ import os
 from ..core.catalog import DEFAULT_MODEL, offer, title
 from ..core.errors import TextstrataError
 
-SHARED_DOCUMENTS = 5_000
-SHARED_MEGABYTES = 20
+SHARED_DOCUMENTS = 5_000  # keeps one visitor's run short, since a class shares the processor
+SHARED_MEGABYTES = 20  # 4 kB for each of those documents
 
 
 def is_shared() -> bool:
-    """Whether TEXTSTRATA_SHARED is set. A misspelt value counts as yes, the safe side."""
+    """Return whether TEXTSTRATA_SHARED is set. A misspelt value counts as yes, the safe side."""
     value = os.environ.get("TEXTSTRATA_SHARED", "")
     return value.strip().lower() not in ("", "0", "no", "false", "off")
 
 
 def allowed_models() -> tuple[str, ...] | None:
-    """The models that visitors may choose, or None for any. The samples need the default one."""
+    """Return the models that visitors may choose, always with the default; None for any."""
     if not is_shared():
         return None
     listed = filter(None, map(str.strip, os.environ.get("TEXTSTRATA_MODELS", "").split(",")))
@@ -38,7 +38,7 @@ def check_model(name: str) -> None:
 
 
 def max_documents() -> int | None:
-    """The most documents in one run, or None for no limit."""
+    """Return the most documents in one run, or None for no limit."""
     return _number("TEXTSTRATA_MAX_DOCUMENTS", SHARED_DOCUMENTS) if is_shared() else None
 
 
@@ -53,7 +53,7 @@ def check_size(n_rows: int) -> None:
 
 
 def max_upload_bytes() -> int | None:
-    """The most bytes that a visitor may bring, or None for the reader's own limit."""
+    """Return the most bytes that a visitor may bring, or None for the reader's own limit."""
     return _number("TEXTSTRATA_MAX_MB", SHARED_MEGABYTES) * 10**6 if is_shared() else None
 
 

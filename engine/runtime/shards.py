@@ -26,7 +26,7 @@ from . import cache
 from .memo import exclusive
 
 SHARD_SECONDS = 10  # the most work that a killed process loses
-SHARD_VECTORS = 32_768
+SHARD_VECTORS = 32_768  # bounds the memory of a shard being written: 50 MB at width 384
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,26 +85,26 @@ def _checksum(path: Path, size: int, changed_ns: int) -> int:
 
 
 def checksum(path: Path) -> int:
-    """The file's CRC-32, read again only when the file has changed."""
+    """Return the file's CRC-32, read again only when the file has changed."""
     stat = path.stat()
     return _checksum(path, stat.st_size, stat.st_ctime_ns)
 
 
 def on_disk(shards: Iterable[Shard]) -> list[Path]:
-    """The files among the shards, each once."""
+    """Return the files among the shards, each once."""
     return [shard for shard in dict.fromkeys(shards) if isinstance(shard, Path)]
 
 
 def stamps(shards: Iterable[Shard]) -> list[object]:
-    """A list that stays equal while the shards stay as they are. They count as used."""
-    found: list[object] = []
+    """Return a list that stays equal while the shards are unchanged, and mark them as used."""
+    checksums: list[object] = []
     for shard in on_disk(shards):
         try:
-            found.append(checksum(shard))
+            checksums.append(checksum(shard))
             cache.touch(shard.with_suffix(".json"))
         except OSError:
-            found.append(object())
-    return found
+            checksums.append(object())
+    return checksums
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class ShardStore:
         progress: Progress,
         keep: bool = True,
     ) -> dict[str, Entry]:
-        """Each text's entry. What the store lacks is computed and, with `keep`, stored."""
+        """Return each text's entry. What the store lacks is computed and, with `keep`, stored."""
         keys = {text: digest(text) for text in texts}
         with exclusive(digest(self.key, *keys.values()), progress):
             entries = self.find(keys.values())
@@ -137,11 +137,11 @@ class ShardStore:
         return {text: entries[key] for text, key in keys.items()}
 
     def find(self, keys: Iterable[str]) -> dict[str, Entry]:
-        """The entries that exist and are sound. A damaged shard is removed and counts as absent."""
+        """Return the entries that exist and are sound. A damaged shard is removed."""
         wanted = set(keys)
         openings = self.short.find(wanted) if self.short else {}
-        found = {key: entry for key, entry in openings.items() if not entry.cut}
-        wanted -= found.keys()
+        located = {key: entry for key, entry in openings.items() if not entry.cut}
+        wanted -= located.keys()
         for index in sorted(self.folder.glob("*.json")):
             if not wanted:
                 break
@@ -154,26 +154,26 @@ class ShardStore:
                 continue
             except OSError:  # too many open files, a network disk that stalls: it may pass
                 continue
-            found |= entries
+            located |= entries
             wanted -= entries.keys()
-        return found
+        return located
 
     def listed(self, keys: Iterable[str]) -> set[str]:
-        """The keys that seem to be stored. It is quick, since no shard is checked."""
+        """Return the keys that seem to be stored. It is quick, since no shard is checked."""
         wanted = set(keys)
-        found = self.short._listed(wanted, with_cut=False) if self.short else set()
-        return found | self._listed(wanted - found, with_cut=True)
+        present = self.short._listed(wanted, with_cut=False) if self.short else set()
+        return present | self._listed(wanted - present, with_cut=True)
 
     def _listed(self, wanted: set[str], with_cut: bool) -> set[str]:
-        found: set[str] = set()
+        present: set[str] = set()
         for index in self.folder.glob("*.json"):
-            if found == wanted:
+            if present == wanted:
                 break
             with suppress(OSError, ValueError, KeyError, TypeError):
                 body = json.loads(index.read_bytes())["body"]
                 pairs = zip(body["keys"], body["cut"], strict=True)
-                found |= {key for key, cut in pairs if key in wanted and (with_cut or not cut)}
-        return found
+                present |= {key for key, cut in pairs if key in wanted and (with_cut or not cut)}
+        return present
 
     def _fill(self, finished: Iterable[Embedded], keep: bool) -> dict[str, Entry]:
         """Make a shard now and then, so that work which is stopped is not lost."""

@@ -6,8 +6,7 @@ A field that the engine renames is mapped here, so that no file notices.
 from dataclasses import replace
 from typing import Any, cast
 
-from ..attentive.guided import Guided, Trained
-from ..attentive.history import Epoch
+from ..attentive.guided import Epoch, Guided, Trained
 from ..attentive.inputs import Language, Projection
 from ..attentive.relevance import Relevance
 from ..attentive.seeds import Seed

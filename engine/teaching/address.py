@@ -46,7 +46,7 @@ class View:
 
 
 def write_view(view: View) -> dict[str, str]:
-    """Fields at their defaults are left out, but for the method and k."""
+    """Write a view as fields. Those at their defaults are left out, but for the method and k."""
     settings, encoder = view.settings, view.settings.encoder
     if isinstance(settings, GuideSettings):
         written = _guide_fields(view.sample, settings)
@@ -77,9 +77,9 @@ def _guide_fields(sample: Sample, guide: GuideSettings) -> dict[str, Any]:
         OWN,
     )
     base = PRESETS.get(preset, PRESETS["stable"])  # type: ignore[call-overload]
-    own = guide.seeds and guide.seeds != read_seeds(sample.keywords)
+    is_custom = guide.seeds and guide.seeds != read_seeds(sample.keywords)
     return {
-        "keywords": OWN if own else "sample" if guide.seeds else "none",
+        "keywords": OWN if is_custom else "sample" if guide.seeds else "none",
         "k": None if guide.seeds else guide.k,
         "preset": OWN if guide.vectors else None if preset == "stable" else preset,
         "update": None if recipe.update == base.update else recipe.update,
@@ -87,14 +87,8 @@ def _guide_fields(sample: Sample, guide: GuideSettings) -> dict[str, Any]:
     }
 
 
-def is_own(view: View) -> bool:
-    """Whether it holds keywords or a training recipe that no address can bring back."""
-    written = write_view(view)
-    return OWN in (written.get("keywords"), written.get("preset"))
-
-
 def read_view(given: Fields, in_use: str = DEFAULT_MODEL) -> View:
-    """With `keywords`, a view of the attentive model. Raises if any field is wrong.
+    """Read a view from fields, or raise. With `keywords` it is one of the attentive model.
 
     `in_use` is the visitor's model, which `model=own` leaves in place.
     """
@@ -161,7 +155,7 @@ def _guide(given: Fields, sample: Sample, seed: int, encoder: EncoderConfig) -> 
 
 
 def offered_model(name: str, field: str = "model") -> str:
-    """An offered model's full name. Nothing else is looked up, so no folder can be named."""
+    """Return an offered model's full name. Nothing else is looked up, such as a folder."""
     if not (known := offer(name)):
         names = (short_name(model.name) for model in MODELS if limits.may_use(model.name))
         raise wrong(field, name, f"one of {', '.join(names)}")
@@ -170,7 +164,7 @@ def offered_model(name: str, field: str = "model") -> str:
 
 
 def write_lesson(choices: Choices) -> dict[str, str]:
-    """The choices that were changed."""
+    """Return the choices that were changed."""
     now, usual = vars(choices), vars(Choices())
     return _spelt({field: now[name] for field, name in LESSON.items() if now[name] != usual[name]})
 

@@ -10,12 +10,12 @@ from typing import Any, Protocol
 
 from ..core.catalog import PAPER_MODEL
 from ..runtime import limits
-from ..views.browse import ORDERS
+from ..views.search import ORDERS
 from .address import Fields, offered_model, short_name, wrong
 from .curves import FORMS
 from .recorded import NAMES
 
-MAX_RUNS = 10
+MAX_RUNS = 10  # the paper's number of runs
 
 
 class Field(Protocol):
@@ -116,7 +116,7 @@ CONTROLS: dict[str, dict[str, Field]] = {
 
 
 def read_controls(page: str, given: Fields) -> dict[str, Any]:
-    """Those of the page that the link has. Raises if any is wrong."""
+    """Read the page's controls that the link has. Raise if any is wrong."""
     known = CONTROLS.get(page, {})
     values = {name: field.read(name, given[name]) for name, field in known.items() if name in given}
     for model in models_needed(values):
@@ -125,7 +125,7 @@ def read_controls(page: str, given: Fields) -> dict[str, Any]:
 
 
 def write_controls(page: str, values: Mapping[str, Any]) -> dict[str, str]:
-    """Those of the page that have been set."""
+    """Write the page's controls that have been set."""
     known = CONTROLS.get(page, {}).items()
     written = {
         name: field.write(values[name]) for name, field in known if values.get(name) is not None
@@ -134,5 +134,5 @@ def write_controls(page: str, values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def models_needed(values: Mapping[str, Any]) -> list[str]:
-    """Beside the model of the run."""
+    """Return the models that the controls need, beside that of the run."""
     return [*values.get("overlay", ()), *([PAPER_MODEL] if values.get("paper") else [])]

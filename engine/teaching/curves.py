@@ -1,4 +1,4 @@
-"""How well each layer clusters on its own (Figure 2), and how far the layers agree."""
+"""How well each layer clusters on its own (Figure 2), and what the curves show, in words."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +11,8 @@ from ..core.arrays import Floats, Ints, sample_rows
 from ..core.metrics import Labels, ari, nmi
 from ..core.progress import Progress, within
 from ..core.texts import Texts
+from ..core.wording import counted
+from ..ensemble.consensus import Consensus
 from ..ensemble.members import Member
 from ..ensemble.settings import Settings
 from ..pipeline.paper import paper_members
@@ -18,8 +20,19 @@ from ..pipeline.refined import refined_members
 from ..runtime.memo import Cached
 
 FORMS = ("raw", "whitened", "refined")
-SEEDS = 3
-MAX_DOCUMENTS = 12_000
+SEEDS = 3  # the fewest that show a spread
+MAX_DOCUMENTS = 12_000  # the paper's largest corpus
+VOTERS = {"paper": "whitened", "refined": "refined"}
+"""The form of the layers that vote in each method."""
+TIE = 0.005  # two scores this close are printed alike
+ALIKE = 0.1  # raw layers this close leave a vote little to gain
+COSTS = {
+    "refined": "Refining costs the layers {cost:.2f} on these texts: it draws each toward its "
+    "neighbours, which can mislead where a text lies between two classes.",
+    "paper": "Whitening costs the layers {cost:.2f} on these texts: it gives weak directions the "
+    "weight of strong ones, and with too large a d′ most of them are noise.",
+}
+NO_LABELS = "Nobody can pick the best layer without labels"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,37 +53,37 @@ class LayerTrials:
     dimensions: int | None
 
     def members(self, form: str) -> tuple[Member, ...]:
-        """Of the first seed."""
+        """Return the members of the first seed."""
         return next(trial.members for trial in self.trials if trial.form == form)
 
 
-def trial_settings(settings: Settings, found_k: int) -> Settings:
-    """The part of the settings that acts on single layers, with one k."""
-    k = settings.k or found_k
+def trial_settings(settings: Settings, estimated_k: int) -> Settings:
+    """Return the part of the settings that acts on single layers, with one k."""
+    k = settings.k or estimated_k
     return Settings("paper", k, None, settings.dimensions, None, settings.seed, settings.encoder)
 
 
 @Cached
 def layer_trials(texts: Texts, settings: Settings, seeds: int, progress: Progress) -> LayerTrials:
-    """Cluster each layer in each form, with so many seeds."""
+    """Cluster each layer in each form, once for each of `seeds` seeds."""
     documents = sample_rows(len(texts), MAX_DOCUMENTS, 0)
     texts = texts.at(documents)
     plan = [(form, seed) for form in FORMS for seed in settings.seeds(seeds)]
     trials, dimensions = [], None
     for i, (form, seed) in enumerate(plan):
         part = within(progress, "Clustering each layer on its own", i, len(plan))
-        one = replace(settings, seed=seed)
+        seeded = replace(settings, seed=seed)
         if form == "refined":
-            members = refined_members(texts, one, part)
+            members = refined_members(texts, seeded, part)
         else:
-            members, used = paper_members(texts, one, form == "whitened", part)
+            members, used = paper_members(texts, seeded, form == "whitened", part)
             dimensions = dimensions or used
         trials.append(Trial(form, seed, members))
     return LayerTrials(documents, tuple(trials), dimensions)
 
 
 def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame:
-    """NMI and ARI against the reference: mean, min and max over seeds, by form and layer."""
+    """Score against the reference: mean, min and max NMI and ARI, by form and layer."""
     chosen = np.array(reference, dtype=object)[trials.documents]
     rows = np.flatnonzero(chosen != "")
     truth = np.unique(chosen[rows], return_inverse=True)[1]
@@ -82,14 +95,109 @@ def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame
 
 
 def over_seeds(scores: Iterable[tuple[str, int | None, float, float]]) -> pd.DataFrame:
-    """The table of `curves`, from a form, a layer, an NMI and an ARI for each partition."""
+    """Build the table of `curves` from each partition's form, layer, NMI and ARI."""
     table = pd.DataFrame(scores, columns=["form", "layer", "NMI", "ARI"])
     return table.groupby(["form", "layer"]).agg(["mean", "min", "max"])
 
 
 def agreement(partitions: Sequence[Labels]) -> Floats:
-    """NMI between each two partitions."""
+    """Return NMI between each two partitions."""
     matrix = np.ones((len(partitions), len(partitions)))
     for i, j in combinations(range(len(partitions)), 2):
         matrix[i, j] = matrix[j, i] = nmi(partitions[i], partitions[j])
     return matrix
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The consensus that the curves are read against."""
+
+    method: str
+    k: int
+    """The number of groups that each layer was asked for."""
+    k_given: bool
+    k_found: int
+    score: float | None
+    """Against the known classes. Without it, the curves are scored against the consensus."""
+    k_classes: int | None = None
+
+
+def best_layer(curves: pd.DataFrame, metric: str) -> tuple[str, int, float]:
+    """Return the best layer's form, number and mean score."""
+    means = curves[metric, "mean"]
+    form, layer = means.idxmax()
+    return form, int(layer), float(means.max())
+
+
+def verdict(curves: pd.DataFrame, metric: str, standing: Standing) -> str:
+    """Describe the curves in Markdown, which holds no user's text."""
+    if standing.k == 1:
+        cause = "You asked for one cluster" if standing.k_given else "No groups were found"
+        return (
+            f"**The curves are flat because k is 1.** {cause}, so every layer puts all the texts "
+            "together, and no layer can differ from another. Give a k of 2 or more to compare them."
+        )
+    form, layer, best = best_layer(curves, metric)
+    whose = "as given" if standing.k_given else "as estimated"
+    if standing.k_classes not in (None, standing.k):
+        whose += f"; the labels have {standing.k_classes} classes"
+    start = f"With k = {standing.k} ({whose}), **layer {layer}, {form},"
+    if standing.score is None:
+        return (
+            f"{start} is closest to the consensus**, with an {metric} of {best:.2f}. That does not "
+            f"make it the best. {NO_LABELS}, which is why the layers vote."
+        )
+    form = VOTERS[standing.method]
+    voters = curves.loc[form][metric, "mean"]
+    return (
+        f"{start} is the best**, with an {metric} of {best:.2f}. **The consensus scores "
+        f"{standing.score:.2f}**, {_place(standing.score, voters, form)} that vote in it "
+        f"({voters.min():.2f} to {voters.max():.2f}). {NO_LABELS}; the consensus needs none."
+    )
+
+
+def _place(score: float, voters: pd.Series, form: str) -> str:
+    above, below = int((voters > score + TIE).sum()), int((voters < score - TIE).sum())
+    layers = f"the {counted(len(voters), f'{form} layer')}"
+    if not above and not below:
+        return f"level with {layers}"
+    side, count = ("below", above) if above > below else ("above", below)
+    return f"{side} {'all' if count == len(voters) else count} of {layers}"
+
+
+def why_below(curves: pd.DataFrame, metric: str, standing: Standing) -> str | None:
+    """Explain why, if most points drawn, or most that vote, beat the consensus."""
+    means = curves[metric, "mean"]
+    voters, raw = means[VOTERS[standing.method]], means["raw"]
+    if standing.k == 1 or standing.score is None:
+        return None
+    if max(means.median(), voters.median()) <= standing.score + TIE:
+        return None
+    reasons = []
+    if standing.k_found != standing.k:
+        reasons.append(
+            f"It has {counted(standing.k_found, 'cluster')} where each layer has {standing.k}."
+        )
+    elif standing.method == "paper" and not standing.k_given:
+        reasons.append("The layers voted with other values of k than the one that is drawn.")
+    if (cost := raw.mean() - voters.mean()) > TIE:
+        reasons.append(COSTS[standing.method].format(cost=cost))
+    if voters.median() > standing.score + TIE:
+        reasons.append("A vote finds what its members share, which need not be the known classes.")
+    if (spread := raw.max() - raw.min()) < ALIKE:
+        reasons.append(
+            f"The raw layers are all within {spread:.2f} of one another, so a vote has little to "
+            "mend. It pays where layers differ and some fail, as on the paper's corpora."
+        )
+    reasons.append("The line is one random seed, where a curve is a mean over seeds.")
+    return f"**Why is the consensus lower?** {' '.join(reasons)}"
+
+
+def searched(settings: Settings, consensus: Consensus) -> tuple[int, int] | None:
+    """Return the least and the greatest k that a run tried, unless it was given one."""
+    if settings.k:
+        return None
+    if consensus.evidence:
+        return min(consensus.evidence.ks), max(consensus.evidence.ks)
+    ks = consensus.partitions.max(axis=1) + 1
+    return int(ks.min()), int(ks.max())

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.arrays import Floats, Ints
+from ..core.clustering import Tree
+from .curves import LayerTrials
 
 MAX_BANDS = 600  # in all; the thinnest are left out
 GAPS = 0.16  # the room between a column's groups, as a share of the documents
@@ -45,12 +47,12 @@ class Flow:
         return np.flatnonzero((self.groups[step] == source) & (self.groups[step + 1] == target))
 
     def is_move(self, band: Band) -> bool:
-        """Whether it joins two groups that stand for different clusters."""
+        """Return whether it joins two groups that stand for different clusters."""
         return self.clusters[band.step][band.source] != self.clusters[band.step + 1][band.target]
 
     @property
-    def n_loyal(self) -> int:
-        """The documents whose group stands for one and the same cluster in every column."""
+    def n_stable(self) -> int:
+        """Count the documents whose group stands for the same cluster in every column."""
         ends = np.stack([c[g] for c, g in zip(self.clusters, self.groups, strict=True)])
         return int((ends == ends[-1]).all(axis=0).sum())
 
@@ -59,8 +61,16 @@ class Flow:
         return sum(band.size for band in self.bands) / self.groups[1:].size
 
 
+def trial_flow(trials: LayerTrials, form: str, tree: Tree) -> Flow:
+    """Follow the layers of one form into the level of the tree that the members voted on."""
+    levels = tree.levels[: tree.default + 1]
+    *ancestors, consensus = (level.labels[trials.documents] for level in levels)
+    partitions = np.stack([member.labels for member in trials.members(form)])
+    return layer_flow(partitions, consensus, ancestors)
+
+
 def layer_flow(partitions: Ints, consensus: Ints, ancestors: Sequence[Ints] = ()) -> Flow:
-    """For partitions (b, n) and the consensus (n,), whose coarser levels keep siblings together."""
+    """Follow partitions (b, n) into the consensus (n,). Its `ancestors` keep siblings close."""
     place = np.unique(np.stack([*ancestors, consensus]), axis=1, return_inverse=True)[1]
     groups = np.stack([_top_down(labels, place) for labels in (*partitions, consensus)])
     sizes: list[Ints] = [np.bincount(column) for column in groups]
@@ -81,14 +91,14 @@ def layer_flow(partitions: Ints, consensus: Ints, ancestors: Sequence[Ints] = ()
 
 
 def _top_down(labels: Ints, consensus: Ints) -> Ints:
-    """Groups numbered by the cluster that most of each ends in, so that few bands cross."""
+    """Number the groups by the cluster that most of each ends in, so that few bands cross."""
     groups = np.unique(labels, return_inverse=True)[1]
     middle = np.bincount(groups, consensus) / np.bincount(groups)
     return np.lexsort((middle, _commonest(groups, consensus))).argsort()[groups]
 
 
 def _commonest(groups: Ints, values: Ints) -> Ints:
-    """For each group, the value that it holds most often."""
+    """Return the value that each group holds most often."""
     from scipy.sparse import csr_array
 
     return csr_array((np.ones(len(groups)), (groups, values))).argmax(axis=1)
@@ -101,7 +111,7 @@ def _tops(sizes: Ints) -> Floats:
 
 
 def _stacked(here: Ints, there: Ints, counts: Ints, tops: Floats) -> Floats:
-    """Where each band meets its group `here`. Bands lie in the order of their far ends."""
+    """Return where each band meets its group `here`, in the order of the bands' far ends."""
     order, before = np.lexsort((there, here)), np.empty(len(counts))
     before[order] = np.cumsum(counts[order]) - counts[order]
     sizes = np.bincount(here, counts)

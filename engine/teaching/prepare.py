@@ -15,7 +15,7 @@ from . import compare
 from .curves import SEEDS, layer_trials, trial_settings
 from .lesson.lesson import prepare_lesson
 
-TEXTS_EXPLAINED = 5
+TEXTS_EXPLAINED = 5  # the first few that the Attention page shows
 
 
 def prepare(progress: Progress) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from ..naming.miscellany import is_miscellany
 
-MIN_SHARED, SIGNIFICANCE = 3, 0.05
+MIN_SHARED = 3  # documents; fewer are an anecdote, whatever their p-value
+SIGNIFICANCE = 0.05  # the customary level, for all pairs together
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class Together:
     is_beyond_chance: np.ndarray  # (k, k)
 
     def pairs(self) -> list[tuple[int, int]]:
-        """Those that go together beyond chance, by how many documents chance does not explain."""
+        """Return the pairs that go together beyond chance, the largest excess first."""
         a, b = np.nonzero(np.triu(self.is_beyond_chance))
         order = np.argsort(-self.both[a, b] * (1 - 1 / self.lift[a, b]), kind="stable")
         return list(zip(a[order].tolist(), b[order].tolist(), strict=True))
@@ -29,7 +30,7 @@ class Together:
 
 
 def together(member: Any, names: Sequence[str]) -> Together:
-    """From a sparse matrix of documents by themes. Fisher's test, with Bonferroni's correction.
+    """Test a sparse documents × themes matrix by Fisher's test, with Bonferroni's correction.
 
     A miscellany is not tested: it goes with whatever long texts hold.
     """
@@ -37,11 +38,11 @@ def together(member: Any, names: Sequence[str]) -> Together:
 
     ones, n = member.astype(np.int64), member.shape[0]
     both = (ones.T @ ones).toarray()
-    own, k = both.diagonal(), len(both)
+    totals, k = both.diagonal(), len(both)
     is_topic = np.array([not is_miscellany(name) for name in names])
     is_tested = (both >= MIN_SHARED) & ~np.eye(k, dtype=bool) & np.outer(is_topic, is_topic)
     a, b = np.nonzero(is_tested)
     is_tested[a, b] = (
-        hypergeom.sf(both[a, b] - 1, n, own[a], own[b]) * k * (k - 1) / 2 < SIGNIFICANCE
+        hypergeom.sf(both[a, b] - 1, n, totals[a], totals[b]) * k * (k - 1) / 2 < SIGNIFICANCE
     )
-    return Together(both, both * n / np.maximum(1, np.outer(own, own)), is_tested)
+    return Together(both, both * n / np.maximum(1, np.outer(totals, totals)), is_tested)

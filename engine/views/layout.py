@@ -20,12 +20,12 @@ from ..core.decomposition import principal_axes
 from ..core.neighbours import nearest
 from ..core.progress import Progress
 
-NEIGHBOURS = 15
-KEEP_PROCESS_SECONDS = 1800
+NEIGHBOURS = 15  # UMAP's default
+KEEP_PROCESS_SECONDS = 1800  # a pause in a sitting, so that UMAP is not compiled twice
 
 
 def layout(x: Floats, progress: Progress) -> Floats:
-    """UMAP of the rows by their cosine: (n, 2). Equal rows share a point."""
+    """Lay the rows out by UMAP of their cosines: (n, 2). Equal rows share a point."""
     from joblib.externals.loky import get_reusable_executor
 
     points, inverse = np.unique(unit(x), axis=0, return_inverse=True)
@@ -45,7 +45,7 @@ def layout(x: Floats, progress: Progress) -> Floats:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its worker, so the worker watches for that."""
+    """Watch for the parent's death, since a killed parent cannot stop its worker."""
 
     def watch() -> None:
         while os.getppid() == first:
@@ -57,7 +57,7 @@ def _end_with(parent: int) -> None:
 
 
 def _import_umap() -> Any:
-    """UMAP, compiling only the functions that run.
+    """Import UMAP so that it compiles only the functions that run.
 
     A function that declares its types is compiled on import, and those of UMAP and its neighbour
     search take minutes on a slow machine. Without the declaration it waits for its first call.

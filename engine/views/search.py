@@ -1,4 +1,4 @@
-"""Find documents by their words, and see why one lies where it does."""
+"""Find and order documents, and see why one lies where it does."""
 
 import re
 from collections.abc import Sequence
@@ -7,16 +7,30 @@ from typing import Any
 
 import numpy as np
 
+from ..attentive.seed_scores import disagreements
+from ..attentive.seeds import Seed
+from ..attentive.settings import MAX_CLUSTERS
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Clustering
 from ..core.texts import Texts
 from ..core.unicode import normalise
 from ..corpus.corpus import Corpus
 from ..ensemble.members import Member
+from ..naming.candidates import rank_phrases
+from ..naming.keywords import keywords
+from ..naming.phrases import Phrases
 from ..text.words import UNSPACED
 
 ACCENTS = re.compile("[\u0300-\u036f]")
 QUERY_PART = re.compile(r'(-?)(?:["“]([^"”]+)["”]|([^\s"“”]+))')
+KEYWORDS_OFFERED = 5  # as many as a person would type
+MOST_SURE, LEAST_SURE, DISAGREEING, MISFITS, FILE_ORDER = ORDERS = (
+    "Most sure first",
+    "Least sure first",
+    "Against their label",
+    "Those that fit no seed",
+    "In the file's order",
+)
 
 
 @dataclass(frozen=True)
@@ -30,24 +44,24 @@ class Vote:
 
 
 def searchable(text: str) -> str:
-    """Without case or accents, and with single spaces."""
+    """Return the text without case or accents, and with single spaces."""
     if not text.isascii():
         text = ACCENTS.sub("", normalise("NFKD", text)).replace("’", "'")
     return " ".join(text.casefold().split())
 
 
 def by_words(plain: Sequence[str], query: str, among: Ints) -> Ints:
-    """The documents that have every word or "quoted phrase" of the query, and no -word.
+    """Return the documents that have every word or "quoted phrase" of the query, and no -word.
 
     `plain` has each text made `searchable`. A word also finds longer words that begin with it.
     """
-    found = among.tolist()
+    matches = among.tolist()
     for minus, phrase, word in QUERY_PART.findall(searchable(query)):
         part = phrase or word
         start = r"(?<!\w)" if part[0].isalnum() and not UNSPACED.match(part) else ""
         has = re.compile(start + re.escape(part)).search
-        found = [i for i in found if bool(part in plain[i] and has(plain[i])) != bool(minus)]
-    return np.array(found, dtype=np.int64)
+        matches = [i for i in matches if bool(part in plain[i] and has(plain[i])) != bool(minus)]
+    return np.array(matches, dtype=np.int64)
 
 
 def filtered(
@@ -59,7 +73,7 @@ def filtered(
     values: Sequence[str] = (),
     also_in: Any = None,
 ) -> Ints:
-    """The documents that pass. An empty list of clusters or of values lets all through.
+    """Return the documents that pass. An empty list of clusters or of values lets all through.
 
     `also_in` is a sparse matrix, for units that are in more clusters than that of their label.
     """
@@ -74,7 +88,7 @@ def filtered(
 
 
 def neighbours(texts: Texts, vectors: Floats, document: int, count: int = 5) -> dict[int, float]:
-    """The nearest documents with other texts, and their cosines."""
+    """Return the nearest documents with other texts, and their cosines."""
     cosines = vectors @ vectors[document]
     near = {texts[document]: document}
     for i in np.argsort(-cosines, kind="stable").tolist():
@@ -85,12 +99,41 @@ def neighbours(texts: Texts, vectors: Floats, document: int, count: int = 5) -> 
 
 
 def votes(members: Sequence[Member], clustering: Clustering, document: int) -> list[Vote]:
-    """Each member's groups are its own, so they are read through the final clusters."""
-    found = []
+    """Return each member's vote. Its groups are read through the final clusters."""
+    member_votes = []
     for member in members:
         beside = (member.labels == member.labels[document]) & (clustering.labels != ASIDE)
         beside[document] = False
         counts = np.bincount(clustering.labels[beside], minlength=1)
         best = int(counts.argmax()) if beside.any() else None
-        found.append(Vote(member.name, best, float(counts.max() / max(1, counts.sum()))))
-    return found
+        member_votes.append(Vote(member.name, best, float(counts.max() / max(1, counts.sum()))))
+    return member_votes
+
+
+def ordered(
+    clustering: Clustering,
+    classes: Sequence[str] | None,
+    order: str,
+    cluster: int | None = None,
+    misfits: Ints | None = None,
+) -> Ints:
+    """Return the documents in one of `ORDERS`, of one cluster or of all."""
+    if order == DISAGREEING:
+        documents = disagreements(classes, clustering)
+    elif order == MISFITS:
+        assert misfits is not None
+        documents = misfits[np.argsort(clustering.confidence[misfits], kind="stable")]
+    else:
+        sign = {MOST_SURE: -1, LEAST_SURE: 1, FILE_ORDER: 0}[order]
+        documents = np.argsort(sign * clustering.confidence, kind="stable")
+    return documents if cluster is None else documents[clustering.labels[documents] == cluster]
+
+
+def seeds_from(phrases: Phrases, clustering: Clustering) -> tuple[Seed, ...]:
+    """Return a seed for each cluster that has distinctive words."""
+    rankings = rank_phrases(phrases, clustering.labels, clustering.k)
+    words = (keywords(ranking, KEYWORDS_OFFERED) for ranking in rankings)
+    seeds = (
+        Seed(name, terms) for name, terms in zip(clustering.names, words, strict=True) if terms
+    )
+    return tuple(seeds)[:MAX_CLUSTERS]

@@ -27,7 +27,7 @@ class Unusual:
 
 
 def find_unusual(vectors: Floats, progress: Progress = silent) -> Unusual:
-    """Among unit vectors. Equal ones count once, and a text that has a copy is no loner."""
+    """Search unit vectors. Equal ones count once, and a text that has a copy is no loner."""
     first, inverse = distinct(row.tobytes() for row in vectors)
     groups = np.full(len(first), -1)
     if len(first) < MIN_TEXTS:

@@ -7,8 +7,15 @@ import streamlit as st
 
 from engine.core.arrays import Ints
 from engine.project.result import Result
-from engine.views.browse import DISAGREEING, MISFITS, MOST_SURE, ORDERS, ordered
-from engine.views.search import by_words, searchable
+from engine.views.search import (
+    DISAGREEING,
+    MISFITS,
+    MOST_SURE,
+    ORDERS,
+    by_words,
+    ordered,
+    searchable,
+)
 from pages.shared import linked, say
 from pages.shared.controls import bound
 from pages.shared.session import widgets
@@ -28,13 +35,13 @@ def turn_to(result: Result, **controls: Any) -> None:
 
 
 def hold(result: Result) -> None:
-    """A row means something for one corpus, and a cluster for one run."""
+    """Tie a chosen row to its corpus, and a chosen cluster to its run."""
     linked.hold_for(result.corpus.texts.digest, "row", QUERY)
     linked.hold_for(result.run.key, "within", "read_as", "beside")
 
 
 def choose_document(result: Result, disabled: bool) -> int | None:
-    """A row of controls. None if no document passes them."""
+    """Draw a row of controls, and return the document, or None if none passes them."""
     numbers, row = result.rows + 1, linked.value("row", None)
     if row is not None and row not in numbers:
         say.note(f"Row {row:,} is not among the documents: it is blank, or was left out.")
@@ -82,18 +89,18 @@ def choose_document(result: Result, disabled: bool) -> int | None:
 
 
 def _listed(result: Result, orders: list[str]) -> tuple[str, str, int, Ints]:
-    """The filters, and the documents that pass them. A search looks at the texts as written."""
+    """Return the filters, and the documents that pass. A search reads the texts as written."""
     corpus, run = result.corpus, result.run
     query, order = widgets().get(QUERY, "").strip(), linked.value("order", MOST_SURE, orders)
     within = linked.value("within", ALL, range(result.unedited.k))
 
     def documents() -> Ints:
         cluster = None if within == ALL else within
-        found = ordered(result.unedited, corpus.labels, order, cluster, run.guided.misfits)
+        listed = ordered(result.unedited, corpus.labels, order, cluster, run.guided.misfits)
         if not query:
-            return found
+            return listed
         plain = recall("searchable", corpus, lambda: [searchable(text) for text in corpus.texts])
-        return by_words(plain, query, found)
+        return by_words(plain, query, listed)
 
     asked = corpus, run.key, query, order, within
     return query, order, within, recall("browsed", asked, documents)

@@ -1,11 +1,16 @@
-"""A text as one cluster read it. It is HTML, and every piece of a user's text is escaped."""
+"""The attentive model: a text as one cluster read it, and the course of a training."""
 
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Sequence
 
-from engine.attentive.explain import Explanation
+import numpy as np
+import plotly.graph_objects as go
 
-from .style import colour
+from engine.attentive.guided import Epoch
+from engine.attentive.reading import Explanation
+from engine.core.arrays import Floats
+from engine.core.html import render, snippet
+
+from .style import colour, figure, plain
 
 DARKEST = 3  # times an even share of its sentence
 STRONGEST_TINT = 0.54  # text keeps a contrast of 4.5 on it, in every colour and both themes
@@ -25,73 +30,113 @@ STYLE = """<style>
 .words {display: grid; grid-template-columns: repeat(auto-fit, minmax(290px, 1fr)); gap: .8rem}
 .words > div {padding: .4rem .8rem; background: rgba(128,128,128,.08); overflow-wrap: anywhere}
 </style>"""
+LEGEND = """<div class="key">A word’s α, in even shares of its sentence:
+{% for label, tint in swatches %}<span style="{{ tint }}">{{ label }}</span> {% endfor %}
+<br>Point at a word for its exact value. The figure and bar before a sentence are the sentence’s α.
+</div>"""
+CARDS = """<div class="words">{% for colour, name, lines in cards %}
+<div style="border-left:.4rem solid {{ colour }}"><b>{{ name }}</b>{% for heading, words in lines %}
+<div><span style="opacity:.75">{{ heading }}</span> {{ words }}</div>{% endfor %}
+</div>{% endfor %}</div>"""
+TRAINING_HEIGHT = 260
+NEUTRAL = "#888888"  # every hue stands for a cluster
+MAX_BARS = 12
 
 
 def _tint(j: int, evenness: float) -> str:
-    """By a word's weight over an even share, so that a short sentence is not darker for that."""
+    """Shade by a word's weight over an even share, so that short sentences are no darker."""
     strength = min(1.0, evenness / DARKEST) ** 1.5
     return f"background:{colour(j)}{round(255 * STRONGEST_TINT * strength):02x}"
 
 
 def legend(j: int) -> str:
-    steps = ((1, "1×"), (2, "2×"), (DARKEST, f"{DARKEST}× or more"))
-    swatches = " ".join(f'<span style="{_tint(j, times)}">{said}</span>' for times, said in steps)
-    return (
-        f'<div class="key">A word’s α, in even shares of its sentence: {swatches}<br>Point at a '
-        "word for its exact value. The figure and bar before a sentence are the sentence’s α.</div>"
-    )
+    """Return the key to the shading of cluster j."""
+    labels = {1: "1×", 2: "2×", DARKEST: f"{DARKEST}× or more"}
+    return snippet(LEGEND, swatches=[(label, _tint(j, times)) for times, label in labels.items()])
 
 
 def shaded(text: str, read: Explanation, j: int, limit: str) -> str:
-    """A line for each sentence: its α as a figure and a bar, then its words shaded by theirs."""
-
-    def words(characters: slice, numbers: range) -> Iterator[str]:
-        at = characters.start
-        for t in numbers:
-            (start, end), alpha = read.spans[t], float(read.alpha_it[t, j])
-            hint = f"α = {alpha:.4f}, cosine to the centroid {read.cos_it[t, j]:.2f}"
-            yield escape(text[at:start])
-            yield f'<span title="{hint}" style="{_tint(j, alpha * len(numbers))}">'
-            yield f"{escape(text[start:end])}</span>"
-            at = end
-        yield escape(text[at : characters.stop][:UNREAD_SHOWN])
-
-    lines, position = [], 0
+    """Return a line for each sentence: its α as a figure and a bar, then its shaded words."""
+    sentences, position = [], 0
     for (characters, numbers), alpha in zip(read.sentences(), read.alpha_i[:, j], strict=True):
-        if characters.start > position:
-            skipped = f"{characters.start - position:,} characters"
-            lines.append(
-                f'<div class="stop">This long text is read in parts: {skipped} skipped.</div>'
-            )
-        position = characters.stop
-        bar = f"width:{alpha / read.alpha_i.max():.1%};background:{colour(j)}"
-        lines.append(
-            f'<div class="sentence"><small>{alpha:.2f}</small>'
-            f'<div class="track" title="α = {alpha:.4f}"><div style="{bar}"></div></div>'
-            f'<div dir="auto">{"".join(words(characters, numbers))}</div></div>'
-        )
-    if read.cut:
-        unread = text[read.bounds[-1] :]
-        lines.append(
-            f'<div class="stop">Reading stopped here, at the limit of {escape(limit)}.</div>'
-            f'<div dir="auto" style="opacity:.75">{escape(unread[:UNREAD_SHOWN])}'
-            f"{'…' if len(unread) > UNREAD_SHOWN else ''}</div>"
-        )
-    body = "".join(lines).encode("utf-8", "replace").decode()
-    return f'<div class="reading">{body}</div>'
+        skipped, position, words = characters.start - position, characters.start, []
+        for t in numbers:
+            (start, end), weight = read.spans[t], float(read.alpha_it[t, j])
+            hint = f"α = {weight:.4f}, cosine to the centroid {read.cos_it[t, j]:.2f}"
+            tint = _tint(j, weight * len(numbers))
+            words.append((text[position:start], text[start:end], hint, tint))
+            position = end
+        tail, position = text[position : characters.stop][:UNREAD_SHOWN], characters.stop
+        sentences.append((skipped, alpha, words, tail))
+    unread = text[read.bounds[-1] :]
+    html = render(
+        "charts/attention.jinja",
+        sentences=sentences,
+        strongest=read.alpha_i.max(),
+        colour=colour(j),
+        limit=limit if read.cut else None,
+        unread=unread[:UNREAD_SHOWN] + "…" * (len(unread) > UNREAD_SHOWN),
+    )
+    return html.encode("utf-8", "replace").decode()  # a lone surrogate cannot be sent
 
 
 def word_cards(
     names: Sequence[str], lines: Sequence[Sequence[tuple[str, str]]], clusters: Sequence[int] = ()
 ) -> str:
-    """A card for each cluster, in its colour. Each line is a quiet heading and its words."""
-    cards = (
-        f'<div style="border-left:.4rem solid {colour(j)}"><b>{escape(name)}</b>'
-        + "".join(
-            f'<div><span style="opacity:.75">{escape(heading)}</span> {escape(words)}</div>'
-            for heading, words in own
-        )
-        + "</div>"
-        for j, name, own in zip(clusters or range(len(names)), names, lines, strict=True)
+    """Return a card for each cluster, in its colour. Each line is a heading and its words."""
+    colours = map(colour, clusters or range(len(names)))
+    return snippet(CARDS, cards=zip(colours, names, lines, strict=True))
+
+
+def _by_epoch(y_title: str, history: Sequence[Epoch]) -> go.Figure:
+    chart = figure("Epoch", y_title, TRAINING_HEIGHT).update_layout(showlegend=False)
+    chart.update_xaxes(dtick=1 + len(history) // 12, range=[-0.5, max(2, len(history)) - 0.5])
+    return chart.update_yaxes(rangemode="tozero")
+
+
+def loss_chart(history: Sequence[Epoch]) -> go.Figure:
+    return _by_epoch("Loss", history).add_scatter(
+        y=[epoch.loss for epoch in history],
+        mode="lines+markers",
+        line_color=NEUTRAL,
+        hovertemplate="%{y:.3f}<extra></extra>",
     )
-    return f'<div class="words">{"".join(cards)}</div>'
+
+
+def moved_chart(history: Sequence[Epoch]) -> go.Figure:
+    chart = _by_epoch("Documents that moved", history).update_yaxes(tickformat=".1~%")
+    return chart.add_bar(
+        y=[epoch.moved for epoch in history],
+        marker_color=NEUTRAL,
+        hovertemplate="%{y:.1%}<extra></extra>",
+    )
+
+
+def sizes_chart(history: Sequence[Epoch], names: Sequence[str]) -> go.Figure:
+    chart = _by_epoch("Distinct texts", history).update_layout(barmode="stack")
+    for j, name in enumerate(names):
+        chart.add_bar(
+            y=[epoch.sizes[j] for epoch in history],
+            name=plain(name),
+            marker_color=colour(j),
+            hovertemplate="%{y:,} in %{fullData.name}<extra></extra>",
+        )
+    return chart
+
+
+def _bars(title: str, names: Sequence[str], values: Floats, colours: Sequence[str]) -> go.Figure:
+    chart = figure(title, "", 105 + 26 * len(names))
+    places = list(range(len(names)))
+    chart.add_bar(x=values, y=places, orientation="h", marker_color=list(colours))
+    labels = [plain(name, 20) for name in names]
+    return chart.update_yaxes(tickvals=places, ticktext=labels, autorange="reversed")
+
+
+def probability_chart(p: Floats, names: Sequence[str]) -> go.Figure:
+    likeliest = np.argsort(-p, kind="stable")[:MAX_BARS].tolist()
+    colours = [colour(j) for j in likeliest]
+    chart = _bars("Probability", [names[j] for j in likeliest], p[likeliest], colours)
+    chart.update_traces(
+        texttemplate="%{x:.2f}", textangle=0, hovertemplate="%{x:.4f}<extra></extra>"
+    )
+    return chart.update_xaxes(range=[0, 1])

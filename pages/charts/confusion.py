@@ -8,8 +8,20 @@ import plotly.graph_objects as go
 
 from engine.core.metrics import Confusion
 
-from .axes import short_names, tilted, wrapped
-from .style import INK, SHADES, TOOLBAR, UNDER_TEXT, colour_bar, figure, fixed, plain, targets
+from .style import (
+    INK,
+    SHADES,
+    TOOLBAR,
+    UNDER_TEXT,
+    colour_bar,
+    figure,
+    fixed,
+    plain,
+    short_names,
+    targets,
+    tilted,
+    wrapped,
+)
 
 MAX_WITH_COUNTS, MAX_WRAPPED = 20, 8
 NAME_LENGTH = 28
@@ -19,13 +31,13 @@ PIXELS_PER_LETTER = 5.6
 def confusion_chart(
     table: Confusion, names: Sequence[str], rows: str, colour: Callable[[int], str] | None = None
 ) -> go.Figure:
-    """`names` are those of all clusters, and `rows` says what the classes are.
+    """Draw the matrix. `names` are those of all clusters; `rows` says what the classes are.
 
     Every row and column has room for its name. If the page has not, the chart scrolls.
     """
-    counts, own = table.counts, [names[c] for c in table.clusters]
-    down, across = short_names(table.classes, NAME_LENGTH), short_names(own, NAME_LENGTH)
-    has_counts, is_wrapped = max(counts.shape) <= MAX_WITH_COUNTS, len(own) <= MAX_WRAPPED
+    counts, columns = table.counts, [names[c] for c in table.clusters]
+    down, across = short_names(table.classes, NAME_LENGTH), short_names(columns, NAME_LENGTH)
+    has_counts, is_wrapped = max(counts.shape) <= MAX_WITH_COUNTS, len(columns) <= MAX_WRAPPED
     least = 10 + 8 * len(str(counts.max(initial=0))) if has_counts else 11
     most = int(np.clip(460 / max(1, *counts.shape), max(least, 18), 84))
     left, below = (60 + PIXELS_PER_LETTER * max(map(len, n), default=0) for n in (down, across))
@@ -38,7 +50,9 @@ def confusion_chart(
         ygap=1,
         **(_written(counts, 15 if most > 45 else 12) if has_counts else _scaled(counts)),
     )
-    if is_wrapped and len(set(lines := [wrapped(name, 13) for name in own])) == len(set(own)):
+    if is_wrapped and len(set(lines := [wrapped(name, 13) for name in columns])) == len(
+        set(columns)
+    ):
         across, least = lines, max(least, 48 if any("<br>" in name for name in lines) else 0)
     if colour:
         marks = (f'<span style="color:{colour(c)}">●</span>' for c in table.clusters)
@@ -69,7 +83,7 @@ def _written(counts: np.ndarray, size: int) -> dict[str, object]:
 
 
 def _scaled(counts: np.ndarray) -> dict[str, object]:
-    """Shaded by the square root, so that a few strays show beside a full cell."""
+    """Shade by the square root, so that a few strays show beside a full cell."""
     marks = np.unique((np.linspace(0, 1, 5) ** 2 * counts.max()).round().astype(int))
     scale = {"tickvals": np.sqrt(marks), "ticktext": [f"{mark:,}" for mark in marks]}
     return {

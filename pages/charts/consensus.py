@@ -10,8 +10,7 @@ from engine.core.clustering import Clustering
 from engine.ensemble.consensus import Evidence
 from engine.views.heatmap import CommunityGraph, Heatmap
 
-from .axes import wrapped
-from .style import bare, colour, figure, plain
+from .style import bare, colour, figure, plain, wrapped
 
 MAX_NAMED, MAX_PAIRS = 15, 10
 NEARLY_ALL = 0.9
@@ -29,7 +28,7 @@ def null_chart(binned: Heatmap, tau: float | None) -> go.Figure:
 
 
 def evidence_chart(evidence: Evidence, k: int) -> go.Figure:
-    """Support for each k, with a line at the one in view."""
+    """Draw the support for each k, with a line at the one in view."""
     chart = figure("Number of clusters", "Support", height=400)
     chart.add_scatter(
         x=evidence.ks,
@@ -79,7 +78,7 @@ def community_chart(
 
 
 def mixed_pairs_chart(graph: CommunityGraph, clustering: Clustering) -> go.Figure:
-    """For more clusters than a graph can name."""
+    """Draw the most mixed pairs as bars, for more clusters than a graph can name."""
     links = sorted(graph.links, key=lambda link: -link[2])[:MAX_PAIRS]
     chart, places = figure("Share of the votes", "", height=400), list(range(len(links)))
     pairs = ["<br>".join(plain(clustering.names[c], 34) for c in link[:2]) for link in links]

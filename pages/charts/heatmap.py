@@ -9,11 +9,20 @@ import plotly.graph_objects as go
 
 from engine.core.arrays import Floats, Ints
 from engine.core.wording import counted
-from engine.views.blocks import MAX_NAMED, Block, Nesting
-from engine.views.heatmap import Heatmap
+from engine.views.heatmap import MAX_NAMED, Block, Heatmap, Nesting
 
-from .axes import name_ticks, tilted
-from .style import SHADES, TOOLBAR, colour, colour_bar, figure, fixed, plain, targets
+from .style import (
+    SHADES,
+    TOOLBAR,
+    colour,
+    colour_bar,
+    figure,
+    fixed,
+    name_ticks,
+    plain,
+    targets,
+    tilted,
+)
 
 STRIP = 0.016  # the room for one level, as a share of the matrix
 LINE = 1 / 28  # the room for a name, likewise
@@ -28,7 +37,7 @@ def heatmap_chart(
     colours: Sequence[Callable[[int], str]],
     noun: str,
 ) -> go.Figure:
-    """`colours` has an entry for each level. A block's custom data is its zoom."""
+    """Draw the matrix. `colours` has an entry for each level; a block's data is its zoom."""
     n, depth = len(view.order), len(view.blocks)
     whose = f" in “{plain(view.name(view.zoom), 44)}”" if view.zoom else ", by cluster"
     axis = f"{noun.capitalize()}s{whose}"
@@ -69,16 +78,16 @@ def heatmap_chart(
 
 
 def _by_colour(blocks: list[Block], colour: Callable[[int], str]) -> dict[str, list[Block]]:
-    found: dict[str, list[Block]] = {}
+    grouped: dict[str, list[Block]] = {}
     for block in blocks:
-        found.setdefault(colour(block.cluster), []).append(block)
-    return found
+        grouped.setdefault(colour(block.cluster), []).append(block)
+    return grouped
 
 
 def _strips(
     chart: go.Figure, blocks: list[Block], colour: Callable[[int], str], outer: float, inner: float
 ) -> None:
-    """One level, along both axes."""
+    """Draw one level along both axes."""
     for fill, same in _by_colour(blocks, colour).items():
         spans = [(block.start, block.end) for block in same]
         boxes = [box for span in spans for box in ((*span, outer, inner), (outer, inner, *span))]
@@ -99,7 +108,7 @@ def _boxes(boxes: Sequence[tuple[float, ...]]) -> dict[str, object]:
 
 
 def _offer_blocks(chart: go.Figure, view: Nesting, noun: str) -> None:
-    """Off the diagonal a click opens both clusters or, if they are many, that of the row."""
+    """Make blocks clickable. Off the diagonal a click opens both clusters, or the row's."""
     named, n, depth = view.named, len(view.order), len(view.blocks)
     offers: list[tuple[tuple[float, ...], list[Block]]]
     if len(named) <= MAX_NAMED:
@@ -120,7 +129,7 @@ def _offer_blocks(chart: go.Figure, view: Nesting, noun: str) -> None:
 
 
 def heatmap_numbers(binned: Heatmap, values: Floats, view: Nesting, rows: Ints) -> pd.DataFrame:
-    """The matrix. Each bin is known by the table's row, and the clusters, of its first unit."""
+    """Return the matrix. A bin is known by the row, and the clusters, of its first unit."""
     first = binned.order[binned.edges[:-1]]
     about = {"bin": np.arange(len(first)) + 1, "size": np.diff(binned.edges)}
     about["first row"] = rows[first] + 1

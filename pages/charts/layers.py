@@ -1,4 +1,4 @@
-"""Scores by layer, and agreement between partitions."""
+"""Scores by layer and by method, agreement between partitions, and the flow between them."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,24 +7,42 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from engine.core.arrays import Floats, Ints
-from engine.teaching.curves import FORMS
-from engine.teaching.verdict import best_layer
+from engine.core.wording import counted
+from engine.teaching.curves import FORMS, best_layer
+from engine.teaching.flow import GAPS, Band, Flow
 from engine.views.maps import Map
 
-from .axes import tilted
-from .style import INK, TOOLBAR, UNDER_TEXT, bare, colour, figure, fixed, plain
+from .style import (
+    INK,
+    TOOLBAR,
+    UNDER_TEXT,
+    bare,
+    colour,
+    figure,
+    fixed,
+    name_ticks,
+    plain,
+    targets,
+    tilted,
+)
 
 FORM_COLOURS = {"raw": colour(1), "whitened": colour(0), "refined": colour(2)}
 FORM_SYMBOLS = {"raw": "square", "whitened": "circle", "refined": "diamond"}
 MAX_IN_LEGEND, MAX_WRITTEN = 14, 16
 MIN_SPAN = 0.25  # of the axis of scores, so that noise does not look like a difference
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+NODE = 0.07  # half the width of a group, where columns are 1 apart
+SLICES = 8  # a band is clicked by as many upright strips
+MAX_OUTLINED = 12
+ALONG = np.linspace(0, 1, 2 * SLICES + 1)
+EASED = ALONG**2 * (3 - 2 * ALONG)
+HEIGHTS, LINE, MARGINS = (520, 1100), 12, TOOLBAR + 56  # pixels
 
 
 def curves_chart(
     curves: dict[str, pd.DataFrame], consensus: dict[str, float], metric: str, against: str
 ) -> go.Figure:
-    """For each model, a curve and its spread for each form, and the consensus as a level line."""
+    """Draw each model's curves with their spread, and its consensus as a level line."""
     chart = figure("Layer", f"{metric} with the {against}", height=460)
     for i, (model, table) in enumerate(curves.items()):
         prefix = f"{plain(model, 20)}, " if len(curves) > 1 else ""
@@ -92,7 +110,7 @@ def _ring_the_best(chart: go.Figure, table: pd.DataFrame, metric: str) -> None:
 def curve_numbers(
     curves: dict[str, pd.DataFrame], consensus: dict[str, float], metric: str
 ) -> pd.DataFrame:
-    """A row for each point of `curves_chart`, with its spread over seeds."""
+    """Return a row for each point of `curves_chart`, with its spread over seeds."""
     table = pd.concat({model: rows[metric] for model, rows in curves.items()}, names=["model"])
     table = table.add_prefix(f"{metric} ").reset_index()
     if consensus:
@@ -101,7 +119,7 @@ def curve_numbers(
 
 
 def agreement_chart(matrix: Floats, names: list[str], axis: str) -> go.Figure:
-    """Shaded from the lowest value up, since all of them may be near 1."""
+    """Draw the matrix, shaded from its lowest value up, since all may be near 1."""
     is_wordy = max(map(len, names)) > 3
     chart = figure(axis, axis, height=26 * len(names) + 240 if is_wordy else 500)
     chart.add_heatmap(
@@ -130,7 +148,7 @@ def agreement_numbers(matrix: Floats, names: list[str], axis: str) -> pd.DataFra
 def layer_map_chart(
     points: Map, tips: np.ndarray, groups: Ints, names: Sequence[str], fill: Callable[[int], str]
 ) -> go.Figure:
-    """What one layer sees, with a colour for each group."""
+    """Draw what one layer sees, with a colour for each group."""
     chart, shown = figure("UMAP 1", "UMAP 2", 420), groups[points.documents]
     for group in np.unique(shown):
         here = shown == group
@@ -151,3 +169,95 @@ def layer_map_numbers(points: Map, rows: Ints, groups: Ints, names: Sequence[str
     shown = points.documents
     about = pd.DataFrame({"row": rows[shown] + 1, "group": [names[g] for g in groups[shown]]})
     return about.join(pd.DataFrame(points.xy, columns=["UMAP 1", "UMAP 2"]))
+
+
+def methods_chart(table: pd.DataFrame, score: str) -> go.Figure:
+    """Draw a bar for each method, with a whisker for its spread over seeds."""
+    chart = figure(score, "Method", height=90 + 22 * len(table))
+    kinds = table.index.str.split(", ").str[-1]
+    for kind in kinds.unique():
+        rows = table[kinds == kind]
+        chart.add_bar(
+            x=rows[score].round(3),
+            y=rows.index,
+            orientation="h",
+            name=kind,
+            marker_color=FORM_COLOURS.get(kind, "#888888"),
+            error_x={"array": rows[f"{score} spread"].round(3), "color": "#888888", "width": 2},
+        )
+    chart.update_layout(barmode="overlay")
+    return chart.update_yaxes(categoryorder="array", categoryarray=table.index[::-1], dtick=1)
+
+
+def flow_chart(
+    flow: Flow,
+    names: Sequence[str],
+    colour: Callable[[int], str],
+    chosen: tuple[int, ...] | None,
+    noun: str,
+) -> go.Figure:
+    """Return a band's custom data is its key."""
+    b, extent = len(flow.groups) - 1, flow.groups.shape[1] * (1 + GAPS)
+    height = int(np.clip(20 * len(flow.sizes[-1]), *HEIGHTS))
+    pixel = extent / (height - MARGINS)
+    chart = figure("Layer", f"{noun.capitalize()}s, by group", height)
+    looks: dict[tuple[float, str], list[Band]] = {}
+    for band in flow.bands:
+        opacity = 0.85 if flow.is_move(band) else 0.3
+        if chosen:
+            opacity = 1 if band.key == chosen else opacity / 2.5
+        looks.setdefault((opacity, colour(band.cluster)), []).append(band)
+    for (opacity, fill), bands in sorted(looks.items()):
+        x, y = np.concatenate([_outline(band) for band in bands], axis=1)
+        shape: dict[str, object] = {"mode": "none", "fill": "toself", "hoverinfo": "skip"}
+        if opacity > 0.5 and len(flow.sizes[-1]) <= MAX_OUTLINED:  # so that one text can be seen
+            shape |= {"mode": "lines", "line": {"color": fill, "width": 1}}
+        chart.add_scatter(x=x, y=y, fillcolor=fill, opacity=opacity, **shape)
+    chart.add_bar(
+        x=np.repeat(np.arange(b + 1), [len(sizes) for sizes in flow.sizes]),
+        y=np.concatenate(flow.sizes),
+        base=np.concatenate(flow.tops),
+        width=2 * NODE,
+        marker={"color": [colour(c) for c in np.concatenate(flow.clusters)], "line_width": 0},
+        hoverinfo="skip",
+    )
+    tips = [
+        f"{counted(band.size, noun)}, {step_name(flow, band.step)}<br>"
+        f"Most end in {plain(names[band.cluster], 50)}"
+        for band in flow.bands
+    ]
+    targets(
+        chart,
+        np.concatenate([_strips(band, 2 * pixel) for band in flow.bands]),
+        [band.key for band in flow.bands for _ in range(SLICES)],
+        [tip for tip in tips for _ in range(SLICES)],
+    )
+    middles = flow.tops[-1] + flow.sizes[-1] / 2
+    final = [names[c] for c in flow.clusters[-1]]
+    ticks = name_ticks(middles, flow.sizes[-1], final, LINE * pixel)
+    chart.update_layout(margin={"l": 10, "t": TOOLBAR, "b": 56})
+    chart.update_yaxes(ticks, range=[extent * 1.01, -extent * 0.01], side="right")
+    columns = [*map(str, range(1, b + 1)), "Consensus" if b <= 6 else "All"]
+    chart.update_xaxes(tickvals=list(range(b + 1)), ticktext=columns, tickangle=0)
+    return fixed(chart.update_xaxes(range=[-2 * NODE, b + 2 * NODE]))
+
+
+def step_name(flow: Flow, step: int) -> str:
+    is_last = step + 2 == len(flow.groups)
+    return f"layer {step + 1} to {'the consensus' if is_last else step + 2}"
+
+
+def _upper_edge(band: Band) -> tuple[Floats, Floats]:
+    return band.step + NODE + ALONG * (1 - 2 * NODE), band.left + EASED * (band.right - band.left)
+
+
+def _outline(band: Band) -> Floats:
+    """Return x and y, with a gap at the end that parts it from the next band."""
+    x, y = _upper_edge(band)
+    return np.array([[*x, *x[::-1], np.nan], [*y, *y[::-1] + band.size, np.nan]], np.float32)
+
+
+def _strips(band: Band, margin: float) -> Floats:
+    x, y = (values[::2] for values in _upper_edge(band))
+    top, bottom = np.minimum(y[:-1], y[1:]), np.maximum(y[:-1], y[1:]) + band.size
+    return np.column_stack([x[:-1], x[1:], top - margin, bottom + margin])

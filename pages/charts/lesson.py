@@ -8,8 +8,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from engine.core.arrays import Floats, Ints
+from engine.teaching.lesson.choices import TAGS
 from engine.teaching.lesson.ensemble import Cloud, Threshold, in_order
-from engine.teaching.lesson.texts import TAGS
 
 from .style import INK, TOOLBAR, UNDER_TEXT, colour, figure, plain
 
@@ -26,7 +26,7 @@ def _grid(
     height: int = HEIGHT,
     **shading: object,
 ) -> go.Figure:
-    """A table in colour. x and y are an axis's title and its labels."""
+    """Draw a table in colour. x and y are an axis's title and its labels."""
     chart = figure(x[0], y[0], height)
     chart.add_heatmap(
         z=values,
@@ -53,7 +53,7 @@ def _written(values: Floats | Ints, digits: int) -> list[list[str]]:
 
 
 def pairs_chart(values: Floats | Ints, low: float, high: float, digits: int = 0) -> go.Figure:
-    """A number for each pair of texts. `high` is the strongest, and may be the lesser."""
+    """Draw a number for each pair of texts. `high` is the strongest, and may be the lesser."""
     numbers = [str(i + 1) for i in range(len(values))]
     cells = _written(values, digits)
     if not digits:
@@ -66,7 +66,7 @@ def pairs_chart(values: Floats | Ints, low: float, high: float, digits: int = 0)
 
 
 def distances_chart(distances: Floats) -> go.Figure:
-    """The closest pair is the strongest, unless all pairs are about equally far."""
+    """Draw distances with the closest pair strongest, unless all are about equal."""
     nearest = distances[np.triu_indices(len(distances), 1)].min()
     return pairs_chart(distances, distances.max(), min(nearest, 0.75 * distances.max()), 1)
 
@@ -89,7 +89,7 @@ def shares_chart(before: Cloud, after: Cloud) -> go.Figure:
 
 
 def partitions_chart(p: Ints, p_star: Ints | None = None) -> go.Figure:
-    """A column for each layer, and then one for the consensus."""
+    """Draw a column for each layer, and then one for the consensus."""
     columns = np.stack([*map(in_order, p), *([] if p_star is None else [p_star])], axis=1)
     count = int(columns.max()) + 1
     bands = [[(c + end) / count, _tint(colour(c))] for c in range(count) for end in (0, 1)]
@@ -112,7 +112,7 @@ def chance_chart(cut: Threshold) -> go.Figure:
 
 
 def graph_chart(h: Ints, p_star: Ints, b: int) -> go.Figure:
-    """The texts stay in their places on a ring, so that only links and colours change."""
+    """Draw the texts on a ring, in fixed places, so that only links and colours change."""
     chart = figure("A thicker line has more votes", "", HEIGHT)
     angle = 2 * np.pi * np.arange(len(h)) / len(h)
     x, y = np.sin(angle), np.cos(angle)
@@ -157,7 +157,7 @@ def words_chart(cos: Floats, words: Sequence[str], names: Sequence[str]) -> go.F
 def weights_chart(
     alpha: Floats, parts: Sequence[str], names: Sequence[str], part: str
 ) -> go.Figure:
-    """The attention that each cluster pays to each word, or sentence."""
+    """Draw the attention that each cluster pays to each word, or sentence."""
     chart = figure(part, "Attention", 320)
     for j, name in enumerate(names):
         chart.add_bar(y=alpha[:, j].round(4), name=name, marker_color=colour(j))

@@ -1,6 +1,6 @@
-"""Take a chart away: its picture as SVG, and its numbers as CSV."""
+"""Export a chart: its picture as SVG, and its numbers as CSV."""
 
-from html import escape, unescape
+from html import unescape
 from typing import Any
 
 import numpy as np
@@ -8,10 +8,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from engine.core.html import snippet
 from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes
 from pages.shared.session import project
 
+SVG_BUTTON = '<button data-svg="{{ name }}" title="Save the chart as SVG">↓ SVG</button>'
 # The browser has drawn the chart, so it writes the SVG: for white paper, whatever the theme.
 SAVE_SVG = """<script>
 window.saveChart ??= button => {
@@ -30,12 +32,12 @@ document.onclick = event => event.target.dataset?.svg && window.saveChart(event.
 
 
 def save_buttons(chart: go.Figure, key: str, numbers: pd.DataFrame | None, name: str) -> None:
-    """Without a `name`, the files are named after the corpus in use."""
+    """Draw the buttons. Without a `name`, the files are named after the corpus in use."""
     table = drawn_numbers(chart) if numbers is None else numbers
     contents = pd.util.hash_pandas_object(table).to_numpy()
     name = name or download_name(project().setup.corpus, key, "", contents)
-    button = f'<button data-svg="{escape(name)}" title="Save the chart as SVG">↓ SVG</button>'
-    st.html(button + SAVE_SVG, width="content", unsafe_allow_javascript=True)
+    button = snippet(SVG_BUTTON, name=name)
+    st.html(str(button) + SAVE_SVG, width="content", unsafe_allow_javascript=True)
     st.download_button(
         "↓ CSV",
         lambda: csv_bytes(table),
@@ -48,7 +50,7 @@ def save_buttons(chart: go.Figure, key: str, numbers: pd.DataFrame | None, name:
 
 
 def drawn_numbers(chart: go.Figure) -> pd.DataFrame:
-    """A row for each point, bar or cell. A trace that cannot be pointed at is decoration."""
+    """Return a row for each point, bar or cell. A trace with no tooltip is decoration."""
     x_title, y_title = _title(chart.layout.xaxis, "x"), _title(chart.layout.yaxis, "y")
     y_title += " (y)" if y_title == x_title else ""
     parts = []
@@ -79,7 +81,7 @@ def _places(given: Any, counted: np.ndarray) -> np.ndarray:
 
 
 def _named(places: np.ndarray, axis: Any) -> Any:
-    """As the axis names them."""
+    """Return the places as the axis names them."""
     if axis.ticktext is not None and axis.tickvals is not None:
         names = dict(zip(axis.tickvals, axis.ticktext, strict=True))
         if names.keys() >= set(places):

@@ -1,7 +1,8 @@
-"""Colours and layout that all charts share."""
+"""What all charts share: colours, layout, names on axes, and how they are drawn."""
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
@@ -11,7 +12,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from engine.core.arrays import Floats
+from engine.core.arrays import Floats, Ints
 from engine.core.palette import colour
 
 from .saving import save_buttons
@@ -34,22 +35,23 @@ STYLE = """
   & p {font-size: .75rem; line-height: 1.3rem}
 }
 """
+MAX_LINES = 3
 
 
 def plain(text: str, most: int = 32) -> str:
-    """A user's text as a short label, in which Plotly finds no tags."""
+    """Return a user's text as a short label, in which Plotly finds no tags."""
     text = " ".join(text[: 4 * most].split())
     return escape(text if len(text) <= most else text[: most - 1] + "…", quote=False)
 
 
 def hover(text: str) -> str:
-    """The start of a document, wrapped for a tooltip."""
+    """Return the start of a document, wrapped for a tooltip."""
     lines = textwrap.wrap(text[:260], 60, max_lines=4, placeholder="…")
     return "<br>".join(escape(line, quote=False) for line in lines)
 
 
 def figure(x_title: str, y_title: str, height: int = 380) -> go.Figure:
-    """The margins hold usual axes, since a chart that must widen them is drawn twice."""
+    """Create a chart whose margins hold usual axes: one that must widen them is drawn twice."""
     layout = {
         "height": height,
         "margin": {"l": 76 if y_title else 10, "r": 10, "t": 40, "b": 72 if x_title else 10},
@@ -61,19 +63,19 @@ def figure(x_title: str, y_title: str, height: int = 380) -> go.Figure:
 
 
 def bare(chart: go.Figure) -> go.Figure:
-    """For axes whose numbers mean nothing."""
+    """Hide axes whose numbers mean nothing."""
     hidden = {"showticklabels": False, "showgrid": False, "zeroline": False}
     return chart.update_layout(xaxis=hidden, yaxis=hidden, margin={"l": 45, "b": 40})
 
 
 def fixed(chart: go.Figure) -> go.Figure:
-    """For a chart that has no grid, and that a drag or a double-click must not move."""
+    """Remove the grid, and keep a drag or a double-click from moving the chart."""
     still = {"fixedrange": True, "showgrid": False, "zeroline": False}
     return chart.update_layout(xaxis=still, yaxis=still, showlegend=False, barmode="overlay")
 
 
 def colour_bar(title: str, side: str) -> dict[str, Any]:
-    """A small scale above a chart, at its left or its right."""
+    """Return a small scale above a chart, at its left or its right."""
     return {
         "title": {"text": title, "side": "top"},
         "orientation": "h",
@@ -90,7 +92,7 @@ def colour_bar(title: str, side: str) -> dict[str, Any]:
 
 
 def targets(chart: go.Figure, boxes: Floats, data: Sequence[Any], tips: Sequence[str]) -> None:
-    """Areas to click, each a left, right, top and bottom. Where they overlap, the smallest wins.
+    """Add areas to click, each a left, right, top and bottom. Of several, the smallest wins.
 
     They are unseen bars, since a heatmap or a filled shape reports no click.
     """
@@ -143,7 +145,7 @@ def draw(
 
 
 def _sizing(box: str, meta: dict[str, Any]) -> str:
-    """A chart's `layout.meta` may ask to be `square`, or to stay between two `widths`."""
+    """Return CSS for a chart whose `layout.meta` asks to be `square`, or between `widths`."""
     frame = f".st-key-{box} [data-testid=stFullScreenFrame]:has(.stPlotlyChart)"
     if meta.get("square"):
         side = "max(790px, 100vh - 280px)"  # on a tall screen it fits under the page's heading
@@ -160,7 +162,7 @@ def _sizing(box: str, meta: dict[str, Any]) -> str:
 def _clickable(
     chart: go.Figure, key: str, config: dict[str, Any], on_click: Callable[[Any], object]
 ) -> None:
-    """Only a new widget has no selection, so each click makes one."""
+    """Draw a chart that each click replaces, since only a new widget has no selection."""
     state, clicks = st.session_state, f"{key} clicks"
     widget = f"{key} {state.setdefault(clicks, 0)}"
 
@@ -173,6 +175,55 @@ def _clickable(
 
 
 def _custom_data(event: Any) -> list[Any]:
-    """A box of a treemap reports only its id."""
-    found = (point.get("customdata", point.get("id")) for point in event["selection"]["points"])
-    return [data for data in found if data is not None]
+    """Return the data of the selected points. A box of a treemap reports only its id."""
+    values = (point.get("customdata", point.get("id")) for point in event["selection"]["points"])
+    return [data for data in values if data is not None]
+
+
+def tilted(names: Sequence[str]) -> dict[str, Any]:
+    """Return settings for an x axis. Plotly takes the first angle at which no names touch."""
+    is_wrapped = any("<br>" in name for name in names)
+    return {"autotickangles": (0, -90) if is_wrapped else (0, -45, -90)}
+
+
+def short_names(names: Sequence[str], most: int) -> list[str]:
+    """Shorten names. Those that begin alike lose their middle, and the others their end."""
+    starts = Counter(plain(name, most) for name in set(names))
+    head = most // 3
+    return [
+        plain(f"{name[:head]}…{name[head + 1 - most :]}", most)
+        if len(name) > most and starts[plain(name, most)] > 1
+        else plain(name, most)
+        for name in names
+    ]
+
+
+def wrapped(name: str, width: int, lines: int = MAX_LINES) -> str:
+    parts = textwrap.wrap(name[:200], width, break_long_words=False) or [""]
+    parts[lines - 1 :] = [" ".join(parts[lines - 1 :])]
+    return "<br>".join(plain(part, width + 6) for part in parts if part)
+
+
+def name_ticks(places: Floats, sizes: Ints, names: Sequence[str], line: float) -> dict[str, Any]:
+    """Return an axis that names its parts. `line` is a line's height, in the axis's units.
+
+    Where two names would touch, the larger part has its own.
+    """
+    shown: list[int] = []
+    for i in np.argsort(-sizes, kind="stable")[:200]:
+        if all(abs(places[i] - places[j]) >= line for j in shown):
+            shown.append(i)
+    shown.sort()
+    gaps = np.diff(places[shown], prepend=-np.inf, append=np.inf)
+    is_roomy = gaps.min() >= 1.25 * line
+    room = np.minimum(gaps[:-1], gaps[1:]) / (1.25 * line)
+    lines = room.clip(1, MAX_LINES if is_roomy else 1).astype(int)
+    return {
+        "tickvals": places[shown].tolist(),
+        "ticktext": [
+            wrapped(names[i], 14 if count > 2 else 18, count)
+            for i, count in zip(shown, lines, strict=True)
+        ],
+        "tickfont": {"size": 13 if is_roomy else 11},
+        "ticklabeloverflow": "allow",
+    }

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.core.wording import counted
 from engine.pipeline.views import document_map
 from engine.project.result import Result
-from pages.charts.maps import CLUSTER, CONFIDENCE, explore_chart, hovers
+from pages.charts.explore import CLUSTER, CONFIDENCE, explore_chart, hovers
 from pages.charts.style import draw
 from pages.shared.linked import linked
 from pages.shared.session import project, update

@@ -4,8 +4,8 @@ import streamlit as st
 
 from engine.project.result import Result
 from engine.views.cooccurrence import Together, together
+from pages.charts.explore import MAX_THEMES, together_chart, together_numbers
 from pages.charts.style import draw
-from pages.charts.together import MAX_THEMES, together_chart, together_numbers
 from pages.shared.work import recall
 
 from .html import cards, topic

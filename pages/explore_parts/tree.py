@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine.project.result import Result
+from pages.charts.explore import tree_chart, tree_numbers
 from pages.charts.style import draw
-from pages.charts.tree import tree_chart, tree_numbers
 from pages.shared.controls import kept
 
 from .html import level_key

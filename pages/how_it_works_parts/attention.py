@@ -4,10 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from engine.core.arrays import Floats
-from engine.teaching.lesson.attention import Attended, exponentials
-from engine.teaching.lesson.choices import SHARPNESSES, Choices
-from engine.teaching.lesson.lesson import Lesson
-from engine.teaching.lesson.texts import KEYWORDS
+from engine.teaching.lesson.choices import KEYWORDS, SHARPNESSES, Choices
+from engine.teaching.lesson.lesson import Attended, Lesson, exponentials
 from pages.charts import lesson as charts
 from pages.charts.style import draw
 
@@ -25,7 +23,7 @@ def _stage(choices: Choices) -> str:
 
 
 def _sums(rows: dict[str, Floats], columns: tuple[str, ...]) -> None:
-    """A calculation, a row for each line of it."""
+    """Show a calculation, with a row for each line of it."""
     table = pd.DataFrame.from_dict(rows, orient="index", columns=columns)
     st.dataframe(table.style.format(precision=3))
 

@@ -1,31 +1,28 @@
 """The lesson's steps through the layer ensemble: the paper's Algorithm 1."""
 
-from html import escape
-
 import numpy as np
 import streamlit as st
 
+from engine.core.html import snippet
 from engine.ensemble.settings import MAX_SEED
 from engine.teaching.lesson import ensemble
-from engine.teaching.lesson.choices import MAX_K, Choices
+from engine.teaching.lesson.choices import MAX_K, TAGS, TEXTS, Choices
 from engine.teaching.lesson.lesson import Lesson
-from engine.teaching.lesson.texts import TAGS, TEXTS
 from pages.charts import lesson as charts
 from pages.charts.style import draw
 
-from .parts import choose, choose_text, control, flow, layer_slider, panels
+from .parts import choose, choose_text, control, layer_slider, panels
 
 NUMBERS_SHOWN = 10
-TOKEN = "padding:.6rem .8rem;border-radius:.5rem;text-align:center;background:rgba(0,114,178,.16)"
+TOKENS = """<div style="display:flex;flex-wrap:wrap;gap:.4rem">{% for token, number in tokens %}
+<div style="padding:.6rem .8rem;border-radius:.5rem;text-align:center;background:#0072b229">
+<div style="font-size:1.5rem">{{ token }}</div><div style="opacity:.8">{{ number }}</div></div>
+{% endfor %}</div>"""
 
 
 def tokens(lesson: Lesson, choices: Choices) -> None:
     read = lesson.tokens[choose_text("text")]
-    flow(
-        f'<div style="{TOKEN}"><div style="font-size:1.5rem">{escape(token)}</div>'
-        f'<div style="opacity:.7">{number}</div></div>'
-        for token, number in read
-    )
+    st.html(snippet(TOKENS, tokens=read))
     st.caption(f"{len(read)} tokens, each over its number in the vocabulary.")
     st.write(
         f"The model knows {lesson.vocabulary:,} pieces of words, called **tokens**. A common word "
@@ -127,7 +124,8 @@ def threshold(lesson: Lesson, choices: Choices) -> None:
     st.write(
         "Shuffle each layer's letters, and two texts still share one now and then: with three "
         "equal groups, one time in three. This is the **null model**. The layers' chances add up "
-        f"to {' + '.join(f'{chance:.3f}' for chance in cut.chances)} ≈ **{cut.null_mean:.2f}** "
+        f"to {' + '.join(f'{q:.3f}' for q in cut.pair_probabilities)} ≈ "
+        f"**{cut.null_mean:.2f}** "
         "votes by luck alone. The paper takes that as **τ**, and sets weaker links to zero."
     )
 

@@ -11,8 +11,16 @@ from engine.ensemble.members import PAPER_DIMENSIONS
 from engine.pipeline.ensemble import run_ensemble
 from engine.project.result import Result
 from engine.runtime import limits
-from engine.teaching.curves import SEEDS, LayerTrials, curves, layer_trials, trial_settings
-from engine.teaching.verdict import Standing, verdict, why_below
+from engine.teaching.curves import (
+    SEEDS,
+    LayerTrials,
+    Standing,
+    curves,
+    layer_trials,
+    trial_settings,
+    verdict,
+    why_below,
+)
 from pages.charts.layers import curve_numbers, curves_chart
 from pages.charts.style import draw
 from pages.shared.controls import describe_model
@@ -34,7 +42,7 @@ def choose_metric() -> str:
 
 
 def show_curves(result: Result) -> LayerTrials:
-    """Returns the partitions behind them. The first seed is drawn while the others run."""
+    """Draw the curves, and return their partitions. The first seed shows while others run."""
     settings, clustering, texts = result.run.settings, result.unedited, result.units.texts
     classes = None if result.has_themes else result.corpus.labels
     scores = score(classes, clustering.labels)
@@ -49,15 +57,20 @@ def show_curves(result: Result) -> LayerTrials:
         early = early or need("one seed", layer_trials, texts, alone, 1)
         complete = request("layers", layer_trials, texts, alone, SEEDS)
     trials = complete or early
-    own = recall("curves", (trials, result.corpus, result.run), lambda: curves(trials, reference))
-    tables: dict[str, pd.DataFrame] = {title(settings.encoder.model): own}
+    table = recall("curves", (trials, result.corpus, result.run), lambda: curves(trials, reference))
+    tables: dict[str, pd.DataFrame] = {title(settings.encoder.model): table}
     lines: dict[str, Scores | None] = {title(settings.encoder.model): scores}
     for model in others:
         encoder = replace(settings.encoder, model=model, backend=None)
-        theirs, slot = replace(settings, encoder=encoder, tau=None), f"overlay curves {model}"
-        if found := request(slot, layer_trials, texts, replace(alone, encoder=encoder), SEEDS):
-            tables[title(model)] = curves(found, reference)
-            if scores and (agreed := request(f"overlay line {model}", run_ensemble, texts, theirs)):
+        other_settings, slot = (
+            replace(settings, encoder=encoder, tau=None),
+            f"overlay curves {model}",
+        )
+        if overlaid := request(slot, layer_trials, texts, replace(alone, encoder=encoder), SEEDS):
+            tables[title(model)] = curves(overlaid, reference)
+            if scores and (
+                agreed := request(f"overlay line {model}", run_ensemble, texts, other_settings)
+            ):
                 lines[title(model)] = score(classes, agreed.partition.labels)
 
     levels = {model: getattr(line, metric.lower()) for model, line in lines.items() if line}
@@ -75,7 +88,7 @@ def show_curves(result: Result) -> LayerTrials:
     is_lowered = not settings.dimensions and (trials.dimensions or 0) < PAPER_DIMENSIONS
     lowered = "; the paper's 100 is lowered for a small corpus" if is_lowered else ""
     with chart:
-        st.write(verdict(own, metric, standing))
+        st.write(verdict(table, metric, standing))
         draw(
             curves_chart(tables, levels, metric, "known classes" if scores else "consensus"),
             f"{FORMS_HELP} {METRICS[metric]} {spread}. Whitening keeps d′ = {trials.dimensions} "
@@ -83,7 +96,7 @@ def show_curves(result: Result) -> LayerTrials:
             "layer curves",
             numbers=curve_numbers(tables, levels, metric),
         )
-        if why := why_below(own, metric, standing):
+        if why := why_below(table, metric, standing):
             st.write(why)
     return trials
 

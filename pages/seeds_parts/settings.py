@@ -22,7 +22,7 @@ UPDATES = {
 
 
 def _untrained() -> dict[str, Any]:
-    """What the person has changed since the settings in use were trained."""
+    """Return what the person has changed since the settings in use were trained."""
     guide = project().setup.guide
     since, changed = widgets().get("untrained", (None, {}))
     widgets()["untrained"] = guide, (changed if since == guide else {})
@@ -30,7 +30,7 @@ def _untrained() -> dict[str, Any]:
 
 
 def wanted_settings() -> GuideSettings:
-    """The table, with settings that begin as those in use."""
+    """Return the table, with settings that begin as those in use."""
     setup, changed = project().setup, _untrained()
     now = setup.guide or GuideSettings()
     if changed.setdefault("seeds", setup.seeds) != setup.seeds:  # new keywords are meant to be used

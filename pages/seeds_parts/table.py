@@ -16,7 +16,7 @@ from engine.coding.codebook import (
 from engine.pipeline.text import count_phrases
 from engine.project import choices
 from engine.project.coding.choices import type_codebook
-from engine.views.browse import seeds_from
+from engine.views.search import seeds_from
 from pages.shared import say
 from pages.shared.documents import file_stem
 from pages.shared.runs import request_run
@@ -67,13 +67,13 @@ def edit() -> None:
 
 
 def _typed(rows: list[list[str]]) -> Codebook:
-    """A row with no name takes its first keyword."""
+    """Return the codebook of the rows. A row with no name takes its first keyword."""
     themes = (theme for theme in from_rows(rows) if theme.name or theme.keywords)
     return tuple(replace(theme, name=theme.name or theme.keywords[0]) for theme in themes)
 
 
 def _renamed(editor: Editor, rows: list[list[str]]) -> dict[str, str]:
-    """The new name of each row that was drawn under another, or "" if it is gone."""
+    """Return the new name of each row that was drawn under another, or "" if it is gone."""
     deleted = set(st.session_state[editor.key]["deleted_rows"])
     now = (next((theme.name for theme in _typed([row])), "") for row in rows)
     names = {old.name: "" if i in deleted else next(now) for i, old in enumerate(editor.drawn)}
@@ -93,7 +93,7 @@ def borrow() -> None:
 
 
 def sources() -> None:
-    """Other ways to fill the table, and its download."""
+    """Offer other ways to fill the table, and its download."""
     setup = project().setup
     st.button(
         "Fill from the ensemble",

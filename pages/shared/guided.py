@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.attentive.history import Epoch
+from engine.attentive.guided import Epoch
 from engine.attentive.settings import GuideSettings
 from engine.pipeline.attentive import training_so_far
 from engine.pipeline.config import Config
 from engine.pipeline.units import cleaned, units_of
 from engine.project.result import Result
+from pages.charts.attention import loss_chart, moved_chart, sizes_chart
 from pages.charts.style import draw
-from pages.charts.training import loss_chart, moved_chart, sizes_chart
 
 from .runs import request_run
 from .session import project

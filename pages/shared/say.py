@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from html import escape
 from uuid import uuid4
 
 import streamlit as st
@@ -10,14 +9,23 @@ import streamlit as st
 from engine import TextstrataError
 from engine.core.arrays import Ints
 from engine.core.clustering import Clustering
+from engine.core.html import snippet
 from engine.core.notices import Notice
 from engine.core.palette import colour
 
-BOX = "padding:.6rem 1rem;border-radius:.5rem;white-space:pre-wrap;overflow-wrap:anywhere"
+BOX = """<div role="{{ role }}" style="padding:.6rem 1rem;border-radius:.5rem;white-space:pre-wrap;
+  overflow-wrap:anywhere;background:rgba({{ rgb }},.14)">{{ message }}</div>"""
+REFUSAL = '<div role="alert" class="ts-refusal" id="r{{ id }}">{{ message }}</div>'
+SMALL = """<div class="ts-small" style="font-size:.875rem;opacity:.8;white-space:pre-wrap;
+  overflow-wrap:anywhere">{{ message }}</div>"""
+CHIPS = """<div style="display:flex;flex-wrap:wrap;gap:.5rem">{% for name, size, colour in chips %}
+<span style="border-left:.4rem solid {{ colour }};padding:.2rem .6rem;
+  background:rgba(128,128,128,.1)">{{ name }} ({{ size | thousands }})</span>
+{% endfor %}{% if more > 0 %}and {{ more | thousands }} more{% endif %}</div>"""
 
 
 def _box(message: str, rgb: str, role: str) -> None:
-    st.html(f'<div role="{role}" style="{BOX};background:rgba({rgb},.14)">{escape(message)}</div>')
+    st.html(snippet(BOX, message=message, rgb=rgb, role=role))
 
 
 def error(message: str) -> None:
@@ -27,7 +35,7 @@ def error(message: str) -> None:
 def beside_control(message: str) -> None:
     """Show a refusal next to the control that was used last, where frame.js places it."""
     # The browser hides it at the next click. The id makes the same words a new element.
-    st.html(f'<div role="alert" class="ts-refusal" id="r{uuid4().hex}">{escape(message)}</div>')
+    st.html(snippet(REFUSAL, message=message, id=uuid4().hex))
 
 
 def warning(message: str) -> None:
@@ -38,21 +46,21 @@ def note(message: str) -> None:
     _box(message, "28,131,225", "status")
 
 
-def notice(said: Notice) -> None:
-    (warning if said.severity == "warning" else note)(said.message)
+def notice(item: Notice) -> None:
+    (warning if item.severity == "warning" else note)(item.message)
 
 
 def warnings(notices: Iterable[Notice]) -> None:
-    """Those that change what to believe, each in a box. They stand first."""
-    for said in notices:
-        if said.severity == "warning":
-            warning(said.message)
+    """Show the notices that change what to believe, each in a box."""
+    for item in notices:
+        if item.severity == "warning":
+            warning(item.message)
 
 
 def notes(notices: Iterable[Notice]) -> None:
-    """The others, in small print."""
-    if said := [notice.message for notice in notices if notice.severity == "note"]:
-        small(" ".join(said))
+    """Show the other notices, in small print."""
+    if messages := [notice.message for notice in notices if notice.severity == "note"]:
+        small(" ".join(messages))
 
 
 @contextmanager
@@ -65,8 +73,7 @@ def refusals() -> Iterator[None]:
 
 
 def small(message: str) -> None:
-    style = "font-size:.875rem;opacity:.8;white-space:pre-wrap;overflow-wrap:anywhere"
-    st.html(f'<div style="{style}">{escape(message)}</div>')
+    st.html(snippet(SMALL, message=message))
 
 
 def clusters(
@@ -75,14 +82,7 @@ def clusters(
     most: int = 30,
     counts: Ints | None = None,
 ) -> None:
-    """The clusters' names and sizes, each in its colour."""
+    """Show the clusters' names and sizes, each in its colour."""
     sizes = clustering.sizes if counts is None else counts
-    chips = "".join(
-        f'<span style="border-left:.4rem solid {colour(c)};padding:.2rem .6rem;'
-        'background:rgba(128,128,128,.1)">'
-        f"{escape(clustering.names[c])} ({sizes[c]:,})</span>"
-        for c in clustering.in_use[:most]
-    )
-    count = len(clustering.in_use)
-    more = f"and {count - most:,} more" if count > most else ""
-    st.html(f'<div style="display:flex;flex-wrap:wrap;gap:.5rem">{chips}{more}</div>')
+    chips = [(clustering.names[c], sizes[c], colour(c)) for c in clustering.in_use]
+    st.html(snippet(CHIPS, chips=chips[:most], more=len(chips) - most))

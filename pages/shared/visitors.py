@@ -4,8 +4,8 @@ import re
 import secrets
 
 import streamlit as st
-from starlette.requests import HTTPConnection
 from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 COOKIE = "textstrata_visitor"

@@ -38,7 +38,8 @@ CONTRASTS = """() => {
     const ink = rgba(getComputedStyle(caption).color);
     let alpha = ink[3];
     for (let at = caption; at; at = at.parentElement) alpha *= getComputedStyle(at).opacity;
-    const ratio = luminance(ink.map((c, i) => alpha * c + (1 - alpha) * paper[i])) / luminance(paper);
+    const blended = ink.map((c, i) => alpha * c + (1 - alpha) * paper[i]);
+    const ratio = luminance(blended) / luminance(paper);
     return Math.max(ratio, 1 / ratio);
   });
 }"""

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.metrics import confusion
-from pages.charts.axes import name_ticks, short_names
 from pages.charts.confusion import confusion_chart
 from pages.charts.lesson import partitions_chart
 from pages.charts.saving import drawn_numbers
+from pages.charts.style import name_ticks, short_names
 
 
 def test_a_matrix_too_large_for_counts_names_everything_and_has_a_scale():

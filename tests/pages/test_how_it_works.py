@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.teaching.lesson.choices import STEPS, Choices
-from engine.teaching.lesson.texts import SHUFFLED, TAGS, TEXTS
+from engine.teaching.lesson.choices import SHUFFLED, STEPS, TAGS, TEXTS, Choices
 from tests.pages.figures import at_step, tables
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from engine.teaching.lesson.texts import KEYWORDS
+from engine.teaching.lesson.choices import KEYWORDS
 from tests.pages.conftest import Visit
 from tests.pages.figures import at_step, figures, tables
 from tests.support import ROOT

@@ -17,8 +17,7 @@ from ...ensemble.louvain import louvain
 from ...ensemble.members import whitening
 from ...ensemble.settings import Settings
 from ...pipeline.paper import paper_members
-from .choices import Choices
-from .texts import TEXTS
+from .choices import TEXTS, Choices
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ class Cloud:
 class Threshold:
     """H against the null model (lines 6 to 12)."""
 
-    chances: Floats  # (b,) that a layer joins a pair after shuffling
+    pair_probabilities: Floats  # (b,) that a layer joins a pair after shuffling
     null_mean: float
     tau: float
     observed: Floats  # (b + 1,) the share of pairs with h = 0, 1, … b
@@ -44,12 +43,12 @@ class Threshold:
 
 
 def cosines(x: Floats) -> Floats:
-    """Between all rows: (n, n)."""
+    """Return the cosines between all rows: (n, n)."""
     return unit(x) @ unit(x).T
 
 
 def whitened(x: Floats, dimensions: int) -> tuple[Cloud, Cloud]:
-    """A layer before and after whitening, both along the eigenvectors of XᵀX."""
+    """Return a layer before and after whitening, both along the eigenvectors of XᵀX."""
     return _cloud(x @ unit(whitening(x, len(x)).T).T), _cloud(x @ whitening(x, dimensions))
 
 
@@ -59,7 +58,7 @@ def _cloud(y: Floats) -> Cloud:
 
 
 def partitions(encoder: EncoderConfig, choices: Choices) -> Ints:
-    """p⁽¹⁾ to p⁽ᵇ⁾: (b, n)."""
+    """Return p⁽¹⁾ to p⁽ᵇ⁾: (b, n)."""
     settings = Settings(
         "paper", choices.k, dimensions=choices.dimensions, seed=choices.seed, encoder=encoder
     )
@@ -68,17 +67,17 @@ def partitions(encoder: EncoderConfig, choices: Choices) -> Ints:
 
 
 def adding_up(p: Ints, added: int) -> tuple[Ints, Ints, Ints]:
-    """H before a layer, that layer's votes, and H with them."""
+    """Return H before a layer, that layer's votes, and H with them."""
     return association(p[: added - 1]), association(p[added - 1 : added]), association(p[:added])
 
 
 def threshold(p: Ints, tau: float | None) -> Threshold:
-    """Without a τ, at the null mean. One above b stands for b."""
+    """Cut H at τ, by default the null mean. A τ above b stands for b."""
     h, null = association(p), null_mean(p)
     tau = null if tau is None else min(tau, len(p))
     pairs = h[np.triu_indices(len(h), 1)]
     return Threshold(
-        chances=np.array([null_mean(labels[None]) for labels in p]),
+        pair_probabilities=np.array([null_mean(labels[None]) for labels in p]),
         null_mean=null,
         tau=tau,
         observed=np.bincount(pairs, minlength=len(p) + 1) / len(pairs),
@@ -90,11 +89,11 @@ def threshold(p: Ints, tau: float | None) -> Threshold:
 
 
 def consensus(p: Ints, tau: float, seed: int) -> tuple[Ints, Floats]:
-    """p*, and each text's confidence."""
+    """Return p*, and each text's confidence."""
     p_star = louvain(CoAssociation(p).thresholded(tau), seed)
     return in_order(p_star), cohesion(p, p_star)
 
 
 def in_order(labels: Ints) -> Ints:
-    """Groups numbered as they first appear, so that equal partitions look equal."""
+    """Number the groups as they first appear, so that equal partitions look equal."""
     return distinct(labels.tolist())[1]

@@ -81,7 +81,8 @@ def test_neither_a_folder_nor_typed_keywords_enter_an_address():
     opened = read_view(written)
     assert opened.settings == GuideSettings(read_seeds(NEWS.keywords))
     assert len(opened.notes) == 3
-    assert address.is_own(view) and not address.is_own(opened)
+    assert address.OWN in address.write_view(view).values()
+    assert address.OWN not in address.write_view(opened).values()
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,14 @@ from engine.pipeline.ensemble import run_ensemble
 from engine.runtime import memo
 from engine.teaching.lesson import ensemble
 from engine.teaching.lesson import lesson as run
-from engine.teaching.lesson.attention import exponentials, guide_settings
-from engine.teaching.lesson.choices import SHARPNESSES, Choices
-from engine.teaching.lesson.lesson import lesson_encoder, prepare_lesson, run_lesson
-from engine.teaching.lesson.texts import TEXTS
+from engine.teaching.lesson.choices import SHARPNESSES, TEXTS, Choices
+from engine.teaching.lesson.lesson import (
+    exponentials,
+    guide_settings,
+    lesson_encoder,
+    prepare_lesson,
+    run_lesson,
+)
 
 # Two members keep texts 0 and 1 together, one joins 1 and 2, and one joins 2 and 3.
 VOTES = np.array([[0, 0, 0, 1], [0, 0, 1, 1]])

@@ -7,10 +7,9 @@ import numpy as np
 import pytest
 
 from engine.core.clustering import Clustering, Tree, make_topics
-from engine.teaching.curves import over_seeds
+from engine.teaching.curves import Standing, over_seeds, verdict, why_below
 from engine.teaching.flow import layer_flow
-from engine.teaching.verdict import Standing, verdict, why_below
-from engine.views.blocks import Nesting
+from engine.views.heatmap import Nesting
 
 
 def table(**forms):

@@ -5,19 +5,19 @@ from itertools import compress
 
 import numpy as np
 
-from ..attentive.guided import has_collapsed
-from ..attentive.settings import GuideSettings
 from ..core.arrays import Ints
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, note, warning
 from ..core.wording import counted, listed
+from .guided import has_collapsed
+from .settings import GuideSettings
 
-MIN_JUDGED = 5  # documents of a cluster
-FEW_FIT, MOST_FIT = 0.5, 0.75
+MIN_JUDGED = 5  # documents; a share of fewer says nothing about a cluster
+FEW_FIT, MOST_FIT = 0.5, 0.75  # below these shares, a cluster and the corpus get a warning
 
 
 def cluster_notices(sizes: Ints, n_blank: int, settings: GuideSettings) -> Iterator[Notice]:
-    """From the number of distinct texts in each cluster. A collapse comes first."""
+    """Warn of a collapse or of empty clusters, given each one's number of distinct texts."""
     names, empty = [seed.name for seed in settings.seeds], sizes == 0
     if has_collapsed(sizes):
         yield _collapse(sizes, names, settings)
@@ -37,15 +37,16 @@ def cluster_notices(sizes: Ints, n_blank: int, settings: GuideSettings) -> Itera
 
 
 def fit_notices(labels: Ints, fits: np.ndarray, settings: GuideSettings) -> Iterator[Notice]:
-    """About the documents that fit no seed, and the clusters that consist of such."""
+    """Report the documents that fit no seed, and the clusters that consist of them."""
     if fits.all():
         return
     for j in np.unique(labels):
-        own = fits[labels == j]
-        if len(own) >= MIN_JUDGED and own.mean() < FEW_FIT:
+        fitting = fits[labels == j]
+        if len(fitting) >= MIN_JUDGED and fitting.mean() < FEW_FIT:
             yield warning(
                 f"Most documents in '{settings.seeds[j].name}' have nothing to do with its seed "
-                f"({(~own).sum():,} of {len(own):,}). They are there for want of a better place. "
+                f"({(~fitting).sum():,} of {len(fitting):,}). "
+                "They are there for want of a better place. "
                 "Add a seed for them, or change its keywords."
             )
     count = counted(int((~fits).sum()), "document fits", "documents fit")
@@ -57,12 +58,12 @@ def fit_notices(labels: Ints, fits: np.ndarray, settings: GuideSettings) -> Iter
 
 
 def keyword_notices(
-    keywords: Sequence[str], known: np.ndarray, holds: np.ndarray
+    keywords: Sequence[str], known: np.ndarray, contains: np.ndarray
 ) -> Iterator[Notice]:
-    """About keywords that the vectors do not know, and those that no document holds."""
+    """Report keywords that the vectors do not know, and those that no document contains."""
     if unknown := _quoted(compress(keywords, ~known)):
         yield warning(f"The word vectors do not know, and so ignore: {unknown}.")
-    if absent := _quoted(compress(keywords, known & ~holds.any(axis=0))):
+    if absent := _quoted(compress(keywords, known & ~contains.any(axis=0))):
         yield note(
             "These keywords occur in no text that training read, and count only through words "
             f"like them. Check their spelling: {absent}."
