@@ -1,4 +1,4 @@
-// What only the browser knows: which control was used last, and when Back was pressed.
+// What only the browser knows: the control used last, the focus, and when Back was pressed.
 
 const CONTROL = "[data-testid=stElementContainer]";
 const GAP = 8;
@@ -42,6 +42,16 @@ export default function ({ setTriggerValue }) {
 
   for (const type of ["pointerdown", "keydown", "drop"]) on(type, noteUse);
   for (const type of ["scroll", "resize"]) on(type, placeRefusal);
+
+  // Enter selects the cell below. A double-click there opens its editor with the first click and
+  // can take the focus away with the second, so that whatever was typed next would be lost.
+  function focusCellEditor() {
+    const editor = document.querySelector(".gdg-input");
+    if (!editor || editor === document.activeElement) return;
+    editor.focus();
+    editor.select();
+  }
+  for (const type of ["dblclick", "keydown"]) on(type, focusCellEditor);
 
   const path = location.pathname;
   on("popstate", () => location.pathname === path && setTriggerValue("moved", true));
