@@ -34,6 +34,8 @@ class Editor:
     """What the widget was given. Giving it anything else would drop the cell being typed in."""
     holds: tuple[Codebook, int]
     """The table that it stands for, and after how many reviews."""
+    typed: Codebook
+    """Its cells as last seen. They lack the ids that the project's codebook has."""
     key: str = field(default_factory=lambda: f"seed table {uuid4().hex}")
 
 
@@ -42,7 +44,7 @@ def edit() -> None:
     coding, editor = project().coding, st.session_state.get(EDITOR)
     now = coding.codebook, len(coding.reviews)
     if editor is None or editor.holds != now or editor.key not in st.session_state:
-        editor = st.session_state[EDITOR] = Editor(coding.codebook, now)
+        editor = st.session_state[EDITOR] = Editor(coding.codebook, now, coding.codebook)
     drawn = codebook_frame(editor.drawn or BLANK).rename(columns=str.title)
     edited = st.data_editor(
         drawn,
@@ -57,11 +59,11 @@ def edit() -> None:
         },
     ).fillna("")
     typed = editor.drawn if edited.equals(drawn) else _typed(edited.to_numpy().tolist())
-    if typed == coding.codebook:
+    if typed == editor.typed:
         return
     with say.refusals():
         update(type_codebook(project(), typed, _renamed(editor, edited.to_numpy().tolist())))
-        editor.holds = typed, len(coding.reviews)
+        editor.holds, editor.typed = (project().coding.codebook, len(coding.reviews)), typed
         if project().is_coding:
             st.rerun()  # what is drawn above the table rests on it
 

@@ -1,6 +1,7 @@
 """What surrounds every page."""
 
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
@@ -34,7 +35,7 @@ def show(page: st.Page) -> None:
     """Open a link, say which project is in use, then run the page."""
     st.html(STYLE)
     with st.container(key="notices"):  # always there, so that a notice moves no other element
-        free = links.receive(page.url_path, _moved_in_history(page))
+        free = links.receive(page.url_path, _address_from_history(page))
         _notices()
     with st.sidebar:
         _in_use()
@@ -50,10 +51,11 @@ def show(page: st.Page) -> None:
     links.publish(page.url_path)
 
 
-def _moved_in_history(page: st.Page) -> bool:
-    """Run the frame's script, and return whether Back or Forward was just pressed on this page."""
+def _address_from_history(page: st.Page) -> dict[str, str] | None:
+    """Run the frame's script. Return the query if Back or Forward has just changed only that."""
     script = st.components.v2.component("frame", js=SCRIPT)
-    return bool(script(key="browser", data=page.url_path, on_moved_change=lambda: None).moved)
+    query = script(key="browser", data=page.url_path, on_address_change=lambda: None).address
+    return dict(parse_qsl(query[1:], keep_blank_values=True)) if isinstance(query, str) else None
 
 
 @st.fragment(run_every=24 * 60 * 60)

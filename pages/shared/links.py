@@ -43,19 +43,20 @@ class Link:
     lesson: Choices | None
 
 
-def receive(page: str, moved_in_history: bool) -> bool:
+def receive(page: str, from_history: dict[str, str] | None) -> bool:
     """Open the link that this tab came by. False while the visitor is being asked about it."""
     state = st.session_state
     # Only a new tab and the Back button bring a link. Any other rerun repeats an address of ours,
     # and may repeat one that is out of date.
     is_new = SEEN not in state
     # A click on another page's link empties the query, so one that has a query came by Back.
-    arrived = is_new or moved_in_history or (state[SEEN] != page and bool(st.query_params))
+    query = st.query_params.to_dict() if from_history is None else from_history
+    arrived = is_new or from_history is not None or (state[SEEN] != page and bool(query))
     if arrived or state[SEEN] != page:
         state[SEEN], state[ASKING] = page, None
     if arrived:
         try:
-            _arrive(page, st.query_params.to_dict())
+            _arrive(page, query)
         except TextstrataError as error:
             said = f"This link was not opened, and nothing changed. {error.message}"
             session.opened().notice = warning(said)
