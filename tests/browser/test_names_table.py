@@ -57,6 +57,8 @@ def test_seeds_typed_in_turn_are_all_kept(visit, topics_csv):
     page = visit()
     upload(page, topics_csv)
     go(page, "Seeds")
+    expect(page.get_by_role("button", name="Train")).to_be_visible()
+    settle(page)
     write_in_turn(page, TYPED[:3], HEADER)
     page.reload()
     settle(page)
