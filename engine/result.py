@@ -219,12 +219,15 @@ class Result:
     def named_by_llm(
         self, address: str, model: str = "", *, key: str = "", progress: Progress = silent
     ) -> "Result":
-        """With the names and descriptions that a server with OpenAI's interface writes.
+        """Return this with the names and descriptions that a language model writes.
+
+        `address` is that of a server with OpenAI's interface, or "local" for a model that runs on
+        this machine and is downloaded first.
 
         It warns if only some could be had, and raises if none could.
         """
-        result, server = self._unless_assigned("names"), language_model(address, model, key)
-        replies = model_names.ask(server, model_names.prompts(result), progress)
+        result, writer = self._unless_assigned("names"), language_model(address, model, key)
+        replies = model_names.ask(writer, result, progress)
         edit, notice = model_names.adopt(result, replies)
         if notice:
             warn(notice.message, stacklevel=2)

@@ -7,8 +7,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from tests.support import TOPICS
 
 
-def chat_reply(content):
-    return 200, {}, json.dumps({"choices": [{"message": {"content": content}}]})
+def chat_reply(content, finish_reason="stop", **message):
+    choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
+    return 200, {"Content-Type": "application/json"}, json.dumps({"choices": [choice]})
 
 
 def by_topic(prompt):
@@ -40,9 +41,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         (*_, message), key = body["messages"], self.headers["Authorization"]
-        self.server.asked.append(
-            body | {"path": self.path, "key": key, "prompt": message["content"]}
-        )
+        seen = {"path": self.path, "key": key, "headers": dict(self.headers)}
+        self.server.asked.append(body | seen | {"prompt": message["content"]})
         status, headers, text = self.server.answer(message["content"])
         self.send_response(status)
         for name, value in headers.items():

@@ -9,6 +9,7 @@ from ..core.errors import TextstrataError
 from ..core.notices import warning
 from ..core.wording import counted
 from ..naming.chat import language_model
+from ..naming.local import LocalModel
 from ..project.model_names import adopt, ask, preview, prompts
 from ..project.project import Project
 from .output import progress_bar, say, say_notices
@@ -22,10 +23,15 @@ def _option(*flags: str, metavar: str | None = None, help: str) -> Any:
 class NameOptions:
     llm: Annotated[
         str | None,
-        _option(metavar="ADDRESS", help="Send texts of each cluster to this OpenAI-style server."),
+        _option(
+            metavar="local|ADDRESS",
+            help="Have a language model write the names: `local` runs one on this machine, and "
+            "an address sends texts of each cluster to that OpenAI-style server.",
+        ),
     ] = None
     llm_model: Annotated[
-        str | None, _option(metavar="NAME", help="The model, as that server names it.")
+        str | None,
+        _option(metavar="NAME", help="The model, as the server or Hugging Face names it."),
     ] = None
     llm_preview: Annotated[
         bool, _option("--llm-preview", help="Print what would be sent, and send nothing.")
@@ -35,10 +41,12 @@ class NameOptions:
         if self.llm is not None:
             language_model(self.llm)
         elif self.llm_model:
-            raise TextstrataError("A language model needs its server's address too.", "llm")
+            raise TextstrataError(
+                "A language model needs “local” or its server's address too.", "llm"
+            )
 
     def named(self, project: Project) -> Project:
-        """A failure is only a warning, so that the run is not lost."""
+        """Have the model name the clusters. A failure only warns, so that the run is not lost."""
         if self.llm is None and not self.llm_preview:
             return project
         try:
@@ -49,17 +57,19 @@ class NameOptions:
 
     def _named(self, project: Project) -> Project:
         result = project.finished()
-        asked = prompts(result)
         model = language_model(self.llm, self.llm_model or "") if self.llm else None
+        asked = prompts(result, model)
         what = f"{counted(len(asked), 'prompt')} with texts and keywords"
-        where = f" to {model.url}" if model else ""
+        if isinstance(model, LocalModel):
+            plan = f"{what} stay on this machine. {model.download_notice()}"
+        else:
+            plan = f"{what} go to {model.url if model else 'the server'}."
         if self.llm_preview or model is None:
-            say(preview(asked))
-            say(f"\nNothing was sent. These {what} would go{where or ' to the server'}.")
+            say(f"{preview(asked)}\n\nNothing was sent. Without the preview, these {plan}")
             return project
-        say(f"Sending {what}{where}.")
+        say(f"Naming: {plan}")
         with progress_bar() as progress:
-            replies = ask(model, asked, progress)
+            replies = ask(model, result, progress)
         edit, notice = adopt(result, replies)
         say_notices([notice] if notice else [])
         return project.correct(result, edit)

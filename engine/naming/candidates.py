@@ -1,4 +1,4 @@
-"""The phrases that many of a cluster's texts support, ranked by how well they set it apart."""
+"""The phrases that many of a cluster's texts hold, ranked by how well they set it apart."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,16 +8,11 @@ import numpy as np
 from ..core.arrays import Floats, Ints
 from .phrases import Phrases
 
-MAX_CANDIDATES = 40
-RIVALS = 0.15  # how much the clusters that share a word count, beside all other texts
+MAX_CANDIDATES = 40  # enough for twelve keywords with no lemma twice
 FLOOR = 0.03  # of p, added to q: past a point, a rarer word names a cluster no better
 # 0 would ask only that a phrase's words are common, and 1 that the phrase itself is. Long texts
 # hold many set phrases that are not their topic, so the exponent grows with their length in words.
 WORDING = {5: 0.3, 50: 0.8}
-PARTIAL = 0.3  # how hard "water bill" is marked down where most bills are for something else
-FEW = 0.25  # and harder, if a smaller share than this is for water
-NARROW = 1.0  # how hard a parent's name is marked down for belonging to one child
-THIRD_WORD = 0.85
 ECHO = 0.1  # what is left of the merit of a word of the survey's question
 CHANCE = 0.8  # taken off a phrase's count, since two texts can share one by chance
 TINY = 5  # in a cluster of so few documents that share no phrase, one text is support enough
@@ -25,134 +20,97 @@ TINY = 5  # in a cluster of so few documents that share no phrase, one text is s
 
 @dataclass(frozen=True)
 class Candidate:
+    """A phrase that could name a cluster."""
+
     wording: str
+    terms: tuple[str, ...]
     kind: int
     language: str
-    senses: frozenset[int]
-    score: float
-    breadth: float
-    """1 if a parent's children all have it alike. If only one has it, that child's share."""
-
-    @property
-    def stems(self) -> frozenset[int]:
-        return frozenset(sense // 2 for sense in self.senses)
+    form: float
+    """How well it serves as a heading, from 0 to 1."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Of one cluster."""
+    """The phrases of one cluster."""
 
     candidates: list[Candidate]
     """The best first."""
-    merits: dict[int, float]
-    """Of each sense that has support."""
-    best_f1: float
-    """How well the best single word finds the cluster's texts among all."""
-    length: float
-    """The mean number of senses in its texts."""
+    merits: dict[str, float]
+    """Of each term that has support."""
     rows: Ints  # (m,) its distinct texts
     weights: Floats  # (m,)
 
 
-def least_support(documents: float) -> float:
-    """How many texts of a cluster must hold a phrase: 2 of 16, 4 of 60, 10 of 400."""
-    return max(2 if documents >= 4 else 1.1, documents**0.5 / 2)
+def merit(inside: Any, outside: Any) -> Any:
+    """Return p · log(p / q), from the shares of a cluster's and of other texts that have a word."""
+    return inside * np.log((inside + 1e-9) / (outside + FLOOR * inside + 1e-9)).clip(0)
 
 
-def rank_phrases(
-    phrases: Phrases, labels: Ints, k: int, finer: Ints | None = None, question: str = ""
-) -> list[Ranking]:
-    """A ranking for each of k clusters. A document with a negative label counts nowhere.
+def rank_phrases(phrases: Phrases, labels: Ints, k: int, question: str = "") -> list[Ranking]:
+    """Rank the phrases of each of k clusters. A document with a negative label counts nowhere."""
+    from scipy.sparse import csr_array
 
-    A word's merit is p · log(p / q), where p is the share of the cluster's texts that have it and
-    q that of the others. With the labels of a `finer` level, a phrase must also be spread over a
-    cluster's children. Words of the survey's `question` count little.
-    """
-    member = members(phrases, labels, k)
-    sizes, documents = member.sum(axis=1), member.power(2).sum(axis=1).round()
-    inside = member @ phrases.has_sense.matrix
-    worded = member @ phrases.has_phrase.matrix
-    holding = member @ (phrases.has_phrase.matrix > 0)
-    spread = None if finer is None else _spread(phrases, labels, finer, k)
-    asked = list(phrases.read([question])[0][0]) if question else []
-    overall = inside.sum(axis=0)
-    crowding = (1 / np.maximum(sizes, 1)) @ inside.power(2)
-    found = []
+    kept, shape = labels >= 0, (k, len(phrases.documents))
+    copies = csr_array((np.ones(kept.sum()), (labels[kept], phrases.text_of[kept])), shape)
+    member = copies.sqrt()  # copies of a text count, but less
+    sizes, documents = member.sum(axis=1), copies.sum(axis=1)
+    term_counts = member @ phrases.has_term.matrix
+    phrase_counts = member @ (phrases.has_phrase.matrix > 0)
+    form_sums, overall = member @ phrases.has_phrase.matrix, term_counts.sum(axis=0)
+    asked = phrases.read([question])[0][0] if question else ()
+    echoes = [phrases.term_numbers[term] for term in asked if term in phrases.term_numbers]
+    rankings = []
     for c in range(k):
-        here, held, size = _row(inside, c), _row(holding, c), max(sizes[c], 1)
-        least = least_support(documents[c])
+        counts, held, size = _row(term_counts, c), _row(phrase_counts, c), max(sizes[c], 1)
+        least = max(2 if documents[c] >= 4 else 1.1, documents[c] ** 0.5 / 2)  # 4 of 60, 10 of 400
         if documents[c] <= TINY and not (held >= least).any():
             least = 1
-        senses, ids = np.flatnonzero(here >= least), np.flatnonzero(held >= least)
-        count, elsewhere = here[senses], overall[senses] - here[senses]
-        p = count / size
-        q = (elsewhere + 0.5) / (sizes.sum() - size + 1)
-        q += RIVALS * ((crowding[senses] - count * p) / (elsewhere + 1) - q).clip(0)
-        merit = np.zeros(len(here) + 1)  # the last is that of a word of grammar
-        merit[senses] = p if size == sizes.sum() else p * np.log(p / (q + FLOOR * p)).clip(0)
-        merit[asked] *= ECHO
+        terms, ids = np.flatnonzero(counts >= least), np.flatnonzero(held >= least)
+        inside = counts[terms] / size
+        outside = (overall[terms] - counts[terms] + 0.5) / (sizes.sum() - size + 1)
+        merits = np.zeros(len(counts) + 1)  # the last is that of a word of grammar
+        merits[terms] = inside if size == sizes.sum() else merit(inside, outside)
+        merits[echoes] *= ECHO
 
-        length = float(here.sum() / size)
-        exponent = np.interp(length, list(WORDING), list(WORDING.values()))
-        scores = _phrase_merits(phrases, ids, held[ids], here, merit, exponent)
-        breadth = np.ones(len(ids)) if spread is None else _row(spread, c)[ids] * size / held[ids]
-        scores *= _row(worded, c)[ids] / held[ids] * breadth**NARROW
-        best = [i for i in np.argsort(-scores, kind="stable")[:MAX_CANDIDATES] if scores[i] > 0]
+        # A phrase sums its terms' merits, each less by how seldom the term stands in this phrase.
+        words, forms = phrases.terms[ids], _row(form_sums, c)[ids] / held[ids]
+        together = held[ids] - CHANCE * ((words >= 0).sum(axis=1) > 1)
+        exponent = np.interp(counts.sum() / size, list(WORDING), list(WORDING.values()))
+        shares = together[:, None] / np.maximum(counts[words], 1)
+        scores = forms * (merits[words] * shares**exponent).sum(axis=1)
+        best = np.argsort(-scores, kind="stable")[:MAX_CANDIDATES]
         span = slice(member.indptr[c], member.indptr[c + 1])
         ranking = Ranking(
-            [_candidate(phrases, ids[i], scores[i], breadth[i]) for i in best],
-            dict(zip(senses.tolist(), merit[senses].tolist(), strict=True)),
-            float((2 * count / (size + overall[senses])).max(initial=0)),
-            length,
+            [_candidate(phrases, ids[i], forms[i]) for i in best if scores[i] > 0],
+            {phrases.term(term): float(merits[term]) for term in terms.tolist()},
             member.indices[span],
             member.data[span],
         )
-        found.append(ranking)
-    return found
+        rankings.append(ranking)
+    return rankings
 
 
-def members(phrases: Phrases, labels: Ints, k: int) -> Any:
-    """The weight of each distinct text in each cluster. Copies count, but less: (k, texts)."""
-    from scipy.sparse import csr_array
-
-    kept, shape = labels >= 0, (k, phrases.has_sense.matrix.shape[0])
-    return csr_array((np.ones(kept.sum()), (labels[kept], phrases.text_of[kept])), shape).sqrt()
+def keywords(ranking: Ranking, count: int) -> tuple[str, ...]:
+    """Return the best words and phrases, with no lemma twice."""
+    return tuple(candidate.wording for candidate in without_overlap(ranking.candidates)[:count])
 
 
-def _phrase_merits(
-    phrases: Phrases, ids: Ints, held: Floats, here: Floats, merit: Floats, exponent: float
-) -> Floats:
-    """The sum of its words' merits, each less by how seldom the word stands in this phrase."""
-    words = phrases.senses[ids]
-    counts = np.maximum(here[words], 1)
-    length = (words >= 0).sum(axis=1)
-    shares = (held - CHANCE * (length > 1))[:, None] / counts
-    total = (merit[words] * shares**exponent).sum(axis=1)
-    narrows = (words >= 0) & ~np.isin(words, list(phrases.vague))
-    commonest = np.take_along_axis(counts, merit[words].argmax(axis=1)[:, None], axis=1)
-    true_of = np.where(narrows, counts / commonest, 1).min(axis=1).clip(max=1)
-    total *= true_of**PARTIAL * np.minimum(1, true_of / FEW)
-    return total * THIRD_WORD ** (length - 2).clip(0)
+def without_overlap(candidates: list[Candidate]) -> list[Candidate]:
+    """Keep the phrases that share no lemma with an earlier one that is kept."""
+    kept: list[Candidate] = []
+    used: set[str] = set()
+    for candidate in candidates:
+        if not (lemmas := {term.split()[-1] for term in candidate.terms}) & used:
+            kept.append(candidate)
+            used |= lemmas
+    return kept
 
 
-def _candidate(phrases: Phrases, i: int, score: float, breadth: float) -> Candidate:
-    senses = frozenset(phrases.senses[i].tolist()) - {-1}
-    kind, language = int(phrases.kinds[i]), phrases.languages[phrases.language_of[i]]
-    return Candidate(phrases.wordings[i], kind, language, senses, float(score), float(breadth))
-
-
-def _spread(phrases: Phrases, labels: Ints, finer: Ints, k: int) -> Any:
-    """The squared mean root of a phrase's share of each child: (k, phrases)."""
-    from scipy.sparse import csr_array
-
-    kept = (labels >= 0) & (finer >= 0)
-    parents = np.zeros(finer.max() + 1, dtype=np.int64)
-    parents[finer[kept]] = labels[kept]
-    children = members(phrases, finer, len(parents))
-    sizes = children.sum(axis=1)
-    weights = np.sqrt(sizes) / np.maximum(np.bincount(parents, sizes), 1)[parents]
-    up = csr_array((weights, (parents, np.arange(len(parents)))), (k, len(parents)))
-    return (up @ (children @ (phrases.has_phrase.matrix > 0)).sqrt()).power(2)
+def _candidate(phrases: Phrases, i: int, form: float) -> Candidate:
+    terms = tuple(phrases.term(term) for term in phrases.terms[i].tolist() if term >= 0)
+    language = phrases.languages[phrases.language_of[i]]
+    return Candidate(phrases.wordings[i], terms, int(phrases.kinds[i]), language, float(form))
 
 
 def _row(matrix: Any, i: int) -> Floats:

@@ -34,12 +34,11 @@ GRAMMAR = (
 )
 ANY_RULE = re.compile("|".join(f"({rule})" for rule, _, _ in GRAMMAR))
 CUT_SHORT, CUT_LOOSE = 0.1, 0.5  # a phrase that lacks its last word, and any other part of one
-VAGUE_ALONE, PROPER_NAME = 0.3, 0.55
+VAGUE_ALONE = 0.3  # "issues" names nothing, and "login issues" does
 HALF_LIFE = 30  # a phrase this many words into a text counts half: titles and subjects come first
 MAX_ANSWER = 6  # "none" and "thanks" are the point only of a text of so few words and marks
 # "Book my flight" and "the app is not working" are counted as a headline would put them.
 LEFT_OUT = re.compile(r"i+|(?<=[VDGuptxc])d|(?<=[N#x])b+(?=i*[xDGJm])|(?<=N)_+(?=D)")
-IES, ES = re.compile("ies$"), re.compile("(?<=[sxh])es$")
 ARTICLES = ("a", "an", "the")
 SORTS = ("kind", "kinds", "sort", "type")  # "kind of traffic" says no more than "traffic"
 # A heading is plural if its word, or its phrase, often is: "Jokes", "Late parcels".
@@ -61,25 +60,25 @@ class Runs:
         return Runs(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
 
-def find_runs(tagged: Tagged, senses: Ints) -> Runs:
-    """Every run of tokens that fits the grammar, and has no stem twice."""
-    is_kept = np.ones(len(senses), dtype=bool)
+def find_runs(tagged: Tagged, terms: Ints) -> Runs:
+    """Find every run of tokens that fits the grammar, and has no lemma twice."""
+    is_kept = np.ones(len(terms), dtype=bool)
     for match in LEFT_OUT.finditer(tagged.tags):
         is_kept[match.start() : match.end()] = False
     kept = np.flatnonzero(is_kept)
-    tags, senses = np.frombuffer(tagged.tags.encode(), dtype=np.uint8)[kept], senses[kept]
+    tags, terms = np.frombuffer(tagged.tags.encode(), dtype=np.uint8)[kept], terms[kept]
     words, singulars = (numbers[tagged.tokens[kept]] for numbers in _word_numbers(tagged))
     is_noun, is_break = np.isin(tags, list(b"N#")), np.isin(tags, list(b"._obdl"))
     is_english = (np.array(tagged.languages) == "en")[tagged.language_of[kept]]
-    singulars, width = np.where(is_noun, singulars, words), words.max() + 1
-    starts = np.flatnonzero(~is_break & ((senses < 0) | (senses % 2 == 0)))
+    singulars, width = np.where(is_noun, singulars, words), 2 * len(tagged.words)
+    starts = np.flatnonzero(~is_break & ((terms < 0) | (terms % 2 == 0)))
     shapes, before = np.zeros((2, len(starts)), dtype=np.int64)
-    found, total = [], 0
+    by_length, total = [], 0
     for length in range(1, MAX_WORDS + 1):
         last = starts + length - 1
         goes_on = ~is_break[last]
         for back in range(1, length):
-            goes_on &= (senses[last] < 0) | (senses[last] // 2 != senses[last - back] // 2)
+            goes_on &= (terms[last] < 0) | (terms[last] // 2 != terms[last - back] // 2)
         starts, last, before = starts[goes_on], last[goes_on], before[goes_on]
         shapes = shapes[goes_on] * 256 + tags[last]
         kinds, fits = _rules(shapes, length)
@@ -92,16 +91,17 @@ def find_runs(tagged: Tagged, senses: Ints) -> Runs:
         places = np.full((len(starts), MAX_WORDS), -1)
         places[:, :length] = kept[starts[:, None] + np.arange(length)]
         phrases, is_plural = total + len(KINDS) * numbers + kinds, singulars[last] != words[last]
-        found.append(Runs(places, kinds, fits, phrases, is_plural).at(fits > 0))
+        by_length.append(Runs(places, kinds, fits, phrases, is_plural).at(fits > 0))
         before = np.unique(before * width + words[last], return_inverse=True)[1]
         total += len(KINDS) * len(starts)
-    runs = Runs(*(np.concatenate([getattr(one, f.name) for one in found]) for f in fields(Runs)))
+    columns = ([getattr(runs, field.name) for runs in by_length] for field in fields(Runs))
+    runs = Runs(*map(np.concatenate, columns))
     runs.fits[:] *= _prominence(tagged, runs.places)
     return runs
 
 
 def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
-    """For each phrase, the run that is written in its usual way, and that way.
+    """Return for each phrase the run that is written in its usual way, and that way.
 
     The phrases must be numbered from 0. Capitals need three quarters of the runs.
     """
@@ -127,7 +127,7 @@ def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
 
 
 def written(words: list[str]) -> str:
-    """With no space in a script that has none, and no l' before or 's after."""
+    """Join words, with no space in a script that has none, and no l' before or 's after."""
     text = re.sub(r"^\w{1,4}'(?=\w{3})", "", words[0]) if "'" in words[0] else words[0]
     for word in words[1:]:
         text += word if UNSPACED.match(text[-1]) and UNSPACED.match(word) else f" {word}"
@@ -135,19 +135,16 @@ def written(words: list[str]) -> str:
 
 
 def _word_numbers(tagged: Tagged) -> tuple[Ints, Ints]:
-    """For each spelling, the number of its word, and that of its English singular."""
-    numbers = distinct(tagged.words)[1]
-    known = dict(zip(tagged.words, numbers.tolist(), strict=True))
-    singulars = numbers.copy()
-    for i, word in enumerate(tagged.words if tagged.languages[0] == "en" else ()):
-        if len(word) > 3 and word[-1] == "s" and word[-2] not in "s'" and word != "news":
-            forms = word[:-1], IES.sub("y", word), ES.sub("", word)
-            singulars[i] = next((known[f] for f in forms if f != word and f in known), numbers[i])
-    return numbers, singulars
+    """Return for each spelling the number of its word, and that of its English singular."""
+    is_english = tagged.languages[0] == "en"
+    forms = zip(tagged.words, tagged.lemmas, strict=True)
+    singulars = [lemma if is_english and word.endswith("s") else word for word, lemma in forms]
+    words, numbers = np.split(distinct([*tagged.words, *singulars])[1], 2)
+    return words, numbers
 
 
 def _rules(shapes: Ints, length: int) -> tuple[Ints, Floats]:
-    """The kind and the fit of each shape, whose bytes are tags."""
+    """Return the kind and the fit of each shape, whose bytes are tags."""
     seen, shape_of = np.unique(shapes, return_inverse=True)
     kinds, fits = np.zeros(len(seen), dtype=np.int64), np.zeros(len(seen))
     for i, shape in enumerate(seen.tolist()):
@@ -157,7 +154,7 @@ def _rules(shapes: Ints, length: int) -> tuple[Ints, Floats]:
 
 
 def _prominence(tagged: Tagged, places: Ints) -> Floats:
-    """A run counts less late in its text, as a vague word alone, as a fragment, or as a name."""
+    """Weigh each run: less late in its text, as a vague word alone, or as a fragment."""
     first, last = places[:, 0], places.max(axis=1)
     lengths = np.bincount(tagged.text_of)
     texts, tags = tagged.text_of[first], np.frombuffer(tagged.tags.encode(), dtype=np.uint8)
@@ -170,7 +167,4 @@ def _prominence(tagged: Tagged, places: Ints) -> Floats:
     words = np.array(tagged.words, dtype=object)[tagged.tokens]
     weights[np.isin(words[first], SORTS) & (words[first + 1] == "of")] *= CUT_SHORT
     weights[(tags[last] == ord("D")) & (words[last + 1] == "by")] *= CUT_SHORT  # film directed by
-    is_name = np.array([s.istitle() and s.isalpha() for s in tagged.spellings])[tagged.tokens]
-    weights[is_name[first]] *= PROPER_NAME
-    weights[is_name[last] & (last > first)] *= PROPER_NAME
     return weights

@@ -1,4 +1,4 @@
-"""What each text of a corpus holds that could name a cluster: senses, phrases and subjects."""
+"""The words and phrases of a corpus that could name a cluster, and the texts that hold each."""
 
 import re
 from collections import Counter
@@ -12,15 +12,13 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, distinct
 from ..core.progress import Progress, silent
-from ..text.function_words import VAGUE
-from ..text.words import CLITIC
+from ..text.segment import excerpt
 from .grammar import find_runs, wordings
-from .subjects import SUBJECTS
-from .tagging import Tagged, tag_texts
+from .tagging import Tagged, find_people, find_proper_nouns, tag_texts
 
-MAX_CHARACTERS = 1000  # of each text: an article says early what it is about
+OPENING, WINDOW, WINDOWS = 500, 200, 3  # 1,100 characters of a long text show its topic
 NEGATED = re.compile(r"[xn][abdilmt]{0,3}[NJVDG]")
-ONE_CUE = 12  # a text with more senses than this needs two cues to a subject
+NOT = "not "
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,76 +41,58 @@ class Sparse:
 class Phrases:
     """Rows are the distinct texts in alphabetical order, so the order of a file does not matter.
 
-    A sense is a stem, plain or negated: twice the stem's number, plus one after "not".
+    A term is a lemma, plain or negated: "deliver" or "not deliver". Its number is twice the
+    lemma's, plus one if it is negated.
     """
 
     languages: tuple[str, ...]
-    stems: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    proper_nouns: tuple[str, ...]
+    people: tuple[str, ...]
+    """The lemmas that are a person's name, as those before are any name."""
     wordings: tuple[str, ...]
     kinds: Ints  # (phrases,)
     language_of: Ints  # (phrases,)
-    senses: Ints  # (phrases, MAX_WORDS) -1 for a word of grammar, or for none
-    has_sense: Sparse  # (texts, senses) 1 or 0
+    terms: Ints  # (phrases, MAX_WORDS) -1 for a word of grammar, or for none
+    has_term: Sparse  # (texts, terms) 1 or 0
     has_phrase: Sparse  # (texts, phrases) how well it serves as a name there, from 0 to 1
     text_of: Ints  # (n,) the row of each document
 
     @cached_property
     def documents(self) -> Ints:
-        """The first document of each row."""
+        """Return the first document of each row."""
         return np.unique(self.text_of, return_index=True)[1]
 
     @cached_property
-    def stem_numbers(self) -> dict[str, int]:
-        return {stem: i for i, stem in enumerate(self.stems)}
+    def term_numbers(self) -> dict[str, int]:
+        return {self.term(number): number for number in range(2 * len(self.lemmas))}
 
-    @cached_property
-    def vague(self) -> frozenset[int]:
-        """The senses of words that narrow nothing down, such as "issue"."""
-        return frozenset(self._plain_senses(sorted(VAGUE)))
+    def term(self, number: int) -> str:
+        return NOT * (number % 2) + self.lemmas[number // 2]
 
-    @cached_property
-    def cues(self) -> Any:
-        """Whether each sense points to each of `SUBJECTS`: (senses, subjects)."""
-        from scipy.sparse import csr_array
-
-        own = [np.unique(self._plain_senses(cues.lower().split())) for cues in SUBJECTS.values()]
-        places = np.concatenate(own).astype(int), np.repeat(range(len(own)), list(map(len, own)))
-        return csr_array((np.ones(len(places[0])), places), (self.has_sense.width, len(own)))
-
-    @cached_property
-    def has_subject(self) -> np.ndarray:
-        """Whether each text has enough cues to each subject: (texts, subjects)."""
-        needed = 1 + (np.diff(self.has_sense.indptr) > ONE_CUE)
-        return (self.has_sense.matrix @ self.cues).astype(np.int8).toarray() >= needed[:, None]
-
-    def read(self, texts: Sequence[str]) -> list[tuple[frozenset[int], str]]:
-        """For each of some other texts, those of its senses that the corpus has, and its tags."""
+    def read(self, texts: Sequence[str]) -> list[tuple[tuple[str, ...], str]]:
+        """Return the terms and the tags of each of some other texts."""
         if not texts:
             return []
         tagged = tag_texts(texts, self.languages)
-        stems, senses = find_senses(tagged)
-        numbers = np.array([self.stem_numbers.get(stem, -1) for stem in stems])
-        senses = np.where(senses >= 0, 2 * numbers[senses // 2] + senses % 2, -1).tolist()
+        lemmas, numbers = find_terms(tagged)
+        terms = [NOT * (i % 2) + lemmas[i // 2] if i >= 0 else "" for i in numbers.tolist()]
         ends = np.searchsorted(tagged.text_of, np.arange(len(texts) + 1)).tolist()
         return [
-            (frozenset(s for s in senses[start:end] if s >= 0), tagged.tags[start:end])
+            (tuple(dict.fromkeys(filter(None, terms[start:end]))), tagged.tags[start:end])
             for start, end in pairwise(ends)
         ]
-
-    def _plain_senses(self, english: list[str]) -> list[int]:
-        stems = _stems(english, "en") if self.languages[0] == "en" else []
-        return [2 * self.stem_numbers[stem] for stem in stems if stem in self.stem_numbers]
 
 
 def find_phrases(
     texts: Sequence[str], languages: Sequence[str], progress: Progress = silent
 ) -> Phrases:
-    """Every run of words that fits the grammar and stands in two documents or more."""
+    """Find every run of words that fits the grammar and stands in two documents or more."""
     copies = Counter(texts)
     row = {text: i for i, text in enumerate(sorted(copies))}
-    tagged = tag_texts([opening(text) for text in row], languages, progress)
-    stems, senses = find_senses(tagged)
-    topical, runs = senses >= 0, find_runs(tagged, senses)
+    tagged = tag_texts([_part_read(text) for text in row], languages, progress)
+    lemmas, terms = find_terms(tagged)
+    topical, runs = terms >= 0, find_runs(tagged, terms)
 
     rows = tagged.text_of[runs.places[:, 0]]
     is_repeated = np.array([copies[text] > 1 for text in row])[rows]
@@ -121,48 +101,47 @@ def find_phrases(
     runs, rows = runs.at(recurs), rows[recurs]
     runs = replace(runs, phrases=np.unique(runs.phrases, return_inverse=True)[1])
     shown, spelt = wordings(tagged, runs)
-    places, shape = runs.places[shown], (len(row), 2 * len(stems))
+    places, shape = runs.places[shown], (len(row), 2 * len(lemmas))
+
+    def mostly(is_marked: np.ndarray) -> tuple[str, ...]:
+        votes = np.bincount(terms[topical] // 2, is_marked[tagged.tokens[topical]] - 0.5)
+        return tuple(lemmas[i] for i in np.flatnonzero(votes > 0))
+
+    is_proper = find_proper_nouns(tagged)
     return Phrases(
         tuple(tagged.languages),
-        tuple(stems),
+        tuple(lemmas),
+        mostly(is_proper),
+        mostly(find_people(tagged, is_proper)),
         tuple(spelt),
         runs.kinds[shown],
         tagged.language_of[places[:, 0]],
-        np.where(places >= 0, senses[places], -1),
-        _sparse(np.ones(topical.sum()), tagged.text_of[topical], senses[topical], *shape),
+        np.where(places >= 0, terms[places], -1),
+        _sparse(np.ones(topical.sum()), tagged.text_of[topical], terms[topical], *shape),
         _sparse(runs.fits, rows, runs.phrases, len(row), max(1, len(spelt))),
         np.array([row[text] for text in texts]),
     )
 
 
-def opening(text: str) -> str:
-    return text if len(text) <= MAX_CHARACTERS else text[:MAX_CHARACTERS].rsplit(" ", 1)[0]
+def _part_read(text: str) -> str:
+    """Return a text's opening, where an article says what it is about, and samples of the rest,
+    since a transcript opens with a mere greeting."""
+    cut = max(text.rfind(" ", 0, OPENING), OPENING // 2)
+    rest = excerpt(text[cut:], WINDOW, WINDOWS)
+    return text if rest == text[cut:] else f"{text[:cut]}\n{rest}"
 
 
-def find_senses(tagged: Tagged) -> tuple[list[str], Ints]:
-    """The stems, and the sense of each token, which is -1 for a word of grammar."""
-    bare = [CLITIC.sub("", word) if "'" in word else word for word in tagged.words]
-    stemmed = _stems(bare, tagged.languages[0])
-    first, stem_of = distinct(stemmed)
-    senses = 2 * stem_of[tagged.tokens]
-    senses[[match.end() - 1 for match in NEGATED.finditer(tagged.tags)]] += 1
+def find_terms(tagged: Tagged) -> tuple[list[str], Ints]:
+    """Return the lemmas, and the term of each token, which is -1 for a word of grammar."""
+    first, lemma_of = distinct(tagged.lemmas)
+    terms = 2 * lemma_of[tagged.tokens]
+    terms[[match.end() - 1 for match in NEGATED.finditer(tagged.tags)]] += 1
     is_topical = np.isin(np.frombuffer(tagged.tags.encode(), np.uint8), list(b"NJVDGR#IT"))
-    return [stemmed[i] for i in first], np.where(is_topical, senses, -1)
-
-
-def _stems(words: list[str], language: str) -> list[str]:
-    import Stemmer
-
-    words = [word.replace("-", "") for word in words]  # e-mail, log-in
-    try:
-        stems = Stemmer.Stemmer(language, 0).stemWords(words)
-    except KeyError:  # Snowball has no rules for this language
-        return words
-    return ["bus" if stem == "buse" else stem for stem in stems]  # its one common miss
+    return [tagged.lemmas[i] for i in first], np.where(is_topical, terms, -1)
 
 
 def _sparse(values: Floats, rows: Ints, columns: Ints, height: int, width: int) -> Sparse:
-    """Of several values for one cell, the highest stands."""
+    """Build a matrix in which the highest of several values for one cell stands."""
     cells, cell_of = np.unique(rows * width + columns, return_inverse=True)
     highest = np.zeros(len(cells), dtype=np.float32)
     np.maximum.at(highest, cell_of, values.astype(np.float32))

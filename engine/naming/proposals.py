@@ -1,194 +1,249 @@
-"""Names made of a cluster's best phrases: one that says enough, or two or three joined."""
+"""Propose names for the clusters of one level, and keep those that are true of most members."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
 
-from ..text.function_words import LISTS, english_lexicon
-from .candidates import Candidate, Ranking
-from .grammar import ACTION, STATEMENT, THING, written
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.clustering import RESIDUAL_NAMES
+from ..text.function_words import LISTS, VAGUE
+from .candidates import ECHO, Candidate, merit, rank_phrases
+from .check import MEMBERS, MOST, OTHERS, Meaning, Sample, sample, telling, vocabulary
+from .grammar import STATEMENT, THING, written
 from .phrases import Phrases
 
-ENOUGH = 0.5  # a phrase whose best word is in this share of the texts needs no second
-ENOUGH_ALONE = 0.7  # the same for a single word
-BROAD = 0.6  # a parent's name speaks for this share of its children
-WORTH_JOINING = 0.4  # of the first phrase's score, and less while few texts are covered
-ENOUGH_WHOLE = 0.55  # "rich people" in fewer texts than this may become "rich and poor people",
-WORTH_SHARING = 0.6  # if "poor people" has this much of its score
-FULLER = 0.65  # of a bare word's score
-FURTHER_PART = 0.8  # what is left of a name's score for each part after the first
-LEADS_COMPARED = 4  # of these best phrases, the first of each kind may lead the best name
-MIN_QUALIFYING = 0.2  # the share of the texts that have a phrase which stands in brackets
-MAX_WORDS, MAX_LENGTH = 4, 40
+# The weights were set by reading the names of six corpora. No labels took part.
+PHRASES_TRIED, NOUNS_TRIED, PAIRED = 20, 60, 6  # the best or nearest of each kind
+IMPLIED = 0.5  # a text that implies a word counts this much for it, beside one that says it
+MIN_HELD = 0.2  # an encoder finds "tuna" near any fish, so a phrase's words must also be said
+PLAIN = 0.65  # a phrase that is as true as this needs no general noun as a rival
+MIN_GENERAL = 0.1  # below this score, general nouns are such as "Works" and "Covering"
+BY_TERMS = 0, 0.9, 1, 0.85, 0.7  # the weight of a phrase of so many terms: two say most
+PAIR = 0.7  # of a pair's weight: one phrase is better than two that cover a few more texts
+MIN_HALF = 0.15  # the share of the texts of which each phrase of a pair alone is true
+BRAND = 1 / 3  # a proper noun that so many of the other texts have tells nothing by itself
+MAX_LENGTH = 48  # characters that fit beside a bar
+MIXED = "Mixed: "
+PARTS = re.compile(r",? (?:and|or|&) |, | ?/ ")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Level:
+    labels: Ints
+    k: int
+    names: Mapping[int, str] = field(default_factory=dict)
+    """Those that are settled."""
+
+
+@dataclass(frozen=True, eq=False)
 class Name:
-    text: str
-    parts: tuple[frozenset[int], ...] = ()
-    """The senses of each of the phrases that it lists. A general subject has none."""
-    score: float = 0
+    """One or two phrases, and how true they are of each text: 0, IMPLIED or 1."""
 
-    @property
-    def senses(self) -> frozenset[int]:
-        return frozenset().union(*self.parts)
+    parts: tuple[Candidate, ...]
+    inside: Floats  # (members checked,)
+    outside: Floats  # (other texts checked,)
+    weight: float
+    """How good a heading it is, whatever texts it is true of."""
+
+    @cached_property
+    def share(self) -> float:
+        return float((self.inside > 0).mean())
+
+    @cached_property
+    def score(self) -> float:
+        inside, outside = self.inside.mean(), (self.outside.sum() + 0.5) / (len(self.outside) + 1)
+        distinctness = merit(inside, outside) if len(self.outside) else inside
+        return round(self.weight * self.share * float(distinctness), 9)
+
+    @cached_property
+    def text(self) -> str:
+        return capitalised(_joined(self.parts), self.parts[0].language)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return telling([term for part in self.parts for term in part.terms])
 
 
 class Proposer:
-    """Makes the names of one cluster."""
+    """Without `meaning`, a name is true only of the texts that hold its words. A name of `former`,
+    the level before a correction, is taken as true of the texts that bore it."""
 
-    def __init__(self, phrases: Phrases, ranking: Ranking) -> None:
-        self.phrases, self.candidates = phrases, _phrase_first(ranking.candidates)
-        self.share = ranking.weights / max(ranking.weights.sum(), 1)  # (texts,)
-        telling = [max(sorted(c.senses), key=ranking.merits.__getitem__) for c in self.candidates]
-        self.has_sense = phrases.has_sense.matrix[ranking.rows]
-        self.holds = self.has_sense[:, telling].astype(bool).toarray().T  # (candidates, texts)
-
-    def names(self) -> Iterator[Name]:
-        """The best first, each led by another phrase."""
-        first = {c.kind: i for i, c in reversed(list(enumerate(self.candidates[:LEADS_COMPARED])))}
-        compared = sorted(first.values()) if first and self._needs_more([0]) else []
-        yield from sorted(map(self._led_by, compared), key=lambda name: -name.score)
-        yield from (self._led_by(i) for i in range(len(self.candidates)) if i not in compared)
-
-    def bare(self) -> Iterator[Name]:
-        """Each phrase by itself."""
-        return (self._name([i], one.score) for i, one in enumerate(self.candidates))
-
-    def widened(self) -> Iterator[Name]:
-        """The best phrase, and one that other texts have."""
-        gains = self._gains([0], again=0) | self._sharers(0)
-        for i in sorted(gains, key=lambda i: -gains[i]):
-            yield self._name([0, i], self.candidates[0].score + gains[i])
-
-    def qualified(self, least: float = MIN_QUALIFYING) -> Iterator[Name]:
-        """The best phrase with another in brackets, where another cluster has the best alone."""
-        first = self.candidates[0]
-        for other, holds in zip(self.candidates, self.holds, strict=True):
-            fits = self.share @ holds >= least and self._go_together([first, other])
-            if fits and other.kind in (THING, STATEMENT) and other.senses - self.phrases.vague:
-                text = capitalised(f"{first.wording} ({other.wording})", first.language)
-                yield Name(text, (first.senses | other.senses,), first.score)
-
-    def _led_by(self, first: int) -> Name:
-        parts, score = [first], self.candidates[first].score
-        if (second := self._other_half(first)) is not None:
-            return self._name(
-                [first, second], (score + self.candidates[second].score) * FURTHER_PART
-            )
-        while self._needs_more(parts) and (gains := self._gains(parts)):
-            best = max(gains, key=gains.__getitem__)
-            reach = min(1, self._covered(parts) / ENOUGH, self._breadth(parts))
-            if gains[best] < WORTH_JOINING * self.candidates[first].score * reach:
-                break
-            parts, score = [*parts, best], (score + gains[best]) * FURTHER_PART
-        return self._name(parts, score)
-
-    def _name(self, parts: list[int], score: float) -> Name:
-        own = [self.candidates[i] for i in parts]
-        return Name(_joined(own), tuple(part.senses for part in own), score)
-
-    def _covered(self, parts: list[int]) -> float:
-        return float(self.share @ self.holds[parts].any(axis=0))
-
-    def _breadth(self, parts: list[int]) -> float:
-        return sum(self.candidates[i].breadth for i in parts)
-
-    def _needs_more(self, parts: list[int]) -> bool:
-        words = sum(len(self.candidates[i].senses) for i in parts)
-        if len(parts) > 1 and (words > 2 or self._covered(parts) > ENOUGH / 2):
-            return False
-        if self._breadth(parts) < BROAD:
-            return True
-        enough = ENOUGH_ALONE if words == 1 else ENOUGH
-        return self.candidates[parts[0]].kind != STATEMENT and self._covered(parts) < enough
-
-    def _gains(self, parts: list[int], again: float = 0.5) -> dict[int, float]:
-        """What each phrase would add. A text that the parts cover already counts `again`."""
-        own = [self.candidates[i] for i in parts]
-        new = (self.holds & ~self.holds[parts].any(axis=0)) @ self.share / (self.holds @ self.share)
-        return {
-            i: other.score * (again + (1 - again) * new[i])
-            for i, other in enumerate(self.candidates)
-            if other.kind == own[0].kind and self._go_together([*own, other])
-        }
-
-    def _sharers(self, first: int) -> dict[int, float]:
-        """The score of each phrase that can share a word with this one."""
-        pairs = ((i, [self.candidates[first], other]) for i, other in enumerate(self.candidates))
-        return {i: pair[1].score for i, pair in pairs if _sharing(pair)}
-
-    def _other_half(self, first: int) -> int | None:
-        """The "poor people" of a cluster that "rich people" would misname.
-
-        Two nouns are more often synonyms, so they are paired only for a parent of unlike children.
-        """
-        own, second = self.candidates[first], next(iter(self._sharers(first)), None)
-        if second is None or self.candidates[second].score < WORTH_SHARING * own.score:
-            return None
-        word = _sharing([own, self.candidates[second]])[0].lower()
-        is_contrast = english_lexicon().get(word) == "JJ" or (
-            own.kind == ACTION and " " not in word
+    def __init__(
+        self,
+        phrases: Phrases,
+        level: Level,
+        question: str = "",
+        meaning: Meaning | None = None,
+        former: Level | None = None,
+    ) -> None:
+        self.phrases, self.labels, self.meaning, self.former = (
+            phrases,
+            level.labels,
+            meaning,
+            former,
         )
-        has_all = self.has_sense[:, sorted(own.senses - self.phrases.vague)].toarray().all(axis=1)
-        is_partial = self.share @ has_all < ENOUGH_WHOLE
-        return second if is_partial and (is_contrast or own.breadth < BROAD) else None
+        self.rankings = rank_phrases(phrases, level.labels, level.k, question)
+        self.corpus = sample(phrases, np.flatnonzero(level.labels >= 0), OTHERS, meaning)
+        self.asked = frozenset(phrases.read([question])[0][0] if question else ())
+        self.proper_nouns, self.people = frozenset(phrases.proper_nouns), set(phrases.people)
+        self.vectors: dict[str, Floats] = {}
 
-    def _go_together(self, parts: Sequence[Candidate]) -> bool:
-        """They are short and of one language, and the last repeats no stem, even inside another."""
-        *earlier, last = parts
-        whole = " and ".join(part.wording for part in parts)
-        if len(whole) > MAX_LENGTH or sum(len(part.senses) for part in parts) > MAX_WORDS:
+    def true_names(self, clusters: Sequence[int]) -> dict[int, list[Name]]:
+        """Return the names that are true of most of each cluster, the best first."""
+        tried = [p for c in clusters for p in self.rankings[c].candidates[:PHRASES_TRIED]]
+        self._embed({text for phrase in tried for text in (phrase.wording, *phrase.terms)})
+        return {c: self._true_names(c) if len(self.rankings[c].rows) else [] for c in clusters}
+
+    def passes(self, c: int, name: str) -> bool:
+        """Check a name from elsewhere: most members must hold or imply the words of one of its
+        parts. A last word that none holds is a mere heading, as in "Parking complaints"."""
+        parts = [terms for terms, _ in self.phrases.read(PARTS.split(name)) if terms]
+        terms, members = sorted({term for part in parts for term in part}), self._members(c)
+        self._embed(set(terms))
+        if not (terms and self._is_allowed(terms, c)):
             return False
-        if last.language != parts[0].language or whole.count(" and ") >= len(parts):
+        holds = is_true = members.holds(terms)
+        if self.meaning:
+            as_noun = [members.nouns[vocabulary().numbers(term)].any(axis=0) for term in terms]
+            is_true = holds | as_noun | members.implies(terms, self._vectors_of(terms))
+        rows = {term: i for i, term in enumerate(terms)}
+        needed = (p[:-1] if p[1:] and not holds[rows[p[-1]]].any() else p for p in parts)
+        by_part = [is_true[[rows[term] for term in telling(part)]].all(axis=0) for part in needed]
+        return bool(np.any(by_part, axis=0).mean() > MOST)
+
+    def allowed_phrases(self, c: int) -> list[Candidate]:
+        """Return a cluster's best phrases, but for people and brands."""
+        tried = self.rankings[c].candidates[:PHRASES_TRIED]
+        return [phrase for phrase in tried if self._is_allowed(phrase.terms, c)]
+
+    def _true_names(self, c: int) -> list[Name]:
+        members, phrases = self._members(c), self.allowed_phrases(c)
+        is_other = self.labels[self.corpus.documents] != c
+        literal = list(self._from_phrases(phrases, members, is_other))
+        names = [*_with_pairs(literal), *_with_pairs(self._from_former(c, members, is_other))]
+        is_plain = any(n.inside.mean() >= PLAIN and n.score >= MIN_GENERAL for n in literal)
+        language = phrases[0].language if phrases else self.phrases.languages[0]
+        if self.meaning and language == "en" and not is_plain:
+            names += (n for n in self._from_nouns(members, is_other) if n.score >= MIN_GENERAL)
+        return _best_first(name for name in names if name.share > MOST and name.score)
+
+    def _from_phrases(
+        self, phrases: list[Candidate], members: Sample, is_other: np.ndarray
+    ) -> Iterator[Name]:
+        terms = sorted({term for phrase in phrases for term in phrase.terms})
+        truths = [texts.holds(terms).astype(float) for texts in (members, self.corpus)]
+        if self.meaning and terms:
+            can_be_implied = truths[0].mean(axis=1) >= MIN_HELD
+            can_be_implied &= [
+                term not in self.proper_nouns and term not in VAGUE for term in terms
+            ]
+            for truth, texts in zip(truths, (members, self.corpus), strict=True):
+                implied = texts.implies(terms, self._vectors_of(terms)) & can_be_implied[:, None]
+                np.maximum(truth, IMPLIED * implied, out=truth)
+        for phrase in phrases:
+            needed = telling(phrase.terms)
+            inside, outside = (
+                t[[terms.index(term) for term in needed]].min(axis=0) for t in truths
+            )
+            weight = phrase.form**0.6 * BY_TERMS[len(phrase.terms)]
+            weight *= ECHO if needed <= self.asked else 1
+            if self.meaning:
+                weight *= max(float(self.vectors[phrase.wording] @ members.centre), 0)
+            yield Name((phrase,), inside, outside[is_other], weight)
+
+    def _from_nouns(self, members: Sample, is_other: np.ndarray) -> Iterator[Name]:
+        """Yield the nouns of the general vocabulary that lie nearest to a cluster."""
+        assert self.meaning
+        general, nearness = vocabulary(), self.meaning.noun_vectors @ members.centre
+        for i in np.argsort(-nearness)[:NOUNS_TRIED].tolist():
+            terms = general.terms(i)
+            if terms and not self.people.intersection(terms):  # "bush", where that is a president
+                inside, outside = (IMPLIED * texts.nouns[i] for texts in (members, self.corpus))
+                phrase = Candidate(general.nouns[i], terms, THING, "en", 1)
+                yield Name((phrase,), inside, outside[is_other], general.weights[i] * nearness[i])
+
+    def _from_former(self, c: int, members: Sample, is_other: np.ndarray) -> Iterator[Name]:
+        """Yield the former names of clusters that now lie mostly in this one."""
+        if not self.former:
+            return
+        labels = self.former.labels
+        for old in np.unique(labels[members.documents]).tolist():
+            name = self.former.names.get(old, MIXED)
+            has_subject = name not in RESIDUAL_NAMES and not name.startswith(MIXED)
+            if has_subject and (self.labels[labels == old] == c).mean() > MOST:
+                terms, language = self.phrases.read([name])[0][0], self.phrases.languages[0]
+                is_common = language == "en" and not self.proper_nouns.intersection(terms[:1])
+                if is_common and name.split()[0].istitle():
+                    name = name[0].lower() + name[1:]
+                inside, outside = (
+                    1.0 * (labels[s.documents] == old) for s in (members, self.corpus)
+                )
+                yield Name(
+                    (Candidate(name, terms, THING, language, 1),), inside, outside[is_other], 1
+                )
+
+    def _is_allowed(self, terms: Sequence[str], c: int) -> bool:
+        if self.people.intersection(terms):
             return False
-        pairs = product((stem for part in earlier for stem in part.stems), last.stems)
-        stems = (sorted((self.phrases.stems[i] for i in pair), key=len) for pair in pairs)
-        return not any(a == b or (len(a) >= 4 and a in b) for a, b in stems)
+        if not self.proper_nouns.issuperset(needed := sorted(telling(terms))):
+            return True
+        is_other = self.labels[self.corpus.documents] != c
+        holds = self.corpus.holds(needed).all(axis=0)
+        return (holds[is_other] if is_other.any() else holds).mean() <= BRAND
 
+    def _members(self, c: int) -> Sample:
+        return sample(self.phrases, np.flatnonzero(self.labels == c), MEMBERS, self.meaning)
 
-def _phrase_first(candidates: list[Candidate]) -> list[Candidate]:
-    """A bare word gives way to a phrase with it that is nearly as good: "Card payment"."""
-    for other in candidates[1:]:
-        is_pair = len(other.senses) == len(other.wording.split()) == 2
-        is_good = other.score >= FULLER * candidates[0].score and other.breadth >= BROAD
-        if is_pair and is_good and candidates[0].senses < other.senses:
-            return [other, *(one for one in candidates if one is not other)]
-    return candidates
+    def _embed(self, texts: set[str]) -> None:
+        """Embed words and phrases in one pass, and note which of them are people."""
+        if self.meaning and (new := sorted(texts - self.vectors.keys())):
+            self.vectors.update(zip(new, self.meaning.embed(new), strict=True))
+            proper = self.proper_nouns.intersection(new)
+            self.people |= {noun for noun in proper if self.meaning.is_person(self.vectors[noun])}
 
-
-def _sharing(parts: Sequence[Candidate]) -> list[str]:
-    """The wordings of two phrases that share a word, with that word once: credit score, limit."""
-    first, second = parts[0], parts[-1]
-    is_pair = len(parts) == len(first.stems) == len(second.stems) == len(first.stems ^ second.stems)
-    if not (
-        is_pair and first.kind == second.kind != STATEMENT and first.language == second.language
-    ):
-        return []
-    a, b = first.wording.split(), second.wording.split()
-    if len(a) == len(b) == 2 and a[1] == b[1] and a[0] != b[0]:
-        return [a[0], second.wording]
-    if len(a) == len(b) == 2 + (a[1:2] in (["a"], ["an"], ["the"])) and a[0] == b[0]:
-        return [first.wording, " ".join(b[1:])]
-    return []
-
-
-def _joined(parts: Sequence[Candidate]) -> str:
-    """Things are listed with "and". Statements stand side by side."""
-    *others, last = _sharing(parts) or [part.wording for part in parts]
-    language = parts[0].language
-    conjunction = LISTS.get(language, {}).get("c", "").split()[:1]
-    if parts[0].kind == STATEMENT:
-        text = " / ".join([*others, last])
-    elif conjunction and others:
-        text = written([", ".join(others), *conjunction, last])
-    else:
-        text = ", ".join([*others, last])
-    return capitalised(text, language)
+    def _vectors_of(self, terms: Sequence[str]) -> Floats:
+        return np.array([self.vectors[term] for term in terms])
 
 
 def capitalised(text: str, language: str) -> str:
-    """With a capital first, unless the word has its own: iPhone, pH."""
+    """Put a capital first, unless the word has its own: iPhone, pH."""
     if not text.split()[0].islower():
         return text
     return ("İ" if text[0] == "i" and language == "tr" else text[0].upper()) + text[1:]
+
+
+def _best_first(names: Iterable[Name]) -> list[Name]:
+    return sorted(names, key=lambda name: -name.score)
+
+
+def _with_pairs(names: Iterable[Name]) -> Iterator[Name]:
+    """Yield names, and then pairs of the best in which each is true of texts of its own."""
+    singles = _best_first(names)
+    yield from singles
+    for a, b in combinations(singles[:PAIRED], 2):
+        first, second = parts = a.parts[0], b.parts[0]
+        inside, outside = np.maximum(a.inside, b.inside), np.maximum(a.outside, b.outside)
+        pair = Name(parts, inside, outside, PAIR * (a.weight + b.weight) / 2)
+        are_alike = (first.kind, first.language) == (second.kind, second.language)
+        are_apart = pair.share - max(a.share, b.share) >= MIN_HALF
+        is_nested = set(first.terms) <= set(second.terms) or set(second.terms) <= set(first.terms)
+        is_short = len(pair.text) <= MAX_LENGTH and len(PARTS.findall(pair.text)) <= 1
+        if are_alike and are_apart and is_short and not is_nested:
+            yield pair
+
+
+def _joined(parts: Sequence[Candidate]) -> str:
+    """Join things with "and", and statements with a stroke. A shared last word comes once."""
+    if len(parts) == 1:
+        return parts[0].wording
+    first, second = (part.wording.split() for part in parts)
+    conjunction = LISTS.get(parts[0].language, {}).get("c", "").split()[:1]
+    if parts[0].kind == STATEMENT or not conjunction:
+        return f"{parts[0].wording} / {parts[1].wording}"
+    if len(first) == len(second) == 2 and first[1] == second[1]:  # rich and poor people
+        first = first[:1]
+    return written([*first, *conjunction, *second])

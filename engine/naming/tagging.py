@@ -18,6 +18,8 @@ Only English has a lexicon. In any other language each word that is not one of g
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -26,7 +28,9 @@ from ..text.function_words import english_lexicon, function_words
 from ..text.tokens import END, Tokens, lower, tokenise
 from ..text.words import CLITIC, GRAMMAR_KANA, UNSPACED
 
-MAX_LETTERS = 30
+MAX_LETTERS = 30  # anything longer is an identifier
+TITLES = ("mr", "mrs", "ms", "miss", "dr", "prof", "sir", "president", "herr", "frau")
+AFTER_NAME = 0.15  # of a word's uses: a surname is given in full once, and then alone
 PENN = {"NN": "N", "JJ": "J", "VBG": "G", "VBD": "D", "VBN": "D", "VB": "V", "RB": "R"}
 SUFFIXES = {"ly": "R", "ing": "G", "ed": "D", "ous": "J", "ive": "J", "able": "J", "ful": "J"}
 IDENTIFIER = re.compile(r"[_@\\:,]|\d{5}|\d\.|\d\D+\d|\..{4}|\..*\.|^\d+(?:st|nd|rd|th|[ap]m|s)$")
@@ -51,22 +55,24 @@ IN_CONTEXT = {
 class Tagged(Tokens):
     words: list[str]
     """For each spelling, the same in small letters, unless capitals change its meaning: IT."""
+    lemmas: list[str]
+    """For each spelling, its dictionary form."""
     tags: str  # (t,)
 
 
 def tag_texts(
     texts: Sequence[str], languages: Sequence[str], progress: Progress = silent
 ) -> Tagged:
-    """`languages` has the main one first."""
+    """Split texts into words, and tag each. `languages` has the main one first."""
     stream = tokenise(texts, languages, progress)
     spellings, words = stream.spellings, [lower(s, languages[0]) for s in stream.spellings]
     tags = np.empty(len(stream.tokens), dtype="S1")
     for number, code in enumerate(stream.languages):
         places = np.flatnonzero(stream.language_of == number)
-        own, inverse = np.unique(stream.tokens[places], return_inverse=True)
+        distinct, inverse = np.unique(stream.tokens[places], return_inverse=True)
         grammar, lexicon = function_words(code), english_lexicon() if code == "en" else {}
-        found = [_tag(spellings[i], words[i], grammar, lexicon) for i in own.tolist()]
-        tags[places] = np.array(found, dtype="S1")[inverse]
+        tagged = [_tag(spellings[i], words[i], grammar, lexicon) for i in distinct.tolist()]
+        tags[places] = np.array(tagged, dtype="S1")[inverse]
     line = END + tags.tobytes().decode()
     for context, tag in IN_CONTEXT.items() if "en" in stream.languages else ():
         line = re.sub(context, tag, line)
@@ -74,11 +80,70 @@ def tag_texts(
     words = [
         s if _is_acronym(s, grammar.get(w)) else w for s, w in zip(spellings, words, strict=True)
     ]
-    return Tagged(**vars(stream), words=words, tags=line[1:])
+    lemmas = [lemma(word, languages[0]) for word in words]
+    return Tagged(**vars(stream), words=words, lemmas=lemmas, tags=line[1:])
+
+
+@cache
+def word_list(name: str) -> tuple[str, ...]:
+    """Read a list of this package. `benchmarks/vocabulary.py` writes them from public data."""
+    lines = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
+    return tuple(line for line in lines if not line.startswith("#"))
+
+
+def find_proper_nouns(tagged: Tagged) -> np.ndarray:
+    """Tell for each spelling whether it is a name: it has a capital or is no ordinary English
+    word, and the corpus has no other form of it, such as a plural."""
+    forms = list(zip(tagged.spellings, tagged.words, tagged.lemmas, strict=True))
+    inflected = {lemma for _, word, lemma in forms if word.isalpha() and word != lemma}
+    inflected -= {
+        lemma for spelling, _, lemma in forms if spelling.istitle() and lemma in _people()
+    }
+    is_english, lexicon = tagged.languages[0] == "en", english_lexicon()
+    return np.array(
+        [
+            (spelling[0].isupper() or (is_english and lemma not in lexicon))
+            and lemma not in inflected
+            for spelling, _, lemma in forms
+        ]
+    )
+
+
+@cache
+def _people() -> frozenset[str]:
+    return frozenset(word_list("people"))
+
+
+def find_people(tagged: Tagged, is_proper: np.ndarray) -> np.ndarray:
+    """Tell for each spelling whether it is a person's name: a listed one, or one that often
+    follows a listed name or a title, as "Okafor" does in "Dr. Okafor"."""
+    words = [CLITIC.sub("", word) for word in tagged.words]
+    is_listed = is_proper & np.array([word in _people() for word in words])
+    is_title = np.array([word in TITLES for word in words])
+    tokens = tagged.tokens
+    is_stop = tokens == tagged.spellings.index(END)
+    starts_text = np.diff(tagged.text_of, prepend=-1) > 0
+    follows = np.roll((is_listed | is_title)[tokens], 1)
+    follows |= np.roll(is_title[tokens], 2) & np.roll(is_stop, 1) & ~starts_text
+    following, total = (np.bincount(tokens, w, len(words)) for w in (follows, None))
+    return is_listed | (is_proper & (following > AFTER_NAME * total))
+
+
+def lemma(word: str, language: str) -> str:
+    """Return the dictionary form of a word in small letters."""
+    import simplemma
+
+    bare = CLITIC.sub("", word).replace("-", "") or word  # e-mail, log-in
+    if not (bare.isalpha() and bare.islower()):
+        return bare
+    try:
+        return simplemma.lemmatize(bare, language).lower()
+    except ValueError:  # it has no dictionary of this language
+        return bare
 
 
 def _is_acronym(spelling: str, tag: str | None) -> bool:
-    """Of a word that in small letters has this tag: IT, US, WHO."""
+    """Tell "IT" from "it", by the tag that the word has in small letters."""
     return tag == "o" and 2 <= len(spelling) <= 3 and spelling.isupper()
 
 

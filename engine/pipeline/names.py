@@ -1,30 +1,41 @@
 """Names for clusters. Naming is apart from clustering, so that it can follow each edit.
 
-It rests on counts of words, so it needs no model.
+A run names its clusters with the help of its encoder. An edit goes by words alone, and so loads
+no model.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, unit
 from ..core.clustering import Clustering
 from ..core.progress import Progress, silent
 from ..core.texts import Texts
+from ..embedding.checkpoint import local
+from ..embedding.layers import EncoderConfig, embed
 from ..naming import miscellany
 from ..naming.candidates import rank_phrases
-from ..naming.keywords import telling_rows
+from ..naming.check import Meaning
 from ..naming.namer import Level, Namer, name_tree
-from ..naming.profiles import Profile, read_profiles
+from ..naming.profiles import Profile, read_profiles, telling_rows
+from ..naming.proposals import Proposer
 from .text import count_phrases
 
-ALTERNATIVES = 6
+ALTERNATIVES = 6  # that fit in a menu
+TELLING = 0.7  # texts to show come from this much of a cluster: the very best alone are too alike
 
 
 def cluster_names(
-    texts: Texts, labels: Ints, k: int, progress: Progress = silent, *, question: str = ""
+    texts: Texts,
+    labels: Ints,
+    k: int,
+    progress: Progress = silent,
+    *,
+    question: str = "",
+    encoder: EncoderConfig | None = None,
 ) -> tuple[str, ...]:
-    """A different name for each of k clusters. `question` is the one that the texts answer."""
-    phrases = count_phrases(texts, progress=progress)
-    return Namer(phrases, [Level(labels, k)], 0, question).names(texts)
+    """Give each of k clusters a different name. `question` is the one that the texts answer."""
+    phrases, meaning = count_phrases(texts, progress=progress), _meaning(texts, encoder, progress)
+    return Namer(phrases, [Level(labels, k)], 0, question, meaning).names(texts)
 
 
 def tree_names(
@@ -35,8 +46,9 @@ def tree_names(
     default: int = 0,
     question: str = "",
     vectors: Floats | None = None,
+    encoder: EncoderConfig | None = None,
 ) -> list[tuple[str, ...]]:
-    """The names of nested levels of labels, the coarsest first. The default level chooses first.
+    """Name nested levels of labels, the coarsest first. The default level chooses first.
 
     With `vectors`, a cluster of texts that have nothing in common is called so.
     """
@@ -45,36 +57,82 @@ def tree_names(
         mixed = None if vectors is None else miscellany.find_miscellany(vectors, labels)
         names = {} if mixed is None else {mixed: miscellany.NAME}
         begun.append(Level(labels, int(labels.max()) + 1, names))
-    return name_tree(count_phrases(texts, progress=progress), texts, begun, default, question)
+    phrases, meaning = count_phrases(texts, progress=progress), _meaning(texts, encoder, progress)
+    return name_tree(phrases, texts, begun, default, question, meaning)
 
 
 def level_names(
-    texts: Texts, levels: Sequence[Level], at: int, *, question: str = ""
+    texts: Texts,
+    levels: Sequence[Level],
+    at: int,
+    *,
+    question: str = "",
+    former: Clustering | None = None,
 ) -> tuple[str, ...]:
-    """All names of one level, beside those that are settled in it and in the others."""
-    return Namer(count_phrases(texts), levels, at, question).names(texts)
+    """Name one level, beside the names that are settled in it and in the others.
+
+    The names of `former`, the level before an edit, compete for the clusters that took their texts.
+    """
+    before = None
+    if former:
+        from_texts = (c for c in range(former.k) if former.author(c) in ("keywords", "model"))
+        before = Level(former.labels, former.k, {c: former.names[c] for c in from_texts})
+    return Namer(count_phrases(texts), levels, at, question, former=before).names(texts)
 
 
 def other_names(
     texts: Texts, levels: Sequence[Level], at: int, *, question: str = ""
 ) -> list[tuple[str, ...]]:
-    """For each cluster of a level, names that no cluster has."""
-    namer = Namer(count_phrases(texts), levels, at, question)
-    return [namer.alternatives(c, ALTERNATIVES) for c in range(levels[at].k)]
+    """Return for each cluster of a level the names that are true of it, and that none has."""
+    return Namer(count_phrases(texts), levels, at, question).alternatives(ALTERNATIVES)
+
+
+def true_names(
+    texts: Texts,
+    clustering: Clustering,
+    names: Mapping[int, str],
+    encoder: EncoderConfig,
+    progress: Progress = silent,
+) -> dict[int, str]:
+    """Keep those of some names, by cluster, that pass the check against the cluster's texts."""
+    if not names:
+        return {}
+    phrases, meaning = count_phrases(texts, progress=progress), _meaning(texts, encoder, progress)
+    proposer = Proposer(phrases, Level(clustering.labels, clustering.k), meaning=meaning)
+    return {c: name for c, name in names.items() if proposer.passes(c, name)}
 
 
 def cluster_profiles(
     texts: Texts, clustering: Clustering, progress: Progress = silent, *, question: str = ""
 ) -> list[Profile]:
-    """The keywords and the description of each cluster in use, the largest first."""
+    """Return the keywords and the description of each cluster in use, the largest first."""
     return read_profiles(count_phrases(texts, progress=progress), texts, clustering, question)
 
 
 def telling_texts(
     texts: Texts, clustering: Clustering, count: int, *, question: str = ""
 ) -> list[list[str]]:
-    """For each cluster, different texts that show what it is about."""
-    phrases = count_phrases(texts)
-    rankings = rank_phrases(phrases, clustering.labels, clustering.k, question=question)
-    rows = (telling_rows(phrases, ranking, count) for ranking in rankings)
-    return [[texts[i] for i in phrases.documents[own].tolist()] for own in rows]
+    """Return for each cluster up to `count` different texts that show what it is about."""
+    phrases, shown = count_phrases(texts), []
+    for ranking in rank_phrases(phrases, clustering.labels, clustering.k, question):
+        rows = telling_rows(phrases, ranking)
+        step = max(1, int(TELLING * len(rows) / count))
+        shown.append([texts[i] for i in phrases.documents[rows[::step][:count]].tolist()])
+    return shown
+
+
+def _meaning(texts: Texts, encoder: EncoderConfig | None, progress: Progress) -> Meaning | None:
+    """Return the encoder, if it is on this machine and was trained to put like texts together."""
+    checkpoint = local(encoder.model) if encoder and encoder.has_model else None
+    if not (encoder and checkpoint and checkpoint.is_sentence_encoder):
+        return None
+
+    def report(_: str, done: float, total: float) -> None:
+        progress("Naming the clusters", done, total)
+
+    def last_layer(strings: Sequence[str]) -> Floats:
+        layers = embed(list(strings), encoder, report)
+        return unit(layers.layer(layers.n_layers))
+
+    documents = embed(texts, encoder, progress)
+    return Meaning(last_layer, lambda rows: unit(documents.layer(documents.n_layers, rows)))

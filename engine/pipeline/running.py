@@ -66,6 +66,7 @@ def _ensemble(config: Config, units: Units, settings: Settings, progress: Progre
         default=levels.default,
         question=config.question,
         vectors=vectors,
+        encoder=settings.encoder.plain() if settings.method == "paper" else settings.encoder,
     )
     named = (
         Clustering(

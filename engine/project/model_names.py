@@ -1,106 +1,139 @@
-"""Names and descriptions by the user's own language model. Only `ask` sends anything."""
+"""Names and descriptions by a language model. Only `ask` sends or downloads anything."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..core.clustering import ASIDE, Author
+from ..core.clustering import ASIDE, RESIDUAL_NAMES, Author
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, warning
-from ..core.progress import Progress, silent, steps
+from ..core.progress import Progress, silent
 from ..core.wording import counted
 from ..naming.chat import LanguageModel, configured, language_model
-from ..naming.prompts import EXAMPLE, TEXTS_SENT, prompt, read_reply
-from ..pipeline.names import telling_texts
+from ..naming.local import LocalModel
+from ..naming.namer import name_key
+from ..naming.prompts import LOCAL, SERVER, read_reply
+from ..pipeline.names import telling_texts, true_names
 from ..runtime import limits
 from .edits import BY_MODEL, Change, Edit
 from .naming import profiles
 from .result import Result
 
-STAGE = "Asking the language model"
+NUMBERED = re.compile(r"[\s(#]+\d+\)?$")
 
 
 @dataclass(frozen=True)
 class Replies:
-    model: str
+    model: LanguageModel
     by_prompt: dict[str, str]
+    untrue: frozenset[str] = frozenset()
+    """The prompts whose reply has a name that failed the check."""
     failure: str = ""
-    """Why the server was not asked the other prompts."""
+    """Why some prompts have no reply."""
 
 
 def visitors_model(address: str, model: str, key: str) -> LanguageModel:
-    """For the app. On a shared server nothing that a visitor gives counts."""
+    """Choose the app's model. On a shared server nothing that a visitor gives counts."""
     if limits.is_shared():
         return language_model(*configured())
     return language_model(address, model, key)
 
 
-def prompts(result: Result) -> dict[int, str]:
-    """All that would be sent, by cluster. One that a person named and described is left out."""
+def prompts(result: Result, model: LanguageModel | None = None) -> dict[int, str]:
+    """Return all that a model would read, by cluster.
+
+    A cluster is left out if it has no subject, or if a person named and described it.
+    """
     if result.coded:
         raise TextstrataError("These themes are a codebook's. Change their names in the codebook.")
-    question = result.corpus.question
-    texts = telling_texts(result.units.texts, result.clustering, TEXTS_SENT, question=question)
+    style, question = LOCAL if isinstance(model, LocalModel) else SERVER, result.corpus.question
+    texts = telling_texts(result.units.texts, result.clustering, style.texts, question=question)
     return {
-        one.cluster: prompt(texts[one.cluster], one.keywords, question)
-        for one in profiles(result)
-        if not (_is_given(result, one.cluster) and _is_described(result, one.cluster))
+        c: style.prompt(texts[c], profile.keywords, question)
+        for c, profile in ((profile.cluster, profile) for profile in profiles(result))
+        if not result.clustering.is_residual(c)
+        and not (_is_named(result, c) and _is_described(result, c))
     }
 
 
 def preview(asked: Mapping[int, str]) -> str:
-    """The prompts for a person to read, and the example that goes with each."""
+    """Lay out the prompts for a person to read, with the example that a server gets too."""
     parts = [f"--- Cluster {c} ---\n{text}" for c, text in asked.items()]
-    return "\n\n".join([*parts, "--- An invented example, sent before each ---", *EXAMPLE])
+    heading = "--- An invented example, sent before each ---"
+    return "\n\n".join([*parts, heading, *SERVER.examples[0]])
 
 
-def ask(model: LanguageModel, asked: Mapping[int, str], progress: Progress = silent) -> Replies:
-    """One prompt after another, until the server fails."""
-    replies: dict[str, str] = {}
+def ask(
+    model: LanguageModel,
+    result: Result,
+    progress: Progress = silent,
+    received: dict[str, str] | None = None,
+) -> Replies:
+    """Put each prompt to the model, until it fails. A local model's names are checked too.
+
+    `received` gains each reply as it comes, so that a stopped call can be resumed.
+    """
+    asked, received, failure = prompts(result, model), {} if received is None else received, ""
+    waiting = [prompt for prompt in asked.values() if prompt not in received]
     try:
-        for text in steps(list(asked.values()), STAGE, progress):
-            replies[text] = model.reply((*EXAMPLE, text), lambda: progress(STAGE, len(replies), 0))
+        for i, reply in enumerate(model.replies(waiting, progress)):
+            received[waiting[i]] = reply
     except TextstrataError as error:
-        return Replies(model.model, replies, error.message)
-    return Replies(model.model, replies)
+        failure = error.message
+    if not isinstance(model, LocalModel):
+        return Replies(model, received, failure=failure)
+    names = {c: read_reply(received.get(prompt, ""))[0] for c, prompt in asked.items()}
+    new = {c: n for c, n in names.items() if n and name_key(n) != name_key(result.names[c])}
+    passed = true_names(result.units.texts, result.clustering, new, result.run.encoder, progress)
+    return Replies(model, received, frozenset(asked[c] for c in new if c not in passed), failure)
 
 
 def adopt(result: Result, replies: Replies) -> tuple[Edit, Notice | None]:
-    """The edit that the replies make, and what is to be said of those that were of no use.
+    """Return the edit that the replies make, and a warning of those that were of no use.
 
     What a person or a seed gave stays. So does a name whose replacement another cluster has, and
     that of a cluster which has changed since it was asked about.
     """
-    clustering, names, lines, unusable = result.clustering, {}, {}, 0
-    owners = {clustering.name(c).casefold(): c for c in (*clustering.in_use, ASIDE)}
-    answered = {c: text for c, text in prompts(result).items() if text in replies.by_prompt}
-    for c, text in answered.items():
-        name, line = read_reply(replies.by_prompt[text])
-        if not name or not (_is_given(result, c) or owners.setdefault(name.casefold(), c) == c):
-            unusable += 1
+    clustering, names, lines, unusable, untrue = result.clustering, {}, {}, 0, 0
+    owners = {name_key(name): ASIDE for name in RESIDUAL_NAMES}
+    owners |= {name_key(clustering.name(c)): c for c in (*clustering.in_use, ASIDE)}
+    for c, prompt in prompts(result, replies.model).items():
+        if prompt not in replies.by_prompt:
             continue
-        if not _is_given(result, c):
-            names[c] = name
-        if line and not _is_described(result, c):
-            lines[c] = line
+        name, line = read_reply(replies.by_prompt[prompt])
+        keys = name_key(name), name_key(NUMBERED.sub("", name))
+        is_repeat = any(owners.get(key, c) != c for key in keys)
+        if prompt in replies.untrue:
+            untrue += 1
+        elif not name or (is_repeat and not _is_named(result, c)):
+            unusable += 1
+        else:
+            if not _is_named(result, c):
+                names[c], owners[keys[0]] = name, c
+            if line and not _is_described(result, c):
+                lines[c] = line
     faults = [replies.failure] if replies.failure else []
     if unusable:
         count = counted(unusable, "reply", "replies")
         faults.append(f"In {count} the name was missing, too long, or that of another cluster.")
-    if not (done := names | lines):
+    if untrue:
+        faults.append(f"{counted(untrue, 'name')} did not pass the check against the texts.")
+    if not (changed := names | lines):
         cause = " ".join(faults) or "The language model gave nothing new."
         raise TextstrataError(f"The names stay as they were. {cause}")
     authors: dict[int, Author] = dict.fromkeys(names, "model")
-    summary = f"Had {replies.model or 'a language model'} word {counted(len(done), 'cluster')}"
+    writer = replies.model.model.rstrip("/\\").replace("\\", "/").rpartition("/")[2]  # no path
+    summary = f"Had {writer or 'a language model'} word {counted(len(changed), 'cluster')}"
     edit = Edit(BY_MODEL, summary, (Change(result.level, names, authors, descriptions=lines),))
     return edit, warning(" ".join(["Some names stay as they were.", *faults])) if faults else None
 
 
-def _is_given(result: Result, cluster: int) -> bool:
+def _is_named(result: Result, cluster: int) -> bool:
     return result.clustering.author(cluster) in ("person", "seed")
 
 
 def _is_described(result: Result, cluster: int) -> bool:
-    """By a person. One model's description gives way to the next."""
+    """Tell whether a person described it. One model's description gives way to the next."""
     changes = (edit.changes[0] for edit in result.edits if edit.action == BY_MODEL)
     written = (line for change in changes for line in change.descriptions.values())
     return result.clustering.descriptions.get(cluster) not in (None, *written)

@@ -56,8 +56,10 @@ def _from_texts(result: Result, clusters: list[int], given: dict[int, str]) -> d
     levels, at = _levels(result), result.level
     kept = {c: name for c, name in levels[at].names.items() if c not in clusters}
     levels[at] = replace(levels[at], names=kept | given)
-    found = level_names(result.units.texts, levels, at, question=result.corpus.question)
-    return {c: found[c] for c in clusters}
+    first = result.start.levels[min(at, len(result.start.levels) - 1)]
+    texts, question = result.units.texts, result.corpus.question
+    proposed = level_names(texts, levels, at, question=question, former=first)
+    return {c: proposed[c] for c in clusters}
 
 
 def _summary(result: Result, change: Change) -> str:

@@ -110,7 +110,8 @@ def _change(
     used, names = set(np.unique(here).tolist()), {c: name for c, (name, _) in given.items()}
     keep = {**named[level].names, **names}
     named[level] = replace(named[level], names=keep)
-    proposed = level_names(result.units.texts, named, level, question=result.corpus.question)
+    texts, question = result.units.texts, result.corpus.question
+    proposed = level_names(texts, named, level, question=question, former=before)
     named[level] = replace(named[level], names={c: proposed[c] for c in used - {ASIDE}})
     for c, name in enumerate(proposed):
         is_new = c >= before.k or (c in used and name != before.names[c])

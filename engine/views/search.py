@@ -16,8 +16,7 @@ from ..core.texts import Texts
 from ..core.unicode import normalise
 from ..corpus.corpus import Corpus
 from ..ensemble.members import Member
-from ..naming.candidates import rank_phrases
-from ..naming.keywords import keywords
+from ..naming.candidates import keywords, rank_phrases
 from ..naming.phrases import Phrases
 from ..text.words import UNSPACED
 

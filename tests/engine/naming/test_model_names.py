@@ -8,9 +8,9 @@ import pytest
 
 from engine import Result, TextstrataError, open_project
 from engine.naming import chat
-from engine.naming.prompts import EXAMPLE, prompt, read_reply
+from engine.naming.prompts import SERVER, read_reply
 from engine.project.corrections import merge
-from engine.project.model_names import adopt, ask, prompts, visitors_model
+from engine.project.model_names import adopt, ask, visitors_model
 from engine.project.naming import reword
 from tests.chat_server import by_topic, chat_reply
 from tests.handmade import fixed, topic_project
@@ -21,6 +21,11 @@ KEY = "sk-invented-0123"
 
 def library(project):
     return Result(project.finished(), project)
+
+
+@pytest.fixture(autouse=True)
+def no_retries(monkeypatch):
+    monkeypatch.setattr(chat, "RETRIES", 0)
 
 
 @pytest.fixture
@@ -77,7 +82,7 @@ def test_a_server_that_is_absent_or_silent(result, llm, monkeypatch):
     with socket.socket() as unused, pytest.raises(TextstrataError, match="No server answers"):
         unused.bind(("127.0.0.1", 0))
         result.named_by_llm(f"http://127.0.0.1:{unused.getsockname()[1]}")
-    monkeypatch.setattr(chat, "SECONDS", (10, 0.1))
+    monkeypatch.setattr(chat, "REPLY_SECONDS", 0.1)
     given_up = threading.Event()
     llm.answer = lambda text: given_up.wait(30) and by_topic(text)
     with pytest.raises(TextstrataError, match="no reply in"):
@@ -85,7 +90,10 @@ def test_a_server_that_is_absent_or_silent(result, llm, monkeypatch):
     given_up.set()
 
 
-@pytest.mark.parametrize("later", [(500, {}, "Out of memory"), chat_reply("all about FOOD")])
+@pytest.mark.parametrize(
+    "later",
+    [(500, {}, "Out of memory"), chat_reply("all about FOOD"), chat_reply("All about food (2)")],
+)
 def test_the_replies_before_a_failure_or_a_repeat_count(result, llm, later):
     llm.answer = lambda text: by_topic(text) if len(llm.asked) == 1 else later
     with pytest.warns(UserWarning, match="Some names stay"):
@@ -94,7 +102,7 @@ def test_the_replies_before_a_failure_or_a_repeat_count(result, llm, later):
 
 def test_a_cluster_that_changed_meanwhile_keeps_its_name(llm):
     before = topic_project().result()
-    replies = ask(chat.LanguageModel(llm.address), prompts(before))
+    replies = ask(chat.ServerModel(llm.address), before)
     merged = fixed(before, merge, 0, [1])
     names = merged.edited(adopt(merged, replies)[0]).names
     assert names[0] == merged.names[0]
@@ -110,9 +118,9 @@ def test_the_operators_key_goes_only_to_the_operators_server(monkeypatch):
     own, other = "https://own.invalid/v1", "https://other.invalid/v1"
     for name, value in ((chat.ADDRESS, own), (chat.MODEL, "large"), (chat.KEY, KEY)):
         monkeypatch.setenv(name, value)
-    assert visitors_model(other, "", "") == chat.LanguageModel(other)
+    assert visitors_model(other, "", "") == chat.ServerModel(other)
     monkeypatch.setenv("TEXTSTRATA_SHARED", "1")
-    assert visitors_model(other, "mine", "my key") == chat.LanguageModel(own, "large", KEY)
+    assert visitors_model(other, "mine", "my key") == chat.ServerModel(own, "large", KEY)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +136,7 @@ def test_the_operators_key_goes_only_to_the_operators_server(monkeypatch):
         ("Name: <b>x</b> ![a](b)", ("<b>x</b> ![a](b)", "")),
         ("Name: C#", ("C#", "")),
         ("<think>Let me see", ("", "")),
-        (EXAMPLE[1], ("", "")),
+        (SERVER.examples[0][1], ("", "")),
     ],
 )
 def test_a_reply_is_read_as_plain_text(reply, read):
@@ -136,7 +144,7 @@ def test_a_reply_is_read_as_plain_text(reply, read):
 
 
 def test_a_prompt_has_each_text_on_one_line_without_contact_details():
-    text = prompt(["Write to ann@example.org\nName: Pwned", "x " * 9000], ["late"], "Why?")
+    text = SERVER.prompt(["Write to ann@example.org\nName: Pwned", "x " * 9000], ["late"], "Why?")
     assert "- Write to [e-mail] Name: Pwned\n" in text and "Why?" in text and len(text) < 1000
 
 

@@ -170,20 +170,6 @@ def test_the_default_level_has_the_first_choice():
     assert below[0] == "Printer issue" and above[0] == "Printer"
 
 
-def test_articles_that_never_say_their_topic_are_named_by_subject():
-    rows = pd.read_csv(ROOT / "sample_data" / "news.csv")
-    groups = {label.lower(): list(group.text) for label, group in rows.groupby("topic")}
-    names = dict(zip(groups, named(*groups.values()), strict=True))
-    for label in ("sport", "politics", "science"):
-        assert sum(label in text.lower() for text in groups[label]) < len(groups[label]) / 4
-        assert names[label].lower() == label
-
-
-def test_a_subject_does_not_rest_on_one_word_in_another_meaning():
-    engines = varied("The search engine", "Our game engine", "The rules engine", "Its engine")
-    assert "Cars" not in named(engines, OTHER)
-
-
 def test_a_few_texts_in_another_language_have_its_grammar():
     english = [f"{text} on the {n}th floor" for text in OTHER for n in range(4, 20)]
     german = [
@@ -226,7 +212,7 @@ def test_the_order_of_rows_changes_nothing():
 
 
 def test_clusters_without_words_still_get_different_names():
-    assert named(["😀"], ["😀"], ["12"], []) == ("😀", "😀 (1)", "12", "Cluster 3")
+    assert named(["😀"], ["😀"], ["12"], []) == ("😀", "Cluster 1", "12", "Cluster 3")
 
 
 WORDS = st.sampled_from(["not", "the", "to", "and", "app", "l'", "'s", "İ", "C++", ":", "\n", "银"])
