@@ -1,96 +1,107 @@
-"""The names of the default path, beside those of release 3bcf3ea for the same clusters.
+"""Sheets on which a judge marks names, and the time that naming takes.
 
-python -m benchmarks.names sheet FOLDER RELEASE    write a blind sheet; RELEASE is a checkout
-python -m benchmarks.names score                   count the marks that a judge added
+python -m benchmarks.names default FOLDER SHEET    random clusters of default runs, as JSON
+python -m benchmarks.names local FOLDER SHEET      fewer of the same, named by the local model
 python -m benchmarks.names time FOLDER             CPU seconds to name a tree
 
-The judge writes a line such as "12 B" for each cluster into work/names-marks.txt: its number, and
-the letters of the names that are fit for a slide, or "-".
+A name passes if it is fit for a slide and true of most of the ten members beside it.
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
 import time
-from functools import partial
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from benchmarks.common import WORK, corpus, hardware, kept, table
-from engine import cluster
+import pandas as pd
+
+from benchmarks.common import WORK, hardware
+from engine import TextstrataError, cluster, load, open_project, themes
+from engine.core.progress import silent
+from engine.naming.local import LocalModel
 from engine.pipeline.names import tree_names
-from engine.pipeline.text import count_phrases
+from engine.project import model_names
+from engine.project.result import Result
 from engine.runtime.memo import afresh
 from engine.text.words import shortened
 
-CORPORA = ("nhs-fft", "it-tickets", "wos-1000", "clinc150", "bbc", "dbpedia-4000", "newsgroups")
-CLUSTERS, TEXTS, LENGTH = 20, 7, 110
-SHEET, KEY, MARKS = (WORK / f"names-{part}" for part in ("sheet.txt", "key.json", "marks.txt"))
-RELEASED = """
-import json, sys, numpy
-from engine.corpus.corpus import Texts
-from engine.results.keywords import name_clusters
-texts, levels = json.load(sys.stdin)
-print(json.dumps([name_clusters(Texts(texts), numpy.array(labels)) for labels in levels]))
-"""
+# Corpora that played no part in setting the namer's weights, with the rows taken of each.
+ROWS = {
+    "oats-hotels": 200,
+    "wos-1000": 500,
+    "stackoverflow": 1500,
+    "clinc150": 1500,
+    "massive": 1500,
+    "dstc11-finance": 1000,
+    "dbpedia-4000": 1000,
+    "squad": 600,
+}
+WITH_THEMES = "oats-hotels"
+CLUSTERS, LOCAL_CLUSTERS = 13, 5  # of each corpus
+MEMBERS, LENGTH = 10, 300
 
 
-def sample(folder: Path, release: Path, name: str) -> list[dict[str, Any]]:
-    """Random clusters of the default level, and then of the finer ones, with random texts."""
-    result, rng = cluster(corpus(folder, name, label=""))._result, random.Random(0)
-    texts, levels = result.units.texts, result.tree.levels[result.level :]
-    given = json.dumps([list(texts), [level.labels.tolist() for level in levels]])
-    own_cache = os.environ | {"TEXTSTRATA_CACHE": str(WORK.resolve() / "release")}
-    command = [sys.executable, "-B", "-c", RELEASED]
-    old = subprocess.check_output(command, input=given.encode(), cwd=release, env=own_cache)
-    found: dict[bytes, dict[str, Any]] = {}
-    for level, earlier in zip(levels, json.loads(old), strict=True):
-        for c in rng.sample(level.in_use, len(level.in_use)):
-            members = level.members(c)
-            shown = rng.sample(members.tolist(), min(TEXTS, len(members)))
-            lines = [shortened(texts[i], LENGTH) for i in shown]
-            entry = {"corpus": name, "old": earlier[c], "new": level.names[c], "texts": lines}
-            found.setdefault(members.tobytes(), entry)  # an only child is its parent again
-    return list(found.values())[:CLUSTERS]
+def default_run(folder: str, name: str, rows: int) -> Result:
+    """Return the default run on an extract of a corpus. It is kept under work/."""
+    if not (path := WORK / f"names-{name}.strata").exists():
+        table = pd.read_csv(Path(folder, f"{name}.csv.gz"), keep_default_na=False)
+        extract = load(table[["text"]].sample(rows, random_state=0, ignore_index=True), text="text")
+        WORK.mkdir(exist_ok=True)
+        (themes if name == WITH_THEMES else cluster)(extract).save(path)
+    return open_project(path)._result
 
 
-def sheet(folder: str, release: str) -> None:
-    rng, key, lines = random.Random(0), list[Any](), []
-    for name in CORPORA:
-        for entry in kept(f"names {name}", partial(sample, Path(folder), Path(release), name)):
-            order = rng.sample(["old", "new"], 2)
-            a, b = (entry[side][:1].upper() + entry[side][1:] for side in order)
-            lines += [f"{len(key)}. A: {a}    B: {b}", *(f"   {text}" for text in entry["texts"])]
-            key.append([name, order])
-    SHEET.write_text("\n".join(lines), "utf-8")
-    KEY.write_text(json.dumps(key))
+def draw(result: Result, count: int) -> list[int]:
+    """Draw clusters at random, of those whose name is not a fixed one such as "Other"."""
+    named = [c for c in result.clustering.in_use if not result.clustering.is_residual(c)]
+    return random.Random(0).sample(named, len(named))[:count]
 
 
-def score() -> None:
-    marks = dict(line.split() for line in MARKS.read_text().splitlines())
-    counts = {name: {"all": 0, "old": 0, "new": 0} for name in CORPORA}
-    for i, (name, order) in enumerate(json.loads(KEY.read_text())):
-        counts[name]["all"] += 1
-        for letter, side in zip("AB", order, strict=True):
-            counts[name][side] += letter in marks[str(i)]
-    rows = [[name, *own.values()] for name, own in counts.items()]
-    print(table([["Corpus", "Clusters", "Release", "Now"], *rows]))
+def entries(corpus: str, result: Result, count: int) -> Iterator[dict[str, Any]]:
+    for c in draw(result, count):
+        members = result.clustering.members(c).tolist()
+        shown = random.Random(c).sample(members, min(MEMBERS, len(members)))
+        texts = [shortened(result.units.texts[i], LENGTH) for i in shown]
+        yield {"id": f"{corpus} {c}", "name": result.names[c], "members": texts}
+
+
+def default_sheet(folder: str, sheet: str) -> None:
+    runs = {name: default_run(folder, name, rows) for name, rows in ROWS.items()}
+    listed = [entry for name, run in runs.items() for entry in entries(name, run, CLUSTERS)]
+    Path(sheet).write_text(json.dumps(listed, indent=1, ensure_ascii=False), "utf-8")
+    print(f"{len(listed)} clusters")
+
+
+def local_sheet(folder: str, sheet: str) -> None:
+    """Only the drawn clusters are put to the model. A name that fails the check stays as it was."""
+    model, listed, written = LocalModel(), list[Any](), 0
+    runs = {name: default_run(folder, name, rows) for name, rows in ROWS.items()}
+    prompts = {name: model_names.prompts(run, model) for name, run in runs.items()}
+    asked = [prompts[name][c] for name, run in runs.items() for c in draw(run, LOCAL_CLUSTERS)]
+    start = time.process_time()
+    replies = dict(zip(asked, model.replies(asked, silent), strict=True))
+    seconds = time.process_time() - start
+    for name, run in runs.items():
+        received = dict.fromkeys(prompts[name].values(), "") | replies
+        with suppress(TextstrataError):  # no name passed
+            edit, _ = model_names.adopt(run, model_names.ask(model, run, received=received))
+            run, written = run.edited(edit), written + len(edit.changes[0].names)
+        listed += entries(name, run, LOCAL_CLUSTERS)
+    Path(sheet).write_text(json.dumps(listed, indent=1, ensure_ascii=False), "utf-8")
+    print(f"{written} of {len(asked)} names adopted, in {seconds:.0f} CPU seconds on {hardware()}.")
 
 
 def seconds(folder: str) -> None:
-    result = cluster(corpus(Path(folder), "agnews-4000"))._result
-    texts, levels = result.units.texts, [level.labels for level in result.tree.levels]
-    start = time.process_time()
+    run = default_run(folder, "agnews-4000", 4000)
+    levels, start = [level.labels for level in run.tree.levels], time.process_time()
     with afresh():
-        count_phrases(texts)
-    counted = time.process_time()
-    tree_names(texts, levels, default=result.level)
-    print(f"Finding the phrases: {counted - start:.2f} s. Naming the tree: ", end="")
-    print(f"{time.process_time() - counted:.2f} s. CPU time on {hardware()}.")
+        tree_names(run.units.texts, levels, default=run.level, encoder=run.run.encoder)
+    print(f"Naming the tree: {time.process_time() - start:.1f} CPU seconds on {hardware()}.")
 
 
 if __name__ == "__main__":
-    commands: dict[str, Any] = {"sheet": sheet, "score": score, "time": seconds}
+    commands: dict[str, Any] = {"default": default_sheet, "local": local_sheet, "time": seconds}
     commands[sys.argv[1]](*sys.argv[2:])

@@ -1,18 +1,19 @@
-"""Run a small instruction model on this machine, in 8-bit arithmetic."""
+"""Run a small instruction model on this machine."""
 
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
+from typing import Any
 
-from ..core.digests import digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
-from ..embedding.checkpoint import Checkpoint, is_folder, local, locate
-from ..runtime import cache
+from ..embedding.checkpoint import is_folder, local, locate
 from .prompts import LOCAL, NAME_LABEL
 
 DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -23,9 +24,11 @@ DOWNLOAD_MB = {
 }
 # No .bin weights, which are pickles, and no code.
 DOWNLOADED = ("*config.json", "model*.safetensors*", "tokenizer.*", "*_map.json", "*.jinja")
-CONVERTED = ("model.bin", "config.json", "vocabulary.json")
-MAX_REPLY_TOKENS = 40  # a name of five words and one sentence
-BATCH = 4  # replies that share each pass over the weights, which is most of a token's cost
+STAGE = "Writing names"
+MAX_REPLY_TOKENS = 28  # a name of five words and a short sentence
+BATCH = 10  # replies that share each pass over the weights, which is most of a new token's cost
+BLOCK = 512  # rows of a matrix that stay in the processor's cache as 32-bit numbers
+SHARED = -1  # the owner of the tokens that every prompt begins with
 
 
 @dataclass(frozen=True)
@@ -43,107 +46,153 @@ class LocalModel:
 
     def replies(self, prompts: Sequence[str], progress: Progress) -> Iterator[str]:
         """Yield the reply to each prompt. The examples before the prompts are read only once."""
-        import ctranslate2
         from transformers import AutoTokenizer
 
-        checkpoint = self._download(progress)
+        if not prompts:
+            return
+        folder = self._folder(progress)
         progress("Loading the language model", 0, 1)
-        tokenizer = AutoTokenizer.from_pretrained(checkpoint.folder, trust_remote_code=False)
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         if not tokenizer.chat_template:
             raise TextstrataError(
                 f"'{self.model}' follows no instructions: it has no chat template. Choose an "
                 f"instruction model, such as {DEFAULT_MODEL}."
             )
 
-        def tokens(messages: list[dict[str, str]], reply: str = "") -> list[str]:
-            text = tokenizer.apply_chat_template(
-                messages, tokenize=False, add_generation_prompt=bool(reply)
-            )
-            return tokenizer.tokenize(text + reply)
-
-        generator = ctranslate2.Generator(str(_convert(checkpoint, progress)), compute_type="int8")
-        shared = tokens(LOCAL.messages("")[:-1])
-        for start in range(0, len(prompts), BATCH):
-            progress("Writing names", start, len(prompts))
-            batch = prompts[start : start + BATCH]
+        def encode(prompt: str) -> list[int]:
             for marker in tokenizer.all_special_tokens:  # or a text could end the user's turn
-                batch = [prompt.replace(marker, " ") for prompt in batch]
-            turns = (tokens(LOCAL.messages(prompt), NAME_LABEL) for prompt in batch)
-            for result in generator.generate_batch(
-                [turn[len(shared) :] for turn in turns],
-                static_prompt=shared,
-                max_length=MAX_REPLY_TOKENS,
-                include_prompt_in_result=False,
-            ):
-                reply = NAME_LABEL + tokenizer.decode(result.sequences_ids[0])
-                is_cut_off = len(result.sequences_ids[0]) >= MAX_REPLY_TOKENS
-                yield reply.rpartition("\n")[0] if is_cut_off else reply
+                prompt = prompt.replace(marker, " ")
+            chat = tokenizer.apply_chat_template(
+                LOCAL.messages(prompt), tokenize=False, add_generation_prompt=True
+            )
+            return tokenizer.encode(chat + NAME_LABEL, add_special_tokens=False)
 
-    def _download(self, progress: Progress) -> Checkpoint:
+        chats = [encode(prompt) for prompt in prompts]
+        columns = zip(*chats, encode(""), strict=False)
+        shared = [same[0] for same in takewhile(lambda same: len(set(same)) == 1, columns)][:-1]
+        try:
+            writer = _Writer(_load(folder))
+            writer.read(shared, [SHARED] * len(shared))
+        except Exception as error:  # transformers raises many kinds for a model that it cannot run
+            cause = str(error).partition("\n")[0][:200]
+            raise TextstrataError(
+                f"'{self.model}' cannot write text here. Choose another model. The cause: {cause}"
+            ) from error
+        for start in range(0, len(chats), BATCH):
+            batch = [chat[len(shared) :] for chat in chats[start : start + BATCH]]
+
+            def report(share: float, start: int = start, size: int = len(batch)) -> None:
+                progress(STAGE, start + share * size, len(chats))
+
+            for tokens in writer.write(batch, tokenizer.eos_token_id, report):
+                reply = NAME_LABEL + tokenizer.decode(tokens, skip_special_tokens=True)
+                is_whole = tokens[-1] == tokenizer.eos_token_id
+                yield reply if is_whole else reply.rpartition("\n")[0]
+
+    def _folder(self, progress: Progress) -> Path:
         from huggingface_hub.constants import HF_HUB_CACHE
 
-        if not (is_folder(self.model) or local(self.model)):
+        if is_folder(self.model):
+            return locate(self.model).folder
+        if not local(self.model):
             blobs = Path(HF_HUB_CACHE, f"models--{self.model.replace('/', '--')}", "blobs")
             total = DOWNLOAD_MB.get(self.model, 0)
+            stage = "Downloading the language model"
+            _download(self.model, lambda: progress(stage, min(_megabytes(blobs), total), total))
+        if checkpoint := local(self.model):
+            return checkpoint.folder
+        raise TextstrataError(f"'{self.model}' has no safetensors weights. Choose another model.")
 
-            def report() -> None:
-                megabytes = _bytes_in(blobs) / 1e6
-                progress("Downloading the language model", min(megabytes, total), total)
 
-            patterns = [f"--include={pattern}" for pattern in DOWNLOADED]
-            _run(
-                ["huggingface_hub.cli.hf", "download", *patterns, "--", self.model],
-                report,
-                f"'{self.model}' could not be downloaded. Check its name and the network",
+def _load(folder: Path) -> Any:
+    """Keep the weights in their 16 bits, and compute in 32. A laptop's processor is slow in
+    16 bits, and in 8 the default model writes nonsense."""
+    import torch
+    from transformers import AutoModelForCausalLM
+    from transformers.utils.logging import disable_progress_bar
+
+    def linear(layer: Any, x: Any) -> Any:
+        y = torch.cat([x @ block.float().T for block in layer.weight.split(BLOCK)], dim=-1)
+        return y if layer.bias is None else y + layer.bias
+
+    disable_progress_bar()
+    model = AutoModelForCausalLM.from_pretrained(
+        folder, dtype="auto", use_safetensors=True, trust_remote_code=False
+    )
+    model.get_input_embeddings().register_forward_hook(lambda _, __, output: output.float())
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.forward = partial(linear, layer)
+    return model
+
+
+class _Writer:
+    """Greedy decoding of several chats in one sequence. A token sees the shared tokens and those
+    of its own chat, so the shared ones are held once and nothing is padded."""
+
+    def __init__(self, model: Any) -> None:
+        from transformers import DynamicCache
+
+        self.model, self.cache = model, DynamicCache()
+        self.owners: list[int] = []
+
+    def read(self, tokens: Sequence[int], owners: list[int], predictions: int = 1) -> list[int]:
+        """Take in tokens, and return the likeliest token after each of the last few."""
+        import torch
+
+        self.owners += owners
+        every, new = torch.tensor(self.owners), torch.tensor(owners)[:, None]
+        sees = ((every == new) | (every == SHARED)).tril(len(every) - len(new))
+        with torch.inference_mode():
+            output = self.model(
+                torch.tensor([tokens]),
+                torch.where(sees, 0.0, -torch.inf)[None, None],
+                sees.sum(dim=1)[None] - 1,
+                self.cache,  # by position, since its keyword differs between releases
+                logits_to_keep=predictions,
             )
-        return locate(self.model, progress) if is_folder(self.model) else _present(self.model)
+        return output.logits[0].argmax(dim=-1).tolist()
+
+    def write(
+        self, chats: list[list[int]], end: int, report: Callable[[float], None]
+    ) -> list[list[int]]:
+        """Return the tokens that follow each chat. `report` is told the share that is done."""
+        shared, replies = len(self.owners), []
+        for i, chat in enumerate(chats):
+            report(0.7 * i / len(chats))  # reading takes about twice as long as writing
+            replies.append(self.read(chat, [i] * len(chat)))
+        for step in range(MAX_REPLY_TOKENS):
+            report(0.7 + 0.3 * step / MAX_REPLY_TOKENS)
+            if going := [i for i, reply in enumerate(replies) if reply[-1] != end]:
+                following = self.read([replies[i][-1] for i in going], going, len(going))
+                for i, token in zip(going, following, strict=True):
+                    replies[i].append(token)
+        self.cache.crop(shared - len(self.owners))
+        del self.owners[shared:]
+        return replies
 
 
-def _present(model: str) -> Checkpoint:
-    if checkpoint := local(model):
-        return checkpoint
-    raise TextstrataError(f"'{model}' has no weights in safetensors form. Choose another model.")
-
-
-def _bytes_in(folder: Path) -> int:
+def _megabytes(folder: Path) -> float:
     try:
-        return sum(file.stat().st_size for file in folder.iterdir())
+        return sum(file.stat().st_size for file in folder.iterdir()) / 1e6
     except OSError:  # the download has not begun, or has just renamed a file
         return 0
 
 
-def _convert(checkpoint: Checkpoint, progress: Progress) -> Path:
-    """Return the folder of the model's 8-bit weights, making them if the cache has none."""
-    folder = cache.root() / cache.ENCODERS / digest("language model", checkpoint.revision)
-    if not all((folder / file).is_file() for file in CONVERTED):
-        with cache.writing(folder / "name.txt") as file:
-            file.write(checkpoint.name.encode())
-        with TemporaryDirectory(dir=folder) as partial:
-            options = f"--model={checkpoint.folder}", f"--output_dir={partial}", "--force"
-            _run(
-                ["ctranslate2.converters.transformers", *options, "--quantization=int8"],
-                lambda: progress("Preparing the language model (once)", 0, 0),
-                f"'{checkpoint.name}' could not be prepared. Choose another model",
-            )
-            for name in CONVERTED:
-                Path(partial, name).replace(folder / name)
-    for name in CONVERTED:
-        cache.touch(folder / name)
-    return folder
-
-
-def _run(module: list[str], report: Callable[[], None], failure: str) -> None:
-    """Run a library's command in a process of its own, which ends as soon as `report` raises."""
-    with TemporaryFile() as log:
-        process = subprocess.Popen([sys.executable, "-Pm", *module], stdout=log, stderr=log)
+def _download(model: str, report: Callable[[], None]) -> None:
+    """Run the hub's client in a process of its own, which ends as soon as `report` raises."""
+    patterns = [f"--include={pattern}" for pattern in DOWNLOADED]
+    command = [sys.executable, "-Pm", "huggingface_hub.cli.hf", "download", *patterns, "--", model]
+    with TemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
         try:
             while process.poll() is None:
                 report()
                 time.sleep(0.2)
         finally:
             process.kill()
-            process.wait()
         if process.returncode:
             log.seek(0)
-            lines = log.read().decode(errors="replace").strip().splitlines() or ["no memory left"]
-            raise TextstrataError(f"{failure}. The cause: {lines[-1][:200]}")
+            cause = " ".join(log.read().decode(errors="replace").split())[-200:]
+            raise TextstrataError(
+                f"'{model}' could not be downloaded. Check its name and the network. {cause}"
+            )

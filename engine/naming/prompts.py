@@ -81,7 +81,7 @@ class Style:
 
 
 SERVER = Style(10, 300, 12, REQUEST, SERVER_EXAMPLES)
-LOCAL = Style(6, 90, 6, "", LOCAL_EXAMPLES)  # a laptop reads only some dozens of tokens a second
+LOCAL = Style(5, 85, 5, "", LOCAL_EXAMPLES)  # a laptop reads only some dozens of tokens a second
 
 
 def read_reply(reply: str) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Names by a model on this machine. A hand-built model gives one fixed reply to any prompt."""
 
 import subprocess
+import sys
 from itertools import pairwise
 
 import pytest
@@ -12,6 +13,7 @@ from engine.project.model_names import adopt, ask
 from engine.project.naming import reword
 from tests.handmade import fixed, topic_project
 
+SHAPE = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
 REPLY = ("Name:", "Bread", "or", "soup", "\n", "Description:", "Meals.", "</s>")
 
 
@@ -29,8 +31,7 @@ def parrot(tmp_path_factory):
         tokenizer_object=words, unk_token="<unk>", bos_token="<s>", eos_token="</s>"
     )
     tokenizer.chat_template = "{% for m in messages %}<s> {{ m.content }} </s> {% endfor %}"
-    shape = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-    model = LlamaForCausalLM(LlamaConfig(vocab_size=len(vocabulary), num_hidden_layers=1, **shape))
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=len(vocabulary), num_hidden_layers=1, **SHAPE))
     with torch.no_grad():
         model.model.layers[0].self_attn.o_proj.weight.zero_()
         model.model.layers[0].mlp.down_proj.weight.zero_()
@@ -43,9 +44,7 @@ def parrot(tmp_path_factory):
     return str(folder)
 
 
-def test_a_local_model_names_what_passes_the_check_and_spares_a_persons_name(
-    parrot, cli, tmp_path, monkeypatch
-):
+def test_a_local_model_names_what_passes_the_check_and_spares_a_persons_name(parrot, cli, tmp_path):
     project = topic_project()
     result = Result(project.finished(), project)
     with pytest.warns(UserWarning, match="2 names did not pass the check"):
@@ -53,7 +52,6 @@ def test_a_local_model_names_what_passes_the_check_and_spares_a_persons_name(
     assert named.names == ("Bread or soup", *result.names[1:])
     assert named.descriptions[0] == "Meals."
 
-    monkeypatch.delattr(local, "_run")  # the model is prepared only once
     mine = fixed(project, reword, {0: "Mine"}, {})
     Result(mine.finished(), mine).save(path := tmp_path / "mine.strata")
     run = cli("export", path, "--llm", "local", "--llm-model", parrot, "--json")
@@ -65,20 +63,39 @@ class Stop(Exception):
     pass
 
 
-def test_stopping_ends_the_process_that_prepares_the_model(parrot, monkeypatch):
+def test_chats_that_share_a_sequence_get_the_replies_that_they_get_alone():
+    import torch
+    from transformers import LlamaConfig, LlamaForCausalLM
+
+    torch.manual_seed(0)
+    config = LlamaConfig(vocab_size=50, num_hidden_layers=2, initializer_range=0.5, **SHAPE)
+    model, shared, chats = LlamaForCausalLM(config).eval(), [3, 4, 5], [[6, 7], [8], [9, 10, 11]]
+
+    def alone(tokens):
+        for _ in range(5):
+            tokens = [*tokens, int(model(torch.tensor([tokens])).logits[0, -1].argmax())]
+        return tokens[-5:]
+
+    writer = local._Writer(model)
+    writer.read(shared, [local.SHARED] * len(shared))
+    for batch in (chats[:2], chats[1:]):
+        replies = writer.write(batch, -1, lambda share: None)
+        assert [reply[:5] for reply in replies] == [alone(shared + chat) for chat in batch]
+
+
+def test_stopping_ends_the_download(monkeypatch):
     processes, start = [], subprocess.Popen
 
-    def note(*arguments, **options):
-        processes.append(start(*arguments, **options))
+    def stand_in(command, **options):
+        processes.append(start([sys.executable, "-c", "import time; time.sleep(60)"], **options))
         return processes[-1]
 
-    def stop_preparing(stage, done, total):
-        if stage.startswith("Preparing"):
-            raise Stop
+    def stop(stage, done, total):
+        raise Stop
 
-    monkeypatch.setattr(subprocess, "Popen", note)
+    monkeypatch.setattr(subprocess, "Popen", stand_in)
     with pytest.raises(Stop):
-        ask(language_model("local", parrot), topic_project().result(), stop_preparing)
+        local.LocalModel("nobody/nothing")._folder(stop)
     assert processes[-1].returncode not in (None, 0)
 
 
