@@ -39,10 +39,13 @@ def test_every_view_shows_themes_and_keeps_markup_as_text(visit, coded):
 def test_review_starts_from_a_column_and_says_how_far_it_agrees(visit):
     visit.go("review").set("selectbox", "Or from a column", "codes").press("Learn from it")
     assert visit.widget("metric", "Reviewed").value == "30 of 90"
-    assert visit.widget("metric", "Agreement").value == f"{visit.result.coded.agreement.overall.f1:.2f}"
+    assert (
+        visit.widget("metric", "Agreement").value
+        == f"{visit.result.coded.agreement.overall.f1:.2f}"
+    )
     assert sorted(visit.app.dataframe[0].value.Theme) == [MARKUP, "space", "sport"]
     for view in ("Reviewed", "Codebook"):
         visit.widgets["review view"] = view
         assert len(visit.settle().app.dataframe[0].value) == (30 if view == "Reviewed" else 3)
     assert not visit.press("Back to the themes found").project.is_coding
-    assert visit.press("Go on with your codebook").result.n_reviewed == 30
+    assert visit.press("Go on with your codebook").result.coded.n_reviewed == 30
