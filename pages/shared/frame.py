@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from engine.core.catalog import title
-from engine.core.wording import counted
+from engine.core.wording import counted, shorten
 
-from . import links, say, session, visitors
+from . import links, say, session, study, visitors
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 STYLE = """<style>
@@ -37,6 +37,8 @@ def show(page: st.Page) -> None:
     with st.container(key="notices"):  # always there, so that a notice moves no other element
         free = links.receive(page.url_path, _address_from_history(page))
         _notices()
+        study.say_if_deleted()
+        study.choose_question()
     with st.sidebar:
         _in_use()
         _rerun_on_reconnecting()
@@ -81,5 +83,6 @@ def _in_use() -> None:
     project = session.project()
     name = f"The {project.sample} sample (model-written)" if project.sample else project.table.name
     documents = counted(len(project.setup.corpus), "document")
+    question = shorten(project.setup.corpus.title, 80)
     encoder = project.setup.configs[project.kind].settings.encoder
-    say.small(f"In use\n{name}\n{documents}\nModel: {title(encoder.model)}")
+    say.small(f"In use\n{name}\n“{question}”\n{documents}\nModel: {title(encoder.model)}")
