@@ -29,7 +29,7 @@ MIN_LOG_ODDS = 1  # 3 to 1: where few answers pass a usual end, a longer scale i
 POINT_SHARE, GAP_SHARE = 0.25, 0.03
 
 SCORE_NAME = re.compile(
-    r"(?<![a-z])(rat(ing|e\b)|stars?\b|score|nps|csat|satisf|recommend|overall|grade|(schul)?note\b"
+    r"(?<![a-z])(rating|(?:^|you |please )rate\b|stars?\b|score|nps|csat|satisf|recommend|overall|grade|(schul)?note\b"
     r"|bewertung|sterne|zufrieden|valoraci|puntuaci|voto|nota\b)"
 )
 _STARS = re.compile(r"(?<![a-z])(stars?|sterne?|étoiles?|estrellas?|stelle)\b|[★⭐]", re.IGNORECASE)
@@ -223,7 +223,8 @@ def _numeric_scale(cells: Sequence[str], header: str, tone: Tone) -> Scale | Non
     has_stars = bool(_STARS.search(" ".join([header, *set(cells[:100])])))
     direction = _label_direction(labels)
     ends = _stated_ends(header, top, [p for p in anchors if p not in coded], scale.values)
-    is_declared = bool(ends or direction or has_stars or SCORE_NAME.search(header))
+    is_worded = len(order_answers(labels.values()).strengths) > 1
+    is_declared = bool(ends or direction or is_worded or has_stars or SCORE_NAME.search(header))
     if ends:
         is_code = (values < ends[0]) | (values > ends[1])
     else:
@@ -236,7 +237,7 @@ def _numeric_scale(cells: Sequence[str], header: str, tone: Tone) -> Scale | Non
     if better := _BETTER.search(header):
         scale = _settled(scale, 1 if better[1] == "high" else -1, "its header")
     scale = _settled(scale, direction, "its labels")
-    if has_stars or (ends[1] == 10 and re.search(r"\bnps\b|promoter|recommend", header)):
+    if has_stars or (ends[1] == 10 and re.search(r"\bnps(?![a-z])|promoter|recommend", header)):
         return _settled(scale, 1, "convention")
     return _settled(scale, -("schulnote" in header), "convention")
 
@@ -262,7 +263,7 @@ def _stated_ends(header: str, top: float, anchors: list[float], values: Floats) 
         ends = min(anchors), max(anchors)
     elif top := top or float(match[1] if (match := _OUT_OF.search(header)) else 0):
         ends = (0 if lowest < 1 or top > 10 else 1), top
-    elif re.search(r"\bnps\b|promoter", header) or ("recommend" in header and highest > 7):
+    elif re.search(r"\bnps(?![a-z])|promoter", header) or ("recommend" in header and highest > 7):
         ends = (0, 10) if highest <= 12 else (0, 100)
     elif "schulnote" in header:
         ends = 1, 6

@@ -28,6 +28,7 @@ ENDS = re.compile(r"(-?\d+(?:\.\d+)?) to (-?\d+(?:\.\d+)?)")
 ORDER = " < "
 
 MAX_TONE_ROWS = 2000  # enough to settle a correlation of 0.1, in a third of a second
+MAX_POINTS = 200  # 0 to 100, in two spellings
 MIN_SEGMENT = 30  # the smallest base that the findings test
 MAX_VALUE_LENGTH = 60  # on average; longer values are prose
 ENOUGH_SEGMENTS = 8  # more make no better chart
@@ -235,10 +236,12 @@ class Schema:
             return Column(name, "date", cells, dates=dates.values, remark=remark)
 
         # Whether it is a score does not depend on the tone, which is costly to read.
-        scale = read_scale(cells, header, lambda: np.full(len(cells), np.nan))
+        could_be_score = len(set(cells)) <= MAX_POINTS or kind or SCORE_NAME.search(header)
+        no_tone = np.full(len(cells), np.nan)
+        scale = read_scale(cells, header, lambda: no_tone) if could_be_score else None
         if scale and (kind == "score" or (scale.is_declared and not kind)):
             return _scored(name, "score", cells, read_scale(cells, header, lambda: self._tone))
-        if scale and (values := numbers(cells)) is not None:
+        if (values := numbers(cells)) is not None:
             column = _scored(name, "id" if is_id else "number", cells, Scale(values))
         elif name in prose_columns(self.table):
             column = Column(name, "text", cells)

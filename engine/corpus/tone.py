@@ -36,7 +36,7 @@ DEGREES: dict[str, tuple[float, float]] = {
         "moderately|a moderate amount|to a moderate extent": (1.5, 0),
         "quite|quite a bit|mostly": (1.5, 1),
         "": (2, 1),
-        "very|very much|a lot|strongly|highly|to a great extent|to a large extent": (3, 1),
+        "very|much|very much|a lot|strongly|highly|to a great extent|to a large extent": (3, 1),
         "extremely|completely|totally|definitely|a great deal": (4, 2),
     }.items()
     for qualifier in qualifiers.split("|")
@@ -44,12 +44,14 @@ DEGREES: dict[str, tuple[float, float]] = {
 VERDICTS = _table(excellent=4, outstanding=4, great=3, above_average=1, below_average=-1)
 VERDICTS |= _table(terrible=-4, awful=-4, best=4, worst=-4)
 MIDDLES = _table(neutral=0, undecided=0, average=0, fair=0, ok=0, okay=0, sometimes=0)
+MIDDLES |= _table(about_the_same=0, no_change=0)
 FREQUENCIES = _table(always=3, usually=2, often=2, frequently=2, rarely=-2, seldom=-2, never=-3)
 # These give an order but no verdict: to agree that "the staff were rude" is no praise.
 NEUTRAL_POLES = _table(agree=1, disagree=-1, likely=1, unlikely=-1, important=1, unimportant=-1)
-# Other poles count only where some answer qualifies them, or "Support" would be a score.
+# Other poles count only where some answer qualifies them, or "Not resolved" would be a score.
 POLES = _table(satisfied=1, dissatisfied=-1, unsatisfied=-1, good=1, well=1, poor=-1, bad=-1)
 POLES |= _table(positive=1, negative=-1, easy=1, difficult=-1, hard=-1, happy=1, unhappy=-1)
+POLES |= _table(helpful=1, unhelpful=-1, useful=1, useless=-1, confident=1)
 POLES |= NEUTRAL_POLES
 NEGATIONS = ("un", "dis", "in", "im")
 
@@ -85,7 +87,7 @@ def order_answers(answers: Iterable[str]) -> Answers:
         if phrase in whole or phrase.startswith("neither")
     }
     parts = {a: _split_degree(phrase) for a, phrase in phrases.items() if a not in strengths}
-    qualified = {pole for degree, pole in parts.values() if degree and " " not in pole}
+    qualified = {p for degree, p in parts.values() if degree not in ("", "not") and " " not in p}
     qualified |= {prefix + pole for pole in qualified for prefix in NEGATIONS}
     parts = {a: part for a, part in parts.items() if part[1] in qualified or part[1] in POLES}
     poles, degrees = {pole for _, pole in parts.values()}, {degree for degree, _ in parts.values()}

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -61,15 +62,20 @@ def left_out(cells: Iterable[str]) -> str:
 
 def _parse_column(cells: Sequence[str], parse: Callable[[str], Any], dtype: str) -> Any:
     """Parse each distinct cell once. Return None if too many fail, or if all are missing."""
-    filled = {cell: count for cell, count in Counter(cells).items() if not is_missing(cell)}
-    parsed, failures_left = {}, MAX_UNREADABLE * sum(filled.values())
-    for cell, count in filled.items():
+    parsed, n_read, n_failed = {}, 0, 0
+    for cell, count in Counter(cells).items():
+        if (text := cell.translate(_TO_ASCII).strip()).lower() in MISSING:
+            continue
         with suppress(ValueError, ArithmeticError):
-            if len(text := cell.translate(_TO_ASCII).strip()) <= MAX_LENGTH:
+            if len(text) <= MAX_LENGTH:
                 parsed[cell] = parse(text)
-        if cell not in parsed and (failures_left := failures_left - count) < 0:
+                n_read += count
+        n_failed += count * (cell not in parsed)
+        if n_failed > MAX_UNREADABLE * len(cells):
             return None
-    return np.array([parsed.get(cell) for cell in cells], dtype=dtype) if parsed else None
+    if not parsed or n_failed > MAX_UNREADABLE * (n_read + n_failed):
+        return None
+    return np.array([parsed.get(cell) for cell in cells], dtype=dtype)
 
 
 def numbers(cells: Sequence[str]) -> Floats | None:
@@ -127,7 +133,8 @@ def read_dates(
     such as 1970-01-01 may stand for no date.
     """
     dates = _read_dates(cells, day_first)
-    return _without_placeholders(dates) if dates and placeholders else dates
+    has_days = not any(re.fullmatch(_YEAR, cell) for cell in cells)  # the year 1970 is a year
+    return _without_placeholders(dates) if dates and placeholders and has_days else dates
 
 
 def _read_dates(cells: Sequence[str], day_first: bool | None) -> Dates | None:
@@ -192,8 +199,10 @@ def _parse_timestamp(text: str) -> datetime:
 
 
 def _parse_date(text: str, day_first: list[bool]) -> datetime:
-    """Read a date that gives at least a year and a month. dateutil reads all but the short forms,
-    in which it would take a year for a day."""
+    """Read a date that gives at least a year and a month.
+
+    dateutil reads all but the short forms, in which it would take a year for a day.
+    """
     text = text.translate(_CJK_DATE).strip(" -")
     if match := _QUARTER.fullmatch(text):
         return datetime(int(match[2]), 3 * int(match[1]) - 2, 1)
@@ -206,7 +215,7 @@ def _parse_date(text: str, day_first: list[bool]) -> datetime:
             month, day = sorted((day, month))
         elif not day_first[_style(match)]:
             day, month = month, day
-        text = f"{date(_full_year(match[4]), month, day)}{match[5]}"
+        return datetime.combine(date(_full_year(match[4]), month, day), _parse_time(match[5]))
     if _YEAR_FIRST.match(text):
         with suppress(ValueError):  # many times quicker than dateutil
             return datetime.fromisoformat(text).replace(tzinfo=None)
@@ -217,6 +226,13 @@ def _parse_date(text: str, day_first: list[bool]) -> datetime:
     if moment.year == datetime.min.year and not text.startswith("0001"):
         raise ValueError("no year")
     return moment
+
+
+@lru_cache(maxsize=24 * 60)  # a column of 100,000 moments has only so many minutes
+def _parse_time(text: str) -> time:
+    with suppress(ValueError):
+        return time.fromisoformat(text.strip() or "00:00").replace(tzinfo=None)
+    return parser.parse(text, default=datetime.min, ignoretz=True).time()
 
 
 def _full_year(digits: str) -> int:

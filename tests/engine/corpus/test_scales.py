@@ -34,6 +34,7 @@ def sides(scale):
         ("Never|Rarely|Sometimes|Often|Always", [1, 2, 3, 4, 5]),
         ("Very clear|Somewhat clear|Somewhat unclear|Very unclear", [4, 3, 2, 1]),
         ("Very friendly|Friendly|Neutral|Unfriendly", [5, 4, 3, 2]),
+        ("Much worse|Somewhat worse|About the same|Much better", [1, 2, 3, 5]),
         ("Helpful|Not helpful", [2, 1]),
         ("Not at all likely|Slightly likely|Very likely|Extremely likely", [1, 2, 3, 4]),
         ("Not at all|A little|A moderate amount|A lot|A great deal", [1, 2, 3, 4, 5]),
@@ -48,7 +49,7 @@ def test_scores_keep_their_order(cells, values):
     "cells",
     [
         *("north|south", "2024-01-03|2024-02-01", "3 May 2020", "28-Jul-18|3-Jul-18"),
-        *("Good", "", "Support|Fraud", "Not started|Started|Done|Done"),
+        *("Good", "", "Support|Fraud", "Not resolved|Resolved"),
         *("Not at all likely|2|3|3|4|4|Very likely",),
     ],
 )

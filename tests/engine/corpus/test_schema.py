@@ -122,6 +122,10 @@ def test_the_texts_settle_the_best_end_unless_they_are_in_another_language():
     assert schema_of(text=german, rating="1|5").scale("rating").best is None
 
 
+def test_numbered_answers_are_a_score_and_a_rate_is_not():
+    assert schema_of(tax_rate="1|2|5", Q1="1 Strongly disagree|4 Agree").score == "Q1"
+
+
 def test_a_plain_number_is_read_as_a_score_once_it_is_chosen():
     schema = schema_of(n="5|1|4|2|5|99")
     assert schema["n"].scale.values.max() == 99

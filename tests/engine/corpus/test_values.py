@@ -94,7 +94,7 @@ def test_other_spellings_of_a_day(cell):
 
 
 def test_a_year_is_its_first_day():
-    assert days(["1970", "2024", "", *["2020"] * 4, "in press"])[1:3] == ["2024-01-01", "NaT"]
+    assert days(["1970", "2024", "", *["2020"] * 4, "in press"])[::2][:2] == ["1970-01-01", "NaT"]
     assert read_dates(["1200", "2024", "3100"]) is None
 
 
