@@ -29,8 +29,8 @@ MIN_LOG_ODDS = 1  # 3 to 1: where few answers pass a usual end, a longer scale i
 POINT_SHARE, GAP_SHARE = 0.25, 0.03
 
 SCORE_NAME = re.compile(
-    r"(?<![a-z])(rating|(?:^|you |please )rate\b|stars?\b|score|nps|csat|satisf|recommend|overall|grade|(schul)?note\b"
-    r"|bewertung|sterne|zufrieden|valoraci|puntuaci|voto|nota\b)"
+    r"(?<![a-z])(rating|(?:^|you |please )rate\b|stars?\b|score|nps|csat|satisf|recommend"
+    r"|overall|grade|(schul)?note\b|bewertung|sterne|zufrieden|valoraci|puntuaci|voto|nota\b)"
 )
 _STARS = re.compile(r"(?<![a-z])(stars?|sterne?|étoiles?|estrellas?|stelle)\b|[★⭐]", re.IGNORECASE)
 _RANGE = re.compile(r"(?<![\w.])(-\d|[01])\s*(?:-|–|to|bis|à|a|\.\.+)\s*\+?(\d{1,3})(?![\w.]\d|\w)")

@@ -53,6 +53,7 @@ POLES = _table(satisfied=1, dissatisfied=-1, unsatisfied=-1, good=1, well=1, poo
 POLES |= _table(positive=1, negative=-1, easy=1, difficult=-1, hard=-1, happy=1, unhappy=-1)
 POLES |= _table(helpful=1, unhelpful=-1, useful=1, useless=-1, confident=1)
 POLES |= NEUTRAL_POLES
+PAIRED_POLES = ("agree", "disagree", "satisfied", "dissatisfied", "good", "poor", "likely")
 NEGATIONS = ("un", "dis", "in", "im")
 
 
@@ -92,8 +93,10 @@ def order_answers(answers: Iterable[str]) -> Answers:
     parts = {a: part for a, part in parts.items() if part[1] in qualified or part[1] in POLES}
     poles, degrees = {pole for _, pole in parts.values()}, {degree for degree, _ in parts.values()}
     signs = {pole: _polarity(pole, poles) for pole in poles}
-    is_negated = any(degree.startswith("not") for degree in degrees)
-    if len(poles - {""}) <= 1 and not strengths and (is_negated or poles.isdisjoint(POLES)):
+    # "Agree" and "strongly agree" may be the only half of a scale that people chose.
+    is_half = not poles.isdisjoint(PAIRED_POLES) and len(degrees) <= 3
+    is_half &= not any(degree.startswith("not") for degree in degrees)
+    if len(poles - {""}) <= 1 and not strengths and not is_half:
         pole = max(poles, key=len, default="")
         ladder = sorted({DEGREES[degree][::-1] for degree in degrees})
         for answer, (degree, _) in parts.items():
