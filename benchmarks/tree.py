@@ -16,7 +16,7 @@ from engine.core.metrics import ari, nmi
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.levels import Levels
 from engine.ensemble.settings import Settings
-from engine.pipeline.levels import find_levels
+from engine.pipeline.ensemble import find_levels
 
 from .common import corpus, hardware, kept, table, texts_read
 from .peers import run_evoc

@@ -24,6 +24,12 @@ Author = Literal["keywords", "seed", "person", "model"]
 """Of a name. "keywords" stands for the texts' own phrases, and "model" for a language model."""
 
 
+def is_residual_name(name: str) -> bool:
+    """Tell whether a name, ours or a person's, stands for no subject. A parent may add "(all)"."""
+    ours = map(str.casefold, RESIDUAL_NAMES)
+    return name.casefold().removesuffix(" (all)") in (*ours, "misc", "others")
+
+
 @dataclass(frozen=True, eq=False)
 class Partition:
     """What an algorithm returns. Clusters count from 0, and may be empty."""
@@ -128,7 +134,7 @@ class Clustering(Partition):
 
     def is_residual(self, cluster: int) -> bool:
         """Tell whether a topic has no subject, so that it is listed last and leads no finding."""
-        return self.names[cluster] in RESIDUAL_NAMES
+        return is_residual_name(self.names[cluster])
 
     def author(self, cluster: int) -> Author:
         return self.topics[cluster].author

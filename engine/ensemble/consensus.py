@@ -54,6 +54,8 @@ class Consensus:
     backend: str = "float32"
     """How the encoder computed."""
     notices: tuple[Notice, ...] = ()
+    kinds: Ints | None = None
+    """Each text's kind (see `residual`), if some were set apart for having no subject."""
 
     @cached_property
     def partitions(self) -> Ints:

@@ -1,16 +1,18 @@
 """Coarser and finer levels that hold across resamples, nested around the default one."""
 
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
-from ..core.arrays import Floats, by_size
+from ..core.arrays import Floats, Ints, by_size
 from ..core.clustering import Partition
 from ..core.nesting import majority, nest_under
 from ..core.progress import Progress, silent, steps
 from .evidence import Sweep
 from .graph import set_apart
 from .refined import consensus_at, describe
+from .residual import SUBJECT, Wording, finer_kinds, keep_apart, topic_names
 from .viewpoints import Viewpoints
 
 MAX_LEVELS, MAX_FINER = 4, 2  # a deeper tree is hard to browse
@@ -27,14 +29,29 @@ class Levels:
 
     partitions: tuple[Partition, ...]
     default: int = 0
+    kinds: tuple[Ints, ...] = ()
+    """Each text's kind at each level (see `residual`), if some have no subject."""
+
+    @property
+    def residual_names(self) -> list[dict[int, str]]:
+        """For each level, the name of each cluster that has no subject."""
+        pairs = zip_longest(self.partitions, self.kinds)
+        return [{} if kinds is None else topic_names(p.labels, kinds) for p, kinds in pairs]
 
 
 def grow_levels(
-    viewpoints: Viewpoints, sweep: Sweep, default: Partition, progress: Progress = silent
+    viewpoints: Viewpoints,
+    sweep: Sweep,
+    default: Partition,
+    progress: Progress = silent,
+    residual: tuple[Ints, Wording] | None = None,
 ) -> Levels:
-    """Nest each cluster under the coarser one that holds most of it, and split it further."""
+    """Nest each cluster under the coarser one that holds most of it, and split it further.
+
+    `residual` has the default level's kinds. A topic with no subject joins no other topic.
+    """
     coarser, finer = choose_levels(sweep, default.k, len(viewpoints.fitted))
-    levels = [default]
+    levels, kinds = [default], [residual[0] if residual else np.full(len(default.labels), SUBJECT)]
     for k in steps([*coarser, *finer], "Finding broader and finer clusters", progress):
         at = int(np.searchsorted(sweep.ks, k))
         band = sweep.partitions[np.clip([at - 1, at, at + 1], 0, len(sweep.ks) - 1)]
@@ -42,24 +59,27 @@ def grow_levels(
         if k in coarser:
             below = levels[0].labels
             labels = by_size(majority(below[viewpoints.fitted], unnested))[below]
-            levels.insert(0, describe(viewpoints, labels, band))
+            levels.insert(0, describe(viewpoints, keep_apart(labels, kinds[0]), band))
+            kinds.insert(0, kinds[0])
         else:
             above = levels[-1].labels
             parents = above[viewpoints.fitted]
             labels = nest_under(parents, viewpoints.sharpen(unnested, rounds=1), viewpoints.vectors)
-            labels = set_apart(labels, viewpoints.rare, parents)
-            level = describe(viewpoints, viewpoints.extend(labels, above), band, sweep)
-            firm = np.mean(list(level.firmness.values()))
-            if k == finer[0] or firm >= MIN_FIRMNESS:
+            labels = viewpoints.extend(set_apart(labels, viewpoints.rare, parents), above)
+            freed = finer_kinds(labels, kinds[-1], residual[1]) if residual else kinds[-1]
+            level = describe(viewpoints, keep_apart(labels, freed), band, sweep)
+            if k == finer[0] or np.mean(list(level.firmness.values())) >= MIN_FIRMNESS:
                 levels.append(level)
+                kinds.append(freed)
     # Nesting can leave a level with one cluster, or with no more than the level above.
-    ks = [level.k for level in levels]
+    ks, at = [level.k for level in levels], len(coarser)
     kept = [
-        level
-        for i, level in enumerate(levels)
-        if level is default or (1 < ks[i] < ks[i + 1] if i < len(coarser) else ks[i] > ks[i - 1])
+        i
+        for i in range(len(levels))
+        if i == at or (1 < ks[i] < ks[i + 1] if i < at else ks[i] > ks[i - 1])
     ]
-    return Levels(tuple(kept), kept.index(default))
+    kept_kinds = tuple(kinds[i] for i in kept) if residual else ()
+    return Levels(tuple(levels[i] for i in kept), kept.index(at), kept_kinds)
 
 
 def choose_levels(sweep: Sweep, k: int, n: int) -> tuple[list[int], list[int]]:

@@ -1,6 +1,7 @@
 """Member partitions: their whitened PCA (section 2.1), their seeds and their k."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,6 +19,11 @@ class Member:
     name: str
     layer: int | None
     labels: Ints  # (n,)
+
+
+def members_at(members: Iterable[Member], rows: Ints) -> tuple[Member, ...]:
+    """Return the members with the labels of these rows."""
+    return tuple(replace(member, labels=member.labels[rows]) for member in members)
 
 
 def default_dimensions(n: int, largest_k: int) -> int:

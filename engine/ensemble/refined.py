@@ -4,6 +4,7 @@ The members' partitions are (values of k, members, m). With Z their labels in on
 co-association is H = ZZᵀ.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from .evidence import Sweep, sweep_k
 from .graph import join_singletons, set_apart
 from .kmeans import MAX_TREE_POINTS, discriminant, kmeans_from, log_volume
 from .members import Member
+from .residual import SUBJECT, Wording, separate_residual
 from .viewpoints import Viewpoints, make_viewpoints
 
 BAND = 1.2  # the members also vote at a k this much lower, and higher
@@ -73,6 +75,32 @@ def without_k(
         labels = join_singletons(set_apart(labels, rare), viewpoints.near)
     band = _band(viewpoints, k, progress)
     return describe(viewpoints, viewpoints.extend(labels), band, sweep), viewpoints.members(band[1])
+
+
+def with_residual(
+    viewpoints: Viewpoints,
+    partition: Partition,
+    wording: Wording,
+    vectors: Floats,
+    sweep: Sweep | None = None,
+    progress: Progress = silent,
+) -> tuple[Partition, Ints | None]:
+    """Set apart the texts that have no subject, and return each row's kind if any were.
+
+    The number of clusters stays, unless it was estimated from `sweep`. `vectors` has all rows.
+    """
+
+    def cut(k: int) -> Ints:
+        labels = consensus_at(viewpoints, _band(viewpoints, k, progress), k)
+        return viewpoints.extend(viewpoints.sharpen(labels))
+
+    separated = separate_residual(partition.labels, wording, vectors, None if sweep else cut)
+    if separated is None:
+        return partition, None
+    labels, kinds = separated
+    described = describe(viewpoints, labels, _band(viewpoints, partition.k, progress), sweep)
+    is_certain = (kinds != SUBJECT) & (kinds == wording.kinds)  # its own words put it there
+    return replace(described, confidence=np.where(is_certain, 1, described.confidence)), kinds
 
 
 def describe(

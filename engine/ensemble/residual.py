@@ -4,7 +4,7 @@ Each text has a kind: one of those four, or `SUBJECT`. Its wording alone can giv
 first three. It is in Other if its cluster has no common subject.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +12,11 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, one_hot, unit
 from ..core.clustering import GENERAL_COMPLAINT, GENERAL_PRAISE, NO_ANSWER, OTHER
+from ..embedding.space import fitted_rows
 from ..text.filler import is_non_answer
 from ..text.terms import Terms
 from ..text.verdicts import can_be_subject, verdict
+from .settings import MAX_K
 
 KIND_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, NO_ANSWER, OTHER)
 SUBJECT, PRAISE, COMPLAINT, UNANSWERED, MIXED = range(-1, len(KIND_NAMES))
@@ -36,7 +38,7 @@ class Wording:
     texts: Sequence[str]
     kinds: Ints  # (n,) by each text alone
     words: Any  # sparse (n, words): 1 where a text has a word that can name a subject
-    copies: Ints  # (n,) the rows that have each text
+    weights: Ints  # (n,) the rows that have each text, or 0 if it is outside the fitted sample
 
 
 def kind_of(text: str, spare_words: int = 0) -> int:
@@ -50,7 +52,8 @@ def read_wording(texts: Sequence[str], terms: Terms) -> Wording:
     """Read the distinct texts of a corpus, whose terms have been counted."""
     words = [term for term in terms.vocabulary if " " not in term and can_be_subject(term)]
     has_word = (terms.counts_of(words) > 0).astype(np.float32)
-    return Wording(texts, np.array(list(map(kind_of, texts))), has_word, np.bincount(terms.text_of))
+    weights = np.bincount(terms.text_of) * np.isin(np.arange(len(texts)), fitted_rows(len(texts)))
+    return Wording(texts, np.array(list(map(kind_of, texts))), has_word, weights)
 
 
 def separate_residual(
@@ -62,43 +65,55 @@ def separate_residual(
     texts are cut finer, and the parts that have a subject are joined to fill the other places.
     """
     kinds, k = find_kinds(labels, wording), int(labels.max()) + 1
-    given_k = k if cut else None
-    if not _kinds_kept(kinds, wording.copies, given_k):
+    if not (kept := _kinds_kept(kinds, wording.weights, k if cut else None)):
         return None
-    finer = k
-    while cut:
-        if finer >= len(labels) // 2:  # too few texts have a subject to fill k clusters
-            return None
-        finer = min(max(round(SPLIT * finer), finer + len(KIND_NAMES)), len(labels))
-        labels = cut(finer)
-        kinds = find_kinds(labels, wording)
-        if len(np.unique(labels[kinds == SUBJECT])) >= k:
-            break
-    kept = _kinds_kept(kinds, wording.copies, given_k)
     subjects = np.where(kinds == SUBJECT, labels, -1)
     if cut:
+        most = min(MAX_K, np.count_nonzero(wording.kinds == SUBJECT))
+        for finer in _finer_ks(k, most):
+            labels = cut(finer)
+            kinds = find_kinds(labels, wording)
+            kept = _kinds_kept(kinds, wording.weights, k)
+            subjects = np.where(kinds == SUBJECT, labels, -1)
+            if len(np.unique(subjects[subjects >= 0])) >= k - len(kept):
+                break
+        else:  # too few texts have a subject to fill k clusters
+            return None
         subjects = _join_closest(subjects, vectors, k - len(kept))
     if (subjects >= 0).any():
         nearest, fits = _nearest_subject(subjects, vectors)
-        joins = (kinds != SUBJECT) & (~np.isin(kinds, kept) | ((kinds == MIXED) & fits))
+        is_mixed = kinds == MIXED
+        can_leave = is_mixed & fits & wording.weights[is_mixed & ~fits].any()  # never all of them
+        joins = (kinds != SUBJECT) & (~np.isin(kinds, kept) | can_leave)
         subjects[joins], kinds[joins] = nearest[joins], SUBJECT
-    labels = np.where(kinds == SUBJECT, subjects, labels.max() + 1 + kinds)
-    return np.unique(labels, return_inverse=True)[1], kinds
+    return keep_apart(subjects, kinds), kinds
 
 
 def find_kinds(labels: Ints, wording: Wording) -> Ints:
     """Return each text's kind, by its own words and by its cluster's."""
-    kinds = wording.kinds.copy()
-    verdicts = np.bincount(labels, np.isin(kinds, (PRAISE, COMPLAINT)))
-    is_general = verdicts >= MIN_VERDICT_SHARE * np.bincount(labels)
+    kinds, is_fitted = wording.kinds.copy(), wording.weights > 0
+    sizes = np.bincount(labels, is_fitted)
+    verdicts = np.bincount(labels, is_fitted & np.isin(kinds, (PRAISE, COMPLAINT)))
+    is_general = verdicts >= MIN_VERDICT_SHARE * sizes
     for i in np.flatnonzero(is_general[labels] & (kinds == SUBJECT)):
         kinds[i] = kind_of(wording.texts[i], SPARE_WORDS)
-    rest = np.where(kinds == SUBJECT, labels, -1)
-    sizes = np.bincount(labels)
-    is_remnant = np.bincount(labels, rest >= 0) < sizes / 2
-    is_mixed = is_remnant | ~has_subject(rest, wording.words, len(sizes))
-    kinds[(rest >= 0) & is_mixed[labels]] = MIXED
+    is_open = kinds == SUBJECT
+    is_remnant = np.bincount(labels, is_fitted & is_open) < sizes / 2
+    is_mixed = is_remnant | ~has_subject(np.where(is_open, labels, -1), wording.words, len(sizes))
+    kinds[is_open & is_mixed[labels]] = MIXED
     return kinds
+
+
+def keep_apart(labels: Ints, kinds: Ints) -> Ints:
+    """Return the labels of another level, with one cluster for each kind that has no subject."""
+    labels = np.where(kinds == SUBJECT, labels, labels.max() + 1 + kinds.astype(np.int64))
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def finer_kinds(labels: Ints, kinds: Ints, wording: Wording) -> Ints:
+    """Return the kinds at a finer level, where a part of Other may turn out to have a subject."""
+    is_freed = has_subject(labels, wording.words, int(labels.max()) + 1)[labels]
+    return np.where((kinds == MIXED) & is_freed, SUBJECT, kinds)
 
 
 def has_subject(labels: Ints, words: Any, k: int) -> np.ndarray:
@@ -130,13 +145,19 @@ def topic_names(labels: Ints, kinds: Ints) -> dict[int, str]:
     return {cluster: KIND_NAMES[kind] for kind, cluster in pairs if kind != SUBJECT}
 
 
-def _kinds_kept(kinds: Ints, copies: Ints, k: int | None) -> list[int]:
+def _kinds_kept(kinds: Ints, weights: Ints, k: int | None) -> list[int]:
     """Return the kinds that get a topic. A small k has room only for those of a cluster's size."""
-    shares = np.bincount(kinds + 1, copies, len(KIND_NAMES) + 1)[1:] / copies.sum()
+    shares = np.bincount(kinds + 1, weights, len(KIND_NAMES) + 1)[1:] / weights.sum()
     largest_first = [int(kind) for kind in np.argsort(-shares, kind="stable") if shares[kind]]
     if k is not None and k < ROOMY_K:
         return [kind for kind in largest_first if shares[kind] >= 0.5 / k][: k - 1]
     return largest_first if shares.sum() >= MIN_SHARE else []
+
+
+def _finer_ks(k: int, most: int) -> Iterator[int]:
+    """Yield ever larger numbers of clusters, each with room for the kinds that have no subject."""
+    while k < most:
+        yield (k := min(most, max(round(SPLIT * k), k + len(KIND_NAMES))))
 
 
 def _join_closest(labels: Ints, vectors: Floats, k: int) -> Ints:
@@ -161,3 +182,27 @@ def _nearest_subject(subjects: Ints, vectors: Floats) -> tuple[Ints, np.ndarray]
     edges = np.array([np.quantile(cosines[subjects == c, i], EDGE) for i, c in enumerate(clusters)])
     nearest = cosines.argmax(axis=1)
     return clusters[nearest], cosines.max(axis=1) >= edges[nearest]
+
+
+def voters_by_text(texts: Sequence[str], kinds: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Yield groups of new texts, each with the units that may vote on it. Units have `kinds`.
+
+    A bare verdict or non-answer goes to its topic. A text with more words goes to General praise
+    or General complaint only if it leans that way.
+    """
+    present = set(kinds.tolist())
+    groups: dict[tuple[int, ...], list[int]] = {}
+    for i, text in enumerate(texts):
+        kind = kind_of(text)
+        is_bare = kind != SUBJECT and kind in present
+        allowed = (kind,) if is_bare else (SUBJECT, MIXED, kind_of(text, SPARE_WORDS))
+        groups.setdefault(allowed, []).append(i)
+    for allowed, rows in groups.items():
+        may_vote = np.isin(kinds, allowed)
+        yield np.array(rows), np.flatnonzero(may_vote if may_vote.any() else ~may_vote)
+
+
+def kinds_by_name(labels: Ints, names: Sequence[str]) -> Ints:
+    """Return each unit's kind, from the names that a run gave. It undoes `topic_names`."""
+    kinds = [KIND_NAMES.index(name) if name in KIND_NAMES else SUBJECT for name in names]
+    return np.array(kinds)[labels]

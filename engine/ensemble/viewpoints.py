@@ -12,6 +12,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints, Layers, unit
 from ..core.decomposition import principal_axes
 from ..core.neighbours import nearest
+from ..core.nesting import majority
 from ..core.progress import Progress, silent, steps
 from ..embedding.space import fitted_rows
 from .graph import (
@@ -92,7 +93,11 @@ class Viewpoints:
         if parents is not None:
             neighbours_parents = parents[self.fitted][self.unfitted_neighbours]
             votes *= neighbours_parents == parents[self.unfitted, None]
-        return self.merge(labels, candidates[np.arange(len(candidates)), votes.argmax(axis=1)])
+        chosen = candidates[np.arange(len(candidates)), votes.argmax(axis=1)]
+        if parents is not None:  # with no such neighbour, it takes its parent's largest cluster
+            largest = majority(parents[self.fitted], labels)[parents[self.unfitted]]
+            chosen = np.where(votes.any(axis=1), chosen, largest)
+        return self.merge(labels, chosen)
 
     def merge(self, of_fitted: np.ndarray, of_unfitted: np.ndarray) -> np.ndarray:
         """Join the values of the fitted and the unfitted rows, in the order of the rows."""

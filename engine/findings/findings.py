@@ -9,8 +9,8 @@ import numpy as np
 
 from ..core import palette
 from ..core.arrays import Floats, Ints
+from ..core.clustering import is_residual_name
 from ..core.notices import Notice
-from ..naming.miscellany import is_miscellany
 from .scores import COMPLAINT, NEITHER, PRAISE, Scale
 from .segments import Crosstab
 from .statistics import MIN_BASE, Effects, Marks, Shares, fisher, holm, ratio, wilson
@@ -149,8 +149,8 @@ class Findings:
         return [c for c in np.argsort(-self.counts, kind="stable").tolist() if self.counts[c]]
 
     def is_topic(self, cluster: int) -> bool:
-        """A miscellany is counted like any cluster, but is no finding."""
-        return not is_miscellany(self.names[cluster])
+        """A topic with no subject is counted like any cluster, but is no finding."""
+        return not is_residual_name(self.names[cluster])
 
     def ranked(self, values: np.ndarray) -> list[int]:
         """The clusters that have such a value, the highest first."""

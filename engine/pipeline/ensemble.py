@@ -1,15 +1,21 @@
-"""Run the ensemble that the settings name."""
+"""Run the ensemble that the settings name, and grow its tree of coarser and finer clusters.
+
+The methods see the texts sorted, so that the order of the rows changes nothing.
+"""
 
 from dataclasses import replace
 
+from ..core.arrays import distinct
 from ..core.progress import Progress
 from ..core.texts import Texts
 from ..ensemble.consensus import Consensus, Evidence
+from ..ensemble.evidence import MIN_TESTED
+from ..ensemble.levels import Levels, grow_levels
+from ..ensemble.members import members_at
 from ..ensemble.settings import Settings
 from ..runtime.memo import Cached
-from .order import members_at
 from .paper import run_paper
-from .refined import run_refined, sweep
+from .refined import has_groups, run_refined, sweep, viewpoints, wording
 
 
 @Cached
@@ -18,13 +24,40 @@ def run_ensemble(texts: Texts, settings: Settings, progress: Progress) -> Consen
     settings.check(texts.n_distinct)
     run = run_paper if settings.method == "paper" else run_refined
     ordered, places = texts.in_order
-    found = run(ordered, settings, progress)
-    members = members_at(found.members, places)
-    return replace(found, partition=found.partition.at(places), members=members)
+    consensus = run(ordered, settings, progress)
+    return replace(
+        consensus,
+        partition=consensus.partition.at(places),
+        members=members_at(consensus.members, places),
+        kinds=None if consensus.kinds is None else consensus.kinds[places],
+    )
+
+
+@Cached
+def find_levels(texts: Texts, settings: Settings, progress: Progress) -> Levels:
+    """Grow levels around the partition of `run_ensemble`. The paper's method has no other."""
+    consensus = run_ensemble(texts, settings, progress=progress)
+    default, kinds = consensus.partition, consensus.kinds
+    (ordered, places), encoder = texts.in_order, settings.encoder
+    can_grow = settings.method == "refined" and default.k > 1 and texts.n_distinct >= MIN_TESTED
+    if not (can_grow and has_groups(ordered, encoder, progress)):
+        return Levels((default,), kinds=() if kinds is None else (kinds,))
+    first, inverse = distinct(ordered)
+    rows = places.argsort()[first]  # a row of `texts` for each distinct text, in their order
+    grown = grow_levels(
+        viewpoints(ordered, encoder, settings.seed, progress=progress),
+        sweep(ordered, encoder, settings.seed, None, progress=progress),
+        default.at(rows),
+        progress,
+        None if kinds is None else (kinds[rows], wording(ordered, progress=progress)),
+    )
+    partitions = [level.at(inverse).by_size().at(places) for level in grown.partitions]
+    partitions[grown.default] = default
+    return Levels(tuple(partitions), grown.default, tuple(k[inverse][places] for k in grown.kinds))
 
 
 def known_evidence(texts: Texts, settings: Settings) -> Evidence | None:
-    """The support for each k, if a run of `refined` has weighed it. Nothing is computed."""
+    """Return the support for each k, if a run of `refined` has weighed it. Nothing is computed."""
     if estimated := run_ensemble.peek(texts, replace(settings, k=None)):
         return estimated.evidence
     swept = sweep.peek(texts.in_order[0], settings.encoder, settings.seed, settings.k_range)

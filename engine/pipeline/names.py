@@ -12,7 +12,6 @@ from ..core.progress import Progress, silent
 from ..core.texts import Texts
 from ..embedding.checkpoint import local
 from ..embedding.layers import EncoderConfig, embed
-from ..naming import miscellany
 from ..naming.candidates import rank_phrases
 from ..naming.check import Meaning
 from ..naming.namer import Level, Namer, name_tree
@@ -45,18 +44,17 @@ def tree_names(
     *,
     default: int = 0,
     question: str = "",
-    vectors: Floats | None = None,
+    settled: Sequence[Mapping[int, str]] = (),
     encoder: EncoderConfig | None = None,
 ) -> list[tuple[str, ...]]:
     """Name nested levels of labels, the coarsest first. The default level chooses first.
 
-    With `vectors`, a cluster of texts that have nothing in common is called so.
+    `settled` has, for each level, the names of the clusters that have no subject.
     """
-    begun = []
-    for labels in levels:
-        mixed = None if vectors is None else miscellany.find_miscellany(vectors, labels)
-        names = {} if mixed is None else {mixed: miscellany.NAME}
-        begun.append(Level(labels, int(labels.max()) + 1, names))
+    begun = [
+        Level(labels, int(labels.max()) + 1, settled[i] if settled else {})
+        for i, labels in enumerate(levels)
+    ]
     phrases, meaning = count_phrases(texts, progress=progress), _meaning(texts, encoder, progress)
     return name_tree(phrases, texts, begun, default, question, meaning)
 

@@ -12,21 +12,20 @@ from ..core.wording import counted
 from ..embedding.layers import EncoderConfig, embed
 from ..ensemble import paper
 from ..ensemble.consensus import Consensus
-from ..ensemble.members import Member, default_dimensions
+from ..ensemble.members import Member, default_dimensions, members_at
 from ..ensemble.paper import LayerPartition, MemberSpec, algorithm_1, cluster_layer, member_specs
 from ..ensemble.settings import PAPER_RANGE, Settings
 from ..runtime.memo import Cached
-from .order import members_at
 
 
 def run_paper(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
     x = embed(texts, settings.encoder.plain(), progress)
     specs = _specs(texts, settings, x.n_layers, whitened=True)
 
-    def kept(_: Layers, spec: MemberSpec, report: Progress) -> LayerPartition:
+    def cached_layer(_: Layers, spec: MemberSpec, report: Progress) -> LayerPartition:
         return layer_partition(texts, settings.encoder.plain(), spec, progress=report)
 
-    p_star, p, tau = algorithm_1(x, specs, settings.tau, settings.seed, kept, progress)
+    p_star, p, tau = algorithm_1(x, specs, settings.tau, settings.seed, cached_layer, progress)
     return Consensus(
         p_star,
         _members(specs, p),
@@ -44,16 +43,16 @@ def run_paper(texts: Texts, settings: Settings, progress: Progress) -> Consensus
 def layer_partition(
     texts: Texts, encoder: EncoderConfig, spec: MemberSpec, progress: Progress
 ) -> LayerPartition:
-    """One member. Equal texts get one label."""
-    found = cluster_layer(embed(texts, encoder, progress), spec, progress)
+    """Cluster one layer. Equal texts get one label."""
+    partition = cluster_layer(embed(texts, encoder, progress), spec, progress)
     first, inverse = distinct(texts)
-    return replace(found, labels=found.labels[first][inverse])
+    return replace(partition, labels=partition.labels[first][inverse])
 
 
 def paper_members(
     texts: Texts, settings: Settings, whitened: bool, progress: Progress = silent
 ) -> tuple[tuple[Member, ...], int | None]:
-    """k-means on each layer, raw or whitened, with no consensus; and the d′ that was used."""
+    """Run k-means on each layer, raw or whitened, with no consensus. Return the d′ used too."""
     (texts, places), encoder = texts.in_order, settings.encoder.plain()
     specs, p = _specs(texts, settings, embed(texts, encoder, progress).n_layers, whitened), []
     for i, spec in enumerate(specs):

@@ -17,7 +17,7 @@ from ..text.cleaning.cleaner import left_out
 from ..text.filler import is_courtesy, is_filler
 from ..text.passages import WORD, read_passages
 
-BLOCK = 500
+BLOCK = 500  # texts between two reports of progress
 
 Cut = tuple[int, int, str | None]
 """A start, an end, and what the model reads there. It reads no filler."""
@@ -25,7 +25,7 @@ Cut = tuple[int, int, str | None]
 
 @CachedInMemory
 def cut_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
-    """The passages of the documents `whole`, with the filler apart. There may be none."""
+    """Cut the documents `whole` into passages, with the filler apart. There may be none."""
     cuts: dict[str, list[Cut]] = {}
     read, places, filler = [], [], []
     for block in steps(range(0, len(texts), BLOCK), "Cutting the texts into passages", progress):
@@ -44,11 +44,11 @@ def cut_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
 
 
 def _cut(text: str, cleaner: Cleaner) -> list[Cut]:
-    """A courtesy that cleaning has already left out is filler too."""
+    """Cut one text. A courtesy that cleaning has already left out is filler too."""
     clutter = left_out(text, cleaner)
     polite = [span for span in clutter if is_courtesy(text[slice(*span)])]
-    found = read_passages(text, clutter, cleaner)
-    cuts = [(a, b, None if is_filler(read) else read) for a, b, read in found]
+    passages = read_passages(text, clutter, cleaner)
+    cuts = [(a, b, None if is_filler(read) else read) for a, b, read in passages]
     if len(cuts) > 1:  # a stray mark is not worth listing, unless it is the whole answer
         cuts = [(a, b, read) for a, b, read in cuts if read or WORD.search(text, a, b)]
     apart = [(a, b, None) for a, b in polite if not any(c < b and a < d for c, d, _ in cuts)]
@@ -56,7 +56,7 @@ def _cut(text: str, cleaner: Cleaner) -> list[Cut]:
 
 
 def into_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
-    """As `cut_passages`, for a run, which needs some."""
+    """Cut passages for a run, which needs at least one."""
     if not len(units := cut_passages(texts, whole, progress=progress)):
         raise TextstrataError(
             "These texts hold only filler, such as “n/a” and “thanks”, so they have no themes. "
@@ -66,14 +66,14 @@ def into_passages(texts: Texts, whole: Units, progress: Progress) -> Units:
 
 
 def pieces(units: Units, document: int, text: str) -> Iterator[tuple[str, int | None, bool]]:
-    """A document's whole text: each piece with its unit, if any, and whether it is clutter."""
+    """Yield each piece of a document with its unit, if any, and whether it is clutter."""
     assert units.spans is not None
-    own, clutter = units.of(document), left_out(text, units.cleaner)
-    passages, unread = units.spans[own].ravel().tolist(), list(chain(*clutter))
+    its_units, clutter = units.of(document), left_out(text, units.cleaner)
+    passages, unread = units.spans[its_units].ravel().tolist(), list(chain(*clutter))
     for start, end in pairwise(sorted({0, *passages, *unread, len(text)})):
         number, is_inside = divmod(bisect_right(passages, start), 2)
         yield (
             text[start:end],
-            int(own[number]) if is_inside else None,
+            int(its_units[number]) if is_inside else None,
             bisect_right(unread, start) % 2 == 1,
         )

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 
-from ..core.arrays import SelectedRows, distinct
+from ..core.arrays import Ints, SelectedRows, distinct
 from ..core.clustering import Partition
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, steps
@@ -14,56 +15,71 @@ from ..embedding.layers import EncoderConfig, embed
 from ..embedding.space import fitted_rows
 from ..ensemble.consensus import Consensus, Evidence
 from ..ensemble.evidence import MIN_TESTED, NullComparison, Sweep, compare_with_null, sweep_k
-from ..ensemble.members import Member
-from ..ensemble.refined import with_k, without_k
+from ..ensemble.members import Member, members_at
+from ..ensemble.refined import with_k, with_residual, without_k
+from ..ensemble.residual import Wording, read_wording
 from ..ensemble.settings import MAX_K, Settings
 from ..ensemble.viewpoints import Viewpoints, make_viewpoints
-from ..runtime.memo import Cached
-from .order import members_at, text_keys
+from ..runtime.memo import Cached, CachedInMemory
 from .space import document_space
 from .text import count_terms
 
-MIN_TO_ESTIMATE = 4
+MIN_TO_ESTIMATE = 4  # distinct texts: two clusters of two
 MIN_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning
 
 
 def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consensus:
-    x, inverse = embed(texts, settings.encoder, progress), distinct(texts)[1]
+    """Cluster the texts, then set apart those that have no subject."""
+    x, (first, inverse) = embed(texts, settings.encoder, progress), distinct(texts)
     n, grouped = texts.n_distinct, has_groups(texts, settings.encoder, progress)
-    found, members, evidence = _cluster(texts, settings, grouped, progress)
+    partition, members, evidence = _cluster(texts, settings, grouped, progress)
+    kinds, encoder, seed = None, settings.encoder, settings.seed
+    # A person's own vectors are clustered as they are, with no help from the words.
+    if partition.k > 1 and encoder.has_model:
+        is_k_free = not (settings.k or settings.k_range)
+        partition, kinds = with_residual(
+            viewpoints(texts, encoder, seed, progress=progress),
+            partition,
+            wording(texts, progress=progress),
+            document_space(texts, encoder, progress=progress).vectors[first],
+            sweep(texts, encoder, seed, None, progress=progress) if is_k_free else None,
+            progress,
+        )
+        evidence = evidence and replace(evidence, estimate=partition.k)
     return Consensus(
-        found.at(inverse).by_size(),
-        members_at(tuple(members), inverse),
+        partition.at(inverse).by_size(),
+        members_at(members, inverse),
         n_layers=x.n_layers,
         token_limit=x.token_limit,
         n_cut=int(x.cut.sum()),
         evidence=evidence,
         backend=x.backend,
-        notices=tuple(_notices(n, found.k, grouped, settings)),
+        notices=tuple(_notices(n, partition.k, grouped, settings)),
+        kinds=None if kinds is None else kinds[inverse],
     )
 
 
 def refined_members(texts: Texts, settings: Settings, progress: Progress) -> tuple[Member, ...]:
-    """Each layer's own member at the k of the settings, sharpened as the consensus is."""
+    """Return each layer's member at the k of the settings, sharpened as the consensus is."""
     texts, places = texts.in_order
     if texts.n_distinct == 1:
-        return members_at(tuple(_lone_members(texts, settings, progress)), 0 * places)
-    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
-    seen = replace(seen, views=tuple(view for view in seen.views if view.layer))
-    cuts = list(seen.cut(min(settings.k or 1, MAX_K, texts.n_distinct)))
-    sharp = [seen.sharpen(labels) for labels in steps(cuts, "Clustering each layer", progress)]
-    return members_at(tuple(seen.members(np.array(sharp))), distinct(texts)[1][places])
+        return members_at(_lone_members(texts, settings, progress), 0 * places)
+    views = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    views = replace(views, views=tuple(view for view in views.views if view.layer))
+    cuts = list(views.cut(min(settings.k or 1, MAX_K, texts.n_distinct)))
+    sharp = [views.sharpen(labels) for labels in steps(cuts, "Clustering each layer", progress)]
+    return members_at(views.members(np.array(sharp)), distinct(texts)[1][places])
 
 
 def has_groups(texts: Texts, encoder: EncoderConfig, progress: Progress) -> bool:
-    """True where there are too few texts to test."""
+    """Tell whether the texts cluster better than chance. Too few to test count as grouped."""
     is_small = texts.n_distinct < MIN_TESTED
     return is_small or null_comparison(texts, encoder, progress=progress).has_groups
 
 
 @Cached
 def viewpoints(texts: Texts, encoder: EncoderConfig, seed: int, progress: Progress) -> Viewpoints:
-    """Of the distinct texts."""
+    """Prepare the members' views of the distinct texts."""
     space, first = document_space(texts, encoder, progress=progress), distinct(texts)[0]
     x = SelectedRows(embed(texts, encoder, progress), first)
     counts = count_terms(texts, progress=progress).counts_of(space.lexicon.words)
@@ -89,26 +105,36 @@ def null_comparison(texts: Texts, encoder: EncoderConfig, progress: Progress) ->
     return compare_with_null(vectors[fitted], progress)
 
 
+@CachedInMemory
+def wording(texts: Texts, progress: Progress) -> Wording:
+    return read_wording(texts.at(distinct(texts)[0]), count_terms(texts, progress=progress))
+
+
+def text_keys(texts: Texts) -> Ints:
+    """Return a number for each text that depends on it alone."""
+    return np.array([crc32(text.encode("utf-8", "surrogatepass")) for text in texts], np.int64)
+
+
 def _cluster(
     texts: Texts, settings: Settings, grouped: bool, progress: Progress
 ) -> tuple[Partition, list[Member], Evidence | None]:
-    """Of the distinct texts. The evidence is that for k, if k was not given."""
+    """Cluster the distinct texts. Return the evidence for k too, if k was not given."""
     n, k_range = texts.n_distinct, settings.k_range
     if n == 1:
         alone = Partition(np.zeros(1, dtype=np.int64), np.ones(1))
         return alone, _lone_members(texts, settings, progress), None
-    seen = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
+    views = viewpoints(texts, settings.encoder, settings.seed, progress=progress)
     if settings.k or (n < MIN_TO_ESTIMATE and not k_range):
-        return *with_k(seen, settings.k or 1, progress), None
+        return *with_k(views, settings.k or 1, progress), None
     swept = sweep(texts, settings.encoder, settings.seed, k_range, progress=progress)
     if not grouped and not k_range and n >= MIN_TO_DISMISS:
-        return *with_k(seen, 1, progress), swept.evidence()
-    found, members = without_k(seen, swept, k_range, progress)
-    return found, members, swept.evidence(found.k)
+        return *with_k(views, 1, progress), swept.evidence()
+    partition, members = without_k(views, swept, k_range, progress)
+    return partition, members, swept.evidence(partition.k)
 
 
 def _lone_members(texts: Texts, settings: Settings, progress: Progress) -> list[Member]:
-    """A single text has no neighbours, and so no viewpoints."""
+    """Make the members of a single text, which has no neighbours and so no viewpoints."""
     numbers = embed(texts, settings.encoder, progress).numbers
     return [Member(f"Layer {number}", number, np.zeros(1, np.int32)) for number in numbers]
 

@@ -19,6 +19,7 @@ from ..core.units import Units
 from ..embedding.layers import EncoderConfig
 from ..embedding.space import Space
 from ..ensemble.consensus import Consensus
+from ..ensemble.residual import kinds_by_name, voters_by_text
 from ..ensemble.settings import Settings
 from ..views.maps import Map
 from .attentive import classify
@@ -143,7 +144,12 @@ class Run:
     def _vote(self, texts: Texts, edited: Clustering, progress: Progress) -> Partition:
         known = self.vectors(progress), self.units.texts, self.encoder
         check_model(*known, progress)
-        return vote_among(*known, edited.labels, np.arange(len(self.units)), texts, progress)
+        unedited = self.tree.levels[self.tree.default]
+        labels, confidence = np.empty(len(texts), np.int64), np.empty(len(texts))
+        for rows, voters in voters_by_text(texts, kinds_by_name(unedited.labels, unedited.names)):
+            voted = vote_among(*known, edited.labels, voters, texts.at(rows), progress)
+            labels[rows], confidence[rows] = voted.labels, voted.confidence
+        return Partition(labels, confidence)
 
     def _classify(self, texts: Texts, edited: Clustering, progress: Progress) -> Partition:
         """Let the attentive model decide, and a vote settle only what the edits have divided."""

@@ -13,13 +13,11 @@ from ..runtime import limits
 from .attentive import run_guided
 from .clutter import cleaning_notices, marks
 from .config import Config
-from .ensemble import run_ensemble
-from .levels import find_levels
+from .ensemble import find_levels, run_ensemble
 from .names import cluster_names, tree_names
 from .notices import cut_notices, encoder_notices
 from .passages import into_passages
 from .run import Run
-from .space import document_space
 from .units import units_of
 
 
@@ -56,16 +54,13 @@ def _ensemble(config: Config, units: Units, settings: Settings, progress: Progre
     consensus = run_ensemble(units.texts, settings, progress=progress)
     levels = find_levels(units.texts, settings, progress=progress)
     labels = [level.labels for level in levels.partitions]
-    vectors = None
-    if settings.method == "refined" and len(levels.partitions) > 1:
-        vectors = document_space(units.texts, settings.encoder, progress=progress).vectors
     names = tree_names(
         units.texts,
         labels,
         progress,
         default=levels.default,
         question=config.question,
-        vectors=vectors,
+        settled=levels.residual_names,
         encoder=settings.encoder.plain() if settings.method == "paper" else settings.encoder,
     )
     named = (

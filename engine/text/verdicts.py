@@ -34,9 +34,9 @@ _NEUTRAL = r"""
     a | an | am | is | are | was | were | be | been | have | has | had | do | did | does | done | to
     | can | could | will | would | and | but | so | of | with | at | in | as | any | anything | them
     | me | us | my | our | very | really | just | quite | pretty | highly | much | always | ever
-    | far | absolutely | extremely | totally | simply | definitely | truly | overall | generally
-    | here
-    | (the\ )?(whole\ )?(experience|product|item|purchase|thing) | job | stuff | (the\ good\ )?work
+    | absolutely | extremely | totally | simply | definitely | truly | overall | generally | here
+    | (the\ )?(whole\ )?(experience|product|item|purchase|thing) | job | stuff
+    | (the\ good\ )?work | far
 """
 TERM = re.compile(
     rf"""\b(?: (?P<praise>{_PRAISE}) | (?P<complaint>{_COMPLAINT}) | (?P<fault>{_FAULT})

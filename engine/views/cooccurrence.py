@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..naming.miscellany import is_miscellany
+from ..core.clustering import is_residual_name
 
 MIN_SHARED = 3  # documents; fewer are an anecdote, whatever their p-value
 SIGNIFICANCE = 0.05  # the customary level, for all pairs together
@@ -32,14 +32,14 @@ class Together:
 def together(member: Any, names: Sequence[str]) -> Together:
     """Test a sparse documents × themes matrix by Fisher's test, with Bonferroni's correction.
 
-    A miscellany is not tested: it goes with whatever long texts hold.
+    A topic with no subject is not tested: it goes with whatever long texts hold.
     """
     from scipy.stats import hypergeom
 
     ones, n = member.astype(np.int64), member.shape[0]
     both = (ones.T @ ones).toarray()
     totals, k = both.diagonal(), len(both)
-    is_topic = np.array([not is_miscellany(name) for name in names])
+    is_topic = np.array([not is_residual_name(name) for name in names])
     is_tested = (both >= MIN_SHARED) & ~np.eye(k, dtype=bool) & np.outer(is_topic, is_topic)
     a, b = np.nonzero(is_tested)
     is_tested[a, b] = (

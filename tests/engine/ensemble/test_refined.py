@@ -17,7 +17,7 @@ from engine.ensemble.refined import refined
 from engine.ensemble.settings import Settings
 from engine.pipeline import refined as pipeline
 from engine.pipeline.ensemble import known_evidence, run_ensemble
-from engine.pipeline.order import text_keys
+from engine.pipeline.refined import text_keys
 from engine.pipeline.space import document_space, place
 from tests.support import TOPICS, topic_rows
 
