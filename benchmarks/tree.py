@@ -23,6 +23,7 @@ from .peers import run_evoc
 
 COMMENTS = Path(__file__).parents[1] / "sample_data" / "comments.csv"
 KEPT_SHARE = 0.95
+SHORT = 160  # characters
 FIRMNESS = {"firm": (0.8, 2), "fairly firm": (0.5, 0.8), "loose": (0, 0.5)}
 MIN_JACCARD = 0.6
 
@@ -75,6 +76,17 @@ def _jaccard(inside: np.ndarray, labels: Ints) -> float:
     return float((shared / np.maximum(1, sizes + inside.sum() - shared)).max())
 
 
+def _load(folder: Path, name: str) -> Corpus:
+    """Load a corpus. "praise" is nhs-fft's short rows that people marked as positive."""
+    if name == "comments":
+        return load(COMMENTS)
+    if name != "praise":
+        return corpus(folder, name, label="")
+    rows = pd.read_csv(folder / "nhs-fft.csv.gz", keep_default_na=False)
+    is_positive = pd.to_numeric(rows["sentiment"], errors="coerce") <= 2
+    return load(rows.loc[is_positive & (rows["text"].str.len() < SHORT), ["text"]], text="text")
+
+
 def _means(runs: list[dict[str, Any]]) -> dict[str, Any]:
     frame = pd.DataFrame(runs).drop(columns="again", errors="ignore")
     return frame.drop(columns="clusters").mean().to_dict() | {"clusters": "; ".join(frame.clusters)}
@@ -83,7 +95,7 @@ def _means(runs: list[dict[str, Any]]) -> dict[str, Any]:
 def main(
     folder: Path,
     levels: str = "clinc150,massive",
-    stability: str = "comments,nhs-fft,anes-party",
+    stability: str = "comments,praise,nhs-fft,anes-party",
     methods: str = "refined,EVoC",
     seeds: int = 3,
 ) -> None:
@@ -93,7 +105,7 @@ def main(
     for measure, names in ((against_classes, levels), (after_dropping, stability)):
         found = {}
         for name in filter(None, names.split(",")):
-            data = load(COMMENTS) if name == "comments" else corpus(folder, name, label="")
+            data = _load(folder, name)
             for title in methods.split(","):
                 method = {"refined": ours, "EVoC": evoc}[title]
                 runs = [

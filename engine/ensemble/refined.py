@@ -28,6 +28,7 @@ SHARPNESS = 14  # a k with 95% of the best support weighs half as much
 MIN_WEIGHT = 0.1  # a k that weighs less costs time and changes little
 MIN_TOGETHER = 0.5  # a majority of the votes keeps texts in one cluster
 MAX_ALIKE = 0.5  # two branches with a higher cosine are parts of one mass
+ALIKE_PER_AGREEMENT = 0.7  # lowers that bar where members agree little, as on short feedback
 MIN_BRANCH = 0.15  # of the mean size of a cluster; a smaller branch is only doubtful texts
 MIN_JACCARD = 0.6  # a cluster that overlaps another less has not come back
 
@@ -168,7 +169,11 @@ def consensus_across(sweep: Sweep) -> Ints:
     rows = sample_rows(z.shape[0], MAX_TREE_POINTS, 0)
     h = z[rows] @ z[rows].T.toarray()
     merges = linkage(np.maximum(0, 1 - squareform(h, checks=False)), "average")
-    branches = _join_alike(z[rows], fcluster(merges, 1 - MIN_TOGETHER, "distance") - 1)
+    # Where members agree little, many pairs of branches are about half alike, and a few rows would
+    # decide which of them join. A lower bar joins them all.
+    agreement = np.average(sweep.agreement[kept], weights=weights[kept])
+    bar = float(np.clip(ALIKE_PER_AGREEMENT * agreement, MAX_ALIKE / 2, MAX_ALIKE))
+    branches = _join_alike(z[rows], fcluster(merges, 1 - MIN_TOGETHER, "distance") - 1, bar)
     # A twig of doubtful texts is no cluster. They join the branch that they are most often with.
     sizes, usual_k = np.bincount(branches), np.average(sweep.ks[kept], weights=weights[kept])
     is_kept = sizes >= min(sizes.max(), max(2, MIN_BRANCH * len(rows) / usual_k))
@@ -176,8 +181,8 @@ def consensus_across(sweep: Sweep) -> Ints:
     return np.unique((z @ centres.T).argmax(axis=1), return_inverse=True)[1]
 
 
-def _join_alike(z: Any, branches: Ints) -> Ints:
-    """Join branches while the votes between two are a fair share of the votes inside them.
+def _join_alike(z: Any, branches: Ints, bar: float) -> Ints:
+    """Join branches while the votes between two are at least `bar` of the votes inside them.
 
     Members cut a shapeless mass anywhere, so its parts are hardly more together than apart. The
     share is the cosine of two branches' sums of Z.
@@ -188,7 +193,7 @@ def _join_alike(z: Any, branches: Ints) -> Ints:
         lengths = np.sqrt(np.maximum(votes.diagonal(), 1e-9))
         alike = np.triu(votes, 1) / np.outer(lengths, lengths)
         a, b = np.unravel_index(alike.argmax(), alike.shape)
-        if alike[a, b] < MAX_ALIKE:
+        if alike[a, b] < bar:
             return branches
         votes[a] += votes[b]
         votes[:, a] += votes[:, b]

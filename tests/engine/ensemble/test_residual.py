@@ -39,19 +39,19 @@ def texts_by_topic(result, texts):
 
 @pytest.mark.parametrize("k", [None, 12])
 def test_they_hold_just_the_bare_answers_and_count_towards_k(tiny, k):
-    topics = texts_by_topic(engine.cluster(table(TEXTS), text="text", k=k, model=tiny), TEXTS)
+    topics = texts_by_topic(engine.cluster(table(TEXTS), k=k, model=tiny), TEXTS)
     assert {name: topics[name] for name in BARE} == BARE
     assert k is None or len(topics) == k
 
 
 def test_a_small_k_has_room_only_for_a_kind_as_large_as_a_cluster(tiny):
-    topics = texts_by_topic(engine.cluster(table(TEXTS), text="text", k=4, model=tiny), TEXTS)
+    topics = texts_by_topic(engine.cluster(table(TEXTS), k=4, model=tiny), TEXTS)
     assert len(topics) == 4
     assert topics.keys() & BARE.keys() == {GENERAL_PRAISE}
 
 
 def test_new_passages_reach_them_and_a_non_answer_has_no_theme(tiny):
-    result = engine.themes(table(TEXTS), text="text", k=12, model=tiny)
+    result = engine.themes(table(TEXTS), k=12, model=tiny)
     new = ["Brilliant!", "Very disappointing", "No comment", f"{SUBJECTS[0]}. Perfect."]
     themes = [set(names) for names in engine.assign(result, table(new)).themes]
     assert themes[:3] == [{GENERAL_PRAISE}, {GENERAL_COMPLAINT}, set()]
@@ -69,7 +69,7 @@ def test_they_stay_whole_at_each_level_of_a_sampled_corpus(tiny, monkeypatch):
 
 def test_texts_that_are_all_verdicts_still_make_k_clusters(tiny):
     texts = [f"{how} {word}" for how in ("Very", "Just", "So") for word in ("good", "nice", "bad")]
-    result = engine.cluster(table(texts), text="text", k=5, model=tiny)
+    result = engine.cluster(table(texts), k=5, model=tiny)
     assert len(texts_by_topic(result, texts)) == 5
 
 
