@@ -22,7 +22,7 @@ KIND_NAMES = (GENERAL_PRAISE, GENERAL_COMPLAINT, NO_ANSWER, OTHER)
 SUBJECT, PRAISE, COMPLAINT, UNANSWERED, MIXED = range(-1, len(KIND_NAMES))
 
 SUBJECT_WORDS = 3  # a subject may go by several words: furniture, decor, decorated
-MIN_SUBJECT_F1 = 0.22  # below this, those words are true of few of a cluster's texts
+MIN_SUBJECT_F1 = 0.3  # below this, those words are true of few of a cluster's texts
 MIN_VERDICT_SHARE = 0.1  # a cluster that draws this many bare verdicts is held together by tone
 SPARE_WORDS = 2  # in such a cluster, a verdict with this many other words is still a verdict
 EDGE = 0.1  # a text in Other joins a topic if it is nearer than this share of the topic's texts
