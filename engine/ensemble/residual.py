@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, one_hot, unit
-from ..core.clustering import GENERAL_COMPLAINT, GENERAL_PRAISE, NO_ANSWER, OTHER
+from ..core.clustering import GENERAL_COMPLAINT, GENERAL_PRAISE, NO_ANSWER, OTHER, Partition
 from ..embedding.space import fitted_rows
 from ..text.filler import is_non_answer
 from ..text.terms import Terms
@@ -136,6 +136,17 @@ def subject_scores(labels: Ints, words: Any, k: int) -> Floats:
         guessed = np.unique(by_word[:, best].indices)
         scores[c] = 2 * (labels[guessed] == c).sum() / (sizes[c] + len(guessed))
     return scores
+
+
+def renumber(partition: Partition, kinds: Ints | None) -> Partition:
+    """Number the clusters from the largest, with those that have no subject last."""
+    partition = partition.by_size()
+    if kinds is None:
+        return partition
+    is_residual = np.bincount(partition.labels, kinds != SUBJECT) > 0
+    numbers = np.argsort(np.argsort(is_residual, kind="stable"))
+    firmness = {int(numbers[c]): share for c, share in partition.firmness.items()}
+    return Partition(numbers[partition.labels], partition.confidence, firmness=firmness)
 
 
 def topic_names(labels: Ints, kinds: Ints) -> dict[int, str]:

@@ -4,6 +4,7 @@ The methods see the texts sorted, so that the order of the rows changes nothing.
 """
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from ..core.arrays import distinct
 from ..core.progress import Progress
@@ -12,6 +13,7 @@ from ..ensemble.consensus import Consensus, Evidence
 from ..ensemble.evidence import MIN_TESTED
 from ..ensemble.levels import Levels, grow_levels
 from ..ensemble.members import members_at
+from ..ensemble.residual import renumber
 from ..ensemble.settings import Settings
 from ..runtime.memo import Cached
 from .paper import run_paper
@@ -51,9 +53,11 @@ def find_levels(texts: Texts, settings: Settings, progress: Progress) -> Levels:
         progress,
         None if kinds is None else (kinds[rows], wording(ordered, progress=progress)),
     )
-    partitions = [level.at(inverse).by_size().at(places) for level in grown.partitions]
+    level_kinds = [of_distinct[inverse] for of_distinct in grown.kinds]
+    pairs = zip_longest(grown.partitions, level_kinds)
+    partitions = [renumber(level.at(inverse), its_kinds).at(places) for level, its_kinds in pairs]
     partitions[grown.default] = default
-    return Levels(tuple(partitions), grown.default, tuple(k[inverse][places] for k in grown.kinds))
+    return Levels(tuple(partitions), grown.default, tuple(k[places] for k in level_kinds))
 
 
 def known_evidence(texts: Texts, settings: Settings) -> Evidence | None:

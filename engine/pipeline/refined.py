@@ -17,7 +17,7 @@ from ..ensemble.consensus import Consensus, Evidence
 from ..ensemble.evidence import MIN_TESTED, NullComparison, Sweep, compare_with_null, sweep_k
 from ..ensemble.members import Member, members_at
 from ..ensemble.refined import with_k, with_residual, without_k
-from ..ensemble.residual import Wording, read_wording
+from ..ensemble.residual import Wording, read_wording, renumber
 from ..ensemble.settings import MAX_K, Settings
 from ..ensemble.viewpoints import Viewpoints, make_viewpoints
 from ..runtime.memo import Cached, CachedInMemory
@@ -45,9 +45,10 @@ def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consens
             sweep(texts, encoder, seed, None, progress=progress) if is_k_free else None,
             progress,
         )
+        kinds = None if kinds is None else kinds[inverse]
         evidence = evidence and replace(evidence, estimate=partition.k)
     return Consensus(
-        partition.at(inverse).by_size(),
+        renumber(partition.at(inverse), kinds),
         members_at(members, inverse),
         n_layers=x.n_layers,
         token_limit=x.token_limit,
@@ -55,7 +56,7 @@ def run_refined(texts: Texts, settings: Settings, progress: Progress) -> Consens
         evidence=evidence,
         backend=x.backend,
         notices=tuple(_notices(n, partition.k, grouped, settings)),
-        kinds=None if kinds is None else kinds[inverse],
+        kinds=kinds,
     )
 
 

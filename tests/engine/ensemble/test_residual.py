@@ -63,6 +63,7 @@ def test_they_stay_whole_at_each_level_of_a_sampled_corpus(tiny, monkeypatch):
     levels = find_levels(Texts(TEXTS), Settings(k=14, encoder=EncoderConfig(tiny)))
     assert len(levels.partitions) > 1
     for level, names in zip(levels.partitions, levels.residual_names, strict=True):
+        assert set(names) == set(range(level.k - len(names), level.k))  # they come last
         (praise,) = (c for c, name in names.items() if name == GENERAL_PRAISE)
         assert [TEXTS[i] for i in level.members(praise)] == BARE[GENERAL_PRAISE]
 
