@@ -86,7 +86,7 @@ def _ensemble(config: Config, units: Units, settings: Settings, progress: Progre
         units=units,
         tree=tree,
         notices=notices,
-        extras=replace(consensus, notices=()),
+        extras=replace(consensus, notices=(), kinds=None),  # the topics' names now say that
     )
 
 

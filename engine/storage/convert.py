@@ -96,6 +96,7 @@ def consensus(record: version1.Consensus | version2.Consensus, partition: Partit
         evidence=record.evidence and Evidence(**vars(record.evidence)),
         backend=record.path,
         notices=(),
+        kinds=None,
     )
 
 
