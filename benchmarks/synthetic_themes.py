@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.coding.coder import Coder, learn
+from engine.coding.coder import Coder, fit_coder
 from engine.coding.features import Features, Featurizer, featurize, fit_featurizer
-from engine.coding.hints import Hints, make_hints
+from engine.coding.first_guess import Hints, make_hints
 from engine.core.arrays import Floats, Ints, unit
 
 DIMENSIONS, WORDS, WORDS_PER_PASSAGE = 128, 20_000, 10
@@ -25,7 +25,7 @@ class World:
 
     def learn(self, rows: Ints) -> Coder:
         known = self.featurizer, self.prototypes, self.features, self.hints
-        return learn(*known, rows, self.codes[rows], np.ones(len(rows), bool))
+        return fit_coder(*known, rows, self.codes[rows], np.ones(len(rows), bool))
 
 
 def make_world(n: int, themes: int = 40) -> World:
@@ -52,5 +52,7 @@ def make_world(n: int, themes: int = 40) -> World:
     vectors, prototypes = near(centres[theme]), near(centres)
     featurizer = fit_featurizer(texts, vectors, documents)
     features = featurize(featurizer, texts, vectors, documents)
-    hints = make_hints(prototypes, [()] * themes, {}, passages, vectors, documents, n)
+    hints = make_hints(
+        prototypes, np.zeros((len(vectors), themes), bool), {}, vectors, documents, n
+    )
     return World(vectors, documents, codes, prototypes, featurizer, features, hints)

@@ -16,10 +16,10 @@ import typer
 
 import engine
 from engine.coding.agreement import agreement
-from engine.coding.choosing import choose_rows
+from engine.coding.shares import review_order
 from engine.core.catalog import DEFAULT_MODEL
 from engine.project.coding.choices import decide
-from engine.project.coding.queue import Queue
+from engine.project.coding.queue import Card, Queue
 from engine.storage.autosave import OpenProject
 from engine.storage.stores import FolderStore
 
@@ -38,9 +38,9 @@ def _used(who: int = resource.RUSAGE_SELF) -> list[str]:
 
 def _code_all(n: int) -> list[str]:
     world, every = make_world(n), np.arange(n)
-    rows = choose_rows(world.features, every, every[:0], REVIEWED)
+    rows = review_order(every)[:REVIEWED]
     coder = world.learn(rows)
-    p = coder.chances(world.features, world.hints)
+    p = coder.predict_proba(world.features, world.hints)
     others = np.delete(every, rows)
     agreement(coder, world.features, world.hints, p, p > coder.thresholds, others, every < 0)
     return [f"{n:,}", f"{len(world.vectors):,}", *_used()]
@@ -48,7 +48,7 @@ def _code_all(n: int) -> list[str]:
 
 @app.command()
 def scale() -> None:
-    """Describe, choose 800, learn, code and estimate, on made-up vectors. A process for each."""
+    """Learn from 800, code and estimate, on made-up vectors. A process for each."""
     with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         rows = list(pool.map(_code_all, SIZES))
     print(table([HEADER, *rows]), hardware())
@@ -76,15 +76,17 @@ def review(folder: Path, before: int = 200, steps: int = 20) -> None:
             [],
         )
         opened.save()
+        cards = list[Card]()
         for _ in range(steps + 1):
             start = time.perf_counter(), time.process_time()
-            if queue.waiting:
-                row = queue.waiting[0]
+            if cards:
+                row = cards[0].row
                 opened.update(decide(opened.project, {row: frame["labels"][row].split("|")}))
             result = opened.project.finished()
             coded = result.coded
             assert coded
-            _shown = queue.cards(coded), queue.moved(coded), coded.agreement, result.colour
+            cards = queue.cards(coded)
+            _shown = queue.moved(coded), coded.agreement, result.colour
             times.append([time.perf_counter() - start[0], time.process_time() - start[1]])
     rows = [["Median", *np.median(times[1:], axis=0)], ["Slowest", *np.max(times[1:], axis=0)]]
     print(table([["One review, in seconds", "Clock", "CPU"], *rows]), hardware())

@@ -20,7 +20,7 @@ from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
 from .project.assign import new_corpus, with_moved_model
 from .project.choices import guide_settings, guided_project
-from .project.coding.choices import beside_codes, run_themes, themes_project
+from .project.coding.choices import exclude_code_column, run_themes, themes_project
 from .project.novelty import assign_new
 from .project.project import Project
 from .project.setup import Setup
@@ -80,7 +80,7 @@ def themes(
     They are k that are found, or those of a `codebook`: a file, a data frame, or a mapping of names
     to keywords. `coded` names a column of examples: codes joined by "|", or "-" for none.
     """
-    corpus = source if isinstance(source, Corpus) else beside_codes(load(source), coded)
+    corpus = source if isinstance(source, Corpus) else exclude_code_column(load(source), coded)
     settings = Settings(k=k, seed=seed, encoder=EncoderConfig(model, max_tokens, whole, exact))
     setup = Setup(corpus, settings, cleaning=choose_cleaning(clean, keep, ignore))
     return result_of(run_themes(themes_project(setup, codebook, coded), progress), progress)

@@ -28,7 +28,7 @@ from .project import result as results
 from .project.assign import new_corpus
 from .project.batches import add_batch
 from .project.coding.choices import codebook_in_use, decide, with_codebook
-from .project.coding.queue import next_documents
+from .project.coding.queue import rows_to_review
 from .project.findings import check_settings
 from .project.naming import profiles
 from .project.project import Project
@@ -101,9 +101,9 @@ class Result:
         """The themes or clusters by name, parent, description and keywords, as `themes` takes."""
         return codebook_frame(codebook_in_use(self._unless_assigned("codebook")))
 
-    def rows_to_review(self, count: int, *, progress: Progress = silent) -> Ints:
-        """The unreviewed rows of the table that would teach most, the most telling first."""
-        return self.corpus.rows[next_documents(self._unless_assigned("reviews"), count, progress)]
+    def rows_to_review(self, count: int) -> Ints:
+        """Return unreviewed rows of the table, drawn at random so that they check the shares."""
+        return rows_to_review(self._unless_assigned("reviews"), count)
 
     def review(self, decisions: Mapping[int, Sequence[str]]) -> "Result":
         """After learning that these rows of the table have these themes, and no other."""

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from pages.review_parts import codebook, desk, standing
+from pages.review_parts import codebook, desk, progress
 from pages.shared.controls import kept
 from pages.shared.documents import download_rows
 from pages.shared.history import undo_buttons
 from pages.shared.runs import need_result
 from pages.shared.session import project, update
 
-VIEWS = {"Each theme": standing.by_theme, "Codebook": codebook.edit, "Reviewed": standing.decisions}
+VIEWS = {"Each theme": progress.by_theme, "Codebook": codebook.edit, "Reviewed": progress.decisions}
 
 st.html("<style>.st-key-heading {padding-top: 1rem}</style>")
 with st.container(horizontal=True, vertical_alignment="center", key="heading"):
@@ -22,7 +22,7 @@ if not (project().is_coding and (coded := need_result().coded)):
     st.stop()
 
 desk.show(coded)
-standing.figures(coded)
+progress.figures(coded)
 tabs = st.tabs(list(VIEWS), **kept("review view", "Each theme", VIEWS))
 for tab, show in zip(tabs, VIEWS.values(), strict=True):
     if tab.open:

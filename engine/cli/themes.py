@@ -8,7 +8,7 @@ from typer import Option
 from ..ensemble.settings import Settings
 from ..export.themes import write_passages
 from ..pipeline.running import run_units
-from ..project.coding.choices import beside_codes, run_themes, themes_project
+from ..project.coding.choices import exclude_code_column, run_themes, themes_project
 from ..project.coding.queue import next_documents
 from ..project.setup import Setup
 from . import options
@@ -36,12 +36,12 @@ def themes(
         str | None,
         Option(
             metavar="COLUMN",
-            help="Your codes, joined by |. Blank is not reviewed, and - reviewed with no code.",
+            help="Your codes, joined by | ; , or #. Blank is not reviewed, and - has no code.",
         ),
     ] = None,
     review: Annotated[
         int | None,
-        Option(metavar="N", min=0, help="Add review_rank to the N rows that would teach most."),
+        Option(metavar="N", min=0, help="Add review_rank to N unreviewed rows, drawn at random."),
     ] = None,
     passages: Annotated[
         Path | None, Option(metavar="FILE.jsonl", help="Write each passage with its themes.")
@@ -51,7 +51,7 @@ def themes(
     """Give each text all its themes: found in the texts, or from a codebook or your examples."""
     output.check([*source.files, codebook], passages)
     corpus = source.corpus(seed)
-    corpus = corpus if source.text else beside_codes(corpus, coded)
+    corpus = corpus if source.text else exclude_code_column(corpus, coded)
     output.check_table(corpus.table)
     settings = Settings(k=k, seed=seed, encoder=model_options.config())
     project = themes_project(Setup(corpus, settings, cleaning=cleaning.chosen()), codebook, coded)
@@ -61,7 +61,7 @@ def themes(
         model_options.fill(settings.encoder, units.texts, progress)
         project = run_themes(project, progress)
         project.finished(progress)
-        queue = None if review is None else next_documents(project.finished(), review, progress)
+        queue = None if review is None else next_documents(project.finished(), review)
     result = output.at_level(project).finished()
     lines = passages, lambda path, _: write_passages(result, path)
     output.finish_project(project, lines, to_review=queue)

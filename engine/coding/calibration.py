@@ -1,6 +1,6 @@
-"""From scores to chances: one logistic model for all themes, in which each may differ a little.
+"""From scores to probabilities: one logistic model, from which each code may differ a little.
 
-Themes with few examples so borrow from the rest, and with no examples the prior is the first guess.
+A code with few examples so borrows from the rest. With none, the prior is the first guess.
 """
 
 from dataclasses import dataclass
@@ -10,11 +10,12 @@ from scipy.special import expit
 
 from ..core.arrays import Floats, Ints
 
-# The covariates, each with its prior mean. The first OWN also have a coefficient for each theme.
+# The covariates, each with its prior mean. Stored coefficients are in this order. Before any
+# review a code has a probability of 0.88 where the first guess gives it, and 0.02 elsewhere.
 PRIOR = {
     "constant": -4.0,
     "damped score": 0.5,
-    "hit": 6.0,
+    "first guess": 6.0,
     "score": 0.0,
     "standard score": 0.0,
     "lead": 0.0,
@@ -23,21 +24,21 @@ PRIOR = {
     "base rate": 0.0,
     "length": 0.0,
 }
-SHARED, OWN = len(PRIOR), 3
-SHARED_PRECISION, OWN_PRECISION = 1.0, (4.0, 10.0, 2.0)
-MAX_STEPS, MAX_STEP = 30, 2.0
+N_SHARED, N_PER_CODE = len(PRIOR), 3  # the first three also have a coefficient for each code
+SHARED_PRECISION, PER_CODE_PRECISION = 1.0, (4.0, 10.0, 2.0)  # codes keep near the shared model
+MAX_ITERATIONS, MAX_STEP = 30, 2.0  # a full Newton step overshoots where examples are separable
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    coefficients: Floats  # (SHARED + c * OWN,)
+    coefficients: Floats  # (N_SHARED + c * N_PER_CODE,)
     covariance: Floats  # of the coefficients, by Laplace's approximation
 
 
-def covariates(
+def stack_covariates(
     scores: Floats, best: Floats, rates: Floats, hits: np.ndarray, nearness: Floats, passages: Ints
 ) -> Floats:
-    """In the order of PRIOR: (n, c, SHARED). A score is a distance from the theme's base rate."""
+    """Return (n, c, N_SHARED), in the order of PRIOR. A score is a distance from the base rate."""
     standard, level = scores / np.sqrt(rates * (1 - rates)), scores + rates
     log_odds = np.log(rates / (1 - rates))
     columns = (
@@ -55,30 +56,29 @@ def covariates(
     return np.stack(np.broadcast_arrays(*columns), axis=-1, dtype=np.float32)
 
 
-def chances(x: Floats, coefficients: Floats) -> Floats:
-    """That the person would give each document each theme: (n, c)."""
-    each = np.tile(coefficients[:SHARED], (x.shape[1], 1)).astype(np.float32)
-    each[:, :OWN] += coefficients[SHARED:].reshape(-1, OWN)
-    return expit(np.einsum("ncf,cf->nc", x, each))
+def logistic(x: Floats, coefficients: Floats) -> Floats:
+    """Return the probability that the person would give each document each code: (n, c)."""
+    by_code = np.tile(coefficients[:N_SHARED], (x.shape[1], 1)).astype(np.float32)
+    by_code[:, :N_PER_CODE] += coefficients[N_SHARED:].reshape(-1, N_PER_CODE)
+    return expit(np.einsum("ncf,cf->nc", x, by_code))
 
 
-def calibrate(x: Floats, given: np.ndarray) -> Calibration:
-    """Newton's method, on (m, c, SHARED) covariates and the (m, c) codes that were given."""
+def calibrate(x: Floats, y: np.ndarray) -> Calibration:
+    """Fit (m, c, N_SHARED) covariates to the (m, c) codes given, by Newton's method."""
     from scipy.linalg import block_diag
 
-    c, by_theme = x.shape[1], np.ascontiguousarray(x.transpose(1, 2, 0), float)  # (c, SHARED, m)
-    prior = np.r_[list(PRIOR.values()), np.zeros(c * OWN)]
-    precision = np.r_[np.full(SHARED, SHARED_PRECISION), np.tile(OWN_PRECISION, c)]
+    c, by_code = x.shape[1], np.ascontiguousarray(x.transpose(1, 2, 0), float)  # (c, N_SHARED, m)
+    prior = np.r_[list(PRIOR.values()), np.zeros(c * N_PER_CODE)]
+    precision = np.r_[np.full(N_SHARED, SHARED_PRECISION), np.tile(PER_CODE_PRECISION, c)]
     coefficients = prior.copy()
-    for _ in range(MAX_STEPS):
-        p = chances(x, coefficients).T.astype(float)
-        slopes = np.einsum("cfm,cm->cf", by_theme, given.T - p)
-        bends = (by_theme * (p * (1 - p))[:, None]) @ by_theme.transpose(0, 2, 1)
-        cross = bends[:, :OWN].reshape(c * OWN, SHARED)
-        hessian = np.diag(precision) + np.block(
-            [[bends.sum(axis=0), cross.T], [cross, block_diag(*bends[:, :OWN, :OWN])]]
-        )
-        gradient = np.r_[slopes.sum(axis=0), slopes[:, :OWN].ravel()]
+    for _ in range(MAX_ITERATIONS):
+        p = logistic(x, coefficients).T.astype(float)
+        gradients = np.einsum("cfm,cm->cf", by_code, y.T - p)
+        hessians = (by_code * (p * (1 - p))[:, None]) @ by_code.transpose(0, 2, 1)
+        cross = hessians[:, :N_PER_CODE].reshape(c * N_PER_CODE, N_SHARED)
+        blocks = block_diag(*hessians[:, :N_PER_CODE, :N_PER_CODE])
+        hessian = np.diag(precision) + np.block([[hessians.sum(axis=0), cross.T], [cross, blocks]])
+        gradient = np.r_[gradients.sum(axis=0), gradients[:, :N_PER_CODE].ravel()]
         step = np.linalg.solve(hessian, gradient - precision * (coefficients - prior))
         if (size := abs(step).max()) < 1e-3:
             break
@@ -87,7 +87,10 @@ def calibrate(x: Floats, given: np.ndarray) -> Calibration:
 
 
 def best_f1(p: Floats) -> Floats:
-    """For each column of chances, the F1 to expect of the best threshold, which is half of it."""
-    falling = -np.sort(-p, axis=0)
-    taken = np.arange(1, len(p) + 1)[:, None]
-    return (2 * falling.cumsum(axis=0) / (taken + falling.sum(axis=0))).max(axis=0)
+    """Return, for each column of probabilities, the F1 to expect of the best threshold.
+
+    That threshold is half of the F1.
+    """
+    descending = -np.sort(-p, axis=0)
+    counts = np.arange(1, len(p) + 1)[:, None]
+    return (2 * descending.cumsum(axis=0) / (counts + descending.sum(axis=0))).max(axis=0)

@@ -1,4 +1,4 @@
-"""Scores by ridge regression, made into chances, and cut at a threshold for each theme."""
+"""The coder: scores by ridge regression, calibrated, and cut at a threshold for each code."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,21 +6,60 @@ from functools import cached_property
 import numpy as np
 
 from ..core.arrays import Floats, Ints, sample_rows
-from .calibration import Calibration, best_f1, calibrate, chances, covariates
+from .calibration import Calibration, best_f1, calibrate, logistic, stack_covariates
 from .features import BLOCK, Features, Featurizer, best_passage
-from .hints import Hints
-from .ridge import Ridge, Scores
+from .first_guess import Hints
 
-MAX_EXAMPLES = 4000  # the one square matrix is of examples, and has no more rows than this
-PRIOR_COUNT = 20  # reviews that it takes for a theme's own base rate to count as much as the mean
-MIN_REVIEWED = 20
-MIN_THRESHOLD = 0.05
-LIT = 1.5  # standard deviations above the usual passage
+RIDGE = 1.0  # each half of the features has rows of length about 1
+MAX_EXAMPLES = 4000  # the one square matrix is of examples, and takes 128 MB at this size
+PRIOR_COUNT = 20  # reviews that it takes for a code's base rate to count as much as the mean
+MIN_REVIEWED = 20  # with fewer, the calibration is still mostly its prior
+MIN_THRESHOLD = 0.05  # or a code that nothing predicts would go to nearly every text
+HIGHLIGHT_Z = 1.5  # standard deviations above the usual passage: about one passage in fifteen
+HINT_WEIGHT = 2 * HIGHLIGHT_Z  # so that a keyword's passage nearly always wins the highlight
+
+Scores = tuple[Floats, Floats]
+"""Of m texts, (m, c), and of their passages, (passages, c)."""
+
+
+class Ridge:
+    """Kernel ridge regression on the coded texts, and the scores that each gets from the others."""
+
+    def __init__(self, featurizer: Featurizer, examples: Features, targets: Floats) -> None:
+        self.examples, self.targets = examples, targets  # (m, c)
+        self.kernel = examples.kernel(examples) + RIDGE * np.eye(len(examples))
+        self.inverse = np.linalg.inv(self.kernel)
+        self.dual_coef = self.inverse @ targets
+        vectors, self.owners = examples.passage_vectors()
+        self.closeness = featurizer.closeness(vectors)  # (passages, a)
+
+    def weights(self) -> Floats:
+        """Return the primal weights, (a + g, c), so that the corpus needs no kernel."""
+        return self.examples.combine(self.dual_coef)
+
+    def leave_one_out(self) -> Scores:
+        """Score each example without it: `dual_coef` then loses inverse[i] times its residual."""
+        residuals = self.dual_coef / np.diag(self.inverse)[:, None]
+        influence = (self.inverse @ self.examples.meaning).astype(np.float32)  # (m, a)
+        leverage = np.einsum("pa,pa->p", self.closeness, influence[self.owners])
+        passages = self.closeness @ (self.examples.meaning.T @ self.dual_coef).astype(np.float32)
+        return self.targets - residuals, passages - leverage[:, None] * residuals[self.owners]
+
+    def two_fold(self) -> Scores:
+        """Score the even examples by the odd ones alone, and the reverse."""
+        scores = np.empty_like(self.targets)
+        passages = np.empty((len(self.owners), scores.shape[1]))
+        for parity in (0, 1):
+            test, train = slice(parity, None, 2), slice(1 - parity, None, 2)
+            dual_coef = np.linalg.solve(self.kernel[train, train], self.targets[train])
+            scores[test], tested = self.kernel[test, train] @ dual_coef, self.owners % 2 == parity
+            passages[tested] = self.closeness[tested] @ (self.examples.meaning[train].T @ dual_coef)
+        return scores, passages
 
 
 @dataclass(frozen=True, eq=False)
 class Coder:
-    """All that was learned about c themes."""
+    """All that was learned about c codes."""
 
     featurizer: Featurizer
     prototypes: Floats  # (c, d)
@@ -36,27 +75,39 @@ class Coder:
     def covariates(
         self, features: Features, hints: Hints, rows: Ints | slice, held_out: Scores | None = None
     ) -> Floats:
-        own = features.at(rows)
-        vectors, owners = own.own_passages()
-        scores, passages = held_out or (own.times(self.weights), self._passage_scores(vectors))
-        best = best_passage(_standard(passages, self._usual_scores) - 1, owners, len(own))
+        """Return the calibration's input for these rows, from their `held_out` scores if given."""
+        subset = features.at(rows)
+        vectors, owners = subset.passage_vectors()
+        scores, passages = held_out or (subset.times(self.weights), self._passage_scores(vectors))
+        best = best_passage(_standardize(passages, self._usual_scores) - 1, owners, len(subset))
         nearness = (hints.nearness[rows] - self.nearness_mean) / self.nearness_spread
-        return covariates(scores, best, self.rates, hints.hits[rows], nearness, own.passages)
+        hits = hints.hits[rows]
+        return stack_covariates(scores, best, self.rates, hits, nearness, subset.passages)
 
-    def chances(self, features: Features, hints: Hints) -> Floats:
-        """(n, c). A document has the themes whose chance passes their threshold."""
+    def predict_proba(self, features: Features, hints: Hints) -> Floats:
+        """Return (n, c). A document has the codes whose probability passes their threshold."""
         blocks = (slice(start, start + BLOCK) for start in range(0, len(features), BLOCK))
-        found = (self.covariates(features, hints, rows) for rows in blocks)
-        return np.concatenate([chances(x, self.calibration.coefficients) for x in found])
+        covariates = (self.covariates(features, hints, rows) for rows in blocks)
+        return np.concatenate([logistic(x, self.calibration.coefficients) for x in covariates])
+
+    def held_out_proba(
+        self, features: Features, hints: Hints, rows: Ints, y: np.ndarray
+    ) -> tuple[Ints, Floats]:
+        """Return the rows that `fit_coder` learned from, and their probabilities had it not."""
+        kept = _training_examples(y)
+        ridge = Ridge(self.featurizer, features.at(rows[kept]), y[kept] - self.rates)
+        x = self.covariates(features, hints, rows[kept], ridge.leave_one_out())
+        return rows[kept], logistic(x, self.calibration.coefficients)
 
     def relevance(self, vectors: Floats) -> Floats:
-        """How much each passage speaks of each theme, in standard deviations: (passages, c)."""
-        learned = _standard(self._passage_scores(vectors), self._usual_scores)
-        usual = self.featurizer.anchors @ self.prototypes.T
-        return (2 * learned + _standard(vectors @ self.prototypes.T, usual)) / 3
+        """Return how much each passage speaks of each code, in standard deviations."""
+        learned = _standardize(self._passage_scores(vectors), self._usual_scores)
+        prototypes = self.prototypes.T
+        guessed = _standardize(vectors @ prototypes, self.featurizer.anchors @ prototypes)
+        return (2 * learned + guessed) / 3
 
     def _passage_scores(self, vectors: Floats) -> Floats:
-        """As if each passage were a document, by its meaning alone."""
+        """Score each passage as if it were a document, by its meaning alone."""
         return self.featurizer.closeness(vectors) @ self.weights[: len(self.featurizer.anchors)]
 
     @cached_property
@@ -64,21 +115,21 @@ class Coder:
         return self._passage_scores(self.featurizer.anchors)
 
 
-def learn(
+def fit_coder(
     featurizer: Featurizer,
     prototypes: Floats,
     features: Features,
     hints: Hints,
     rows: Ints,
-    given: np.ndarray,
+    y: np.ndarray,
     is_reviewed: np.ndarray,
 ) -> Coder:
-    """From the (m, c) codes of some rows. Only those that were reviewed whole calibrate."""
-    kept = _examples(given)
-    rows, given, is_reviewed = rows[kept], given[kept], is_reviewed[kept]
-    mean = (given.sum() + 1) / (given.size + PRIOR_COUNT)
-    rates = (given.sum(axis=0) + PRIOR_COUNT * mean) / (len(rows) + PRIOR_COUNT)
-    ridge = Ridge(featurizer, features.at(rows), given - rates)
+    """Learn from the (m, c) codes of some rows. Only those that were reviewed whole calibrate."""
+    kept = _training_examples(y)
+    rows, y, is_reviewed = rows[kept], y[kept], is_reviewed[kept]
+    mean = (y.sum() + 1) / (y.size + PRIOR_COUNT)
+    rates = (y.sum(axis=0) + PRIOR_COUNT * mean) / (len(rows) + PRIOR_COUNT)
+    ridge = Ridge(featurizer, features.at(rows), y - rates)
     coder = Coder(
         featurizer=featurizer,
         prototypes=prototypes,
@@ -91,45 +142,46 @@ def learn(
         gain=0.0,
     )
 
-    def calibrated(held_out: Scores) -> tuple[Calibration, float]:
+    def calibrate_on(held_out: Scores) -> tuple[Calibration, float]:
         x = coder.covariates(features, hints, rows, held_out)[is_reviewed]
-        found = calibrate(x, given[is_reviewed])
-        p = chances(x, found.coefficients).reshape(-1, 1)
-        return found, float(best_f1(p)[0]) if len(p) else 0.0
+        calibration = calibrate(x, y[is_reviewed])
+        p = logistic(x, calibration.coefficients).reshape(-1, 1)
+        return calibration, float(best_f1(p)[0]) if len(p) else 0.0
 
-    calibration, f1 = calibrated(ridge.leaving_one_out())
+    calibration, f1 = calibrate_on(ridge.leave_one_out())
     if is_reviewed.sum() >= MIN_REVIEWED:
-        coder = replace(coder, gain=f1 - calibrated(ridge.from_other_half())[1])
+        coder = replace(coder, gain=f1 - calibrate_on(ridge.two_fold())[1])
     x = coder.covariates(features, hints, sample_rows(len(features), BLOCK, 0))
-    thresholds = _thresholds(chances(x, calibration.coefficients))
+    thresholds = _thresholds(logistic(x, calibration.coefficients))
     return replace(coder, calibration=calibration, thresholds=thresholds)
 
 
 def lit_passages(
     relevance: Floats, suggests: np.ndarray, documents: Ints, member: np.ndarray
 ) -> np.ndarray:
-    """Which of its document's themes each passage shows: (passages, c).
+    """Return which of its document's codes each passage shows: (passages, c).
 
-    A theme lights its best passage, and any other that speaks more of it than of the rest.
+    A code lights its best passage, and any other that speaks more of it than of the rest.
     """
-    score = np.where(member[documents], relevance + 2 * LIT * suggests, -np.inf)
-    is_best = score == best_passage(score, documents, len(member))[documents]
-    is_own = (score == score.max(axis=1, keepdims=True)) & (suggests | (relevance >= LIT))
-    return member[documents] & (is_best | is_own)
+    score = np.where(member[documents], relevance + HINT_WEIGHT * suggests, -np.inf)
+    is_best_passage = score == best_passage(score, documents, len(member))[documents]
+    is_best_code = score == score.max(axis=1, keepdims=True)
+    is_relevant = suggests | (relevance >= HIGHLIGHT_Z)
+    return member[documents] & (is_best_passage | (is_best_code & is_relevant))
 
 
-def _examples(given: np.ndarray) -> Ints:
-    """All, or else a random sample with a few rows of every theme."""
-    if len(given) <= MAX_EXAMPLES:
-        return np.arange(len(given))
-    few = np.flatnonzero((given & (given.cumsum(axis=0) <= 3)).any(axis=1))
-    return np.union1d(few, sample_rows(len(given), MAX_EXAMPLES - len(few), 0))
+def _training_examples(y: np.ndarray) -> Ints:
+    """Return all the examples, or else a random sample with a few of every code."""
+    if len(y) <= MAX_EXAMPLES:
+        return np.arange(len(y))
+    first_few = np.flatnonzero((y & (y.cumsum(axis=0) <= 3)).any(axis=1))
+    return np.union1d(first_few, sample_rows(len(y), MAX_EXAMPLES - len(first_few), 0))
 
 
-def _standard(scores: Floats, usual: Floats) -> Floats:
+def _standardize(scores: Floats, usual: Floats) -> Floats:
     return (scores - usual.mean(axis=0)) / (usual.std(axis=0) + 1e-6)
 
 
 def _thresholds(p: Floats) -> Floats:
-    """Halfway between the best for all codes together, and the best for each theme alone."""
+    """Go halfway between the best threshold for all codes together and that for each alone."""
     return np.maximum(MIN_THRESHOLD, (best_f1(p.reshape(-1, 1)) + best_f1(p)) / 4)

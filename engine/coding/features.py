@@ -9,12 +9,12 @@ import numpy as np
 from ..core.arrays import Floats, Ints, sample_rows, unit
 from ..core.progress import Progress, silent, steps
 
-ANCHORS = 400
-MAX_FITTED = 20_000
-BUCKETS, MAX_GRAMS = 2**20, 30_000
+ANCHORS = 400  # about ten for each code of a usual codebook
+MAX_FITTED = 20_000  # passages; fifty for each anchor are enough to place it
+BUCKETS, MAX_GRAMS = 2**20, 30_000  # few hashes collide, and the stored weights stay small
 COMMON = 0.3  # a run of characters in a larger share of the texts costs much and tells little
 MAX_CHARACTERS = 2000  # of a text, for its spelling; its passages are all read
-BLOCK = 5000
+BLOCK = 5000  # documents at a time, which bounds the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Featurizer:
     idf: Floats  # (g,)
 
     def closeness(self, vectors: Floats) -> Floats:
-        """Of each passage to each anchor: (passages, a)."""
+        """Return the cosine, if positive, of each passage to each anchor: (passages, a)."""
         return _closeness(self.anchors, vectors)
 
     def meaning(self, nearness: Floats) -> Floats:
@@ -47,11 +47,11 @@ class Features:
         return len(self.passages)
 
     def at(self, rows: Ints | slice) -> "Features":
-        own = self.meaning[rows], self.spelling[rows], self.passages[rows], self.starts[rows]
-        return Features(*own, self.vectors)
+        parts = self.meaning[rows], self.spelling[rows], self.passages[rows], self.starts[rows]
+        return Features(*parts, self.vectors)
 
-    def own_passages(self) -> tuple[Floats, Ints]:
-        """The vectors of these texts' passages, and which of the texts each belongs to."""
+    def passage_vectors(self) -> tuple[Floats, Ints]:
+        """Return the vectors of these texts' passages, and which of the texts each belongs to."""
         owners = np.repeat(np.arange(len(self)), self.passages)
         offsets = self.starts - (self.passages.cumsum() - self.passages)
         return self.vectors[offsets[owners] + np.arange(len(owners))], owners
@@ -60,18 +60,18 @@ class Features:
         return self.meaning @ other.meaning.T + (self.spelling @ other.spelling.T).toarray()
 
     def times(self, weights: Floats) -> Floats:
-        """(n, a + g) times (a + g, c)."""
+        """Multiply the (n, a + g) features by (a + g, c) weights."""
         a = self.meaning.shape[1]
         return self.meaning @ weights[:a] + self.spelling @ weights[a:]
 
-    def combine(self, shares: Floats) -> Floats:
-        """Sums of the rows, by (n, c) shares: (a + g, c)."""
-        shares = shares.astype(np.float32)
-        return np.r_[self.meaning.T @ shares, self.spelling.T @ shares]
+    def combine(self, dual_coef: Floats) -> Floats:
+        """Sum the rows, weighted by (n, c) coefficients: (a + g, c)."""
+        dual_coef = dual_coef.astype(np.float32)
+        return np.r_[self.meaning.T @ dual_coef, self.spelling.T @ dual_coef]
 
 
 def fit_featurizer(texts: Sequence[str], vectors: Floats, documents: Ints) -> Featurizer:
-    """`vectors` are the passages', and `documents` says which text each belongs to."""
+    """Choose the anchors and runs of characters. `documents` has the text of each vector."""
     from sklearn.cluster import MiniBatchKMeans
 
     anchors = np.unique(vectors[sample_rows(len(vectors), MAX_FITTED, 0)], axis=0)
@@ -79,8 +79,8 @@ def fit_featurizer(texts: Sequence[str], vectors: Floats, documents: Ints) -> Fe
         kmeans = MiniBatchKMeans(ANCHORS, init="random", n_init=1, max_iter=10, random_state=0)
         anchors = unit(kmeans.fit(anchors).cluster_centers_)
     rows = sample_rows(len(texts), BLOCK, 0)
-    own = np.isin(documents, rows)
-    near = _nearness(anchors, vectors[own], np.searchsorted(rows, documents[own]), len(rows))
+    used = np.isin(documents, rows)
+    near = _nearness(anchors, vectors[used], np.searchsorted(rows, documents[used]), len(rows))
     spread = float(np.sqrt(near.var(axis=0).sum()))
     counts = np.bincount(_gram_counts([texts[i] for i in rows]).indices, minlength=BUCKETS)
     usable = np.flatnonzero((counts > 1) & (counts <= max(20, COMMON * len(rows))))
@@ -96,14 +96,14 @@ def featurize(
     documents: Ints,
     progress: Progress = silent,
 ) -> Features:
-    """Each row depends on its own text alone."""
+    """Return the features of these texts. Each row depends on its own text alone."""
     from scipy.sparse import vstack
 
     n, meaning, spelling = len(texts), [], []
     for start in steps(range(0, n, BLOCK), "Preparing to learn", progress):
         block = texts[start : start + BLOCK]
-        own = slice(*np.searchsorted(documents, [start, start + BLOCK]))
-        near = _nearness(featurizer.anchors, vectors[own], documents[own] - start, len(block))
+        span = slice(*np.searchsorted(documents, [start, start + BLOCK]))
+        near = _nearness(featurizer.anchors, vectors[span], documents[span] - start, len(block))
         meaning.append(featurizer.meaning(near))
         spelling.append(_tf_idf(_gram_counts(block)[:, featurizer.grams], featurizer.idf))
     passages = np.bincount(documents, minlength=n)
@@ -112,7 +112,7 @@ def featurize(
 
 
 def best_passage(values: np.ndarray, documents: Ints, n: int) -> np.ndarray:
-    """For each of n documents, the largest value among its passages, or else 0: (n, columns)."""
+    """Return the largest value among each document's passages, or else 0: (n, columns)."""
     best = np.zeros((n, values.shape[1]), values.dtype)
     present, starts = np.unique(documents, return_index=True)
     if len(present):
@@ -121,7 +121,7 @@ def best_passage(values: np.ndarray, documents: Ints, n: int) -> np.ndarray:
 
 
 def _nearness(anchors: Floats, vectors: Floats, documents: Ints, n: int) -> Floats:
-    """How near each document's nearest passage comes to each anchor."""
+    """Return how near each document's nearest passage comes to each anchor."""
     return best_passage(_closeness(anchors, vectors), documents, n)
 
 
@@ -130,7 +130,7 @@ def _closeness(anchors: Floats, vectors: Floats) -> Floats:
 
 
 def _gram_counts(texts: Sequence[str]) -> Any:
-    """Each distinct word is cut up once, which is many times quicker than cutting up the texts."""
+    """Count runs of characters. Cutting up each distinct word once is many times quicker."""
     from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer
 
     words = CountVectorizer(analyzer=lambda text: text[:MAX_CHARACTERS].lower().split() or [""])

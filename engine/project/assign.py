@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..coding.features import featurize
 from ..core.arrays import Floats, distinct
 from ..core.clustering import ASIDE
 from ..core.notices import Notice, note
@@ -22,10 +21,7 @@ from ..pipeline.passages import cut_passages
 from ..pipeline.space import place
 from ..pipeline.units import read_new
 from .choices import with_rows
-from .coding.coded import Coded
-from .coding.guessing import hints_for
-from .coding.learning import readable
-from .coding.themed import Themed
+from .coding.learning import code_new_rows
 from .result import Result
 
 
@@ -67,9 +63,10 @@ def assign_rows(result: Result, corpus: Corpus, progress: Progress) -> Result:
     """Place rows among a result's topics. A known text keeps its own; others depend on no other."""
     if result.coded is None:
         return _cluster_rows(result, corpus, progress)
-    clustered = _cluster_rows(result.coded.clusters, corpus, progress)
-    coded = _code_rows(result.coded, clustered, progress).in_place_of(clustered)
-    return replace(coded, source=result, level=result.level)
+    clusters, learned = result.coded.clusters, result.coded.learned
+    placed = _cluster_rows(clusters, corpus, progress)
+    themed = code_new_rows(clusters, learned, placed, unit_vectors(placed, progress), progress)
+    return replace(themed.in_place_of(placed), source=result, level=result.level)
 
 
 def _cluster_rows(result: Result, corpus: Corpus, progress: Progress) -> Result:
@@ -102,22 +99,6 @@ def _cluster_rows(result: Result, corpus: Corpus, progress: Progress) -> Result:
         source=result,
         remarks=tuple(remarks),
     )
-
-
-def _code_rows(coded: Coded, clustered: Result, progress: Progress) -> Themed:
-    learned, corpus, units = coded.learned, clustered.corpus, clustered.units
-    coder, vectors = learned.coder, unit_vectors(clustered, progress)
-    texts = readable(corpus, units)
-    features = featurize(coder.featurizer, texts, vectors, units.documents, progress)
-    placed = clustered.tree, units, vectors, len(corpus)
-    hints = hints_for(coded.clusters, coded.coding, coder.prototypes, *placed)
-    confidence = coder.chances(features, hints)
-    known = {text: i for i, text in enumerate(coded.corpus.texts)}
-    there = np.array([known.get(text, -1) for text in corpus.texts])
-    is_known = there[:, None] >= 0
-    member = np.where(is_known, learned.member[there], learned.guess(confidence, hints))
-    confidence = np.where(is_known, learned.confidence[there], confidence)
-    return Themed(coded.coding, coder, member, confidence, hints.passages, vectors, units.documents)
 
 
 def unit_vectors(assigned: Result, progress: Progress) -> Floats:

@@ -86,7 +86,7 @@ class Project:
     def coding(self) -> Coding:
         """The codebook and the reviews of the question in view."""
         reviews = (step for step in self._question_steps if isinstance(step, Review))
-        return Coding(self.setup.seeds, tuple(reviews))
+        return Coding(self.setup.seeds, tuple(reviews), self.setup.adapts_codebook)
 
     @property
     def is_coding(self) -> bool:

@@ -37,6 +37,8 @@ class Setup:
     """Whether the ensemble finds several themes for each text, and not one cluster."""
     coding: bool = False
     """Whether the themes are those of `seeds`, as a codebook, and not those that were found."""
+    adapts_codebook: bool = True
+    """Whether the first guess adapts the codebook's words to the texts. A stored one may not."""
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     """They speak of the table, so the latest hold for every question."""
     adopted: tuple[Adopted, ...] = ()

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from ..coding.coder import MAX_EXAMPLES
-from ..coding.ridge import RIDGE
+from ..coding.coder import MAX_EXAMPLES, RIDGE
 from ..core.arrays import Ints, one_hot, sample_rows
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
 from ..core.progress import silent
 from ..core.wording import counted
 from .carrying import moved_by_hand
-from .coding.learning import described
+from .coding.learning import document_features
 from .edits import LEARN, Edit
 from .relabelling import move_units
 from .result import Result
@@ -30,7 +29,7 @@ def learn_from_moves(result: Result) -> Edit:
     moves only if they change the coder's mind about it, toward a cluster that they went to."""
     if not len(taught := moved_examples(result)):
         raise TextstrataError("Nothing has been moved by hand yet. Move a few documents first.")
-    features, labels = described(result, silent)[1], result.labels
+    features, labels = document_features(result, silent)[1], result.labels
     free = np.setdiff1d(np.flatnonzero(labels != ASIDE), taught)
     taught = taught[sample_rows(len(taught), MAX_EXAMPLES - BACKGROUND, 0)]
     rows = np.r_[free[sample_rows(len(free), BACKGROUND, 0)], taught]
@@ -39,8 +38,8 @@ def learn_from_moves(result: Result) -> Edit:
     targets = one_hot(labels[rows], result.clustering.k).toarray()
 
     def scores(count: int) -> np.ndarray:
-        shares = np.linalg.solve(kernel[:count, :count], targets[:count])
-        return features.times(examples.at(slice(count)).combine(shares))[free]
+        dual_coef = np.linalg.solve(kernel[:count, :count], targets[:count])
+        return features.times(examples.at(slice(count)).combine(dual_coef))[free]
 
     now = scores(len(rows))
     best = now.argmax(axis=1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..coding.calibration import OWN, SHARED, Calibration
+from ..coding.calibration import N_PER_CODE, N_SHARED, Calibration
 from ..coding.coder import Coder
 from ..coding.features import BUCKETS, Featurizer
 from ..corpus.table import Table
@@ -27,7 +27,7 @@ def stored_coder(project: Project, record: version2.Coder) -> dict[str, Coder]:
     result = project.first_guess
     assert project.is_coding and result.run.space
     c, d = len(project.coding.codes), result.run.space.vectors.shape[1]
-    a, g, size = len(record.anchors), len(record.grams), SHARED + c * OWN
+    a, g, size = len(record.anchors), len(record.grams), N_SHARED + c * N_PER_CODE
     shapes = (
         (record.anchors, a, d),
         (record.centre, a),

@@ -145,6 +145,7 @@ class Setup:
     vectors_revision: str | None = None
     themes: bool = False
     coding: bool = False
+    adapts_codebook: bool = False
     findings: FindingsSettings = field(default_factory=FindingsSettings)
     adopted: tuple[Adopted, ...] = ()
     cleaning: Cleaning = field(default_factory=Cleaning)

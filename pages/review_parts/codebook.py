@@ -12,13 +12,16 @@ from pages.shared.runs import need_result
 from pages.shared.session import act, project
 from pages.shared.uploads import Files, uploader
 
-FILE_HELP = "A table with the columns name, parent, description and keywords, or a keywords file."
-COLUMN_HELP = "Codes joined by |. A blank cell is not reviewed, and - is reviewed with no code."
+FILE_HELP = (
+    "A table with the columns name, parent, description and keywords, a keywords file, or a "
+    "codebook from Taguette, NVivo, MAXQDA or ATLAS.ti."
+)
+COLUMN_HELP = "Codes joined by | ; , or #. A blank cell is not reviewed, and - has no code."
 
 
 def start() -> None:
-    """The four ways to a first codebook."""
-    setup, own = project().setup, project().coding
+    """Offer the four ways to a first codebook."""
+    setup, coding = project().setup, project().coding
     st.write(
         "Review a few texts, and the rest are coded as you would code them. It starts from a "
         "**codebook**: the list of themes that a text can have."
@@ -38,10 +41,10 @@ def start() -> None:
             arguments = choices.choose_themes, True, True
             st.button("Find the themes first", type="primary", on_click=act, args=arguments)
         st.button(
-            "Go on with your codebook" if own.reviews else "Start from the table of seeds",
-            disabled=not is_usable(own.codebook),
+            "Go on with your codebook" if coding.reviews else "Start from the table of seeds",
+            disabled=not is_usable(coding.codebook),
             on_click=act,
-            args=(choices.use_codebook, own.codebook, "the table of seeds"),
+            args=(choices.use_codebook, coding.codebook, "the table of seeds"),
         )
     left, right = st.columns(2, gap="large")
     with left:

@@ -2,6 +2,8 @@
 // A decision is sent again and again until the server says that it has it.
 const NUMBERED = 10;
 const RESEND_MS = 4000;
+const LINE_PX = 60; // about two lines of the text
+const PAGE = 0.85; // of the box, so that the last line stays in view
 
 export default function ({ parentElement, data, setTriggerValue }) {
   const root = parentElement.querySelector(".desk");
@@ -110,12 +112,28 @@ class Desk {
     this.draw((this.cursor + step + count) % count);
   }
 
+  // How far this key scrolls the text. Plain arrows do so only while the text has the focus.
+  scrollDistance({ key, shiftKey, target }) {
+    const text = this.part("text");
+    const page = PAGE * text.clientHeight;
+    const pages = { PageDown: page, PageUp: -page };
+    if (target === this.box) return pages[key];
+    const lines = shiftKey || target === text ? { ArrowDown: LINE_PX, ArrowUp: -LINE_PX } : {};
+    return { ...pages, ...lines, End: text.scrollHeight, Home: -text.scrollHeight }[key];
+  }
+
   press(event) {
     const { key } = event;
     const command = event.ctrlKey || event.metaKey;
     const typing = event.target === this.box;
     const onButton = event.target.tagName === "BUTTON" && (key === "Enter" || key === " ");
     if (event.altKey || event.isComposing || onButton || (command && key !== "z")) return;
+    const distance = this.scrollDistance(event);
+    const text = this.part("text");
+    if (distance && text.scrollHeight > text.clientHeight) {
+      event.preventDefault();
+      return text.scrollBy(0, distance);
+    }
     const leave = () => ((this.box.value = ""), this.root.focus(), this.draw(0));
     const arrows = { ArrowDown: () => this.move(1), ArrowUp: () => this.move(-1) };
     const keys = typing
@@ -145,6 +163,7 @@ class Desk {
     this.root.dataset.row = card?.row ?? "";
     this.part("row").textContent = card ? `Row ${(card.row + 1).toLocaleString("en")}` : "";
     this.part("saved").textContent = this.pending.length ? "Saving…" : "";
+    this.part("refusal").textContent = this.pending.length ? "" : this.data.refusal;
     this.part("text").replaceChildren(...(card?.pieces.map((p) => this.piece(p)) ?? [waiting]));
     const options = card ? this.options().map((name, i) => this.option(name, i)) : [];
     const list = this.part("options");

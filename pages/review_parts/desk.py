@@ -7,11 +7,12 @@ from typing import Any
 
 import streamlit as st
 
+from engine import TextstrataError
 from engine.project.coding import choices
 from engine.project.coding.coded import Coded
 from engine.project.coding.queue import Queue
 from engine.project.project import Project
-from pages.shared.session import act
+from pages.shared.session import project, update
 from pages.shared.work import recall
 
 KEY = "review desk"
@@ -28,27 +29,34 @@ class Desk:
     done: deque[str] = field(default_factory=lambda: deque(maxlen=REMEMBERED))
     turn: int = 0
     """It grows when the browser must drop the text in view for the first of the queue."""
+    refusal: str = ""
+    """Why the latest key did nothing."""
 
-    def bring(self, row: int, names: tuple[str, ...]) -> None:
-        self.queue.bring(row, names)
+    def reopen(self, row: int, names: tuple[str, ...]) -> None:
+        self.queue.reopen(row, names)
         self.turn += 1
 
-    def hear(self) -> None:
+    def receive(self) -> None:
         for message in st.session_state[KEY].get("sent") or ():
             if message["id"] not in self.done:
-                act(self._obey, message)
+                self.refusal = ""
+                try:
+                    update(self._apply(project(), message))
+                except TextstrataError as error:
+                    self.refusal = error.message
+                    if message["action"] == "accept":  # so that the ticks are not lost
+                        self.reopen(message["row"], tuple(message["names"]))
                 self.done.append(message["id"])
 
-    def _obey(self, now: Project, message: dict[str, Any]) -> Project:
+    def _apply(self, now: Project, message: dict[str, Any]) -> Project:
         if message["action"] == "undo":
-            before, row = choices.undo_review(now)
-            self.bring(row, now.coding.decided[row])
-            return before
+            self.turn += 1
+            return self.queue.undo(now)
         if message["action"] == "skip":
-            self.queue.skip(message["row"])
+            self.queue.skip(now, message["row"])
             return now
         decided = choices.decide(now, {message["row"]: message["names"]})
-        self.queue.leave(message["row"])
+        self.queue.close(message["row"])
         return decided
 
 
@@ -68,7 +76,8 @@ def show(coded: Coded) -> None:
         ],
         "done": list(desk.done),
         "turn": desk.turn,
+        "refusal": desk.refusal,
         "finished": f"No text is left to review.{skipped}",
     }
     component = st.components.v2.component("review_desk", **FILES)  # type: ignore[arg-type]
-    component(key=KEY, data=data, on_sent_change=desk.hear)
+    component(key=KEY, data=data, on_sent_change=desk.receive)

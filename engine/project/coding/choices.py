@@ -127,8 +127,8 @@ def type_codebook(project: Project, typed: Codebook, renamed: Mapping[str, str])
     return project.choose(summary, seeds=tuple(codebook))
 
 
-def beside_codes(corpus: Corpus, column: str | None) -> Corpus:
-    """Long codes can be taken for the texts. For a corpus whose columns were guessed."""
+def exclude_code_column(corpus: Corpus, column: str | None) -> Corpus:
+    """Guess the text column again if long codes were taken for the texts."""
     table = corpus.table
     if column not in corpus.text_columns or len(table.columns) == 1:
         return corpus
@@ -182,7 +182,9 @@ def undo_review(project: Project) -> tuple[Project, int]:
     step = next(step for step in reversed(project.steps) if step.summary)
     if isinstance(step, Review) and step.whole and len(step.rows) == 1:
         return project.undo(), int(step.rows[0])
-    raise TextstrataError("The last step was no review. Undo, at the top, takes back any step.")
+    raise TextstrataError(
+        "There is no review or skip to undo. Undo, at the top, takes back any step."
+    )
 
 
 def _coded_rows(project: Project, column: str) -> dict[int, tuple[str, ...]]:
@@ -212,5 +214,9 @@ def _reviewed(
 
 def _coding(project: Project, summary: str, codebook: Codebook) -> Project:
     check_codebook(codebook)
-    project = project.choose(summary, seeds=codebook, themes=True, coding=True)
+    # A stored project keeps its kind of first guess for as long as it keeps to its codebook.
+    adapts = project.setup.adapts_codebook or not project.setup.coding
+    project = project.choose(
+        summary, seeds=codebook, themes=True, coding=True, adapts_codebook=adapts
+    )
     return project.show(kind="ensemble").request()

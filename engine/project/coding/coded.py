@@ -8,6 +8,7 @@ import numpy as np
 
 from ...coding.agreement import Agreement, agreement
 from ...coding.coder import MIN_REVIEWED, Coder
+from ...coding.shares import random_sample, review_order
 from ...core.arrays import Ints
 from ...core.digests import digest
 from ...core.notices import Notice, note, warning
@@ -15,8 +16,7 @@ from ...core.progress import Progress
 from ...core.wording import counted, listed
 from ...corpus.corpus import Corpus
 from ..result import Result
-from .guessing import found_passages
-from .learning import Learned, learn_coding
+from .learning import Learned, cluster_passages, learn_coding
 from .reviews import Coding
 
 
@@ -60,38 +60,49 @@ class Coded:
     @cached_property
     def others(self) -> Ints:
         """The documents that the person has not reviewed."""
-        own = self.learned
-        return np.setdiff1d(np.arange(len(self.corpus)), own.decided[own.is_reviewed])
+        return np.flatnonzero(~self._is_reviewed)
+
+    @cached_property
+    def sample(self) -> Ints:
+        """The documents whose reviews are a random sample, and so can check the shares."""
+        learned, order = self.learned, review_order(self.corpus.rows)
+        is_known = np.r_[learned.is_reviewed, False][learned.follows]
+        return random_sample(order, self._is_reviewed, is_known, learned.features.meaning)
+
+    @cached_property
+    def _is_reviewed(self) -> np.ndarray:
+        return np.isin(self.corpus.rows, list(self.coding.reviewed))
 
     def moved_since(self, member: np.ndarray) -> int:
-        """How many of the other documents have other codes than in this earlier matrix."""
+        """Count the other documents that have other codes than in this earlier matrix."""
         now = self.learned.member
         member = np.pad(member, ((0, 0), (0, now.shape[1] - member.shape[1])))
         return int((member != now)[self.others].any(axis=1).sum())
 
     @cached_property
     def n_moved(self) -> int:
-        """Since the first guess."""
+        """The documents that have moved since the first guess."""
         return self.moved_since(self.learned.hints.hits)
 
     @cached_property
     def agreement(self) -> Agreement | None:
         """None with too few reviews to tell, or no rows left to tell it of."""
-        own = self.learned
+        learned = self.learned
         if self.n_reviewed < MIN_REVIEWED or not len(self.others):
             return None
-        coded = own.coder, own.features, own.hints, own.chances, own.member
-        return agreement(*coded, self.others, own.follows >= 0)
+        inputs = learned.features, learned.hints, learned.probabilities, learned.member
+        return agreement(learned.coder, *inputs, self.others, learned.follows >= 0)
 
     @property
     def progress_in_words(self) -> str:
         """How far the coder agrees with the person, and whether to go on."""
         if not len(self.others):
             return "You have reviewed every text."
-        if not (found := self.agreement):
+        if not self.agreement:
             more = counted(MIN_REVIEWED - self.n_reviewed, "more text")
             return f"Review {more} for an estimate of how far the suggestions agree with you."
-        f1, advice = found.overall, "still helps" if found.more_helps else "now helps little"
+        f1 = self.agreement.overall
+        advice = "still helps" if self.agreement.more_helps else "now helps little"
         return (
             f"On the {counted(len(self.others), 'other text')}, expect an agreement with you "
             f"(micro F1) of {f1.f1:.2f}, likely between {f1.low:.2f} and {f1.high:.2f}. "
@@ -100,47 +111,54 @@ class Coded:
 
     @property
     def details(self) -> dict[str, Any]:
-        found = self.agreement
-        own = (
-            zip(self.coding.codes, self.examples.tolist(), found.themes, strict=True)
-            if found
-            else ()
+        estimate = self.agreement
+        by_code = zip(
+            self.coding.codes,
+            self.examples.tolist(),
+            estimate.themes if estimate else (),
+            strict=False,
         )
         return {
             "reviewed": self.n_reviewed,
             "moved": self.n_moved,
-            "estimated_f1": found and found.overall.f1,
-            "estimated_f1_interval": found and [found.overall.low, found.overall.high],
-            "more_review_helps": found and found.more_helps,
-            "agreement": [{"name": t.name, "examples": n, **asdict(f1)} for t, n, f1 in own],
+            "estimated_f1": estimate and estimate.overall.f1,
+            "estimated_f1_interval": estimate and [estimate.overall.low, estimate.overall.high],
+            "more_review_helps": estimate and estimate.more_helps,
+            "agreement": [{"name": c.name, "examples": n, **asdict(f1)} for c, n, f1 in by_code],
         }
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        said, codes, tree = [], self.coding.codes, self.clusters.tree
-        found = found_passages(tree, self.coding, tree)  # these have a cluster to learn from
-        lone = (c for c in np.flatnonzero(self.examples == 1).tolist() if c not in found)
+        notices, codes, tree = [], self.coding.codes, self.clusters.tree
+        if len(self.sample) < min(MIN_REVIEWED, len(self.corpus)):
+            cause = (
+                f"With {counted(self.n_reviewed, 'text')} reviewed, the themes are a first guess"
+                if self.n_reviewed < MIN_REVIEWED
+                else "The reviewed texts differ from the rest, so they are no random sample"
+            )
+            notices.append(
+                warning(
+                    f"{cause}, and counts and shares may be far off. To check them, review at "
+                    f"least {MIN_REVIEWED} texts in the order that is offered.",
+                    "review",
+                )
+            )
+        clustered = cluster_passages(tree, self.coding, tree)  # these have more to learn from
+        lone = (c for c in np.flatnonzero(self.examples == 1).tolist() if c not in clustered)
         if single := [f"“{codes[c].name}”" for c in lone]:
-            said.append(
+            notices.append(
                 warning(
                     f"{counted(len(single), 'theme has', 'themes have')} a single example, which "
                     f"is too few to learn from: {listed(single, 5)}. Review more texts of "
                     f"{'it' if len(single) == 1 else 'each'}, or add keywords."
                 )
             )
-        counts = zip(self.coding.codes, self.learned.member.sum(axis=0), strict=True)
-        if unused := [f"“{theme.name}”" for theme, n in counts if not (n or theme.is_aside)]:
-            said.append(
+        counts = zip(codes, self.learned.member.sum(axis=0), strict=True)
+        if unused := [f"“{code.name}”" for code, n in counts if not (n or code.is_aside)]:
+            notices.append(
                 note(f"No text has {listed(unused, 5)} yet. Keywords or examples would help.")
             )
-        if self.n_reviewed < MIN_REVIEWED:
-            said.append(
-                note(
-                    f"With {counted(self.n_reviewed, 'text')} reviewed, the themes are a first "
-                    f"guess. Agreement with you can be estimated from {MIN_REVIEWED}."
-                )
-            )
-        return tuple(said)
+        return tuple(notices)
 
 
 def coded_state(clusters: Result, coding: Coding) -> str:

@@ -1,18 +1,19 @@
 """The texts to review next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...coding.choosing import choose_rows
+from ...coding.shares import review_order
 from ...core.arrays import Ints, distinct
-from ...core.progress import Progress, silent
 from ...pipeline.passages import pieces
+from ..project import Project
 from ..result import Result
+from .choices import undo_review
 from .coded import Coded
-from .learning import described
 
-MIN_WAITING, MAX_WAITING = 4, 8  # so that a quick reviewer never waits, and none grows stale
+CARDS = 8  # sent ahead, so that a quick reviewer never waits for the server
 
 
 @dataclass(frozen=True)
@@ -30,41 +31,44 @@ class Card:
 
 @dataclass
 class Queue:
-    """The rows of the table that one person is about to review."""
+    """Where one person has left the order of review. Rows are those of the table."""
 
-    waiting: list[int] = field(default_factory=list)
-    skipped: list[int] = field(default_factory=list)
-    again: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    """Rows that were brought back, with the person's own ticks."""
+    skipped: dict[int, str] = field(default_factory=dict)
+    """Each with the project's revision at the time, the latest last."""
+    reopened: dict[int, tuple[str, ...] | None] = field(default_factory=dict)
+    """Rows that were brought back, the latest last, with the person's ticks if they had any."""
     _last: tuple[Coded, int | None] | None = None
 
-    def bring(self, row: int, names: tuple[str, ...]) -> None:
-        self.leave(row)
-        self.waiting.insert(0, row)
-        self.again[row] = names
+    def reopen(self, row: int, ticks: tuple[str, ...] | None) -> None:
+        self.close(row)
+        self.reopened[row] = ticks
 
-    def leave(self, row: int) -> None:
-        self.waiting = [other for other in self.waiting if other != row]
-        self.again.pop(row, None)
+    def close(self, row: int) -> None:
+        self.skipped.pop(row, None)
+        self.reopened.pop(row, None)
 
-    def skip(self, row: int) -> None:
-        self.leave(row)
-        self.skipped.append(row)
+    def skip(self, project: Project, row: int) -> None:
+        self.close(row)
+        self.skipped[row] = project.revision
+
+    def undo(self, project: Project) -> Project:
+        """Bring back the text that was last skipped or reviewed, and take back its review."""
+        row = next(reversed(self.skipped), None)
+        if row is not None and self.skipped[row] == project.revision:
+            before = project
+        else:
+            before, row = undo_review(project)
+        self.reopen(row, project.coding.decided.get(row))
+        return before
 
     def cards(self, coded: Coded) -> list[Card]:
-        """Those that wait, after choosing more if they are few."""
-        rows, reviewed = coded.corpus.rows, coded.coding.reviewed
-        waiting = [row for row in self.waiting if row in self.again or row not in reviewed]
-        if len(waiting) < MIN_WAITING:
-            taken = np.searchsorted(rows, [*waiting, *self.skipped])
-            waiting += rows[
-                next_documents(coded.result, MAX_WAITING - len(waiting), waiting=taken)
-            ].tolist()
-        self.waiting = waiting
-        return [card(coded, row, self.again.get(row)) for row in waiting]
+        """Return the next few texts: those brought back, and then those that are due."""
+        due = rows_to_review(coded.result, CARDS, [*self.reopened, *self.skipped]).tolist()
+        rows = [*reversed(self.reopened), *due][:CARDS]
+        return [_card(coded, row, self.reopened.get(row)) for row in rows]
 
     def moved(self, coded: Coded) -> int | None:
-        """How many rows the latest step moved, if there was one and it kept the themes."""
+        """Count the rows that the latest step moved, if there was one and it kept the themes."""
         before, count = self._last or (coded, None)
         if before.state != coded.state:
             same = before.coding.codes == coded.coding.codes[: len(before.coding.codes)]
@@ -73,32 +77,36 @@ class Queue:
         return count
 
 
-def next_documents(
-    result: Result, count: int, progress: Progress = silent, waiting: Ints | None = None
-) -> Ints:
-    """The unreviewed documents that teach most, after those that are `waiting` for a review.
+def next_documents(result: Result, count: int, taken: Sequence[int] = ()) -> Ints:
+    """Return the first unreviewed documents of a fixed random order, but for the rows `taken`.
 
-    A copy of another text teaches nothing, and so comes last.
+    The order is random so that the reviews can check the shares. A copy of a text comes last,
+    since it has that text's codes.
     """
-    taken, p, examples = np.empty(0, np.int64) if waiting is None else waiting, None, None
-    if result.coded:
-        own = result.coded.learned
-        features, p, examples = own.features, own.chances, result.coded.examples
-        taken = np.r_[own.decided[own.is_reviewed], taken]
-    else:
-        features = described(result, progress)[1]
-    text_of = distinct(result.corpus.texts)[1]
-    chosen = choose_rows(features, text_of, taken, count, p, examples)
-    return np.r_[chosen, np.setdiff1d(np.arange(len(text_of)), np.r_[taken, chosen])][:count]
+    reviewed = result.coded.coding.reviewed if result.coded else ()
+    is_done, order = (
+        np.isin(result.corpus.rows, [*reviewed, *taken]),
+        review_order(result.corpus.rows),
+    )
+    waiting, text_of = order[~is_done[order]], distinct(result.corpus.texts)[1]
+    is_copy = np.ones(len(waiting), bool)
+    is_copy[np.unique(text_of[waiting], return_index=True)[1]] = False
+    is_copy |= np.isin(text_of[waiting], text_of[is_done])
+    return np.r_[waiting[~is_copy], waiting[is_copy]][:count]
 
 
-def card(coded: Coded, row: int, ticks: tuple[str, ...] | None = None) -> Card:
-    """With the coder's ticks, unless others are given."""
-    own, document = coded.learned, int(np.searchsorted(coded.corpus.rows, row))
-    names, ticked = np.array([code.name for code in coded.coding.codes]), own.member[document]
+def rows_to_review(result: Result, count: int, taken: Sequence[int] = ()) -> Ints:
+    """Return the same, as rows of the table."""
+    return result.corpus.rows[next_documents(result, count, taken)]
+
+
+def _card(coded: Coded, row: int, ticks: tuple[str, ...] | None) -> Card:
+    """Make a row's card, with the coder's ticks unless others are given."""
+    learned, document = coded.learned, int(np.searchsorted(coded.corpus.rows, row))
+    names, ticked = np.array([code.name for code in coded.coding.codes]), learned.member[document]
     units, shows = coded.clusters.units.of(document), []
     if len(units):
-        lit, strength = own.themed.lit(units)
+        lit, strength = learned.themed.lit(units)
         lit |= ~ticked & (strength == strength.max(axis=0))
         orders = np.argsort(-strength, axis=1)
         shows = [names[order[on[order]]].tolist() for on, order in zip(lit, orders, strict=True)]
@@ -111,5 +119,5 @@ def card(coded: Coded, row: int, ticks: tuple[str, ...] | None = None) -> Card:
             )
         ],
         ticked=names[ticked].tolist() if ticks is None else list(ticks),
-        likely=names[np.lexsort((-own.chances[document], ~ticked))].tolist(),
+        likely=names[np.lexsort((-learned.probabilities[document], ~ticked))].tolist(),
     )

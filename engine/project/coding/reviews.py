@@ -32,10 +32,13 @@ class Coding:
 
     codebook: Codebook
     reviews: tuple[Review, ...] = ()
+    adapts_codebook: bool = True
 
     @cached_property
     def digest(self) -> str:
-        return digest(repr(self.codebook), *(review.digest for review in self.reviews))
+        return digest(
+            repr((self.codebook, self.adapts_codebook)), *(r.digest for r in self.reviews)
+        )
 
     @cached_property
     def names_by_id(self) -> dict[str, str]:

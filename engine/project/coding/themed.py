@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ...coding.coder import Coder, lit_passages
+from ...coding.coder import HINT_WEIGHT, Coder, lit_passages
+from ...coding.features import BLOCK
 from ...core.arrays import Floats, Ints, distinct, one_hot
 from ...core.clustering import ASIDE, Clustering, Topic, Tree, topic_id
 from ..result import Membership, Result
 from .reviews import Coding
 
-BLOCK = 5000
 NO_THEME = "No theme"
 
 
@@ -28,12 +28,11 @@ class Themed:
     documents: Ints  # (passages,)
 
     def lit(self, passages: Ints) -> tuple[np.ndarray, Floats]:
-        """The themes that these passages show, and how strongly. Give all of a document's."""
-        present, own = np.unique(self.documents[passages], return_inverse=True)
+        """Return the themes that these passages show, and how strongly. Give whole documents."""
+        present, owners = np.unique(self.documents[passages], return_inverse=True)
         relevance, suggests = self.coder.relevance(self.vectors[passages]), self.suggests[passages]
-        return lit_passages(
-            relevance, suggests, own, self.member[present]
-        ), relevance + 3 * suggests
+        lit = lit_passages(relevance, suggests, owners, self.member[present])
+        return lit, relevance + HINT_WEIGHT * suggests
 
     @cached_property
     def passages(self) -> tuple[np.ndarray, Ints]:

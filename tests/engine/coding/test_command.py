@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import TOPICS, read_csv, write_csv
+from tests.support import ROOT, TOPICS, read_csv, write_csv
 from tests.themed import themed_rows, write_themed
 
 
@@ -147,3 +147,9 @@ def test_long_codes_are_not_taken_for_the_texts(themes, tmp_path):
     ]
     said = themes(write_csv(tmp_path / "in.csv", ["a", "b"], rows), "--coded", "b", "--json").json
     assert said["text_columns"] == ["a"] and said["estimated_f1"] is None
+
+
+def test_codes_joined_by_semicolons_are_no_combinations(themes):
+    path = ROOT / "tests/cases/semicolon-codes.csv"
+    clusters = themes(path, "--text", "comment", "--coded", "codes", "--json").json["clusters"]
+    assert {cluster["name"] for cluster in clusters} == {"Staff", "Praise", "Waiting", "Complaint"}

@@ -2,6 +2,7 @@ import zipfile
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
@@ -18,7 +19,7 @@ from engine.project.coding import learning
 from engine.project.coding.queue import Queue
 from engine.project.teaching import learn_from_moves
 from tests.support import TOPICS, topic_rows
-from tests.themed import themed_rows
+from tests.themed import themed_rows, write_themed
 
 
 def themes(project):
@@ -56,8 +57,8 @@ def test_decisions_outlast_a_new_run_a_new_codebook_and_a_saved_file(found, tmp_
 
 def test_a_saved_coder_is_used_as_it_is_and_checked(coded, tmp_path, monkeypatch):
     coded.save(path := tmp_path / "p.strata")
-    monkeypatch.setattr(learning, "learn", None)
-    monkeypatch.setattr(learning, "prototypes_for", None)
+    monkeypatch.setattr(learning, "fit_coder", None)
+    monkeypatch.setattr(learning, "_prototypes", None)
     opened = engine.open_project(path)
     assert opened.themes == coded.themes and opened.estimated_f1 == coded.estimated_f1
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "bad.strata", "w") as new:
@@ -190,3 +191,72 @@ def test_two_codes_can_swap_their_names(coded):
     typed = tuple(Seed(swap.get(code.name, code.name), ()) for code in project.setup.seeds)
     swapped = themes(coding.type_codebook(project, typed, swap))
     assert swapped[:30] == [{swap.get(n, n) for n in names} for names in themes(project)[:30]]
+
+
+def test_undo_takes_back_skips_and_reviews_in_turn(found):
+    project, queue = coding.with_codebook(found._project), Queue()
+    rows = [card.row for card in queue.cards(project.finished().coded)]
+    queue.skip(project, rows[0])
+    project = coding.decide(project, {rows[1]: ["Mine"]})
+    queue.skip(project, rows[2])
+    assert queue.cards(project.finished().coded)[0].row == rows[3]
+    for row, n_reviewed in zip(rows[2::-1], (1, 0, 0), strict=True):
+        project = queue.undo(project)
+        assert queue.cards(project.finished().coded)[0].row == row
+        assert len(project.coding.reviewed) == n_reviewed
+    with pytest.raises(TextstrataError, match="no review or skip"):
+        queue.undo(project)
+
+
+def test_the_order_of_review_goes_on_where_it_was_and_puts_copies_last(tiny):
+    texts = [text for text, _ in themed_rows(40)]
+    result = engine.themes(texts + texts[:10], k=3, model=tiny)
+    order = result.rows_to_review(99).tolist()
+    assert sorted(order) == list(range(50))
+    assert sorted(row % 40 for row in order[:40]) == list(range(40))
+    reviewed = result.review({row: ["Mine"] for row in order[:7]})
+    assert reviewed.rows_to_review(99).tolist() == order[7:]
+
+
+class TestShares:
+    rows = themed_rows(200)
+    true = pd.Series({t: np.mean([t in own for _, own in themed_rows(200)]) for t in TOPICS})
+
+    def shares(self, result):
+        return result.findings(score="", by="", date="").set_index("name")
+
+    def coded(self, tiny, reviewed, **options):
+        cells = [";".join(own) * (i in reviewed) for i, (_, own) in enumerate(self.rows)]
+        frame = pd.DataFrame({"text": [text for text, _ in self.rows], "codes": cells})
+        return engine.themes(frame, k=3, coded="codes", model=tiny, **options)
+
+    def test_random_reviews_give_intervals_at_every_level(self, tiny):
+        codebook = pd.DataFrame({"name": ["food", "sport", "space"], "parent": ["", "Fun", "Fun"]})
+        coarse, fine = self.coded(tiny, range(60), codebook=codebook).levels
+        true = {**self.true, "Fun": np.mean([own != ["food"] for _, own in self.rows])}
+        for name, row in pd.concat([self.shares(coarse), self.shares(fine)]).iterrows():
+            assert row.share_low <= true[name] <= row.share_high
+            assert row.share_high - row.share_low < 0.15  # the 60 alone give about 0.24
+
+    def test_a_code_that_the_coder_cannot_learn_is_counted_by_the_sample(self, tiny):
+        result = self.coded(tiny, range(60))
+        order = result.rows_to_review(40).tolist()
+        decisions = {row: [*self.rows[row][1], *["Odd"] * (row % 4 == 1)] for row in range(60)}
+        decisions |= {row: [*self.rows[row][1], *["Odd"] * (row % 4 == 1)] for row in order}
+        odd = self.shares(result.review(decisions)).loc["Odd"]
+        assert odd.share_low < 0.25 < odd.share_high
+
+    def test_rows_picked_for_their_subject_check_no_share(self, tiny):
+        result = self.coded(tiny, [i for i, (_, own) in enumerate(self.rows) if "food" in own][:50])
+        assert self.shares(result)["share_low"].isna().all()
+        assert any("no random sample" in warning for warning in result.warnings)
+        order = result.rows_to_review(30).tolist()
+        checked = self.shares(result.review({row: self.rows[row][1] for row in order}))
+        assert checked.loc["food", "share_low"] <= self.true["food"]
+        assert checked.loc["food", "share_high"] >= self.true["food"]
+
+    def test_no_interval_is_claimed_without_reviews_of_these_rows(self, coded, tiny, tmp_path):
+        other = write_themed(tmp_path / "next.csv", seed=1)
+        unreviewed = engine.themes(other, k=3, codebook=dict.fromkeys(TOPICS, ()), model=tiny)
+        for result in (unreviewed, engine.assign(coded, other)):
+            assert self.shares(result)["share_high"].isna().all()

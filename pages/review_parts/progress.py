@@ -17,10 +17,12 @@ SHARE = st.column_config.NumberColumn(format="%.2f")
 
 
 def figures(coded: Coded) -> None:
-    found, latest = coded.agreement, desk_for(coded).queue.moved(coded)
+    agreement, latest = coded.agreement, desk_for(coded).queue.moved(coded)
     with st.container(horizontal=True):
         st.metric("Reviewed", f"{coded.n_reviewed:,} of {len(coded.corpus):,}")
-        st.metric("Agreement with you", f"{found.overall.f1:.2f}" if found else "–", help=F1_HELP)
+        st.metric(
+            "Agreement with you", f"{agreement.overall.f1:.2f}" if agreement else "–", help=F1_HELP
+        )
         st.metric(
             "Rows moved",
             f"{coded.n_moved:,}",
@@ -39,8 +41,7 @@ def by_theme(coded: Coded) -> None:
     st.dataframe(agreement_frame(coded), hide_index=True, column_config=columns)
     st.caption(
         "Examples are the texts to which you gave a theme. Agreement is the F1 to expect on the "
-        "texts that you have not reviewed, with its 95% interval. It allows for the texts having "
-        "been chosen to teach, and not at random."
+        "texts that you have not reviewed, with its 95% interval."
     )
 
 
@@ -50,7 +51,7 @@ def decisions(coded: Coded) -> None:
     def reopen() -> None:
         for i, _ in st.session_state[key].selection.cells:
             row = int(frame["Row"][i]) - 1
-            desk_for(coded).bring(row, coded.coding.decided[row])
+            desk_for(coded).reopen(row, coded.coding.decided[row])
 
     st.dataframe(frame, hide_index=True, key=key, on_select=reopen, selection_mode="single-cell")
     st.caption("The latest first. Click one to review it again. Nothing else ever changes these.")
