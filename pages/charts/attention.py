@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+from markupsafe import Markup
 
 from engine.attentive.guided import Epoch
 from engine.attentive.reading import Explanation
@@ -77,7 +78,7 @@ def shaded(text: str, read: Explanation, j: int, limit: str) -> str:
         limit=limit if read.cut else None,
         unread=unread[:UNREAD_SHOWN] + "…" * (len(unread) > UNREAD_SHOWN),
     )
-    return html.encode("utf-8", "replace").decode()  # a lone surrogate cannot be sent
+    return Markup(html.encode("utf-8", "replace").decode())  # a lone surrogate cannot be sent
 
 
 def word_cards(

@@ -43,7 +43,8 @@ def test_the_flow_keeps_siblings_together_and_counts_who_stays():
     consensus = np.repeat([0, 1, 2], 4)
     strayed = np.array([1, *consensus[1:]])
     flow = layer_flow(np.stack([2 - consensus, strayed]), consensus, [consensus % 2])
-    assert flow.clusters[-1].tolist() == [0, 2, 1] and flow.n_loyal == 11
+    assert flow.clusters[-1].tolist() == [0, 2, 1]
+    assert flow.n_stable == 11
     assert [band.size for band in flow.bands if flow.is_move(band)] == [1, 1]
 
 
