@@ -23,6 +23,7 @@ SUBJECT, PRAISE, COMPLAINT, UNANSWERED, MIXED = range(-1, len(KIND_NAMES))
 
 SUBJECT_WORDS = 3  # a subject may go by several words: furniture, decor, decorated
 MIN_SUBJECT_F1 = 0.3  # below this, those words are true of few of a cluster's texts
+MIN_COVERAGE = 1 / 3  # a word in this share of a cluster's texts is a common subject anyway
 MIN_VERDICT_SHARE = 0.1  # a cluster that draws this many bare verdicts is held together by tone
 SPARE_WORDS = 2  # in such a cluster, a verdict with this many other words is still a verdict
 EDGE = 0.1  # a text in Other joins a topic if it is nearer than this share of the topic's texts
@@ -117,10 +118,15 @@ def finer_kinds(labels: Ints, kinds: Ints, wording: Wording) -> Ints:
 
 
 def has_subject(labels: Ints, words: Any, k: int) -> np.ndarray:
-    """Tell for each cluster whether a few words pick out its texts from the rest."""
-    scores = subject_scores(labels, words, k)
+    """Tell for each cluster whether a few words pick out its texts, or many share one word."""
+    if not words.shape[1]:
+        return np.ones(k, bool)
+    scores, members = subject_scores(labels, words, k), one_hot(labels, k)
+    # Sibling clusters may share their subject, so that its word picks out none of them.
+    commonest = (members.T @ words).max(axis=1).toarray().ravel()
+    is_shared = commonest >= MIN_COVERAGE * members.sum(axis=0)
     # Where words pick out no cluster well, as in a mix of languages, they prove nothing.
-    return scores >= min(MIN_SUBJECT_F1, np.median(scores) / 2)
+    return is_shared | (scores >= min(MIN_SUBJECT_F1, np.median(scores) / 2))
 
 
 def subject_scores(labels: Ints, words: Any, k: int) -> Floats:

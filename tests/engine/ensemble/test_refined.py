@@ -11,9 +11,10 @@ from engine.corpus.load import load
 from engine.embedding import space
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.consensus import Evidence
+from engine.ensemble.evidence import Sweep
 from engine.ensemble.graph import links, modularity, neighbour_graph
 from engine.ensemble.kmeans import cut_tree, ward_tree
-from engine.ensemble.refined import refined
+from engine.ensemble.refined import consensus_across, refined
 from engine.ensemble.settings import Settings
 from engine.pipeline import refined as pipeline
 from engine.pipeline.ensemble import known_evidence, run_ensemble
@@ -158,3 +159,11 @@ def test_the_real_model_finds_the_news_topics_unaided():
     news = load("sample_data/news.csv")
     found = run_ensemble(news.texts, Settings()).partition
     assert 4 <= found.k <= 9 and nmi(news.labels, found.labels) > 0.6
+
+
+@pytest.mark.parametrize(("agreement", "k"), [(0.9, 3), (0.5, 2)])
+def test_groups_that_are_nearly_half_together_join_where_members_agree_little(agreement, k):
+    apart, joined = np.repeat([0, 1, 2], 20), np.repeat([0, 0, 1], 20)
+    partitions = np.array([[apart] * 6 + [joined] * 4])
+    sweep = Sweep(np.array([3]), partitions, np.array([agreement]), np.array([0.2]))
+    assert len(set(consensus_across(sweep))) == k

@@ -88,3 +88,12 @@ def test_a_cluster_with_no_common_subject_is_split_or_is_other(can_split):
     (other,) = (c for c, name in topic_names(labels, kinds).items() if name == OTHER)
     assert len(set(labels)) == 4
     assert np.array_equal(labels == other, parts >= 3 + can_split)
+
+
+def test_siblings_that_share_their_subject_are_not_other():
+    """Twelve clusters are all about a card, and fourteen have a word to themselves."""
+    labels, rng = np.repeat(np.arange(26), 10), np.random.default_rng(0)
+    words = ["card"] * 12 + [f"subject{letter}" for letter in "abcdefghijklmn"]
+    texts = [f"{words[c]} {''.join(rng.choice(list('bcdfghk'), 8))}" for c in labels]
+    wording = read_wording(texts, term_counts(texts, frozenset()))
+    assert separate_residual(labels, wording, np.eye(26)[labels]) is None
