@@ -40,7 +40,7 @@ _BLANK = Seed("", ())
 
 
 def key(name: str) -> str:
-    """Equal for two spellings of one name."""
+    """Return what is equal for two names that differ only in case or spaces."""
     return tidy(name).casefold()
 
 
@@ -68,7 +68,7 @@ def check_codebook(codebook: Codebook) -> None:
 
 
 def is_usable(codebook: Codebook) -> bool:
-    """The table of seeds may be empty, or half typed."""
+    """Tell whether it can code texts: the table of seeds may be empty, or half typed."""
     try:
         check_codebook(codebook)
     except TextstrataError:
@@ -77,8 +77,8 @@ def is_usable(codebook: Codebook) -> bool:
 
 
 def lineages(codebook: Codebook) -> dict[str, tuple[str, ...]]:
-    """Each theme's ancestors, the eldest first, and then itself. A parent needs no row."""
-    themes, found = {key(theme.name): theme for theme in codebook}, {}
+    """Return each theme's ancestors, the eldest first, and then itself. A parent needs no row."""
+    themes, lines = {key(theme.name): theme for theme in codebook}, {}
     for theme in codebook:
         line, parent = [theme.name], theme.parent
         while parent:
@@ -95,18 +95,18 @@ def lineages(codebook: Codebook) -> dict[str, tuple[str, ...]]:
                 f"“{theme.name}” lies {len(line)} levels deep, and a codebook has {MAX_DEPTH} at "
                 "most. Give it a higher parent."
             )
-        found[theme.name] = tuple(reversed(line))
-    return found
+        lines[theme.name] = tuple(reversed(line))
+    return lines
 
 
 def codes_of(codebook: Codebook, used: Collection[str] = ()) -> Codebook:
-    """The themes that a text can be given. A parent is one only if the person has used it so."""
+    """Return the themes that a text can be given. A parent is one only if it has been used so."""
     parents = {key(theme.parent) for theme in codebook} - set(map(key, used))
     return tuple(theme for theme in codebook if key(theme.name) not in parents)
 
 
 def with_names(codebook: Codebook, names: Iterable[str]) -> Codebook:
-    """With a theme for each of these names that it lacks."""
+    """Add a theme for each of these names that it lacks."""
     themes = {key(theme.name): theme for theme in codebook}
     for name in names:
         themes.setdefault(key(name), Seed(name, ()))
@@ -114,23 +114,23 @@ def with_names(codebook: Codebook, names: Iterable[str]) -> Codebook:
 
 
 def as_parent(name: str, taken: Collection[str]) -> str:
-    """A cluster may share its name with a child, and a theme may not. `taken` holds keys."""
+    """Make a parent's name differ from the keys `taken`, as a cluster's need not."""
     return as_parent(f"{name} (all)", taken) if key(name) in taken else name
 
 
 def respelled(codebook: Codebook, names: Iterable[str]) -> Codebook:
-    """With the first of these spellings of each name."""
+    """Give each name the first of these spellings of it."""
     spelling = {key(name): name for name in reversed(list(names))}
     return tuple(replace(t, name=spelling.get(key(t.name), t.name)) for t in codebook)
 
 
 def guiding_seeds(codebook: Codebook) -> Codebook:
-    """What the attentive model starts from. A theme with no keywords has its name."""
+    """Return what the attentive model starts from. A theme with no keywords has its name."""
     return tuple(Seed(t.name, t.keywords or (t.name,)) for t in codes_of(codebook))
 
 
 def from_rows(rows: Iterable[Sequence[str]]) -> Codebook:
-    """From cells in the order of COLUMNS. A blank row is passed over."""
+    """Read cells in the order of COLUMNS. A blank row is passed over."""
     return tuple(
         replace(make_seeds([(name, words)])[0], parent=tidy(parent), description=tidy(about))
         for name, parent, about, words in rows
@@ -144,7 +144,7 @@ def codebook_frame(codebook: Codebook) -> pd.DataFrame:
 
 
 def parse_codebook(data: bytes, name: str) -> Codebook:
-    """A keywords file, or a table with a header."""
+    """Read the contents of a keywords file, or of a table with a header."""
     if len(data) > MAX_FILE_BYTES:
         raise TextstrataError(f"{name} is too large to be a codebook. Choose the list of themes.")
     start = data.lstrip(b"\xef\xbb\xbf \t\r\n")[:1]
@@ -155,7 +155,7 @@ def parse_codebook(data: bytes, name: str) -> Codebook:
 
 
 def read_codebook(source: Source) -> Codebook:
-    """From a file, a data frame, or a mapping of names to keywords."""
+    """Read a file, a data frame, or a mapping of names to keywords."""
     if isinstance(source, Mapping):
         return _checked(make_seeds(source.items()), "The codebook")
     if not isinstance(source, str | Path):
@@ -261,7 +261,7 @@ def _from_paths(rows: list[tuple[Seed, tuple[str, ...]]]) -> Codebook:
 
 
 def _unguarded(cell: str) -> str:
-    """Without the apostrophe that an exported CSV puts before what looks like a formula."""
+    """Drop the apostrophe that an exported CSV puts before what looks like a formula."""
     return cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell
 
 

@@ -19,7 +19,7 @@ BACKGROUND_RIDGE = 10 * RIDGE  # the method's word counts for a tenth of the per
 
 
 def moved_examples(result: Result) -> Ints:
-    """The documents that were moved by hand, and are still in a cluster."""
+    """Return the documents that were moved by hand, and are still in a cluster."""
     units = np.unique(moved_by_hand(result))
     return units[result.labels[units] != ASIDE]
 

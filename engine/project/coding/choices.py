@@ -62,7 +62,7 @@ def run_themes(project: Project, progress: Progress) -> Project:
     return with_codebook(project) if project.coding.reviews and not project.is_coding else project
 
 
-def found_codebook(result: Result) -> Codebook:
+def codebook_from_clusters(result: Result) -> Codebook:
     """Make codes of the topics in view, under their parents in the level above."""
     level, parents, codes = result.clustering, result.tree.parents(result.level), []
     children = np.bincount(list(parents.values()) or [0])
@@ -78,7 +78,7 @@ def found_codebook(result: Result) -> Codebook:
 
 
 def codebook_in_use(result: Result) -> Codebook:
-    return result.coded.coding.codebook if result.coded else found_codebook(result)
+    return result.coded.coding.codebook if result.coded else codebook_from_clusters(result)
 
 
 def with_codebook(project: Project) -> Project:
@@ -88,7 +88,7 @@ def with_codebook(project: Project) -> Project:
         return project
     if not result.has_themes:
         raise TextstrataError("This result has one cluster for each text. Find its themes first.")
-    return use_codebook(project, found_codebook(result), "the themes found")
+    return use_codebook(project, codebook_from_clusters(result), "the themes found")
 
 
 def use_codebook(project: Project, codebook: Codebook, source: str) -> Project:

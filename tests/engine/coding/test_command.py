@@ -42,7 +42,8 @@ def test_a_text_has_the_themes_of_its_passages_and_filler_has_none(themes, writt
         own = [
             name[t] for t, words in TOPICS.items() if passage.split()[0].lower() in words.split()
         ]
-        assert line["themes"] == own and 0 <= line["confidence"] <= 1
+        assert line["themes"] == own
+        assert 0 <= line["confidence"] <= 1
 
 
 def test_coded_rows_stay_as_given_and_teach_the_rest(themes, written, tmp_path):
@@ -67,9 +68,11 @@ def test_coded_rows_stay_as_given_and_teach_the_rest(themes, written, tmp_path):
         got == {spelled[t] for t in topics}
         for got, (_, topics) in zip(sets(out), rows, strict=False)
     ]
-    assert sum(right[30:]) >= 54 and 0.75 < run.json["estimated_f1"] <= 1
+    assert sum(right[30:]) >= 54
+    assert 0.75 < run.json["estimated_f1"] <= 1
     assert [i for i, row in enumerate(out) if row["review_rank"]] == list(range(30, 90))
-    assert "a single example" in run.err and "“Once”" in run.err
+    assert "a single example" in run.err
+    assert "“Once”" in run.err
 
 
 @pytest.mark.parametrize("suffix", [".json", ".csv"])
@@ -129,7 +132,9 @@ def test_next_months_file_is_coded_from_the_saved_project(
 def test_a_bad_codebook_is_refused_with_its_cause(themes, survey, tmp_path, book, cause):
     (path := tmp_path / "book.csv").write_text(book)
     run = themes(survey, "--codebook", path)
-    assert run.code == 2 and cause in run.err and not (tmp_path / "out.csv").exists()
+    assert run.code == 2
+    assert cause in run.err
+    assert not (tmp_path / "out.csv").exists()
 
 
 def test_other_bad_input_is_refused_with_its_cause(themes, survey, tmp_path):
@@ -146,7 +151,8 @@ def test_long_codes_are_not_taken_for_the_texts(themes, tmp_path):
         for text, topics in themed_rows(30)
     ]
     said = themes(write_csv(tmp_path / "in.csv", ["a", "b"], rows), "--coded", "b", "--json").json
-    assert said["text_columns"] == ["a"] and said["estimated_f1"] is None
+    assert said["text_columns"] == ["a"]
+    assert said["estimated_f1"] is None
 
 
 def test_codes_joined_by_semicolons_are_no_combinations(themes):

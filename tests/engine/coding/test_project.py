@@ -33,13 +33,15 @@ def corrected(project, correction, *arguments):
 
 def test_reviewing_starts_from_just_the_themes_found(found):
     started = coding.with_codebook(found._project)
-    assert started.is_coding and themes(started) == themes(found._project)
+    assert started.is_coding
+    assert themes(started) == themes(found._project)
     assert started.finished().coded.n_moved == 0
 
 
 def test_only_a_theme_that_was_not_found_needs_a_second_example(found):
     (said,) = (w for w in found.review({2: [found.names[0], "Mine"]}).warnings if "single" in w)
-    assert "“Mine”" in said and found.names[0] not in said
+    assert "“Mine”" in said
+    assert found.names[0] not in said
 
 
 def test_decisions_outlast_a_new_run_a_new_codebook_and_a_saved_file(found, tmp_path):
@@ -60,7 +62,8 @@ def test_a_saved_coder_is_used_as_it_is_and_checked(coded, tmp_path, monkeypatch
     monkeypatch.setattr(learning, "fit_coder", None)
     monkeypatch.setattr(learning, "_prototypes", None)
     opened = engine.open_project(path)
-    assert opened.themes == coded.themes and opened.estimated_f1 == coded.estimated_f1
+    assert opened.themes == coded.themes
+    assert opened.estimated_f1 == coded.estimated_f1
     with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "bad.strata", "w") as new:
         for name in old.namelist():
             new.writestr(name, old.read(name).replace(b'"scale":', b'"scale":1e30,"was":'))
@@ -96,7 +99,8 @@ def test_themes_are_grouped_and_passages_moved_in_the_codebook(coded):
     assert above == [{name if name == "food" else "Fun" for name in own} for own in before]
     unit = project.finished().units.of(42)[:1]
     moved = corrected(project, corrections.move, unit, "New")
-    assert themes(moved)[42] == {"New"} and moved.finished().coded.n_reviewed == 30
+    assert themes(moved)[42] == {"New"}
+    assert moved.finished().coded.n_reviewed == 30
 
 
 def test_a_keyword_added_to_a_theme_found_brings_in_its_texts(found):
@@ -125,7 +129,8 @@ def test_the_queue_shows_whole_texts_and_counts_the_rows_that_moved(found):
     project, queue, truth = coding.with_codebook(found._project), Queue(), themed_rows()
     for _ in range(12):
         before, card = themes(project), queue.cards(project.finished().coded)[0]
-        assert card.row not in project.coding.decided and set(card.ticked) == before[card.row]
+        assert card.row not in project.coding.decided
+        assert set(card.ticked) == before[card.row]
         assert "".join(text for text, *_ in card.pieces) == truth[card.row][0]
         assert set(card.ticked) <= {name for _, names, _ in card.pieces for name in names}
         queue.moved(project.finished().coded)
@@ -148,7 +153,8 @@ def test_moves_in_one_cluster_for_each_text_teach_on_request(tiny):
     project = corrected(project, corrections.move, np.flatnonzero(hidden)[:6], "Mine")
     taught = corrected(project, learn_from_moves).finished()
     mine = taught.labels == taught.names.index("Mine")
-    assert mine[hidden].sum() >= 16 and not mine[~hidden].any()
+    assert mine[hidden].sum() >= 16
+    assert not mine[~hidden].any()
 
 
 def test_a_theme_that_is_set_aside_stays_on_the_texts_that_a_person_gave_it(coded):
@@ -220,7 +226,7 @@ def test_the_order_of_review_goes_on_where_it_was_and_puts_copies_last(tiny):
 
 class TestShares:
     rows = themed_rows(200)
-    true = pd.Series({t: np.mean([t in own for _, own in themed_rows(200)]) for t in TOPICS})
+    true = pd.Series({t: np.mean([t in topics for _, topics in themed_rows(200)]) for t in TOPICS})
 
     def shares(self, result):
         return result.findings(score="", by="", date="").set_index("name")
