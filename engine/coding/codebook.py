@@ -171,10 +171,11 @@ def read_codebook(source: Source) -> Codebook:
 def _from_frame(frame: pd.DataFrame, name: str) -> Codebook:
     """Read a table whose header is its column names, or one of its first rows."""
     grid = [list(map(str, frame.columns)), *frame.map(_unguarded).to_numpy().tolist()]
-    for number, header in enumerate(grid[: MAX_TITLE_ROWS + 1]):
-        if "name" in (columns := _find_columns(header)):
-            rows = (_read_row(row, header, columns) for row in grid[number + 1 :])
-            return _checked(_from_paths(_with_paths(rows)), name)
+    headers = list(map(_find_columns, grid[: MAX_TITLE_ROWS + 1]))
+    if candidates := [number for number, columns in enumerate(headers) if "name" in columns]:
+        at = max(candidates, key=lambda number: len(headers[number]))
+        rows = (_read_row(row, grid[at], headers[at]) for row in grid[at + 1 :])
+        return _checked(_from_paths(_with_paths(rows)), name)
     is_numbered = all(re.fullmatch(r"text|column.?\d+", title) for title in grid[0])
     raise TextstrataError(
         f"{name} has no column “name”, “code” or “tag”. Its columns are: "
@@ -191,8 +192,10 @@ def _find_columns(header: Sequence[str]) -> dict[str, int]:
         return [titles.index(title) for title in HEADERS[column].split(", ") if title in titles]
 
     columns = {column: places(column)[0] for column in COLUMNS if places(column)}
-    if "name" in columns and titles[columns["name"]].startswith("sub") and places("name")[1:]:
-        columns.setdefault("parent", places("name")[1])  # as in "Code, Subcode"
+    if "name" in columns and "name" not in titles[columns["name"]]:
+        *others, columns["name"] = sorted(places("name"))  # as in "Code, Label"
+        if others and titles[columns["name"]].startswith("sub"):  # as in "Code, Subcode"
+            columns.setdefault("parent", others[-1])
     return columns
 
 

@@ -117,7 +117,7 @@ def test_one_subcode_under_two_parents_is_two_codes():
         "Code,Comment,Code Group 1\nManner,Kind,Staff\nOther,,Staff\nOther,,Food\n",
         "Name,Hierarchical Name,Description\nManner,Codes\\\\Staff\\Manner,Kind\n"
         "Other,Codes\\\\Staff\\Other,\nOther,Codes\\\\Food\\Other,\n",
-        "My codebook,,\n\nCode,Sub-code,Definition\nStaff,Manner,Kind\nStaff,Other,\nFood,Other,\n",
+        "Codes,,\n\nCode,Sub-code,Definition\nStaff,Manner,Kind\nStaff,Other,\nFood,Other,\n",
     ],
     ids=["sep", "taguette", "maxqda", "maxqda-overview", "maxqda-tree", "atlas", "nvivo", "typed"],
 )
@@ -144,6 +144,10 @@ def test_paths_of_any_depth_keep_their_parents():
     lineage = lineages(codebook)
     assert lineage["A > Other > X"] == ("A", "A > Other", "A > Other > X")
     assert lineage["Z"] == ("B", "Y", "Z")
+
+
+def test_a_label_names_a_code_that_also_has_a_number():
+    assert parse_codebook(b"Code,Label\n1,Staff\n2,Food", "book.csv") == book("Staff", "Food")
 
 
 def test_a_table_without_names_is_refused_with_its_header():
