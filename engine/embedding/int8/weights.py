@@ -135,10 +135,17 @@ def read_weights(folder: Path, config: dict[str, Any]) -> Weights:
 
 
 def _tensors(folder: Path) -> dict[str, np.ndarray]:
-    from safetensors.numpy import load_file
+    from safetensors import safe_open
 
     files = {"model.safetensors"}
     if not (folder / "model.safetensors").is_file():
         index = json.loads((folder / "model.safetensors.index.json").read_bytes())
         files = set(index["weight_map"].values())
-    return {name: tensor for file in files for name, tensor in load_file(folder / file).items()}
+    tensors = {}
+    for file in files:
+        with safe_open(folder / file, "numpy") as opened:
+            names = opened.keys()
+        for name in names:  # a file that stays mapped would double a large model's memory
+            with safe_open(folder / file, "numpy") as opened:
+                tensors[name] = opened.get_tensor(name)
+    return tensors
