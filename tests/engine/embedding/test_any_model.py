@@ -93,7 +93,8 @@ def test_int8_pools_as_declared(wide, tmp_path):
 
 def test_the_prompt_is_the_default_one_or_else_the_cards_and_never_just_any(tiny, tmp_path):
     folder = declaring(tiny, tmp_path / "m", prompts={"query": "q: ", "document": "d: "})
-    assert declared_pooling(locate(folder)).prompt == "" and not notices_of(folder)
+    assert declared_pooling(locate(folder)).prompt == ""
+    assert not notices_of(folder)
     card = 'Use "query: " prefix if you want to use embeddings as features, such as clustering.'
     Path(folder, "README.md").write_text(card)
     assert "“query: ”" in notices_of(folder)

@@ -142,7 +142,8 @@ def test_a_backend_that_drifts_gives_way_to_float32_and_is_not_tried_again(
     assert fingerprint(EncoderConfig(folder), revisions=True) != hoped
     assert all("drifts" in fault for fault in backends.faults(locate(folder)))
     calls.clear()
-    assert embed(["comet"], EncoderConfig(folder)).backend == "float32" and not calls
+    assert embed(["comet"], EncoderConfig(folder)).backend == "float32"
+    assert not calls
 
 
 @pytest.mark.skipif(not HAS_AVX2, reason="needs AVX2")
@@ -169,7 +170,8 @@ def test_onnx_runtime_writes_nothing_to_the_users_home(tmp_path):
     printed = subprocess.check_output(
         [sys.executable, "-c", script], cwd=ROOT, env=kept | {"HOME": str(tmp_path)}, timeout=120
     )
-    assert float(printed) == 1 and not list(tmp_path.iterdir())
+    assert float(printed) == 1
+    assert not list(tmp_path.iterdir())
 
 
 def test_int8_needs_no_torch_and_a_cached_run_no_model(wide):

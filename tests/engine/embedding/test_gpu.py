@@ -63,12 +63,14 @@ def test_an_old_driver_is_named_also_after_a_restart(wide, monkeypatch):
     monkeypatch.setattr("shutil.which", lambda name: f"/usr/bin/{name}")
     assert embed(TEXTS, EncoderConfig(wide)).backend.startswith("int8")
     restart()
-    assert not gpu.may_work() and "its driver lacks CUDA 13.0" in notices_of(wide)
+    assert not gpu.may_work()
+    assert "its driver lacks CUDA 13.0" in notices_of(wide)
 
 
 def test_the_processors_build_takes_int8_quietly_also_once_the_cache_is_cleared(wide, monkeypatch):
     monkeypatch.setattr(torch.version, "cuda", None)
-    assert resolved(EncoderConfig(wide)).backend.startswith("int8") and not notices_of(wide)
+    assert resolved(EncoderConfig(wide)).backend.startswith("int8")
+    assert not notices_of(wide)
     cache.clear()
     assert not gpu.may_work()
 
@@ -98,7 +100,8 @@ def test_batches_shrink_to_fit_and_the_processor_finishes_what_a_card_cannot(
     expected, read, on_card.device = means(on_processor), TorchEncoder.read, "card"
     monkeypatch.setattr(TorchEncoder, "read", failing)
     np.testing.assert_allclose(means(on_card), expected, atol=1e-5)
-    assert on_card.device == device and (error in notices_of(tiny)) == (device == "cpu")
+    assert on_card.device == device
+    assert (error in notices_of(tiny)) == (device == "cpu")
 
 
 def test_half_precision_agrees_with_float32(wide, monkeypatch):

@@ -64,23 +64,29 @@ def notices_of():
 def test_a_model_is_fetched_once_and_without_its_pickles(remote):
     assert not list(locate(NAME).folder.glob("*.bin"))
     restart()
-    assert locate(NAME).token_limit == 20 and remote.calls == 1 and not notices_of()
+    assert locate(NAME).token_limit == 20
+    assert remote.calls == 1
+    assert not notices_of()
 
 
 @pytest.mark.parametrize("asked", [["config.json"], ["config.json", "model.*", "tokenizer*"]])
 def test_a_snapshot_that_another_program_filled_is_completed(remote, asked):
     remote.snapshot_download(NAME, asked)
-    assert locate(NAME).token_limit == 20 and not notices_of()
+    assert locate(NAME).token_limit == 20
+    assert not notices_of()
 
 
 def test_without_a_network_a_partial_snapshot_is_used_with_a_warning_and_completed_later(remote):
     remote.snapshot_download(NAME, ["config.json", "model.*", "tokenizer*"])
     remote.error = ConnectionError()
-    assert locate(NAME).token_limit == locate(NAME).token_limit == 64 and remote.calls == 1
-    assert "may be partial" in notices_of() and LIMIT in notices_of()
+    assert locate(NAME).token_limit == locate(NAME).token_limit == 64
+    assert remote.calls == 1
+    assert "may be partial" in notices_of()
+    assert LIMIT in notices_of()
     remote.error = None
     restart()
-    assert locate(NAME).token_limit == 20 and not notices_of()
+    assert locate(NAME).token_limit == 20
+    assert not notices_of()
 
 
 @pytest.mark.parametrize(

@@ -104,7 +104,8 @@ def test_a_passing_fault_of_the_disk_deletes_nothing(tiny, cache, monkeypatch, e
         )
     embedded.clear()
     np.testing.assert_array_equal(stacked(embed(TEXTS, EncoderConfig(tiny))), before)
-    assert embedded == [] and all(path.exists() for path in files)
+    assert embedded == []
+    assert all(path.exists() for path in files)
 
 
 def test_a_query_uses_the_cache_and_adds_nothing_to_it(tiny, cache, embedded):
@@ -112,7 +113,8 @@ def test_a_query_uses_the_cache_and_adds_nothing_to_it(tiny, cache, embedded):
     files, query = set(cache.rglob("*")), Texts(["comet", TEXTS[0], "soup"])
     embedded.clear()
     unsaved = stacked(embed(query, EncoderConfig(tiny), keep=False))
-    assert embedded == ["comet", "soup"] and set(cache.rglob("*")) == files
+    assert embedded == ["comet", "soup"]
+    assert set(cache.rglob("*")) == files
     np.testing.assert_array_equal(unsaved, stacked(embed(query, EncoderConfig(tiny))))
     assert set(cache.rglob("*")) > files
 
@@ -121,7 +123,8 @@ def test_the_cap_removes_the_oldest_and_clearing_spares_other_files(tiny, cache,
     old = embed(["bread"], EncoderConfig(tiny))
     monkeypatch.setenv("TEXTSTRATA_CACHE_GB", "0.0000001")
     new = embed(["comet"], EncoderConfig(tiny))
-    assert not old.shards[0].exists() and new.shards[0].exists()
+    assert not old.shards[0].exists()
+    assert new.shards[0].exists()
     (cache / "thesis.txt").write_text("mine")
     assert cache_folder.clear() > 0
     assert [path.name for path in cache.iterdir()] == ["thesis.txt"]
@@ -152,7 +155,8 @@ def test_a_first_download_without_a_network_says_so(topics_csv, tmp_path):
         command, cwd=ROOT, env=offline, capture_output=True, text=True, timeout=300
     )
     assert run.returncode == 2
-    assert "network" in run.stderr and "Traceback" not in run.stderr
+    assert "network" in run.stderr
+    assert "Traceback" not in run.stderr
 
 
 def test_a_corpus_asked_for_again_is_not_looked_up_unless_its_shards_changed(tiny):

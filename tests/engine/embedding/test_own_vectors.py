@@ -35,7 +35,8 @@ def test_vectors_follow_their_rows_past_blanks_repeats_and_clutter(cli, tmp_path
         run = cli("cluster", file, "--embeddings", tmp_path / "v.npy", "--out", tmp_path / "o.csv")
         assert run.code == 0, run.err
         blank, *found = np.roll([row["cluster"] for row in read_csv(tmp_path / "o.csv")], -1)
-        assert blank == "" and ari(np.roll(GROUPS, -1)[1:], np.array(found, int)) == 1
+        assert blank == ""
+        assert ari(np.roll(GROUPS, -1)[1:], np.array(found, int)) == 1
 
 
 def test_a_saved_project_opens_and_reports_without_them_and_says_what_it_cannot_do(tmp_path):

@@ -49,7 +49,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(wide, cli, topics_
                 os.kill(workers[killed[0]], getattr(signal, "SIGKILL", signal.SIGTERM))
 
         embed_on(cluster.scheduler_address, TEXTS, encoder, kill_midway)
-        assert len(workers) == 2 and killed[0] not in client.nthreads()
+        assert len(workers) == 2
+        assert killed[0] not in client.nthreads()
         np.testing.assert_array_equal(stacked(embed(TEXTS, encoder)), local)
         topics_csv.write_text(topics_csv.read_text().replace(".", ""))
         options = ("--model", wide, "--k", 3, "--scheduler", cluster.scheduler_address, "--json")

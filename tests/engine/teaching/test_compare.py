@@ -19,7 +19,8 @@ def test_the_table_has_every_method_and_its_ens_is_the_paper_method(
         "compare", topics_csv, "--model", tiny, "--k", 5, "--seeds", 1, "--out", out, "--json"
     )
     scores = {row["method"]: row["NMI"] for row in run.json["methods"]}
-    assert len(scores) == 20 and [row["method"] for row in read_csv(out)] == list(scores)
+    assert len(scores) == 20
+    assert [row["method"] for row in read_csv(out)] == list(scores)
     assert scores["Layer best, raw"] >= scores["Layer mean, raw"]
     corpus = load(topics_csv)
     for method, row in (("paper", "ENS, all layers, whitened"), ("refined", "refined")):
@@ -29,7 +30,8 @@ def test_the_table_has_every_method_and_its_ens_is_the_paper_method(
 
 def test_without_labels_methods_are_scored_by_agreement(cli, tiny, topics_csv):
     found = cli("compare", topics_csv, "--model", tiny, "--label", "", "--seeds", 1, "--json").json
-    assert found["k"] == 3 and found["methods"][0]["agreement"] > 0.8
+    assert found["k"] == 3
+    assert found["methods"][0]["agreement"] > 0.8
 
 
 def test_spherical_kmeans_groups_by_direction():
