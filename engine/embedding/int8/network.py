@@ -1,6 +1,6 @@
 """The forward pass, written once and run in two ways: step by step, or as one ONNX graph."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -31,29 +31,32 @@ def session(
     nodes: Sequence[Any],
     inputs: Sequence[str],
     outputs: Sequence[str],
-    constants: Mapping[str, np.ndarray],
+    constants: dict[str, np.ndarray],
 ) -> Any:
-    """Make a graph ready to run. Its inputs and outputs are floats of any shape."""
+    """Make a graph ready to run, emptying `constants`. It maps floats of any shape to floats."""
     import onnxruntime  # engine/__init__.py has turned its telemetry off
     from onnx import TensorProto, helper, numpy_helper
 
     def floats(names: Sequence[str]) -> list[Any]:
         return [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
 
-    tensors = [numpy_helper.from_array(array, name) for name, array in constants.items()]
     model = helper.make_model(
-        helper.make_graph(nodes, "encoder", floats(inputs), floats(outputs), tensors),
+        helper.make_graph(nodes, "encoder", floats(inputs), floats(outputs)),
         ir_version=IR_VERSION,
         opset_imports=[helper.make_opsetid(*pair) for pair in OPERATOR_SETS.items()],
     )
+    # One at a time, and gone before the session copies them: a large model's take 300 MB a copy.
+    while constants:
+        name, array = constants.popitem()
+        model.graph.initializer.append(numpy_helper.from_array(array, name))
+    serialised = model.SerializeToString()
+    del model
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the cores take a batch each, and so never wait for another
     options.enable_mem_pattern = False  # it would keep a plan for each length of text
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(
-        model.SerializeToString(), options, providers=["CPUExecutionProvider"]
-    )
+    return onnxruntime.InferenceSession(serialised, options, providers=["CPUExecutionProvider"])
 
 
 def apply(kind: str, *inputs: Any, **attributes: Any) -> Floats:
