@@ -19,9 +19,9 @@ import pandas as pd
 from benchmarks.common import hardware, table
 from engine import assign, cluster, load
 from engine.core.texts import Texts
-from engine.findings.findings import UNSURE
-from engine.findings.headlines import headlines
 from engine.findings.settings import FindingsSettings
+from engine.findings.summary import summarise
+from engine.findings.tone import UNSURE
 from engine.pipeline.sentiment import estimate_polarity
 from engine.project.findings import findings_of
 from engine.project.findings_choices import set_findings
@@ -48,9 +48,9 @@ def sentiment(folder: Path) -> Rows:
         sides = frame.polarity.str.findall(r":(\w+)").map(lambda found: "|".join(set(found)))
         frame = frame.assign(side=sides)[sides.isin(["positive", "negative"])]
         drawn = frame.groupby("side").sample(EACH_SIDE, random_state=0)
-        chance = estimate_polarity(Texts(drawn.text)).chance
-        right = (chance > 0.5) == (drawn.side == "positive").to_numpy()
-        sure = (chance < UNSURE[0]) | (chance > UNSURE[1])
+        praise = estimate_polarity(Texts(drawn.text)).praise
+        right = (praise > 0.5) == (drawn.side == "positive").to_numpy()
+        sure = (praise < UNSURE[0]) | (praise > UNSURE[1])
         rows.append(
             [name, right.mean(), 1 - sure.mean(), right[sure].mean(), (right & sure).mean()]
         )
@@ -91,13 +91,13 @@ def shuffled(folder: Path) -> Rows:
     )
     for _ in range(SHUFFLES):
         mixed = frame.assign(**{name: rng.permutation(frame[name]) for name in COLUMNS.values()})
-        own = replace(result.corpus, table=replace(result.corpus.table, frame=mixed))
-        found = findings_of(replace(result, corpus=own, findings=chosen))
-        assert found.score and found.tone and found.crosstab and found.trend
-        parts = found.score.effects, found.tone, found.crosstab, found.trend
-        each = [*(part.marked.any() for part in parts), any(h.marked for h in headlines(found))]
+        corpus = load(mixed, text="text", label="")
+        sections = summarise(findings_of(replace(result, corpus=corpus, findings=chosen))).sections[
+            1:
+        ]
+        each = [any(np.any(chart.is_marked) for chart in s.charts) for s in sections]
         marks.append([*each, any(each)])
-    header = ["Shuffles", "Score", "Tone", "Segment", "Date", "A headline", "Any of them"]
+    header = ["Shuffles", *(section.title for section in sections), "Any of them"]
     return [header, [SHUFFLES, *np.mean(marks, axis=0)]]
 
 

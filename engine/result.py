@@ -18,7 +18,7 @@ from .corpus.corpus import Corpus
 from .corpus.load import Source
 from .export import explanations as explaining
 from .export import themes as theming
-from .export.handover import Handover, hand_over
+from .export.redacted import redact
 from .export.summary import summary
 from .export.tables import result_frame, write_frame
 from .findings.settings import Choices, FindingsSettings
@@ -171,7 +171,7 @@ class Result:
 
         With `exact`, a cell of a CSV that looks like a formula gets no apostrophe.
         """
-        write_frame(self.to_frame(levels=levels), Path(path), exact, self._result)
+        write_frame(self.to_frame(levels=levels), Path(path), exact)
 
     def save(self, path: str | Path, *, progress: Progress = silent) -> None:
         """Write a .strata project."""
@@ -186,13 +186,11 @@ class Result:
 
         `score`, `by` and `date` name columns. Each is guessed unless given, and "" means none.
         """
-        from .export.sheets import findings_frame
-
-        return findings_frame(self._handover(choices, progress))
+        return redact(self._choosing(choices), progress).table
 
     def headlines(self, *, progress: Progress = silent, **choices: Unpack[Choices]) -> list[str]:
         """The main findings, in sentences."""
-        return self._handover(choices, progress).sentences
+        return redact(self._choosing(choices), progress).summary.sentences
 
     def workbook(
         self, path: str | Path, *, progress: Progress = silent, **choices: Unpack[Choices]
@@ -200,7 +198,7 @@ class Result:
         """Write the findings, the crosstab, the trend, the codebook and the rows as .xlsx."""
         from .export.workbook import write_workbook
 
-        write_workbook(self._handover(choices, progress), Path(path))
+        write_workbook([self._choosing(choices)], Path(path), progress)
 
     def report(
         self, path: str | Path, *, progress: Progress = silent, **choices: Unpack[Choices]
@@ -210,7 +208,7 @@ class Result:
 
         if (result := self._choosing(choices)).source:
             raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
-        write_report(result, Path(path), progress)
+        write_report([result], Path(path), progress)
 
     def llm_prompts(self) -> dict[int, str]:
         """What `named_by_llm` would send of each cluster."""
@@ -235,11 +233,8 @@ class Result:
         return result_of(self._project.correct(result, edit))
 
     def _choosing(self, choices: Choices) -> results.Result:
-        check_settings(self.corpus.table, self.corpus.text_columns, FindingsSettings(**choices))
+        check_settings(self.corpus, FindingsSettings(**choices))
         return replace(self._result, findings=self._result.findings.changed(**choices))
-
-    def _handover(self, choices: Choices, progress: Progress) -> Handover:
-        return hand_over(self._choosing(choices), progress)
 
 
 def result_of(project: Project, progress: Progress = silent) -> Result:

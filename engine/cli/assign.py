@@ -42,7 +42,7 @@ def assign(
     corpus = new_corpus(
         result, source.source, text, source.label, source.options, source.selection(), source.types
     )
-    output.check_table(corpus.table)
+    output.check_corpus(corpus)
     with progress_bar() as progress:
         if model or vectors:
             result = with_moved_model(result, model, vectors, progress)

@@ -41,7 +41,7 @@ def cluster(
     """Cluster the texts with an ensemble over the model's layers."""
     output.check([*source.files, embeddings])
     corpus = source.corpus(seed)
-    output.check_table(corpus.table)
+    output.check_corpus(corpus)
     encoder = with_embeddings(model_options.config(), embeddings, corpus)
     settings = Settings(method, k, k_range, dimensions, tau, seed, encoder)
     settings.check(corpus.texts.n_distinct)

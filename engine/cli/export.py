@@ -16,5 +16,5 @@ def export(
     """Write a saved project's rows, findings or report, with all its corrections and choices."""
     output.check([project])
     opened = open_file(project)
-    output.check_table(opened.table)
+    output.check_corpus(opened.setup.corpus)
     output.finish_project(opened)

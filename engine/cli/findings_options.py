@@ -8,7 +8,7 @@ from typer import Option
 
 from ..core.errors import TextstrataError
 from ..core.wording import counted
-from ..export.handover import hand_over
+from ..export.redacted import redact
 from ..findings.settings import PERIODS, FindingsSettings
 from ..project.project import Project
 from ..project.result import Result
@@ -47,14 +47,19 @@ class FindingsOptions:
     rank_by: Annotated[
         str | None, _option(metavar="COLUMN", help="Quote the texts with the highest number.")
     ] = None
-    skip_non_answers: Annotated[
-        bool, _option("--skip-non-answers", help='Count no text such as "n/a" in the findings.')
-    ] = False
+    count_non_answers: Annotated[
+        bool | None,
+        _option(
+            "--count-non-answers/--skip-non-answers",
+            help='Whether texts such as "n/a" are in the base of shares. By default they are not.',
+        ),
+    ] = None
     sentiment: Annotated[
-        bool, _option("--sentiment", help="Estimate praise and complaint with a small model.")
+        bool,
+        _option("--sentiment", help="Without a rating, let a model tell praise from complaint."),
     ] = False
     mask: Annotated[
-        bool, _option("--mask", help="Hide e-mail addresses and telephone numbers.")
+        bool, _option("--mask", help="Hide addresses and long numbers in the sheet Rows too.")
     ] = False
     no_texts: Annotated[
         bool, _option("--no-texts", help="Put no texts in the report or the workbook.")
@@ -71,28 +76,29 @@ class FindingsOptions:
         return project.show_level(self.level - 1)
 
     def chosen(self, before: FindingsSettings) -> FindingsSettings:
-        """A project's own choices, but for those given here."""
+        """Return a project's choices, with those given here in their place."""
         given: dict[str, Any] = {
             name: getattr(self, name)
             for name in ("score", "by", "date", "best", "period", "rank_by")
         }
         given |= {"sentiment": self.sentiment or None, "mask": self.mask or None}
         given["not_scores"] = tuple(self.not_score) if self.not_score else None
-        given["non_answers"] = False if self.skip_non_answers else None
+        given["non_answers"] = self.count_non_answers
         given["texts"] = False if self.no_texts else None
-        return before.changed(**{name: one for name, one in given.items() if one is not None})
+        return before.changed(**{name: value for name, value in given.items() if value is not None})
 
 
 def show_findings(options: FindingsOptions, result: Result, as_json: bool) -> None:
-    """What is novel, and the headlines if anything about the findings was asked for."""
+    """Print what is novel, and the headlines if anything about the findings was asked for."""
     lines = []
     if result.novel is not None:
         lines.append(f"Novel: {result.novel.sum():,} of {counted(len(result.novel), 'row')}.")
         lines += [f"Candidate theme: {c.name} ({len(c.documents):,})" for c in result.candidates]
-    if options.findings or options.chosen(FindingsSettings()) != FindingsSettings():
+    is_chosen = options.chosen(FindingsSettings()) != FindingsSettings()
+    if options.findings or is_chosen or options.count_non_answers is not None:
         with progress_bar() as progress:
-            handover = hand_over(result, progress)
-        say_notices(handover.found.notices)
-        lines += handover.sentences
+            view = redact(result, progress)
+        say_notices(view.column_notices)
+        lines += [*view.scope[1:], *view.summary.sentences]
     if lines and not as_json:
         show("\n".join(["", *lines]))

@@ -57,13 +57,13 @@ def guide(
     recipe = replace(PRESETS[preset], update=update or PRESETS[preset].update).changed(change or ())
     settings = guide_settings(keywords, k, vectors, seed, model_options.config(), recipe)
     corpus = source.corpus(seed)
-    output.check_table(corpus.table)
+    output.check_corpus(corpus)
     with progress_bar() as progress:
         project = guided_project(corpus, settings, cleaning.chosen()).run(progress)
     result = project.finished()
 
     def rows(path: Path, progress: Progress) -> None:
-        write_frame(frame_with_fit(result), path, output.exact_cells, result)
+        write_frame(frame_with_fit(result), path, output.exact_cells)
 
     more = (output.out if fit else None, rows), (explain, partial(write_explanations, result))
     replace(output, out=None if fit else output.out).finish_project(project, *more)

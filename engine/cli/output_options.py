@@ -10,9 +10,8 @@ from typer import Option
 from ..core.arrays import Ints
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
+from ..corpus.corpus import Corpus
 from ..corpus.read import is_input
-from ..corpus.table import Table
-from ..export.handover import hand_over
 from ..export.tables import check_suffix, result_frame, why_not_xlsx, write_frame
 from ..export.workbook import check_name, write_workbook
 from ..findings.settings import FindingsSettings
@@ -47,35 +46,30 @@ class RowOptions(FindingsOptions):
         return [self.out, self.findings]
 
     def check(self, inputs: Sequence[Path | None], *more: Path | None) -> None:
-        """Before the input is read."""
+        """Refuse a place to write, before the input is read."""
         check_outputs(inputs, *self.paths, *more)
         if self.out:
             check_suffix(self.out)
         if self.findings:
             check_name(self.findings)
 
-    def check_table(self, table: Table) -> None:
-        """Before the run."""
-        check_settings(table, (), self.chosen(FindingsSettings()))
+    def check_corpus(self, corpus: Corpus) -> None:
+        """Refuse, before the run, a choice that the file does not allow."""
+        check_settings(corpus, self.chosen(FindingsSettings()))
         is_sheet = self.out and self.out.suffix.lower() == ".xlsx"
-        if is_sheet and (reason := why_not_xlsx(table.frame)):
+        if is_sheet and (reason := why_not_xlsx(corpus.table.frame)):
             raise TextstrataError(reason)
 
     def finish(
         self, result: Result, *more: tuple[Path | None, Write], to_review: Ints | None = None
     ) -> None:
-        """A file that cannot be written keeps neither the others nor the summary from the user."""
-        check_settings(
-            result.corpus.table, result.corpus.text_columns, self.chosen(FindingsSettings())
-        )
+        """Write the files and print the summary. One that fails holds back none of the rest."""
 
         def rows(path: Path, progress: Progress) -> None:
-            write_frame(
-                result_frame(result, to_review, self.levels), path, self.exact_cells, result
-            )
+            write_frame(result_frame(result, to_review, self.levels), path, self.exact_cells)
 
         def workbook(path: Path, progress: Progress) -> None:
-            write_workbook(hand_over(result, progress), path)
+            write_workbook([result], path, progress)
 
         faults = []
         for path, write in ((self.out, rows), (self.findings, workbook), *more):
@@ -125,7 +119,7 @@ class OutputOptions(NameOptions, RowOptions):
         def report(path: Path, progress: Progress) -> None:
             from ..export.report import write_report
 
-            write_report(result, path, progress)
+            write_report([result], path, progress)
 
         self.finish(result, (self.save, save), *more, (self.report, report), to_review=to_review)
 

@@ -52,7 +52,7 @@ def themes(
     output.check([*source.files, codebook], passages)
     corpus = source.corpus(seed)
     corpus = corpus if source.text else exclude_code_column(corpus, coded)
-    output.check_table(corpus.table)
+    output.check_corpus(corpus)
     settings = Settings(k=k, seed=seed, encoder=model_options.config())
     project = themes_project(Setup(corpus, settings, cleaning=cleaning.chosen()), codebook, coded)
     with progress_bar() as progress:

@@ -62,6 +62,7 @@ def command(result: Result) -> str:
     file = "FILE" if NO_FILE.fullmatch(file) else file
     options: Options = [("text", column) for column in corpus.text_columns]
     options += [("label", corpus.label_column or "")]
+    options += [("type", f"{column} = {kind}") for column, kind in corpus.types.items()]
     if isinstance(settings, GuideSettings):
         verb, usual = "guide", asdict(Recipe())
         options += [("keywords", KEYWORDS_FILE) if settings.seeds else ("k", settings.k)]
@@ -81,7 +82,7 @@ def command(result: Result) -> str:
         ("seed", settings.seed),
         ("embeddings", own.source) if own else ("model", encoder.model),
     ]
-    options += [] if own else _cleaning_options(result.run.config.cleaning)
+    options += [] if own else _cleaning_options(result.run.config.cleaning, result.findings.texts)
     options += [("max-tokens", encoder.max_tokens or (512 if encoder.max_windows == 1 else None))]
     options += [("whole", encoder.whole), ("exact", encoder.exact)]
     rows = *corpus.table.flags, *corpus.selection.flags(settings.seed)
@@ -89,9 +90,10 @@ def command(result: Result) -> str:
     return shlex.join(["textstrata", verb, file, *rows, *words])
 
 
-def _cleaning_options(cleaning: Cleaning) -> Options:
+def _cleaning_options(cleaning: Cleaning, has_texts: bool) -> Options:
+    """Return the options of the cleaning. An ignored phrase is a piece of the texts."""
     kept: Options = [("keep", kind) for kind in KINDS if kind not in cleaning.kinds]
-    ignored = (("ignore", phrase) for phrase in cleaning.ignored)
+    ignored = (("ignore", phrase if has_texts else "PHRASE") for phrase in cleaning.ignored)
     return [*(kept if cleaning.kinds else [("no-clean", True)]), *ignored]
 
 
@@ -104,7 +106,7 @@ def _findings_options(result: Result) -> Options:
     options += [("best", chosen.best), *(("not-score", cell) for cell in chosen.not_scores)]
     options += [("period", chosen.period), ("rank-by", chosen.rank_by or None)]
     switches = {"sentiment": chosen.sentiment, "mask": chosen.mask, "no-texts": not chosen.texts}
-    return [*options, ("skip-non-answers", not chosen.non_answers), *switches.items()]
+    return [*options, ("count-non-answers", chosen.non_answers), *switches.items()]
 
 
 def _words(options: Options) -> list[str]:
@@ -145,4 +147,5 @@ def steps(result: Result) -> list[tuple[str, str]]:
             (f"This one leaves them out, and starts from {source}:", command(result)),
         ]
     files = {KEYWORDS_FILE: keywords_file(result), CODEBOOK_FILE: _codebook_file(result)}
-    return found + [(f"It reads {name}:", text) for name, text in files.items() if text]
+    shown = files if result.findings.texts else {}  # a description may be a sentence of the texts
+    return found + [(f"It reads {name}:", text) for name, text in shown.items() if text]

@@ -14,13 +14,13 @@ from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
 from ..project.result import Result
 from ..runtime.files import atomic
-from .greyed import GREY_FONT, GreyedCell, with_grey
+from .cells import MAX_CELL_UNITS, cell_units
 from .themes import rank_column, themes_column
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 HARMLESS = re.compile(r"\s*(?:[+-][.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)? ?%?|[+-]+)\s*")
-XLSX_ROWS, XLSX_COLUMNS, XLSX_CHARACTERS = 1_048_575, 16_384, 32_767
+XLSX_ROWS, XLSX_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 
 
 def free_name(wanted: str, taken: list[str]) -> str:
@@ -101,24 +101,19 @@ def why_not_xlsx(frame: pd.DataFrame) -> str | None:
         return "The table is larger than an Excel sheet. Export it as CSV or Parquet."
     for name, cells in frame.items():
         if pd.api.types.is_string_dtype(cells):
-            lengths = cells.str.len().fillna(0).to_numpy()
-            if lengths.max() > XLSX_CHARACTERS:
+            lengths = cells.fillna("").map(cell_units).to_numpy()
+            if lengths.max() > MAX_CELL_UNITS:
                 return (
                     f"Row {lengths.argmax() + 1:,} of '{name}' has {int(lengths.max()):,} "
-                    f"characters, and an Excel cell holds {XLSX_CHARACTERS:,}. "
+                    f"characters, and an Excel cell holds {MAX_CELL_UNITS:,}. "
                     "Export as CSV or Parquet, which keep it whole."
                 )
     return None
 
 
-def write_text(sheet: Any, row: int, column: int, text: str, style: Any, grey: Any) -> None:
-    """As text, whatever it looks like."""
-    if isinstance(text, GreyedCell) and len(text.pieces) == 1:
-        write_text(sheet, row, column, text.pieces[0][0], grey, grey)
-    elif isinstance(text, GreyedCell):
-        runs = (run for piece, read in text.pieces for run in (style if read else grey, piece))
-        sheet.write_rich_string(row, column, *runs, style)
-    elif text.startswith("<r>") and text.endswith("</r>"):
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    """Write a cell as text, whatever it looks like."""
+    if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would copy this into the file as markup of its own.
         sheet.write_rich_string(row, column, text[:1], style, text[1:], style)
     elif text:
@@ -134,11 +129,10 @@ def xlsx_bytes(frame: pd.DataFrame) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True, "use_zip64": True}) as book:
         sheet, plain = book.add_worksheet("Clusters"), book.add_format()
-        grey = book.add_format(GREY_FONT)
         for r, row in enumerate(_rows(frame)):
             for c, cell in enumerate(row):
                 if isinstance(cell, str):
-                    write_text(sheet, r, c, cell, plain, grey)
+                    write_text(sheet, r, c, cell, plain)
                 else:
                     sheet.write(r, c, cell)
         sheet.set_row(0, None, book.add_format({"bold": True}))
@@ -156,22 +150,18 @@ def check_suffix(path: Path) -> None:
         )
 
 
-def frame_bytes(
-    frame: pd.DataFrame, suffix: str, exact: bool = False, result: Result | None = None
-) -> bytes:
-    """The file that a suffix names. A sheet greys what the model of `result` did not read."""
+def frame_bytes(frame: pd.DataFrame, suffix: str, exact: bool = False) -> bytes:
+    """Return the file that a suffix names."""
     if suffix == ".xlsx":
-        return xlsx_bytes(with_grey(frame, result) if result else frame)
+        return xlsx_bytes(frame)
     if suffix == ".parquet":
         return frame.to_parquet(index=False)
     return csv_bytes(frame, exact, "\t" if suffix == ".tsv" else ",")
 
 
-def write_frame(
-    frame: pd.DataFrame, path: Path, exact: bool = False, result: Result | None = None
-) -> None:
+def write_frame(frame: pd.DataFrame, path: Path, exact: bool = False) -> None:
     """Write the file whole, or leave what was there."""
     check_suffix(path)
-    data = frame_bytes(frame, path.suffix.lower(), exact, result)
+    data = frame_bytes(frame, path.suffix.lower(), exact)
     with atomic(path) as file:
         file.write(data)

@@ -1,4 +1,5 @@
-"""What is said most, by whom, at what cost and when: clusters against the other columns.
+"""Topics against the other columns: what is said most, by whom, at what cost and when.
 
-Everything starts from a sparse matrix of documents by clusters, so a document may be in several.
+`Findings` holds the evidence. Each finding is a file that turns it into a `Section`, and
+`summary.SECTIONS` lists them for the page, the workbook and the report.
 """

@@ -1,129 +1,96 @@
-"""All the figures about one set of clusters."""
+"""The evidence about one question, from which every section is made."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..core import palette
 from ..core.arrays import Floats, Ints
-from ..core.clustering import is_residual_name
 from ..core.notices import Notice
-from .scores import COMPLAINT, NEITHER, PRAISE, Scale
-from .segments import Crosstab
-from .statistics import MIN_BASE, Effects, Marks, Shares, fisher, holm, ratio, wilson
-from .trends import Trend
-
-UNSURE = (0.2, 0.8)  # a sentiment model's chance of praise that counts as neither
+from ..core.wording import counted, percent
+from ..corpus.scales import Scale
+from .quotes import Quote, Quotes
+from .statistics import Marks, Shares, ratio
 
 
 @dataclass(frozen=True, eq=False)
 class Score:
-    column: str
+    title: str
     scale: Scale
-    best: str | None
-    """ "high" or "low". None for a number that is no rating, unless the person said which."""
-    effects: Effects
-    suspects: tuple[str, ...] = ()
-    """Cells that look like a code for "don't know"."""
+    values: Floats  # (n,) NaN for no score
+    sides: Floats  # (n,) PRAISE, NEITHER or COMPLAINT; NaN unless the best end is settled
 
     @property
-    def harm(self) -> Floats:
-        """How much each cluster moves the mean toward its bad end, or either way if it has none."""
-        impact = self.effects.impact
-        return abs(impact) if self.best is None else impact * (1 if self.best == "high" else -1)
+    def has_sides(self) -> bool:
+        return not np.isnan(self.sides).all()
+
+    @property
+    def worse(self) -> int:
+        """Return the sign of a change for the worse, or 0 if the best end is unsettled."""
+        return {"high": -1, "low": 1}.get(self.scale.best or "", 0)
+
+    @property
+    def reading(self) -> str:
+        """Return the words that follow a mean, such as " (1 to 5, where 1 is best)"."""
+        best, ends = self.scale.best, self.scale.ends
+        if not ends:
+            return f" ({best} is best)" if best else ""
+        where = f", where {ends[best == 'high']:g} is best" if best else ""
+        return f" ({ends[0]:g} to {ends[1]:g}{where})"
 
 
 @dataclass(frozen=True, eq=False)
-class Tone:
-    """Praise and complaint. A document may praise one of its themes and complain of another."""
+class Segments:
+    """The largest values of a column. A document with a multiple choice is in several."""
 
-    is_estimate: bool
-    sides: tuple[Any, ...]  # three sparse (n, k), by PRAISE, NEITHER and COMPLAINT
-    overall: Ints  # (3,) documents; by passages, each once for each of its themes
-
-    @cached_property
-    def counts(self) -> Ints:  # (k, 3)
-        return np.stack([side.sum(axis=0) for side in self.sides], axis=1)
-
-    @property
-    def shares(self) -> Floats:
-        return ratio(self.counts, self.counts.sum(axis=1, keepdims=True))
-
-    @property
-    def names(self) -> tuple[str, str, str]:
-        return "praise", "unsure" if self.is_estimate else "neutral", "complaint"
-
-    @cached_property
-    def marked(self) -> Marks:
-        """(k, 3): whether a cluster has more praise, or more complaint, than the rest."""
-        total, sizes = self.overall.sum(), self.counts.sum(axis=1, keepdims=True)
-        p = fisher(self.counts, sizes, self.overall, total)
-        p[:, NEITHER] = np.nan
-        p[(sizes[:, 0] == 0) | (total - sizes[:, 0] < MIN_BASE)] = np.nan
-        return holm(p) & (self.shares > self.overall / max(1, total))
-
-    def documents(self, cluster: int, side: int) -> Ints:
-        return self.sides[side][:, [cluster]].nonzero()[0]
-
-    def ranked(self, side: int) -> list[int]:
-        """The clusters that lean to this side, by how many of their documents take it.
-
-        Where nearly everyone rates well, even the worst cluster has many good ratings.
-        """
-        leans = self.shares[:, side] >= self.overall[side] / max(1, self.overall.sum())
-        counts = self.counts[:, side] * leans
-        return [c for c in np.argsort(-counts, kind="stable").tolist() if counts[c]]
+    title: str
+    names: tuple[str, ...]  # (m,)
+    flags: Marks  # (n, m)
+    has_value: Marks  # (n,) true for a document of a smaller segment too
+    n_values: int
 
 
-def rated_tone(member: Any, tones: Floats) -> Tone:
-    """`tones` has one for each document, or NaN."""
-    flags = [tones == side for side in (PRAISE, NEITHER, COMPLAINT)]
-    sides = tuple((member.multiply(flag[:, None]) > 0).tocsc() for flag in flags)
-    return Tone(False, sides, np.sum(flags, axis=1))
+@dataclass(frozen=True, eq=False)
+class Dates:
+    title: str
+    when: np.ndarray  # (n,) of datetime64, NaT for none
+    period: str
 
 
-def estimated_tone(member: Any, documents: Ints, labels: Ints, chance: Floats) -> Tone:
-    """From each unit's chance of praise. A document's units speak for it in their cluster."""
-    from scipy.sparse import csc_array
+@dataclass(frozen=True, eq=False)
+class Sentiment:
+    """A model's reading of each unit."""
 
-    def side_of(mean: Floats) -> Ints:
-        return np.select([mean > UNSURE[1], mean < UNSURE[0]], [PRAISE, COMPLAINT], NEITHER)
-
-    n, kept = member.shape[0], labels >= 0
-    whole = ratio(np.bincount(documents, chance, n), np.bincount(documents, minlength=n))
-    places, (rows, clusters) = (documents[kept], labels[kept]), member.nonzero()
-    sums, counts = (
-        csc_array((weights, places), shape=member.shape)[rows, clusters]
-        for weights in (chance[kept], np.ones(kept.sum()))
-    )
-    found = side_of(np.where(counts > 0, ratio(sums, counts), whole[rows]))
-    sides = tuple(
-        csc_array((found == side, (rows, clusters)), shape=member.shape) > 0 for side in range(3)
-    )
-    return Tone(True, sides, np.bincount(found, minlength=3))
+    documents: Ints  # (units,)
+    labels: Ints  # (units,)
+    praise: Floats  # (units,) the probability
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
+    """For n documents and k topics. A document outside `base` has no topic and no value."""
+
     names: tuple[str, ...]  # (k,)
-    noun: str
-    """ "cluster", or "theme" where a document may have several."""
+    colours: tuple[str, ...]  # (k,)
+    keywords: tuple[tuple[str, ...], ...]  # (k,)
+    is_residual: Marks  # (k,)
     member: Any  # (n, k) sparse, by column
     base: Marks  # (n,) the documents that a share is a share of
-    titles: dict[str, str]
-    """Each column's name for a reader."""
-    estimate: Shares | None = None
+    estimate: Shares
+    noun: str = "cluster"
+    """Or "theme", where a document may have several."""
+    text_noun: str = "text"
+    """Or "answer", in a survey."""
     score: Score | None = None
-    tone: Tone | None = None
-    rated: Tone | None = None
-    """The tone by the score, which is `tone` too unless that is an estimate."""
-    crosstab: Crosstab | None = None
-    trend: Trend | None = None
+    segments: Segments | None = None
+    dates: Dates | None = None
+    sentiment: Sentiment | None = None
+    quotes: Quotes | None = None
+    """The only way to a text. It is None where no text may be sent."""
+    scope: tuple[str, ...] = ()
+    """Sentences on what was counted, and what was not."""
     notices: tuple[Notice, ...] = ()
-    colour: Callable[[int], str] = palette.colour
 
     @cached_property
     def counts(self) -> Ints:
@@ -135,50 +102,45 @@ class Findings:
 
     @property
     def shares(self) -> Floats:
-        return self.estimate.share if self.estimate else ratio(self.counts, self.total)
+        return self.estimate.share
 
-    @cached_property
-    def intervals(self) -> tuple[Floats, Floats]:
-        if self.estimate:
-            return self.estimate.low, self.estimate.high
-        return wilson(self.counts, self.total)
+    @property
+    def is_corrected(self) -> bool:
+        """Tell whether reviewed rows have moved the shares from the plain counts."""
+        return not np.allclose(self.shares, ratio(self.counts, self.total), equal_nan=True)
 
     @cached_property
     def order(self) -> list[int]:
-        """The clusters that have documents, the largest first."""
-        return [c for c in np.argsort(-self.counts, kind="stable").tolist() if self.counts[c]]
-
-    def is_topic(self, cluster: int) -> bool:
-        """A topic with no subject is counted like any cluster, but is no finding."""
-        return not is_residual_name(self.names[cluster])
+        """Return the topics that have documents, the largest first and residual ones last."""
+        order = np.lexsort((-self.counts, -np.nan_to_num(self.shares), self.is_residual))
+        return [c for c in order.tolist() if self.counts[c] or self.shares[c] > 0]
 
     def ranked(self, values: np.ndarray) -> list[int]:
-        """The clusters that have such a value, the highest first."""
-        return sorted((c for c in self.order if not np.isnan(values[c])), key=lambda c: -values[c])
+        """Return the topics that have a value, the highest first and residual ones last."""
+        valued = (c for c in self.order if not np.isnan(values[c]))
+        return sorted(valued, key=lambda c: (self.is_residual[c], -values[c]))
 
-    def foremost(self, count: int, marked: Marks | None = None) -> list[int]:
-        """So many clusters, the marked ones and then the largest, in order of size."""
-        first = self.order if marked is None else sorted(self.order, key=lambda c: not marked[c])
-        return [c for c in self.order if c in first[:count]]
+    def documents(self, topic: int, among: Marks | None = None) -> Ints:
+        documents = self.member[:, [topic]].nonzero()[0]
+        return documents if among is None else documents[among[documents]]
 
-    def leaning(self, side: int) -> list[int]:
-        """As `Tone.ranked`, without an estimate that the scores clearly contradict.
+    def texts(self, count: int) -> str:
+        """Return such as "1,200 answers"."""
+        return counted(int(count), self.text_noun)
 
-        The model takes "nothing could have been better" for a complaint.
-        """
-        ranked = list(filter(self.is_topic, self.tone.ranked(side))) if self.tone else []
-        if not (self.score and self.rated) or self.rated is self.tone:
-            return ranked
-        effects, is_high = self.score.effects, (self.score.best == "high") == (side == PRAISE)
-        against = (effects.overall - effects.mean) * (1 if is_high else -1) > effects.margin
-        return [c for c in ranked if not against[c]]
+    def share_of_base(self, topic: int) -> str:
+        """Return a topic's share in words, with its base."""
+        share, base = percent(self.shares[topic]), self.texts(self.total)
+        if self.estimate.is_guess:
+            return f"perhaps {share} of the {base}"
+        if self.is_corrected:
+            low, high = percent(self.estimate.low[topic]), percent(self.estimate.high[topic])
+            return f"an estimated {share} of the {base} (likely {low} to {high})"
+        return f"{self.counts[topic]:,} of the {base} ({share})"
 
-    def surest(self, cluster: int, side: int) -> Ints:
-        """A cluster's documents on one side: those whose rating agrees, if any does."""
-        assert self.tone
-        own = self.tone.documents(cluster, side)
-        agreed = np.intersect1d(own, (self.rated or self.tone).documents(cluster, side))
-        return agreed if len(agreed) else own
-
-    def documents(self, cluster: int) -> Ints:
-        return self.member[:, [cluster]].nonzero()[0]
+    def quote(self, topic: int | None, documents: Ints, count: int, lean: int = 0) -> list[Quote]:
+        """Return quotes as `Quotes.choose` does, or none if no text may be sent."""
+        if self.quotes is None:
+            return []
+        subject = "" if topic is None or self.is_residual[topic] else self.names[topic]
+        return self.quotes.choose(topic, subject, documents, count, lean)

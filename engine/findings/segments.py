@@ -1,119 +1,121 @@
-"""Clusters by the values of a column."""
+"""Who says it: topics by the values of a column, read both ways."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
-from ..core.wording import counted
-from .scores import read_scale
-from .statistics import MIN_BASE, Marks, directions, fisher, holm, ratio, tally
+from ..core.wording import percent
+from ..corpus.scales import in_order
+from .findings import Findings, Segments
+from .quotes import stems
+from .section import DIRECTIONS, Grid, Headline, Section, long_table, topic_rows
+from .statistics import MIN_BASE, directions, fisher, holm, ratio, tally
 
-MAX_SEGMENTS = 15
-MIN_LISTS = 0.05  # the share of filled cells that must hold a separator
-LIST_NAME = re.compile(r"tags|keywords|topics|labels|categories|genres", re.IGNORECASE)
-
-
-@dataclass(frozen=True, eq=False)
-class Segments:
-    names: tuple[str, ...]  # (m,)
-    flags: Any  # (n, m) sparse; a document with a blank cell has none, and one with a list several
-    has_rest: bool
-    """Whether the last segment pools the rarer values."""
-
-    def among(self, documents: Ints, segment: int) -> Ints:
-        return np.intersect1d(documents, self.flags[:, [segment]].nonzero()[0])
+TITLE = "Who says it"
+MAX_SEGMENTS = 15  # as many columns as a page can show
+DEFINING_KEYWORDS = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Crosstab:
-    column: str
-    segments: Segments
-    counts: Ints  # (k, m)
-    bases: Ints  # (m,) documents in each segment
-    sizes: Ints  # (k,) documents of each cluster that have a segment
-    total: int
-    p: Floats  # (k, m) of each segment against the others
-    marked: Marks  # (k, m)
-
-    @property
-    def of_segment(self) -> Floats:
-        return ratio(self.counts, self.bases)
-
-    @property
-    def of_cluster(self) -> Floats:
-        return ratio(self.counts, self.sizes[:, None])
-
-    @property
-    def elsewhere(self) -> Floats:
-        """The cluster's share of the documents outside each segment."""
-        return ratio(self.sizes[:, None] - self.counts, self.total - self.bases)
-
-    @property
-    def directions(self) -> Ints:
-        """1 where a cluster is marked as commoner than elsewhere, -1 as rarer, or else 0."""
-        return directions(self.marked, self.of_segment, self.elsewhere)
+def largest_segments(
+    title: str, values: Sequence[tuple[str, ...]], groups: Mapping[str, str]
+) -> Segments:
+    """Return the commonest values, the largest first unless they have an order of their own."""
+    grouped = [dict.fromkeys(groups.get(value, value) for value in cell) for cell in values]
+    sizes = Counter(value for cell in grouped for value in cell)
+    names = tuple(in_order([value for value, _ in sizes.most_common(MAX_SEGMENTS)]))
+    flags = np.array([[name in cell for name in names] for cell in grouped], dtype=bool)
+    return Segments(title, names, flags, np.array(list(map(bool, grouped))), len(sizes))
 
 
-def separator(name: str, cells: Sequence[str]) -> str | None:
-    """What divides the cells of a list column. "Leeds, UK" is one value, though it has a comma."""
-    counts = Counter(filter(None, cells))
-    for mark in ";|,":
-        holding = sum(count for cell, count in counts.items() if mark in cell)
-        if holding and holding >= MIN_LISTS * counts.total():
-            parts = {part for cell in counts for part in split(cell, mark)}
-            if mark != "," or len(parts) < len(counts) or LIST_NAME.search(name):
-                return mark
-    return None
-
-
-def split(cell: str, mark: str | None) -> list[str]:
-    """A cell's values, each on one line."""
-    parts = cell.split(mark) if mark else [cell]
-    if mark and cell.startswith("[") and cell.endswith("]"):  # as JSON and Python write a list
-        parts = [part.strip().strip("\"'") for part in cell[1:-1].split(mark)]
-    return [" ".join(part.split()) for part in parts if part.strip()]
-
-
-def values_of(cells: Sequence[str], mark: str | None) -> list[tuple[str, ...]]:
-    """Each cell's values. Those equal but for case take one spelling."""
-    spelling: dict[str, str] = {}
-    own = {
-        cell: tuple(spelling.setdefault(part.casefold(), part) for part in split(cell, mark))
-        for cell in dict.fromkeys(cells)
-    }
-    return [own[cell] for cell in cells]
-
-
-def segments(values: Sequence[tuple[str, ...]], groups: Mapping[str, str]) -> Segments:
-    """The commonest values, the largest first unless they have an order of their own."""
-    from scipy.sparse import csr_array
-
-    grouped = [dict.fromkeys(groups.get(value, value) for value in own) for own in values]
-    counts = Counter(value for own in grouped for value in own)
-    names = [value for value, _ in counts.most_common(MAX_SEGMENTS)]
-    if names and (scale := read_scale(names)):
-        names = [names[i] for i in np.argsort(scale.values, kind="stable")]
-    place, rare = {name: j for j, name in enumerate(names)}, len(counts) - len(names)
-    pairs = [(i, place.get(value, len(place))) for i, own in enumerate(grouped) for value in own]
-    if rare:
-        names.append(f"({counted(rare, 'other value')})")
-    where = np.array(pairs, dtype=int).reshape(-1, 2).T
-    flags = csr_array((np.ones(len(pairs)), tuple(where)), shape=(len(values), len(names))) > 0
-    return Segments(tuple(names), flags, bool(rare))
-
-
-def crosstab(member: Any, column: str, found: Segments) -> Crosstab:
-    known = found.flags.sum(axis=1) > 0
-    counts, bases, total = tally(member, found.flags), found.flags.sum(axis=0), int(known.sum())
-    sizes = tally(member, known[:, None])
-    tested = np.minimum(bases, total - bases) >= MIN_BASE
-    tested[-1] &= not found.has_rest
-    p = np.full(counts.shape, np.nan)
+def section(findings: Findings) -> Section | None:
+    if not (segments := findings.segments):
+        return None
+    noun, order, texts = findings.noun, findings.order, f"{findings.text_noun}s"
+    counts, bases = tally(findings.member, segments.flags), segments.flags.sum(axis=0)
+    sizes, total = tally(findings.member, segments.has_value[:, None]), segments.has_value.sum()
+    tested, p = np.minimum(bases, total - bases) >= MIN_BASE, np.full(counts.shape, np.nan)
     p[:, tested] = fisher(counts[:, tested], sizes, bases[tested], total)
     p[sizes[:, 0] == 0] = np.nan
-    return Crosstab(column, found, counts, bases, sizes[:, 0], total, p, holm(p))
+    here, elsewhere = ratio(counts, bases), ratio(sizes - counts, total - bases)
+    of_topic, marks = ratio(counts, sizes), directions(holm(p), here, elsewhere)
+
+    headlines: dict[int, tuple[int, Headline]] = {}
+    turns = Counter[int]()
+    excess = np.nan_to_num(counts - bases * elsewhere)  # documents beyond the usual share
+    for c, j in sorted(np.argwhere(marks > 0).tolist(), key=lambda cell: -excess[tuple(cell)]):
+        name = segments.names[j]
+        if c not in headlines and not findings.is_residual[c] and not _restates(findings, c, name):
+            sentence = (
+                f"“{findings.names[c]}” comes up in {percent(here[c, j])} of the "
+                f"{findings.texts(bases[j])} where “{segments.title}” is “{name}”, against "
+                f"{percent(elsewhere[c, j])} elsewhere."
+            )
+            documents = findings.documents(c, segments.flags[:, j])
+            headlines[c], turns[j] = (
+                (turns[j], Headline(TITLE, sentence, c, documents)),
+                turns[j] + 1,
+            )
+
+    remark = f" ▲ and ▼ mark a difference beyond chance. A share of under {MIN_BASE} is grey."
+    if segments.n_values > len(segments.names):
+        covered = percent(segments.flags.any(axis=1).sum() / total)
+        remark += f" These are the largest of {segments.n_values:,} values, and hold {covered}."
+    columns = [f"{name} (n={base:,})" for name, base in zip(segments.names, bases, strict=True)]
+    shared: dict[str, Any] = topic_rows(findings, order)
+    shared["is_marked"] = marks[order].any(axis=1)
+    down = Grid(
+        title=f"Share of each “{segments.title}”",
+        caption=f"Read down: the share of a segment's {texts} that have each {noun}.{remark}",
+        columns=[f"All (n={total:,})", *columns],
+        values=np.c_[sizes / total, here][order],
+        is_small=np.tile(np.r_[total, bases] < MIN_BASE, (len(order), 1)),
+        directions=np.pad(marks[order], ((0, 0), (1, 0))),
+        sheet="Crosstab",
+        **shared,
+    )
+    shared["labels"] = [f"{findings.names[c]} (n={sizes[c, 0]:,})" for c in order]
+    across = Grid(
+        title=f"Share of each {noun}",
+        caption=f"Read across: the share of a {noun}'s {texts} that each “{segments.title}” gave. "
+        "The header has each one's share of all.",
+        columns=[f"{n} ({percent(b / total)})" for n, b in zip(segments.names, bases, strict=True)],
+        values=of_topic[order],
+        is_small=np.tile(sizes[order] < MIN_BASE, (1, len(bases))),
+        directions=marks[order],
+        sheet=f"Crosstab by {noun}",
+        **shared,
+    )
+    table = long_table(
+        findings,
+        segment=np.array(segments.names, dtype=object),
+        documents=counts,
+        segment_documents=bases,
+        share_of_segment=here,
+        **{f"share_of_{noun}": of_topic},
+        share_elsewhere=elsewhere,
+        p_value=p,
+        against_elsewhere=DIRECTIONS[marks],
+        small_base=bases < MIN_BASE,
+    )
+    # Each segment is heard once before any is heard again.
+    leads = sorted(headlines.values(), key=lambda pair: pair[0])
+    return Section(
+        title=TITLE,
+        question="Who says it?",
+        headlines=[headline for _, headline in leads],
+        charts=[down, across],
+        method=f"Each value of “{segments.title}” is set against the rest by Fisher's exact test.",
+        compared="" if marks.any() else f"by “{segments.title}”",
+        sheets={"Segments": table},
+        subsets=dict(zip(segments.names, segments.flags.T, strict=True)),
+    )
+
+
+def _restates(findings: Findings, topic: int, segment: str) -> bool:
+    """Tell whether a topic is about the segment itself: that owners of X mention X is no news."""
+    words = " ".join([findings.names[topic], *findings.keywords[topic][:DEFINING_KEYWORDS]])
+    return (
+        bool(stems(segment) & stems(words)) or f" {segment.casefold()} " in f" {words.casefold()} "
+    )

@@ -21,24 +21,24 @@ class FindingsSettings:
     """A column, one of its values, and the name of the group that the value counts under."""
     period: str | None = None
     """One of `PERIODS`. None is the shortest that leaves enough documents in each."""
-    non_answers: bool = True
-    """Whether texts such as "n/a" count as documents."""
+    non_answers: bool = False
+    """Whether texts such as "n/a" are in the base of the shares."""
     sentiment: bool = False
-    """Whether praise and complaint are estimated from the texts, and not taken from the score."""
+    """Whether a model estimates praise and complaint, where no rating decides them."""
     rank_by: str = ""
     """A column of numbers. The quotes are those with the highest."""
     pinned: tuple[str, ...] = ()
     """Texts that are quoted first, in whichever cluster they lie."""
     mask: bool = False
-    """Whether the report and the workbook hide e-mail addresses and telephone numbers."""
+    """Whether the workbook's Rows are masked. All else that is sent always is."""
     texts: bool = True
     """Whether the report and the workbook hold texts at all."""
 
     def groups_of(self, column: str) -> dict[str, str]:
-        return {value: group for own, value, group in self.groups if own == column}
+        return {value: group for name, value, group in self.groups if name == column}
 
     def changed(self, **changes: Any) -> "FindingsSettings":
-        """What was said of one score column does not pass to another."""
+        """Return these settings with changes. Choices about a score stay with its column."""
         if changes.get("score", self.score) != self.score:
             changes = {"best": None, "not_scores": ()} | changes
         return replace(self, **changes)

@@ -1,6 +1,7 @@
-"""Intervals and tests, each for many clusters at once."""
+"""Intervals and tests, each for many topics at once."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,26 +11,26 @@ from ..core.arrays import Floats, Ints
 Marks = np.ndarray  # of bool
 
 ERROR_RATE = 0.05
-"""The chance of any mark at all, where clusters have nothing to do with the other columns."""
-FAMILIES = 4  # score, tone, segment and date share that chance equally
-MIN_BASE = 30  # a percentage of fewer documents is greyed, and never marked
-MIN_SCORES = 10
-Z = 1.959963984540054
+"""The probability of any mark at all, where topics have nothing to do with the other columns."""
+FAMILIES = 5  # the sections that test, which share that probability equally
+MIN_BASE = 30  # a percentage of fewer documents is greyed and never marked, as in survey reports
+MIN_SCORES = 10  # below this, a t-test of skewed ratings is unreliable
 
 
 @dataclass(frozen=True, eq=False)
 class Effects:
-    """Each cluster's scores beside the others'. NaN where there are too few."""
+    """Each group's scores beside the others'. NaN where there are too few."""
 
     count: Ints  # (k,)
     mean: Floats  # (k,)
-    margin: Floats  # (k,) half the width of Student's 95% interval
-    impact: Floats  # (k,) the overall mean without the cluster's documents, less that with them
+    impact: Floats  # (k,) the mean of the documents outside the group, less the overall mean
     p: Floats  # (k,)
     marked: Marks  # (k,)
     overall: float
-    total: int
-    """Documents with a score."""
+
+    @property
+    def rest(self) -> Floats:
+        return self.overall + self.impact
 
     @property
     def directions(self) -> Ints:
@@ -50,60 +51,59 @@ class Shares:
 
 
 def ratio(part: Any, whole: Any) -> Floats:
-    """NaN where the whole is 0."""
+    """Divide, giving NaN where the whole is 0."""
     with np.errstate(all="ignore"):
         return np.where(np.asarray(whole) > 0, np.true_divide(part, whole), np.nan)
 
 
-def directions(marked: Marks, one: Any, other: Any) -> Ints:
-    """1 where `one` is marked as the higher, -1 as the lower, or else 0."""
-    return marked * np.where(one > other, 1, -1)
+def directions(marked: Marks, value: Any, reference: Any) -> Ints:
+    """Return 1 where a value is marked as the higher, -1 as the lower, or else 0."""
+    return marked * np.where(value > reference, 1, -1)
 
 
 def tally(member: Any, flags: Any) -> Ints:
-    """Documents in each cluster with each flag: (n, k) and (n, m), dense or sparse, to (k, m)."""
+    """Count each topic's documents with each flag: (n, k) and (n, m) give (k, m)."""
     counts = member.T.astype(np.int64) @ flags.astype(np.int64)
     return counts if isinstance(counts, np.ndarray) else counts.toarray()
 
 
-def wilson(count: Any, base: Any) -> tuple[Floats, Floats]:
-    """The ends of Wilson's 95% interval for a share."""
-    centre = ratio(count + Z**2 / 2, base + Z**2)
-    half = Z * np.sqrt(ratio(count * (base - count), base) + Z**2 / 4) / (base + Z**2)
-    return np.clip(centre - half, 0, 1), np.clip(centre + half, 0, 1)
+def wilson(count: Any, base: int) -> tuple[Floats, Floats]:
+    """Return the ends of Wilson's 95% interval for each share."""
+    from statsmodels.stats.proportion import proportion_confint
+
+    return proportion_confint(count, base or np.nan, method="wilson")
 
 
-def fisher(both: Any, one: Any, other: Any, total: Any) -> Floats:
-    """Fisher's exact test of two traits, from how many have both, each, and how many there are.
+def fisher(both: Any, first: Any, second: Any, total: Any) -> Floats:
+    """Return Fisher's two-sided p for two traits, from how many have both, and how many each."""
+    return np.vectorize(_fisher, otypes=[float])(both, first, second, total)
 
-    Two-sided, as twice the smaller tail. Only the tail on the observed side can be the smaller.
-    """
-    from scipy.stats import hypergeom
 
-    both, one, other, total = np.broadcast_arrays(both, one, other, total)
-    above = both * total > one * other
-    # Having more of a trait than expected is having less of its opposite.
-    count, drawn = np.where(above, one - both, both), np.where(above, total - other, other)
-    return np.minimum(1, 2 * hypergeom.cdf(count, total, one, drawn))
+@lru_cache(maxsize=20_000)  # a change of one column leaves the other sections' tables as they were
+def _fisher(both: int, first: int, second: int, total: int) -> float:
+    from scipy.stats import fisher_exact
+
+    table = [[both, first - both], [second - both, total - first - second + both]]
+    return fisher_exact(table).pvalue
 
 
 def holm(p: Floats) -> Marks:
-    """The tests of one family that survive Holm's correction. NaN is no test."""
-    flat = p.ravel()
-    order = np.argsort(flat, kind="stable")[: np.isfinite(flat).sum()]
-    passes = flat[order] <= ERROR_RATE / FAMILIES / np.arange(len(order), 0, -1)
-    marked = np.zeros(len(flat), dtype=bool)
-    marked[order] = np.logical_and.accumulate(passes)
-    return marked.reshape(p.shape)
+    """Mark the tests of one family that survive Holm's correction. NaN is no test."""
+    marked, tested = np.zeros(p.shape, dtype=bool), np.isfinite(p)
+    # Not statsmodels' `multipletests`, which collects the whole process's garbage at each call.
+    order = np.argsort(p[tested], kind="stable")
+    passes = p[tested][order] <= ERROR_RATE / FAMILIES / np.arange(len(order), 0, -1)
+    marked[tested] = np.logical_and.accumulate(passes)[np.argsort(order)]
+    return marked
 
 
 def effects(member: Any, values: Floats) -> Effects:
-    """`values` has a score for each document, or NaN.
+    """Compare each group's scores with the rest. `values` has one for each document, or NaN.
 
     The p-value is the larger of Student's and Welch's. On skewed ratings each is too eager in
     one direction, and the other is cautious there.
     """
-    from scipy.stats import t, ttest_ind_from_stats
+    from scipy.stats import ttest_ind_from_stats
 
     known = ~np.isnan(values)
     n, overall = int(known.sum()), float(values[known].mean())
@@ -117,20 +117,16 @@ def effects(member: Any, values: Floats) -> Effects:
     inside, outside = summary(count, total, squares), summary(n - count, -total, x @ x - squares)
     with np.errstate(all="ignore"):
         tests = [ttest_ind_from_stats(*inside, *outside, equal_var=e).pvalue for e in (True, False)]
-        margin = t.ppf(0.975, count - 1) * inside[1] / np.sqrt(count)
     enough = np.minimum(count, n - count) >= MIN_SCORES
     p = np.where(enough, np.maximum(*tests), np.nan)
     mean, impact = overall + inside[0], outside[0]
-    return Effects(count.astype(int), mean, margin, impact, p, holm(p), overall, n)
+    return Effects(count.astype(int), mean, impact, p, holm(p), overall)
 
 
-def mantel_haenszel(both: Ints, one: Ints, other: Ints, total: Ints) -> Floats:
-    """The z of two traits' association within strata, which are the last axis. See `fisher`."""
-    both, one, other, total = (np.asarray(x, dtype=float) for x in (both, one, other, total))
-    excess = both - ratio(one * other, total)
-    variance = ratio(one * other * (total - one) * (total - other), total**2 * (total - 1))
-    return ratio(np.nansum(excess, axis=-1), np.sqrt(np.nansum(variance, axis=-1)))
+def holds_within_strata(tables: Ints, sign: float) -> bool:
+    """Tell whether an association has this sign by Cochran–Mantel–Haenszel: (2, 2, strata)."""
+    from statsmodels.stats.contingency_tables import StratifiedTable
 
-
-def any_in_row(marks: Marks) -> Marks:
-    return np.asarray(marks.any(axis=1))
+    with np.errstate(all="ignore"):
+        table = StratifiedTable(tables[:, :, tables.sum(axis=(0, 1)) > 1].astype(float))
+        return table.test_null_odds().pvalue < ERROR_RATE and sign * table.logodds_pooled > 0

@@ -19,7 +19,7 @@ MIN_IDENTIFIED = 60  # characters that one text needs for its own language to be
 
 @dataclass(frozen=True, eq=False)
 class Polarity:
-    chance: Floats  # (n,) that each text is praise
+    praise: Floats  # (n,) the probability that each text is praise
 
 
 def check_language(texts: Texts, progress: Progress = silent) -> None:
@@ -34,12 +34,12 @@ def check_language(texts: Texts, progress: Progress = silent) -> None:
 
 @Cached
 def estimate_polarity(texts: Texts, progress: Progress) -> Polarity:
-    """It downloads the model if need be. A stray text in another language is left unsure."""
+    """Run the model, after any download. A stray text in another language is left unsure."""
     check_language(texts, progress)
     first, inverse = distinct(texts)
     unique = texts.at(first)
-    chance = sentiment.chance_of_praise(locate(sentiment.MODEL, progress), unique, progress)
-    return Polarity(np.where([_is_foreign(text) for text in unique], 0.5, chance)[inverse])
+    praise = sentiment.chance_of_praise(locate(sentiment.MODEL, progress), unique, progress)
+    return Polarity(np.where([_is_foreign(text) for text in unique], 0.5, praise)[inverse])
 
 
 def _is_foreign(text: str) -> bool:

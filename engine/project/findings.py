@@ -1,53 +1,49 @@
-"""A result's findings, by the columns that the person chose or that were guessed."""
+"""Gather a result's evidence for the findings, by the columns that were chosen or guessed."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from ..core.cleaning import Cleaning
 from ..core.errors import TextstrataError
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, silent
 from ..core.texts import Texts
-from ..core.wording import counted, listed
+from ..core.wording import counted, listed, percent
 from ..corpus.corpus import Corpus
-from ..corpus.table import Table
-from ..findings import scores, trends
-from ..findings.columns import Columns, guess_date, guess_score, guess_segment, read_columns
-from ..findings.findings import Findings, Score, Tone, estimated_tone, rated_tone
-from ..findings.headlines import percent
-from ..findings.segments import Crosstab, crosstab, segments, values_of
+from ..corpus.selection import parse
+from ..findings import trends
+from ..findings.findings import Dates, Findings, Score, Segments, Sentiment
+from ..findings.quotes import Quotes
+from ..findings.segments import largest_segments
 from ..findings.settings import PERIODS, FindingsSettings
-from ..findings.statistics import Marks, effects
+from ..findings.statistics import Marks
 from ..pipeline.sentiment import Polarity, estimate_polarity
-from ..runtime.memo import CachedInMemory
-from ..text.filler import is_filler
+from ..text.cleaning.cleaner import clean
+from ..text.filler import is_non_answer
+from .naming import profiles
 from .result import Result
 from .shares import topic_shares
 
-LONGEST_NON_ANSWER = 60  # characters
-MANY_NON_ANSWERS = 0.05
+KINDS = {"score": "numbers, stars or worded answers", "date": "dates", "rank_by": "numbers"}
+SURVEY_NON_ANSWERS = 0.02  # of the texts; tickets and articles have hardly any
 
 
-@CachedInMemory
-def _columns(table: Table, texts: tuple[str, ...], progress: Progress) -> Columns:
-    return read_columns(table, texts)
-
-
-def columns_of(corpus: Corpus) -> Columns:
-    return _columns(corpus.table, corpus.text_columns)
-
-
-def check_settings(table: Table, texts: tuple[str, ...], chosen: FindingsSettings) -> None:
+def check_settings(corpus: Corpus, chosen: FindingsSettings) -> None:
     """Refuse a column that is absent, is one of the texts, or holds something else."""
-    kinds = {"score": "numbers, stars or Likert words", "date": "dates", "rank_by": "numbers"}
     for role in ("score", "by", "date", "rank_by"):
         if not (name := getattr(chosen, role)):
             continue
-        table.column(name)
-        if name not in (fit := _columns(table, texts).options[role]):
-            fault = "is the text itself" if name in texts else f"does not hold {kinds[role]}"
+        corpus.table.column(name)
+        if name not in (fit := corpus.schema.options[role]):
+            fault = (
+                "is the text itself"
+                if name in corpus.text_columns
+                else f"does not hold {KINDS[role]}"
+            )
             remedy = f"Choose from: {listed(fit, 20)}." if fit else "No column of this file does."
             raise TextstrataError(f"'{name}' {fault}. {remedy}", role.replace("_", "-"))
     if chosen.best not in (None, "high", "low"):
@@ -57,175 +53,181 @@ def check_settings(table: Table, texts: tuple[str, ...], chosen: FindingsSetting
 
 
 def in_use(corpus: Corpus, chosen: FindingsSettings) -> FindingsSettings:
-    """With a guess for each column that was not chosen, or that does not suit this corpus."""
-    columns = columns_of(corpus)
-    guesses = {"score": guess_score, "by": guess_segment, "date": guess_date}
+    """Fill in the schema's choice for each column that was not chosen, or does not suit."""
+    schema = corpus.schema
+    defaults = {"score": schema.score, "by": schema.segment, "date": schema.date, "rank_by": ""}
     changes: dict[str, Any] = {
-        role: guesses[role](corpus, columns) if role in guesses else ""
-        for role, fit in columns.options.items()
-        if getattr(chosen, role) not in ("", *fit)
+        role: default
+        for role, default in defaults.items()
+        if getattr(chosen, role) not in ("", *schema.options[role])
     }
     if chosen.score and "score" in changes:
         changes |= {"best": None, "not_scores": ()}
     return replace(chosen, **changes)
 
 
-def make_findings(result: Result, progress: Progress = silent) -> Findings:
-    """With the sentiment model's estimate, if the person asked for it."""
-    asked = result.findings.sentiment
-    return findings_of(
-        result, estimate_polarity(result.units.texts, progress=progress) if asked else None
-    )
-
-
 def non_answers(texts: Texts) -> Marks:
-    """Whether each is only such as "n/a" or "nothing, thanks"."""
-    empty = {text for text in set(texts) if len(text) <= LONGEST_NON_ANSWER and is_filler(text)}
+    """Tell for each text whether it is only such as "n/a" or "nothing, thanks"."""
+    empty = set(filter(is_non_answer, set(texts)))
     return np.array([text in empty for text in texts])
 
 
 def counted_documents(result: Result) -> tuple[Any, Marks]:
-    """Documents by clusters, and the documents that a share is a share of.
+    """Return documents by topics, and the documents that a share is a share of.
 
     One that is set aside or novel counts nowhere. One that merely has no theme counts.
     """
     member = result.membership()
     base = np.ones(len(result.corpus), bool) if result.has_themes else member.sum(axis=1) > 0
-    if result.novel is not None:
-        base &= ~result.novel
+    base &= ~_novel(result)
     if not result.findings.non_answers:
-        base &= ~non_answers(result.corpus.texts)
+        is_coded = (member.sum(axis=1) > 0) & result.has_themes  # as "Thanks" may be "Gratitude"
+        base &= is_coded | ~non_answers(result.corpus.texts)
     return (member.multiply(base[:, None]) > 0).tocsc(), base
+
+
+def needs_sentiment(result: Result) -> bool:
+    """Tell whether the model was asked for, and no rating decides praise and complaint."""
+    if not result.findings.sentiment:
+        return False
+    corpus = result.corpus
+    score = _score(corpus, in_use(corpus, result.findings), np.ones(len(corpus), bool))
+    return not (score and score.has_sides)
+
+
+def make_findings(result: Result, progress: Progress = silent) -> Findings:
+    """Gather the evidence, and run the sentiment model if it is needed."""
+    if not needs_sentiment(result):
+        return findings_of(result)
+    return findings_of(result, estimate_polarity(result.units.texts, progress=progress))
 
 
 def findings_of(result: Result, polarity: Polarity | None = None) -> Findings:
     corpus, chosen = result.corpus, in_use(result.corpus, result.findings)
     member, base = counted_documents(result)
-    score = _score(corpus, chosen, member, base)
-    table = _crosstab(corpus, chosen, member, base)
-    tone = rated = _rated(corpus, score, member, base)
-    if polarity:
-        units = result.units.documents, result.labels
-        tone = estimated_tone(member, *units, polarity.chance)
-    found = Findings(
+    topics, empty = range(len(result.names)), non_answers(corpus.texts)
+    score, segments = _score(corpus, chosen, base), _segments(corpus, chosen, base)
+    is_survey = (score and score.scale.is_rating) or corpus.question
+    keywords = (
+        {profile.cluster: profile.keywords for profile in profiles(result)} if segments else {}
+    )
+    findings = Findings(
         names=result.names,
-        noun="theme" if result.has_themes else "cluster",
+        colours=tuple(map(result.colour, topics)),
+        keywords=tuple(keywords.get(c, ()) for c in topics),
+        is_residual=np.array(list(map(result.clustering.is_residual, topics)), dtype=bool),
         member=member,
         base=base,
-        titles={name: corpus.table.title(name) for name in corpus.table.columns},
         estimate=topic_shares(result, member, base),
+        noun="theme" if result.has_themes else "cluster",
+        text_noun="answer" if is_survey or empty.mean() >= SURVEY_NON_ANSWERS else "text",
         score=score,
-        tone=tone,
-        rated=rated,
-        colour=result.colour,
-        crosstab=table,
-        trend=_trend(corpus, chosen, member, base, table),
+        segments=segments,
+        dates=_dates(corpus, chosen, base),
+        sentiment=Sentiment(result.units.documents, result.labels, polarity.praise)
+        if polarity
+        else None,
+        quotes=_quotes(result, chosen),
     )
-    return replace(found, notices=tuple(_notices(corpus, chosen, found)))
+    scope, notices = _scope(result, findings, empty), _notices(corpus, chosen, findings)
+    return replace(findings, scope=tuple(scope), notices=tuple(notices))
 
 
-def _score(corpus: Corpus, chosen: FindingsSettings, member: Any, base: Marks) -> Score | None:
-    if not chosen.score or not (scale := columns_of(corpus).by_name[chosen.score].scale):
+def conditions(corpus: Corpus) -> str:
+    """Return the filter on the rows in words."""
+    parts = (
+        part for condition in corpus.selection.where for part in parse(corpus.table, condition)
+    )
+    return " and ".join(f"“{corpus.table.title(c)}” {sign} {value}" for c, sign, value in parts)
+
+
+def _novel(result: Result) -> Marks:
+    return np.zeros(len(result.corpus), bool) if result.novel is None else result.novel
+
+
+def _score(corpus: Corpus, chosen: FindingsSettings, base: Marks) -> Score | None:
+    if not chosen.score:
         return None
-    cells = np.array([cell.strip() for cell in corpus.table.column(chosen.score)], dtype=object)
-    scale = replace(scale, values=np.where(np.isin(cells, chosen.not_scores), np.nan, scale.values))
-    values = np.where(base, scale.values[corpus.rows], np.nan)
-    if np.isnan(values).all():
-        return None
-    best, odd = "high" if scale.words else None, list[float]()
-    if scale.is_rating and not scale.words:
-        kind = scores.kindness(corpus.texts)
-        best, odd = scores.guess_best(values, kind), scores.off_the_scale(values, kind)
-    suspects = tuple(sorted(set(cells[np.isin(scale.values, odd)])))
-    return Score(chosen.score, scale, chosen.best or best, effects(member, values), suspects)
+    scale = corpus.schema.scale(chosen.score, chosen.best, chosen.not_scores)
+    values, sides = (np.where(base, x[corpus.rows], np.nan) for x in (scale.values, scale.sides))
+    title = corpus.table.title(chosen.score)
+    return None if np.isnan(values).all() else Score(title, scale, values, sides)
 
 
-def _rated(corpus: Corpus, score: Score | None, member: Any, base: Marks) -> Tone | None:
-    if not (score and score.best and score.scale.is_rating):
-        return None
-    tones = scores.tones(score.scale, score.best)[corpus.rows]
-    return rated_tone(member, np.where(base, tones, np.nan))
-
-
-def _values(corpus: Corpus, column: str) -> list[tuple[str, ...]]:
-    """Each document's values in a column, before any are grouped."""
-    return values_of(corpus.categories(column), columns_of(corpus).by_name[column].separator)
-
-
-def value_counts(corpus: Corpus, column: str) -> dict[str, int]:
-    """The commonest first."""
-    return dict(Counter(value for own in _values(corpus, column) for value in own).most_common())
-
-
-def _crosstab(
-    corpus: Corpus, chosen: FindingsSettings, member: Any, base: Marks
-) -> Crosstab | None:
+def _segments(corpus: Corpus, chosen: FindingsSettings, base: Marks) -> Segments | None:
     if not chosen.by:
         return None
-    own = _values(corpus, chosen.by)
-    groups = chosen.groups_of(chosen.by)
-    values = [one if counts else () for one, counts in zip(own, base, strict=True)]
-    return crosstab(member, chosen.by, segments(values, groups)) if any(values) else None
+    cells = corpus.schema[chosen.by].values
+    values = [cells[row] if counts else () for row, counts in zip(corpus.rows, base, strict=True)]
+    title, groups = corpus.table.title(chosen.by), chosen.groups_of(chosen.by)
+    return largest_segments(title, values, groups) if any(values) else None
 
 
-def times(corpus: Corpus, column: str, base: Marks) -> np.ndarray:
-    when = columns_of(corpus).by_name[column].when
-    assert when is not None, "see `in_use`"
-    return np.where(base, when[corpus.rows], np.datetime64("NaT"))
-
-
-def _trend(
-    corpus: Corpus, chosen: FindingsSettings, member: Any, base: Marks, table: Crosstab | None
-) -> trends.Trend | None:
-    if not chosen.date:
+def _dates(corpus: Corpus, chosen: FindingsSettings, base: Marks) -> Dates | None:
+    if not chosen.date or (dates := corpus.schema[chosen.date].dates) is None:
         return None
-    when = times(corpus, chosen.date, base)
+    when = np.where(base, dates[corpus.rows], np.datetime64("NaT"))
     if not (periods := trends.periods_for(when)):
         return None
     period = chosen.period if chosen.period in periods else trends.usual_period(when, periods)
-    by = table.segments if table and table.column != chosen.date else None
-    return trends.trend(member, chosen.date, when, period, by)
+    return Dates(corpus.table.title(chosen.date), when, period)
 
 
-def _notices(corpus: Corpus, chosen: FindingsSettings, found: Findings) -> list[Notice]:
-    said, columns = [], columns_of(corpus).by_name
-    empty = int((non_answers(corpus.texts) & found.base).sum())
-    if empty >= max(1, MANY_NON_ANSWERS * found.total):
-        are = counted(empty, "document is a non-answer", "documents are non-answers")
-        said.append(
-            warning(
-                f"{are} ({percent(empty / found.total)}), such as “n/a” or “nothing”. They count "
-                "in every figure, unless they are left out.",
-                "skip-non-answers",
-            )
-        )
-    if (score := found.score) and score.suspects:
-        codes = " and ".join(score.suspects)
-        said.append(
-            warning(
-                f"In “{found.titles[score.column]}”, the texts marked {codes} do not continue the "
-                "scale. If that is a code for “don't know”, leave it out of the score.",
-                *(f"not-score {cell}" for cell in score.suspects),
-            )
-        )
-    if score and score.best == "low" and not chosen.best:
-        title = found.titles[score.column]
-        said.append(note(f"A low “{title}” is read as best: it comes with kinder words.", "best"))
-    used = (
-        (chosen.score, score and score.effects.total, "score"),
-        (chosen.by, found.crosstab and found.crosstab.total, "value"),
-        (chosen.date, found.trend and int(found.trend.bases.sum()), "date"),
+def _quotes(result: Result, chosen: FindingsSettings) -> Quotes:
+    corpus, units, votes = result.corpus, result.units, None
+    vectors = np.zeros((len(units), 1)) if result.source else result.vectors
+    if chosen.rank_by and (scale := corpus.schema[chosen.rank_by].scale):
+        votes = scale.values[corpus.rows]
+    # A word cut from inside a sentence could change the sense of a quote.
+    kinds = tuple(
+        kind for kind in units.cleaner.cleaning.kinds if kind not in ("links", "mentions")
     )
-    for name, count, thing in used:
+    cleaned = partial(clean, cleaner=replace(units.cleaner, cleaning=Cleaning(kinds)))
+    return Quotes(corpus, units, result.clustering, vectors, cleaned, chosen.pinned, votes)
+
+
+def _scope(result: Result, findings: Findings, empty: Marks) -> Iterator[str]:
+    """Say what was counted, and then each kind of document that was not."""
+    corpus, noun, base = result.corpus, findings.noun, findings.base
+    sentence = f"{findings.texts(findings.total)} in {counted(len(findings.order), noun)}"
+    sentence += f", {trends.date_range(findings.dates.when)}" if findings.dates else ""
+    sentence += f", where {conditions(corpus)}." if corpus.selection.where else "."
+    if without := findings.total - int((findings.member.sum(axis=1) > 0).sum()):
+        sentence += f" Of those, {counted(without, 'has', 'have')} no {noun}."
+    yield sentence
+    if result.findings.non_answers and (count := int((empty & base).sum())):
+        yield f"They include {counted(count, 'non-answer')}."
+    if count := int((empty & ~base).sum()):
+        share = f"{percent(count / len(corpus))} of all {len(corpus):,}"
+        yield f"Non-answers: {count:,} more ({share}), which count in no share."
+    if count := int((_novel(result) & ~(empty & ~base)).sum()):
+        yield f"New: {count:,} more fit no {noun}, and count in no share."
+    if count := int((~base & ~empty & ~_novel(result)).sum()) + len(result.left_out):
+        yield f"Set aside: {count:,} more, which count in no share."
+
+
+def _notices(corpus: Corpus, chosen: FindingsSettings, findings: Findings) -> Iterator[Notice]:
+    score, segments, dates = findings.score, findings.segments, findings.dates
+    if score and score.scale.is_rating and not score.scale.best:
+        yield warning(
+            f"Nothing in the file settles which end of “{score.title}” is best, so its scores are "
+            "only called higher or lower. Say which it is, to see praise and complaint.",
+            "best",
+        )
+    used = (
+        (chosen.score, np.isfinite(score.values) if score else None, "score"),
+        (chosen.by, segments.has_value if segments else None, "value"),
+        (chosen.date, ~np.isnat(dates.when) if dates else None, "date"),
+    )
+    for name, known, thing in used:
         if not name:
             continue
-        title = f"“{found.titles[name]}”"
-        remark = columns[name].remark if thing != "value" else None
-        if not count:
-            said.append(note(f"{title} has too few different {thing}s in these rows to compare."))
-        elif missing := found.total - count:
-            lacking = counted(missing, "document has", "documents have")
-            said.append(note(f"{lacking} no {thing} in {title}. {remark or ''}".strip()))
-        elif remark:
-            said.append(note(f"In {title}, {remark[0].lower()}{remark[1:]}"))
-    return said
+        title = f"“{corpus.table.title(name)}”"
+        if known is None:
+            yield note(f"{title} has too few different {thing}s in these rows to compare.")
+        elif missing := findings.total - int(known.sum()):
+            yield note(f"{title} gives no {thing} for {findings.texts(missing)}.")
+        # A remark cites cells of the whole column, which may be prose or from rows left out.
+        may_cite = thing != "value" and chosen.texts and not corpus.selection.where
+        if may_cite and (remark := corpus.schema[name].remark):
+            yield note(f"{title}: {remark}")

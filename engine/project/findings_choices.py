@@ -11,7 +11,7 @@ SUMMARIES = {
     "score": "Chose the score",
     "by": "Chose the segment",
     "date": "Chose the date",
-    "best": "Chose the good end of the score",
+    "best": "Chose the best end of the score",
     "not_scores": "Chose the values that are no score",
     "groups": "Grouped values",
     "period": "Chose the period",
@@ -19,15 +19,15 @@ SUMMARIES = {
     "sentiment": "Chose what tells praise from complaint",
     "rank_by": "Chose how quotes are ranked",
     "pinned": "Pinned quotes",
-    "mask": "Chose whether to mask addresses and numbers",
-    "texts": "Chose whether to hand over the texts",
+    "mask": "Chose whether to mask the rows",
+    "texts": "Chose whether to export the texts",
 }
 
 
 def set_findings(project: Project, **changes: Any) -> Project:
     """Change these fields of the settings. The first one names the step."""
     corpus, first = project.setup.corpus, next(iter(changes))
-    check_settings(corpus.table, corpus.text_columns, FindingsSettings(**changes))
+    check_settings(corpus, FindingsSettings(**changes))
     findings = project.setup.findings.changed(**changes)
     return project.choose(SUMMARIES[first], findings=findings)
 
@@ -40,7 +40,7 @@ def group_values(project: Project, column: str, groups: Mapping[str, str]) -> Pr
 
 
 def pin(project: Project, text: str, pinned: bool) -> Project:
-    others = tuple(one for one in project.setup.findings.pinned if one != text)
+    others = tuple(other for other in project.setup.findings.pinned if other != text)
     return set_findings(project, pinned=(*others, text) if pinned else others)
 
 

@@ -1,4 +1,4 @@
-"""Take the result away: its rows, its findings, or the whole project."""
+"""Export the result: its rows, its findings, or the whole project."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,7 +7,6 @@ from typing import TypeVar
 import streamlit as st
 
 from engine.export.downloads import download_name
-from engine.export.handover import hand_over
 from engine.export.report import report_html
 from engine.export.tables import frame_bytes, result_frame, why_not_xlsx
 from engine.export.themes import passages_bytes
@@ -15,7 +14,7 @@ from engine.export.workbook import workbook_bytes
 from engine.pipeline.sentiment import estimate_polarity
 from engine.project.result import Result
 from engine.storage.files import file_bytes
-from pages.findings_parts.parts import setting
+from pages.findings_parts.controls import setting
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.session import project
@@ -46,21 +45,21 @@ def findings_files(result: Result) -> None:
     chosen = result.findings
     with st.container(border=True):
         st.markdown(
-            "**The findings,** for someone without the app. The report is one page that prints "
+            "**The findings,** for someone without the app. The report is one file that prints "
             "well and needs no network. The workbook has every table, and your rows."
         )
         with st.container(horizontal=True):
             download(
                 "Download the report",
-                lambda: report_html(_as_shown(result)).encode("utf-8", "replace"),
+                lambda: report_html([_as_shown(result)]).encode("utf-8", "replace"),
                 download_name(result, "report", ".html", chosen),
                 "text/html",
             )
             download_workbook(result, "Download the workbook")
         st.checkbox("Include the texts", **setting("texts", chosen.texts))
         st.checkbox(
-            "Mask e-mail addresses and telephone numbers",
-            help="Any long number is masked. People's names are not.",
+            "Mask addresses and long numbers in the workbook's rows too",
+            help="In the report and in quotes they always are. People's names are not masked.",
             **setting("mask", chosen.mask),
         )
         if result.run.map is None:
@@ -81,7 +80,7 @@ def findings_files(result: Result) -> None:
 def download_workbook(result: Result, label: str) -> None:
     download(
         label,
-        lambda: workbook_bytes(hand_over(_as_shown(result))),
+        lambda: workbook_bytes([_as_shown(result)]),
         download_name(result, "findings", ".xlsx", result.findings),
         "application/octet-stream",
     )
@@ -111,7 +110,7 @@ def download_rows(result: Result, content: str) -> None:
     )
 
     def rows(suffix: str) -> bytes:
-        return frame_bytes(result_frame(result, levels=levels), suffix, exact, result)
+        return frame_bytes(result_frame(result, levels=levels), suffix, exact)
 
     for name, suffix in FORMATS.items():
         with buttons:

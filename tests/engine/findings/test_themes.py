@@ -64,9 +64,10 @@ def test_the_figures_are_those_of_the_rows_and_the_command_repeats_them(cli, sur
     assert run.code == 0, run.err
     book = pd.read_excel("f.xlsx", sheet_name=None, engine="openpyxl")
     out = pd.read_csv("o.csv", keep_default_na=False)
-    out = out[(out.stars > 1) & (out.text != "n/a")] if "where" in options else out
+    out = out[(out.stars > ("where" in options)) & (out.text != "n/a")]
     has = out.themes.str.get_dummies("|").drop(columns="", errors="ignore") > 0
-    assert set(book["Findings"].name) == set(has) and has.sum(axis=1).max() == 2
+    assert set(book["Findings"].name) == set(has)
+    assert has.sum(axis=1).max() == 2
     for row in book["Findings"].to_dict("records"):
         own = has[row["name"]]
         assert (row["documents"], row["share"]) == pytest.approx((own.sum(), own.mean()))
@@ -86,7 +87,8 @@ def test_a_review_is_counted_quoted_and_made_again_from_the_project(cli, survey,
     assert table.quote_1["silence"] == "n/a"
     result.report("first.html")
     result.save(re.findall(r"export (\S+)", first := Path("first.html").read_text())[0])
-    assert run_again(cli, "first.html") == first and "The analyst coded 61 texts" in first
+    assert run_again(cli, "first.html") == first
+    assert "The analyst coded 61 texts" in first
 
 
 def test_a_new_non_answer_is_not_novel(survey, tiny):

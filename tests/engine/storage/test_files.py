@@ -125,7 +125,7 @@ def use_or_refuse(data):
             assert len(result_frame(result)) == len(project.table) and result.clustering.in_use
             json.dumps(summary(result), allow_nan=False)
             if not project.undone and result.run.space:
-                assert report_html(result).encode()
+                assert report_html([result]).encode()
         project = project.undo()
 
 

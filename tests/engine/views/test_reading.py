@@ -104,7 +104,7 @@ def test_the_report_keeps_text_as_text_and_loads_nothing():
     result = fixed(topic_result(**others), rename, 1, f"{markup} name")
     result = fixed(result, set_aside, np.arange(3))
     points = maps.Map(np.arange(62), result.vectors[:, :2])
-    page = Page(report_html(replace(result, run=replace(result.run, map=points))))
+    page = Page(report_html([replace(result, run=replace(result.run, map=points))]))
     assert not page.tags & {"img", "script", "link", "iframe"} and "src" not in page.attributes
     assert all(address.startswith("#") for address in page.attributes["href"])
     assert len(page.attributes["cx"]) == 62
@@ -112,6 +112,6 @@ def test_the_report_keeps_text_as_text_and_loads_nothing():
         f"{markup} name",
         f"{markup} kind",
         "after the corrections",
-        "5 more (set aside)",
+        "Set aside: 5 more",
     ):
         assert expected in page.text

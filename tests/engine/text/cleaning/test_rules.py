@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine import TextstrataError
 from engine.core.cleaning import KINDS, NO_CLEANING, Cleaner, Cleaning, choose_cleaning
-from engine.export.greyed import greyed, pieces
 from engine.text.cleaning.cleaner import clean, left_out
+from pages.shared.unread import greyed
 
 USUAL = Cleaner(Cleaning())
 SAID = "The kettle leaks from the base."
@@ -78,7 +78,8 @@ EVERY = [(kind, form.format(SAID)) for kind, forms in WRAPPED.items() for form i
 @pytest.mark.parametrize(("kind", "text"), EVERY)
 def test_what_was_written_is_all_that_is_read_and_all_that_is_not_grey(kind, text):
     assert clean(text, USUAL) == SAID
-    assert "".join(piece for piece, is_read in pieces(text, USUAL) if is_read).strip() == SAID
+    shown = sub(r'<span class="ts-unread"[^<>]*>[^<>]*</span>', "", str(greyed(text, USUAL)))
+    assert unescape(shown).strip() == SAID
     assert clean(text, Cleaner(choose_cleaning(keep=kind))) != SAID
     assert clean(text, Cleaner(NO_CLEANING)) == text
 

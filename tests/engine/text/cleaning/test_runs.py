@@ -139,12 +139,9 @@ def test_a_cluster_that_is_mostly_one_template_is_marked():
 
 
 @pytest.mark.parametrize("write", ["export", "workbook"])
-def test_a_sheet_holds_each_cell_whole_with_the_unread_part_in_grey(write, tiny, tmp_path):
+def test_a_sheet_holds_each_cell_whole(write, tiny, tmp_path):
     texts = [text for text, _ in signed()]
     getattr(engine.cluster(texts, k=3, model=tiny), write)(tmp_path / "rows.xlsx")
-    sheet = load_workbook(tmp_path / "rows.xlsx", rich_text=True).worksheets[-1]
+    sheet = load_workbook(tmp_path / "rows.xlsx").worksheets[-1]
     cells = [row[0].value for row in sheet.iter_rows(min_row=2)]
     assert list(map(str, cells)) == texts
-    for cell, text in zip(cells, texts, strict=True):
-        grey = [run.text for run in cell if run.font.color and run.font.color.rgb == "FF999999"]
-        assert grey == [text[text.index("Kind regards") :].rstrip()]

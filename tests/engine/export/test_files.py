@@ -49,10 +49,12 @@ def cells(path):
 def test_the_workbook_agrees_with_the_rows_that_out_writes(cli, survey, tiny):
     options = "--text text --k 3 --score stars --by town --date day --findings f.xlsx --out o.csv"
     run = cli("cluster", "my survey.csv", "--model", tiny, *options.split())
-    assert run.code == 0 and "overall mean would go from" in run.out, run.err
+    assert run.code == 0, run.err
+    assert "overall mean would go from" in run.out
     book, out = pd.read_excel("f.xlsx", sheet_name=None, engine="openpyxl"), pd.read_csv("o.csv")
     assert list(out) == [*survey, "cluster", "cluster_name", "confidence"]
-    assert len(book["Findings"]) == 3 and set(book["Codebook"].name) == set(out.cluster_name)
+    assert len(book["Findings"]) == 3
+    assert set(book["Codebook"].name) == set(out.cluster_name)
     for row in book["Findings"].to_dict("records"):
         own = out.cluster_name == row["name"]
         assert (row["documents"], row["share"]) == pytest.approx((own.sum(), own.mean()))
@@ -87,9 +89,9 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
     found = {
         column[0].value: tuple(c.value for c in column[1:3]) for column in book["Rows"].columns
     }
-    assert found.pop("long")[0].endswith("holds no more]") and given.pop("long")
-    typed = {"n": (3, -4.5), "day": (datetime(2024, 1, 31), "unknown"), "rate": (0.05, 0.5)}
-    typed["both"] = datetime(2024, 1, 31), datetime(2024, 1, 30)
+    assert found.pop("long")[0].endswith("holds no more]")
+    del given["long"]
+    typed = {"n": (3, -4.5), "day": (datetime(2024, 1, 31), "unknown")}
     assert {name: found[name] for name in given} == given | typed
     for sheet in book:
         assert sheet.freeze_panes.endswith("2")
@@ -107,10 +109,13 @@ def test_texts_can_be_masked_or_left_out_of_both_files(survey, tiny):
 
     starts = survey.text.str[:40].str.lower()
     for held in written(mask=True):
-        assert any(start in held for start in starts) and "[e-mail]" in held
-        assert "@example" not in held and "7946 0" not in held
+        assert any(start in held for start in starts)
+        assert "[e-mail]" in held
+        assert "@example" not in held
+        assert "7946 0" not in held
     for held in written(texts=False):
-        assert not any(start in held for start in starts) and "@example" not in held
+        assert not any(start in held for start in starts)
+        assert "@example" not in held
         assert all(name.lower() in held for name in result.names)
 
 
@@ -138,7 +143,8 @@ def test_a_corrected_result_is_made_again_from_its_project(cli, tmp_path, monkey
     result.report("first.html")
     words = commands("first.html")[0]
     result.save(words[1])
-    assert words[0] == "export" and cli(*words).code == 0
+    assert words[0] == "export"
+    assert cli(*words).code == 0
     assert Path("report.html").read_text() == Path("first.html").read_text()
 
 
@@ -152,7 +158,8 @@ def test_a_corrected_result_is_made_again_from_its_project(cli, tmp_path, monkey
 )
 def test_a_wrong_option_is_refused_before_any_model_is_loaded(cli, survey, options, cause):
     run = cli("cluster", "my survey.csv", "--model", "./no-such-model", *options.split())
-    assert run.code == 2 and cause in run.err
+    assert run.code == 2
+    assert cause in run.err
 
 
 def test_downloads_of_different_things_have_different_names():
@@ -185,15 +192,16 @@ def test_a_surveys_question_is_given_in_words_wherever_its_column_is_named(tmp_p
     assert "What-of-TEXT" in download_name(corpus, "rows", ".csv")
 
 
-def test_non_answers_are_warned_of_and_can_be_left_out_of_every_figure(cli, survey, tiny):
+def test_non_answers_have_a_line_of_their_own_and_count_in_no_figure(cli, survey, tiny):
     survey.loc[:29, "text"] = ["n/a", "Nothing.", "Did not answer"] * 10
     survey.to_csv("my survey.csv", index=False)
     words = shlex.split(f"cluster 'my survey.csv' --model {tiny} --text text --findings f.xlsx")
-    assert "30 documents are non-answers (25%)" in " ".join(cli(*words).err.split())
-    assert "are non-answers" not in cli(*words, "--skip-non-answers").err
+    assert "Non-answers: 30 more (25% of all 120)" in cli(*words).out
     table = pd.read_excel("f.xlsx", engine="openpyxl")
-    assert table.documents.sum() == 90
+    assert (table.documents.sum(), set(table.base)) == (90, {90})
     assert table["mean"] @ table.share == pytest.approx(survey.stars[30:].mean())
+    assert "They include 30 non-answers" in cli(*words, "--count-non-answers").out
+    assert pd.read_excel("f.xlsx", engine="openpyxl").documents.sum() == 120
 
 
 def test_with_nothing_left_to_count_both_files_are_still_written(tmp_path, tiny):
@@ -201,14 +209,4 @@ def test_with_nothing_left_to_count_both_files_are_still_written(tmp_path, tiny)
     result = cluster(load(frame, text="text"), k=2, model=tiny)
     result.report(tmp_path / "r.html", non_answers=False)
     result.workbook(tmp_path / "f.xlsx", non_answers=False)
-    assert "Not counted: 4 more (non-answers)" in cells(tmp_path / "f.xlsx")
-
-
-def test_a_quote_is_clean_and_its_original_is_at_hand_unless_masked(tmp_path, tiny):
-    texts = [f"{text}\n\nKind regards,\nJo Bloggs" for text, _ in topic_rows()]
-    result, path = cluster(texts, k=3, model=tiny), tmp_path / "r.html"
-    assert not result.findings().quote_1.str.contains("Bloggs").any()
-    result.report(path)
-    assert re.search("As written.{0,400}Bloggs", path.read_text(), re.S)
-    result.report(path, mask=True)
-    assert "As written" not in path.read_text()
+    assert "Non-answers: 4 more" in cells(tmp_path / "f.xlsx")
