@@ -26,7 +26,7 @@ Options = list[tuple[str, Any]]
 
 
 def keywords_file(result: Result) -> str | None:
-    """The contents of the file that the command names."""
+    """Return the contents of the file that the command names."""
     settings = result.run.config.settings
     if not (isinstance(settings, GuideSettings) and settings.seeds):
         return None
@@ -35,7 +35,7 @@ def keywords_file(result: Result) -> str | None:
 
 
 def _coded_column(result: Result) -> str | None:
-    """The column that holds all the person's reviews, if one does."""
+    """Return the column that holds all the person's reviews, if one does."""
     if not (result.coded and len((coding := result.coded.coding).reviews) == 1):
         return None
     for column in result.corpus.table.columns:
@@ -46,7 +46,7 @@ def _coded_column(result: Result) -> str | None:
 
 
 def _codebook_file(result: Result) -> str | None:
-    """Its contents, unless a coded column says as much."""
+    """Return its contents, unless a coded column says as much."""
     if not result.coded:
         return None
     frame, used = codebook_frame(result.coded.coding.codebook), result.coded.coding.used
@@ -56,7 +56,7 @@ def _codebook_file(result: Result) -> str | None:
 
 
 def command(result: Result) -> str:
-    """For a POSIX shell. It writes the report from the user's file, with no correction."""
+    """Return the POSIX command that writes the report from the user's file, uncorrected."""
     corpus, settings = result.corpus, result.run.config.settings
     file = f"./{corpus.table.name}" if corpus.table.name.startswith("-") else corpus.table.name
     file = "FILE" if NO_FILE.fullmatch(file) else file
@@ -77,12 +77,14 @@ def command(result: Result) -> str:
         options += [("method", settings.method), ("k", settings.k), ("k-range", settings.k_range)]
         options += [("dimensions", settings.dimensions), ("tau", settings.tau)]
     encoder = settings.encoder
-    own = own_vectors(encoder.model)
+    vectors = own_vectors(encoder.model)
     options += [
         ("seed", settings.seed),
-        ("embeddings", own.source) if own else ("model", encoder.model),
+        ("embeddings", vectors.source) if vectors else ("model", encoder.model),
     ]
-    options += [] if own else _cleaning_options(result.run.config.cleaning, result.findings.texts)
+    options += (
+        [] if vectors else _cleaning_options(result.run.config.cleaning, result.findings.texts)
+    )
     options += [("max-tokens", encoder.max_tokens or (512 if encoder.max_windows == 1 else None))]
     options += [("whole", encoder.whole), ("exact", encoder.exact)]
     rows = *corpus.table.flags, *corpus.selection.flags(settings.seed)
@@ -98,7 +100,7 @@ def _cleaning_options(cleaning: Cleaning, has_texts: bool) -> Options:
 
 
 def _findings_options(result: Result) -> Options:
-    """Guessed columns are named too, since another release may guess otherwise."""
+    """Name the guessed columns too, since another release may guess otherwise."""
     chosen = in_use(result.corpus, result.findings)
     options: Options = [("level", result.level + 1)] if result.level != result.tree.default else []
     if len(result.corpus.table.columns) > len(result.corpus.text_columns):
@@ -120,7 +122,7 @@ def _words(options: Options) -> list[str]:
 
 
 def needs_project(result: Result) -> bool:
-    """Whether the person has done something that no option of a command can say."""
+    """Tell whether the person has done something that no option of a command can say."""
     chosen, settings = result.findings, result.run.config.settings
     if result.coded and result.coded.coding.reviews and not _coded_column(result):
         return True
@@ -132,13 +134,13 @@ def needs_project(result: Result) -> bool:
 
 
 def steps(result: Result) -> list[tuple[str, str]]:
-    """How to make the report again: a sentence, then what it introduces."""
+    """Say how to make the report again: a sentence, then what it introduces."""
     is_named = not NO_FILE.fullmatch(result.corpus.table.name)
     source = "the file" if is_named else "the same data, given in place of FILE"
-    found = [(f"This command makes the report again from {source}:", command(result))]
+    commands = [(f"This command makes the report again from {source}:", command(result))]
     if needs_project(result):
         project = download_name(result, "project", ".strata", result.findings)
-        found = [
+        commands = [
             (
                 "The analyst's corrections and further choices are in the saved project. With "
                 "that file, this command makes the report again:",
@@ -148,4 +150,4 @@ def steps(result: Result) -> list[tuple[str, str]]:
         ]
     files = {KEYWORDS_FILE: keywords_file(result), CODEBOOK_FILE: _codebook_file(result)}
     shown = files if result.findings.texts else {}  # a description may be a sentence of the texts
-    return found + [(f"It reads {name}:", text) for name, text in shown.items() if text]
+    return commands + [(f"It reads {name}:", text) for name, text in shown.items() if text]

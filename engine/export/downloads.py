@@ -12,7 +12,7 @@ ENDING = re.compile(r"(\.[A-Za-z][A-Za-z0-9]{0,6})?(\.(gz|bz2|xz|zst))?$")
 
 
 def download_name(source: Corpus | Result, content: str, suffix: str, *state: object) -> str:
-    """Such as "survey_What-went-well_findings_3fa2c.xlsx".
+    """Return a name such as "survey_What-went-well_findings_3fa2c.xlsx".
 
     The last part is a digest of the rows, of the clusters if there are any, and of `state`:
     whatever else decides the contents. So two downloads share a name only if they are the same.

@@ -17,15 +17,15 @@ from .tables import free_name, result_frame
 
 
 def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:
-    """For each document, the attention of the cluster that the model gave it."""
+    """Yield, for each document, the attention of the cluster that the model gave it."""
     if result.source or (run := result.run).kind != "guided":
         raise TextstrataError("Only a result of `guide` has attention. Run `guide` first.")
-    texts, found = run.units.texts, run.tree.levels[run.tree.default]
+    texts, clustering = run.units.texts, run.tree.levels[run.tree.default]
     for i, read in enumerate(explain_all(run.guided.model, run.guide, texts, progress)):
-        j = int(found.labels[i])
+        j = int(clustering.labels[i])
         yield {
             "row": int(result.rows[i]),
-            "cluster_name": found.names[j],
+            "cluster_name": clustering.names[j],
             "fits_seed": read.fits_seed,
             "truncated": read.cut,
             "sentences": read.weights(texts[i], j),
@@ -33,12 +33,12 @@ def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[s
 
 
 def fits_seed(result: Result) -> np.ndarray | None:
-    """Whether each document fits any seed. None unless keywords made the run, which judged that."""
+    """Tell whether each document fits any seed. Return None unless keywords made the run."""
     return None if result.source else result.run.fits_seed
 
 
 def frame_with_fit(result: Result) -> pd.DataFrame:
-    """The exported rows, and then fits_seed where that is known."""
+    """Return the exported rows, and then fits_seed where that is known."""
     frame = result_frame(result)
     if (fits := fits_seed(result)) is not None:
         column = pd.Series(fits, index=result.rows, dtype="boolean")
@@ -47,7 +47,7 @@ def frame_with_fit(result: Result) -> pd.DataFrame:
 
 
 def write_explanations(result: Result, path: Path, progress: Progress = silent) -> None:
-    """A line of JSON for each document."""
+    """Write a line of JSON for each document."""
     with atomic(path) as file:
         for line in explanations(result, progress):
             file.write(json.dumps(line).encode() + b"\n")

@@ -237,7 +237,7 @@ def _rows(
 ) -> list[SheetColumn]:
     """Return the rows that the filter kept, with 0 or 1 for each topic where a row is counted.
 
-    Without texts, only the columns that the findings use are kept: any other may hold prose.
+    Without texts, only the cells that the findings use are kept: any other may hold prose.
     """
     corpus, chosen = result.corpus, in_use(result.corpus, result.findings)
     table, frame = corpus.table, result_frame(result).reset_index(drop=True)
@@ -248,6 +248,10 @@ def _rows(
     if not chosen.texts:
         is_masked, used = True, (chosen.score, chosen.by, chosen.date)
         frame = frame.drop(columns=[name for name in table.columns if name not in used])
+        if chosen.score and (scale := corpus.schema[chosen.score].scale):
+            frame.loc[np.isnan(scale.values), chosen.score] = ""
+        if chosen.date and (dates := corpus.schema[chosen.date].dates) is not None:
+            frame.loc[np.isnat(dates), chosen.date] = ""
         frame.insert(0, free_name("row", list(frame.columns)), np.arange(1, len(frame) + 1))
     flags, taken = {}, list(frame.columns)
     for c in topics:

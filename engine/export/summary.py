@@ -28,7 +28,7 @@ def summary(result: Result) -> dict[str, Any]:
 
 
 def _cluster(result: Result, c: int) -> dict[str, Any]:
-    """With its description if a person or a language model gave one."""
+    """Describe a cluster, with its description if a person or a language model gave one."""
     entry = {"cluster": c, "name": result.names[c], "size": int(result.counts[c])}
     return entry | (
         {"description": line} if (line := result.clustering.descriptions.get(c)) else {}

@@ -24,7 +24,7 @@ XLSX_ROWS, XLSX_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
 
 
 def free_name(wanted: str, taken: list[str]) -> str:
-    """Our column takes a suffix when the user has one of the same name."""
+    """Return a name for our column, with a suffix if the user has taken it."""
     name, suffix = wanted, 1
     while name in taken:
         name, suffix = f"{wanted}_{suffix + 1}", suffix + 1
@@ -34,7 +34,7 @@ def free_name(wanted: str, taken: list[str]) -> str:
 def result_frame(
     result: Result, to_review: Ints | None = None, levels: bool = False
 ) -> pd.DataFrame:
-    """Every input row and column, then cluster, cluster_name and confidence, or else themes.
+    """Return every input row and column, then cluster, cluster_name and confidence, or themes.
 
     The documents `to_review` are numbered in review_rank. `levels` adds level_1, level_1_name and
     so on, the coarsest first.
@@ -53,7 +53,7 @@ def result_frame(
 
 
 def _cluster_columns(result: Result) -> dict[str, pd.Series]:
-    """A row that was set aside, before the run or after it, has cluster -1 and no confidence."""
+    """Return our three columns. A row that was set aside has cluster -1 and no confidence."""
     rows, more = np.concatenate([result.rows, result.left_out]), (0, len(result.left_out))
     labels = np.pad(result.labels.astype(np.int64), more, constant_values=ASIDE)
     confidence = np.pad(result.confidence.astype(float), more).round(4)
@@ -66,29 +66,29 @@ def _cluster_columns(result: Result) -> dict[str, pd.Series]:
 
 
 def _level_columns(result: Result) -> tuple[pd.Series, pd.Series]:
-    """Numbers and names. Those of a document's themes are joined by |."""
+    """Return numbers and names. Those of a document's themes are joined by |."""
     if not result.has_themes:
         columns = _cluster_columns(result)
         return columns["cluster"], columns["cluster_name"]
-    numbers = ["|".join(map(str, own)) for own in result.membership().tolil().rows]
-    names = ["|".join(result.names[int(c)] for c in own.split("|") if c) for own in numbers]
+    numbers = ["|".join(map(str, topics)) for topics in result.membership().tolil().rows]
+    names = ["|".join(result.names[int(c)] for c in topics.split("|") if c) for topics in numbers]
     rows = result.corpus.rows
     return pd.Series(numbers, rows, "string"), pd.Series(names, rows, "string")
 
 
 def guarded(cell: object) -> object:
-    """With an apostrophe in front if a spreadsheet would run it. A signed number is left alone."""
+    """Put an apostrophe before a cell that a spreadsheet would run, but for a signed number."""
     risky = isinstance(cell, str) and FORMULA.match(cell) and not HARMLESS.fullmatch(cell)
     return f"'{cell}" if risky else cell
 
 
 def _rows(frame: pd.DataFrame) -> list[list[object]]:
-    """The header, then each row, with "" where a cell is empty."""
+    """Return the header, then each row, with "" where a cell is empty."""
     return [list(frame.columns), *frame.astype(object).where(frame.notna(), "").values.tolist()]
 
 
 def csv_bytes(frame: pd.DataFrame, exact: bool = False, delimiter: str = ",") -> bytes:
-    """CSV with the mark that makes Excel read it as UTF-8. `exact` guards no formula."""
+    """Return CSV with the mark that makes Excel read it as UTF-8. `exact` guards no formula."""
     text, rows = io.StringIO(newline=""), _rows(frame)
     writer = csv.writer(text, delimiter=delimiter)
     writer.writerows(rows if exact else (map(guarded, row) for row in rows))
@@ -96,7 +96,7 @@ def csv_bytes(frame: pd.DataFrame, exact: bool = False, delimiter: str = ",") ->
 
 
 def why_not_xlsx(frame: pd.DataFrame) -> str | None:
-    """The reason that a sheet cannot hold these cells whole, if there is one."""
+    """Return the reason that a sheet cannot hold these cells whole, if there is one."""
     if len(frame) > XLSX_ROWS or len(frame.columns) + 3 > XLSX_COLUMNS:
         return "The table is larger than an Excel sheet. Export it as CSV or Parquet."
     for name, cells in frame.items():
@@ -121,7 +121,7 @@ def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None
 
 
 def xlsx_bytes(frame: pd.DataFrame) -> bytes:
-    """A sheet in which each of the user's cells is typed as text, so that none is a formula."""
+    """Return a sheet in which the user's cells are typed as text, so that none is a formula."""
     from xlsxwriter import Workbook
 
     if reason := why_not_xlsx(frame):

@@ -21,17 +21,17 @@ MAX_SHOWN = 500
 
 
 def names_by_row(result: Result, matrix: Any) -> list[list[str]]:
-    """The names of the themes in each row of a sparse matrix."""
+    """Return the names of the themes in each row of a sparse matrix."""
     matrix, names = matrix.tocsr().sorted_indices(), list(map(code_name, result.names))
-    return [[names[c] for c in own] for own in np.split(matrix.indices, matrix.indptr[1:-1])]
+    return [[names[c] for c in topics] for topics in np.split(matrix.indices, matrix.indptr[1:-1])]
 
 
 def themes_column(result: Result) -> pd.Series:
-    """For every row of the table, the names joined, and empty for none."""
+    """Return, for every row of the table, the names joined, and empty for none."""
     cells = [""] * len(result.corpus.table)
     names = names_by_row(result, result.membership())
-    for row, own in zip(result.corpus.rows.tolist(), names, strict=True):
-        cells[row] = JOIN.join(own)
+    for row, topics in zip(result.corpus.rows.tolist(), names, strict=True):
+        cells[row] = JOIN.join(topics)
     if result.coded and result.level == result.tree.default:
         for row in result.coded.coding.decided:  # in the person's order, on unused rows too
             cells[row] = JOIN.join(result.coded.coding.decided[row])
@@ -45,8 +45,7 @@ def rank_column(result: Result, documents: Ints) -> pd.Series:
 
 
 def passages(result: Result) -> Iterator[dict[str, Any]]:
-    """Each passage in order, filler too. Rows count from 0, and `start` and `end` are places in
-    the row's text."""
+    """Yield each passage, filler too. Rows count from 0, and `start` and `end` index the text."""
     units, rows = result.units, result.corpus.rows.tolist()
     if units.spans is None or units.filler is None:
         raise TextstrataError("This result has one cluster for each text, and so no passages.")
@@ -76,7 +75,7 @@ def write_passages(result: Result, path: Path) -> None:
 
 
 def agreement_frame(coded: Coded) -> pd.DataFrame:
-    """A row for each theme of the codebook, the commonest first."""
+    """Return a row for each theme of the codebook, the commonest first."""
     frame = pd.DataFrame(
         {
             "Theme": [theme.name for theme in coded.coding.codes],
@@ -90,7 +89,7 @@ def agreement_frame(coded: Coded) -> pd.DataFrame:
 
 
 def reviews_frame(coded: Coded) -> pd.DataFrame:
-    """The texts that the person has decided, the latest first."""
+    """Return the texts that the person has decided, the latest first."""
     documents = coded.learned.decided[::-1]
     rows = coded.corpus.rows[documents]
     return pd.DataFrame(
@@ -103,12 +102,12 @@ def reviews_frame(coded: Coded) -> pd.DataFrame:
 
 
 def filler_frame(coded: Result) -> pd.DataFrame:
-    """Each distinct piece of filler, the commonest first."""
+    """Return each distinct piece of filler, the commonest first."""
     filler, corpus = coded.units.filler, coded.corpus
     places = [] if filler is None else filler.tolist()
-    found = [
+    pieces = [
         (corpus.texts[i][start:end][:MAX_SHOWN], corpus.rows[i] + 1) for i, start, end in places
     ]
-    rows = pd.DataFrame(found, columns=["Filler", "Row"]).groupby("Filler", sort=False)["Row"]
+    rows = pd.DataFrame(pieces, columns=["Filler", "Row"]).groupby("Filler", sort=False)["Row"]
     frame = rows.agg(["size", "first"]).set_axis(["Times", "First in row"], axis=1)
     return frame.sort_values("Times", ascending=False, kind="stable").reset_index()

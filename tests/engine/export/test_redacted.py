@@ -106,7 +106,7 @@ def test_without_texts_no_text_and_no_title_line_is_left(cli, tiny):
     Path("s.csv").write_text("Confidential: the Smith inquiry\n\n" + frame.to_csv(index=False))
     words = ["cluster", "s.csv", "--model", tiny, "--text", "text", "--k", "3", "--no-texts"]
     words += ["--findings", "f.xlsx", "--report", "r.html", "--ignore", "my secret phrase"]
-    run = cli(*words, "--score", "")
+    run = cli(*words, "--score", "stars")
     assert run.code == 0, run.err
     for held in sent():
         assert not re.search("Smith|secret phrase|Bloggs", held)

@@ -70,7 +70,10 @@ def test_the_figures_are_those_of_the_rows_and_the_command_repeats_them(cli, sur
     assert has.sum(axis=1).max() == 2
     for row in book["Findings"].to_dict("records"):
         own = has[row["name"]]
-        assert (row["documents"], row["share"]) == pytest.approx((own.sum(), own.mean()))
+        assert row["documents"] == own.sum()
+        # Reviewed rows correct a share, which then need not be the plain count's.
+        assert row["share"] == pytest.approx(own.mean(), abs=0.02 if "--coded" in options else 1e-9)
+        assert row["share_low"] - 1e-9 <= own.mean() <= row["share_high"] + 1e-9
         impact = out.stars[~own].mean() - out.stars.mean()
         assert (row["mean"], row["impact"]) == pytest.approx((out.stars[own].mean(), impact))
         assert book["Rows"][row["name"]].dropna().tolist() == own.tolist()
