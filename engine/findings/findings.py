@@ -13,6 +13,8 @@ from ..corpus.scales import Scale
 from .quotes import Quote, Quotes
 from .statistics import Marks, Shares, ratio
 
+DEFINING_KEYWORDS = 3  # later ones describe only a part of a topic
+
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -138,9 +140,14 @@ class Findings:
             return f"an estimated {share} of the {base} (likely {low} to {high})"
         return f"{self.counts[topic]:,} of the {base} ({share})"
 
+    def subject(self, topic: int | None) -> str:
+        """Return the words that say what a topic is about: its name and its first keywords."""
+        if topic is None or self.is_residual[topic]:
+            return ""
+        return " ".join([self.names[topic], *self.keywords[topic][:DEFINING_KEYWORDS]])
+
     def quote(self, topic: int | None, documents: Ints, count: int, lean: int = 0) -> list[Quote]:
         """Return quotes as `Quotes.choose` does, or none if no text may be sent."""
         if self.quotes is None:
             return []
-        subject = "" if topic is None or self.is_residual[topic] else self.names[topic]
-        return self.quotes.choose(topic, subject, documents, count, lean)
+        return self.quotes.choose(topic, self.subject(topic), documents, count, lean)

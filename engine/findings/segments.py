@@ -15,7 +15,6 @@ from .statistics import MIN_BASE, directions, fisher, holm, ratio, tally
 
 TITLE = "Who says it"
 MAX_SEGMENTS = 15  # as many columns as a page can show
-DEFINING_KEYWORDS = 3
 
 
 def largest_segments(
@@ -115,7 +114,7 @@ def section(findings: Findings) -> Section | None:
 
 def _restates(findings: Findings, topic: int, segment: str) -> bool:
     """Tell whether a topic is about the segment itself: that owners of X mention X is no news."""
-    words = " ".join([findings.names[topic], *findings.keywords[topic][:DEFINING_KEYWORDS]])
+    words = findings.subject(topic)
     return (
         bool(stems(segment) & stems(words)) or f" {segment.casefold()} " in f" {words.casefold()} "
     )

@@ -108,9 +108,7 @@ def findings_of(result: Result, polarity: Polarity | None = None) -> Findings:
     topics, empty = range(len(result.names)), non_answers(corpus.texts)
     score, segments = _score(corpus, chosen, base), _segments(corpus, chosen, base)
     is_survey = (score and score.scale.is_rating) or corpus.question
-    keywords = (
-        {profile.cluster: profile.keywords for profile in profiles(result)} if segments else {}
-    )
+    keywords = {profile.cluster: profile.keywords for profile in profiles(result)}
     findings = Findings(
         names=result.names,
         colours=tuple(map(result.colour, topics)),

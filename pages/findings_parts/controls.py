@@ -115,13 +115,13 @@ def _quotes(result: Result, findings: Findings) -> None:
         )
     st.caption(f"For the {findings.noun} chosen above. A pinned quote comes first everywhere.")
     topic = st.session_state[topic_key(findings, sizes.TITLE)]
-    name, documents = findings.names[topic], findings.documents(topic)
+    subject, documents = findings.subject(topic), findings.documents(topic)
     with st.container(gap=None):
-        for text, document in quotes.candidates(topic, name, documents, OFFERED_QUOTES):
+        for text, document in quotes.candidates(topic, subject, documents, OFFERED_QUOTES):
             with st.container(horizontal=True):
                 key = f"pin {document} {hash(text)}"
                 st.checkbox("Pin", **bound(key, text in chosen.pinned, partial(act, pin, text)))
-                st.html(snippet(QUOTE, quote=quotes.quote(text, document, name)))
+                st.html(snippet(QUOTE, quote=quotes.quote(text, document, subject)))
 
 
 def _scale(result: Result, findings: Findings) -> None:
