@@ -8,7 +8,7 @@ import numpy as np
 T = TypeVar("T")
 
 
-def _is_array(kind: Any) -> bool:
+def is_array(kind: Any) -> bool:
     kind = getattr(get_origin(kind) or kind, "__value__", kind)  # NDArray may be a type alias
     return (get_origin(kind) or kind) is np.ndarray
 
@@ -28,7 +28,7 @@ def encode(value: Any) -> tuple[Any, dict[str, np.ndarray]]:
         return name
 
     converter = Converter()
-    converter.register_unstructure_hook_func(_is_array, put)
+    converter.register_unstructure_hook_func(is_array, put)
     return converter.unstructure(value), arrays
 
 
@@ -37,5 +37,5 @@ def decode(data: Any, kind: type[T], array: Callable[[str], np.ndarray]) -> T:
     from cattrs import Converter
 
     converter = Converter()
-    converter.register_structure_hook_func(_is_array, lambda name, _: array(name))
+    converter.register_structure_hook_func(is_array, lambda name, _: array(name))
     return converter.structure(data, kind)

@@ -7,15 +7,10 @@ import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import numpy as np
 
-from ..runtime import codec
-
-T = TypeVar("T")
-
-RECORD = "record.json"
 BYTES_PER_VALUE = 64  # about what Python spends on the smallest string, list or number
 NUMBER_KINDS = "biuf"
 
@@ -24,22 +19,8 @@ class TooLarge(Exception):
     """Unpacking would take more memory than is allowed."""
 
 
-def json_bytes(value: Any) -> bytes:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False).encode("utf-8", "replace")
-
-
-def record_files(record: Any) -> dict[str, bytes]:
-    """A record as its JSON, and a file for each of its arrays."""
-    data, arrays = codec.encode(record)
-    files = {RECORD: json_bytes(data)}
-    for name, array in arrays.items():
-        np.lib.format.write_array(file := io.BytesIO(), np.asarray(array, order="C"), (1, 0), False)
-        files[f"{name}.npy"] = file.getvalue()
-    return files
-
-
 def write_zip(file: IO[bytes], entries: Iterable[tuple[str, bytes]]) -> None:
-    """Equal contents give equal bytes: the entries carry no date."""
+    """Write a zip in which equal contents give equal bytes: the entries carry no date."""
     with zipfile.ZipFile(file, "w") as archive:
         for name, data in entries:
             entry = zipfile.ZipInfo(name)
@@ -59,16 +40,6 @@ class Archive(ABC):
     @abstractmethod
     def _bytes(self, name: str) -> bytes: ...
 
-    def record(self, data: Any, kind: type[T], folder: str) -> T:
-        """A record from its JSON, with the arrays that it names in a folder."""
-
-        def array(name: Any) -> np.ndarray:
-            if not (isinstance(name, str) and name.isalnum()):
-                raise ValueError("an array has no name")
-            return self._array(f"{folder}/{name}.npy")
-
-        return codec.decode(data, kind, array)
-
     def json(self, name: str) -> Any:
         data = self._bytes(name)
         values = data.count(b",") + data.count(b"[") + data.count(b"{") + data.count(b":")
@@ -78,8 +49,8 @@ class Archive(ABC):
             json.dumps(value, ensure_ascii=False).encode()
         return value
 
-    def _array(self, name: str) -> np.ndarray:
-        """Finite numbers. The header is believed only as far as the bytes bear it out."""
+    def array(self, name: str) -> np.ndarray:
+        """Read finite numbers. The header is believed only as far as the bytes bear it out."""
         file = io.BytesIO(data := self._bytes(name))
         if np.lib.format.read_magic(file) != (1, 0):
             raise ValueError("an array is in another format")

@@ -1,26 +1,26 @@
 """Whether the parts of an opened project fit together. Nothing after this needs to doubt them."""
 
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from ..attentive.guided import check_guided
-from ..core.clustering import ASIDE, Author, Clustering, Tree
-from ..core.notices import Notice
+from ..coding.calibration import N_PER_CODE, N_SHARED
+from ..coding.coder import Coder
+from ..coding.features import BUCKETS
+from ..core.clustering import ASIDE, Clustering, Tree
 from ..corpus.context import LIMITS
 from ..corpus.corpus import Corpus
-from ..corpus.table import Table
 from ..embedding.backends import BACKENDS
 from ..embedding.space import Space
 from ..findings.settings import PERIODS
 from ..pipeline.run import Run
+from ..project.coding.reviews import Review
 from ..project.corrections import MAX_LEVELS
 from ..project.edits import Change, apply_change
 from ..project.project import Project
 from ..project.setup import Setup
 from ..project.steps import Choice
-from . import version1, version2
 
 SPARE_CLUSTERS = 200  # seeds may name clusters that stay empty
 MAX_NUMBER = 1e6  # far above any real weight, and far below an overflow
@@ -36,7 +36,7 @@ def require(condition: Any, what: str) -> None:
 
 
 def is_whole(x: np.ndarray, length: int | None, low: int, above: int) -> bool:
-    """Whether x is a list of whole numbers in a range."""
+    """Tell whether x is a list of whole numbers in a range."""
     shaped = x.dtype.kind == "i" and x.ndim == 1 and length in (None, len(x))
     return shaped and bool(((x >= low) & (x < above)).all())
 
@@ -55,16 +55,10 @@ def _strings(values: Any) -> bool:
     return isinstance(values, list | tuple) and set(map(type, values)) == {str}
 
 
-def table_from(
-    record: version1.Corpus | version2.Table, cells: Any, warnings: tuple[Notice, ...]
-) -> Table:
+def check_cells(columns: tuple[str, ...], cells: Any) -> None:
     require(isinstance(cells, list) and all(map(_strings, cells)), "cells")
     require(len(set(map(len, cells))) == 1 and len(cells) <= LIMITS.columns, "cells")
-    require(len(set(record.columns)) == len(record.columns) == len(cells), "columns")
-    frame = pd.DataFrame(dict(zip(record.columns, cells, strict=True)), dtype=str)
-    return Table(
-        record.name, frame, record.notes, warnings, questions=record.questions, flags=record.flags
-    )
+    require(len(set(columns)) == len(columns) == len(cells), "columns")
 
 
 def check_corpus(corpus: Corpus) -> None:
@@ -81,6 +75,10 @@ def check_project(project: Project) -> None:
     require(project.steps and isinstance(project.steps[0], Choice), "steps")
     for setup in project.setups:
         _check_setup(setup)
+    for step in project.steps:
+        require(step.question in project.latest, "questions")
+        if isinstance(step, Review):
+            require(is_whole(step.rows, len(step.codes), 0, len(project.table)), "reviews")
     for run in project.runs.values():
         _check_run(run)
     asked = {config.key for setup in project.setups for config in setup.configs.values()}
@@ -99,8 +97,36 @@ def check_project(project: Project) -> None:
         _check_nesting(Tree(tuple(own)))
 
 
-def check_ids(project: Project) -> None:
+def check_codes(project: Project) -> None:
     require(all(code.ids for setup in project.setups for code in setup.seeds), "codes")
+
+
+def check_coder(coder: Coder, project: Project) -> None:
+    """Check what was learned from the reviews of the question in view."""
+    space, featurizer, calibration = (
+        project.first_guess.run.space,
+        coder.featurizer,
+        coder.calibration,
+    )
+    assert project.is_coding
+    assert space
+    c, d = len(project.coding.codes), space.vectors.shape[1]
+    a, g, size = len(featurizer.anchors), len(featurizer.grams), N_SHARED + c * N_PER_CODE
+    shapes = (
+        (featurizer.anchors, a, d),
+        (featurizer.centre, a),
+        (featurizer.idf, g),
+        (coder.prototypes, c, d),
+        (coder.weights, a + g, c),
+        (calibration.coefficients, size),
+        (calibration.covariance, size, size),
+        (np.array([featurizer.scale, coder.gain]), 2),
+        (np.stack([coder.nearness_mean, coder.nearness_spread]), 2, c),
+        (np.stack([coder.rates, coder.thresholds]), 2, c),
+    )
+    require(a and all(is_real(*shape) for shape in shapes), "learned arrays")
+    positive = np.r_[featurizer.idf, coder.nearness_spread, coder.rates, 1 - coder.rates]
+    require(is_whole(featurizer.grams, g, 0, BUCKETS) and (positive > 0).all(), "learned arrays")
 
 
 def _check_setup(setup: Setup) -> None:
@@ -134,7 +160,6 @@ def _check_run(run: Run) -> None:
     for level in run.tree.levels:
         require(level.k <= n + SPARE_CLUSTERS and is_whole(level.labels, n, 0, level.k), "clusters")
         require(_shares(level.confidence, n), "confidences")
-        require(_authors(level.authors, range(level.k)), "names")
         measured = level.firmness.items()
         require(all(c in range(level.k) and 0 <= firm <= 1 for c, firm in measured), "clusters")
     _check_nesting(run.tree)
@@ -165,10 +190,6 @@ def _check_spans(places: np.ndarray, texts: tuple[str, ...]) -> None:
     require(((starts >= 0) & (starts < ends) & (ends <= lengths)).all(), "passages")
 
 
-def _authors(authors: dict[int, Author], clusters: Any) -> bool:
-    return all(c in clusters and author in get_args(Author) for c, author in authors.items())
-
-
 def _check_nesting(tree: Tree) -> None:
     for level in range(1, len(tree.levels)):
         parents = tree.parents(level) | {ASIDE: ASIDE}
@@ -195,7 +216,7 @@ def _check_ensemble(run: Run, n: int) -> None:
 def _check_change(change: Change, before: Clustering) -> None:
     added, m = sorted(c for c in change.names if not 0 <= c < before.k), len(change.units)
     require(added == list(range(before.k, before.k + len(added))), "corrections")
-    require(_authors(change.authors, change.names), "corrections")
+    require(change.authors.keys() <= change.names.keys(), "corrections")
     require(
         all(0 <= c < before.k + len(added) for c in (*change.descriptions, *change.ids)),
         "descriptions",

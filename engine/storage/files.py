@@ -14,8 +14,7 @@ from ..project.project import Project
 from ..runtime import limits
 from ..runtime.files import atomic
 from .archive import ZipArchive, write_zip
-from .reading import not_a_project, read_project
-from .writing import MANIFEST, encode
+from .manifest import MANIFEST, encode, not_a_project, read_project
 
 MAX_UNPACKED_BYTES = 4_000_000_000
 UNPACKED_PER_BYTE = 20  # on a shared server, of the largest upload

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
+from ..attentive.guided import Guided, Trained
 from ..attentive.seeds import Seed
+from ..attentive.settings import GuideSettings
 from ..coding.codebook import key, with_names
+from ..coding.coder import Coder
+from ..core.catalog import DEFAULT_MODEL, offer
 from ..core.cleaning import NO_CLEANING
 from ..core.clustering import Author, Clustering, Partition, Tree, make_topics, topic_id
 from ..core.notices import Notice
@@ -17,16 +19,21 @@ from ..core.texts import Texts
 from ..core.units import whole_documents
 from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.selection import Selection
+from ..embedding.layers import EncoderConfig
+from ..embedding.space import Space
+from ..ensemble.consensus import Consensus
 from ..ensemble.settings import Settings
+from ..pipeline.config import Kind
 from ..pipeline.run import Run
 from ..project.coding.reviews import Coding, Review, code_name
-from ..project.edits import CARRY, MOVE, RENAME, Change, Edit, no_rows
+from ..project.edits import CARRY, MOVE, RENAME, Change, Edit
 from ..project.project import Project
 from ..project.setup import Question, Setup
 from ..project.steps import Choice, Correction, Step
-from . import convert, version1, version2
+from ..views.maps import Map
 from .archive import Archive
-from .checks import check_corpus, require, table_from
+from .checks import check_project, require
+from .parts import Reader, Upgrades
 
 FLAG = re.compile(r" \(--([a-z]+(?: [\w/.-]+)?)\)")
 ABOUT_THE_CORPUS = re.compile(
@@ -35,130 +42,88 @@ ABOUT_THE_CORPUS = re.compile(
 SERIOUS = ("These texts show no clear", "The clustering collapsed", "not in English", "too few")
 
 
-def read_version1(data: dict, archive: Archive) -> Project:
-    """Read format 1, which held one corpus and a result of each method."""
-    manifest = archive.record(data, version1.Manifest, "arrays")
-    about = manifest.corpus
-    warnings = tuple(replace(_notice(said), severity="warning") for said in about.warnings)
-    table = table_from(about, archive.json("cells.json"), warnings)
-    texts = archive.json("texts.json")
-    require(isinstance(texts, list), "texts")
-    corpus = Corpus(table, about.text_columns, about.label_column, about.rows, Texts(texts))
-    check_corpus(corpus)
-    used = len(corpus) + len(about.left_out)
-    if used < len(make_corpus(table, about.text_columns)):  # format 1 did not say that it sampled
-        corpus = replace(corpus, selection=Selection(sample=used))
-
-    kinds = [(bool(result.ensemble), bool(result.guided)) for result in manifest.results]
-    require(kinds and len(set(kinds)) == len(kinds) and all(a != b for a, b in kinds), "results")
-    setup = _setup(corpus, manifest)
-    project = Project.start(setup, requested=False)
-    for result in reversed(manifest.results):  # so that Undo begins with the one in view
-        run = _run(setup, result, about.warnings)
-        steps = (Correction(setup.question, run.key, edit) for edit in _edits(run, result.edits))
-        project = Project((*project.steps, *steps), project.runs | {run.key: run})
-    return project.show(kind="guided" if manifest.results[0].guided else "ensemble")
+# The fields of formats 1 and 2
 
 
-def _setup(corpus: Corpus, manifest: version1.Manifest) -> Setup:
-    setup = Setup(corpus, left_out=manifest.corpus.left_out, cleaning=NO_CLEANING)
-    if guided := next((result.guided for result in manifest.results if result.guided), None):
-        guide = convert.guide_settings(guided.settings)
-        setup = replace(
-            setup,
-            ensemble=Settings(encoder=guide.encoder),
-            guide=guide,
-            seeds=guide.seeds,
-            vectors_revision=guided.found.model.vectors_revision,
-        )
-    if ensemble := next((result.ensemble for result in manifest.results if result.ensemble), None):
-        setup = replace(setup, ensemble=convert.ensemble_settings(ensemble.settings))
-    return setup
-
-
-def _run(setup: Setup, result: version1.Result, of_the_table: tuple[str, ...]) -> Run:
-    stored = result.ensemble or result.guided
-    assert stored
-    found = stored.found.clustering
-    author: Author = "seed" if result.guided and result.guided.settings.seeds else "keywords"
-    topics = make_topics(found.names, type(stored).__name__, author)
-    own = (w for w in result.warnings if w not in of_the_table and not ABOUT_THE_CORPUS.match(w))
-    shared: dict = {
-        "units": whole_documents(setup.corpus.texts),
-        "tree": Tree((Clustering(found.labels, found.confidence, topics),)),
-        "notices": tuple(map(_notice, own)),
-        "space": convert.space(result.space),
-        "map": result.map and convert.points(result.map),
+def upgrades(table: str | None = None) -> Upgrades:
+    """Return what gives old fields today's names, and gives new ones the values that they meant."""
+    return {
+        Corpus: lambda data: {"table": table} | data,
+        Setup: lambda data: {"cleaning": {"kinds": []}, "adapts_codebook": False} | data,
+        Settings: _renamed(encoder="reading"),
+        GuideSettings: _renamed(encoder="reading"),
+        EncoderConfig: _encoder,
+        Consensus: _renamed(backend="path"),
+        Trained: _renamed(projection="space"),
+        Guided: lambda data: {name: value for name, value in data.items() if value is not None},
+        Review: _renamed(question="text_columns"),
+        Edit: _edit,
+        Coder: lambda data: data | {"featurizer": data, "calibration": data},
     }
-    partition = Partition(found.labels, found.confidence)
-    if result.guided:
-        guided = convert.guided(result.guided.found, partition)
-        return Run(config=setup.configs["guided"], extras=guided, **shared)
-    assert result.ensemble
-    consensus = convert.consensus(result.ensemble.found, partition)
-    return Run(config=setup.configs["ensemble"], extras=consensus, **shared)
 
 
-def _notice(said: str) -> Notice:
-    """Format 1 kept sentences, with their flags in them."""
-    serious = any(words in said for words in SERIOUS)
-    return Notice(FLAG.sub("", said), "warning" if serious else "note", tuple(FLAG.findall(said)))
+def _renamed(**names: str) -> Callable[[dict], dict]:
+    return lambda data: data | {new: data[old] for new, old in names.items() if old in data}
 
 
-def _edits(run: Run, records: tuple[version1.Edit, ...]) -> list[Edit]:
-    """Format 1 did not say who gave a name, but each action tells."""
-    found, edits = run.tree.levels[0], []
-    k, given = found.k, {found.names[c]: author for c, author in found.authors.items()}
-    for record in records:
-        action = CARRY if record.action == "inherit names" else record.action
-        for c, name in record.names.items():
-            if action in (RENAME, CARRY) or (action == MOVE and c >= k):
-                given[name] = "person"
-        k = max([k, *(c + 1 for c in record.names)])
-        change = Change(
-            0,
-            record.names,
-            {c: given[name] for c, name in record.names.items() if name in given},
-            no_rows() if record.documents is None else record.documents,
-            no_rows() if record.labels is None else record.labels,
-            np.empty(0, np.float32) if record.confidence is None else record.confidence,
-        )
-        edits.append(_quiet_if_carried(Edit(action, record.summary, (change,))))
-    return edits
+def _encoder(data: dict) -> dict:
+    """Only the opening of a text was read, with no dense module, and at first with a plain mean."""
+    declared = data.get("declared") or bool(offer(data.get("model", DEFAULT_MODEL)))
+    return data | {"backend": data.get("path"), "declared": declared, "windows": 1, "head": False}
 
 
-def _quiet_if_carried(edit: Edit) -> Edit:
+def _edit(data: dict) -> dict:
     """Names that passed from an earlier run were never a step of their own."""
-    return replace(edit, summary="") if edit.action == CARRY and not edit.moves_units else edit
+    is_names = data["action"] == CARRY and "the place of" not in data["summary"]
+    return data | {"summary": ""} if is_names else data
 
 
-def upgrade_version2(
-    project: Project, manifest: version2.Manifest, data: dict, part: Callable[[str], Any]
-) -> tuple[Project, version2.Manifest]:
-    """Upgrade format 2, whose setups held the view, and whose reviews knew codes by their names."""
+# Format 2
+
+
+def manifest(data: dict, reader: Reader) -> dict:
+    """Take the view out of the last setup, which held it."""
+    setup = reader.json([step["setup"] for step in data["steps"] if step.get("setup")][-1])
+    kind, level = setup.get("kind", "ensemble"), setup.get("level")
+    question = {
+        "text_columns": reader.json(setup["corpus"])["text_columns"],
+        "levels": {} if level is None else {kind: level},
+        "requested": setup.get("started", True),
+        "coder": data.get("coder"),
+    }
+    return {"runs": []} | data | {"questions": [question], "kind": kind}
+
+
+def tree(run: dict, origin: str) -> dict:
+    """Make topics of each level's names, authors and descriptions, with ids from `origin`."""
+    levels = []
+    for number, level in enumerate(run["levels"]):
+        authors, descriptions = level.get("authors", {}), level.get("descriptions", {})
+        topics = [
+            {
+                "id": topic_id(f"{origin} {number}", c),
+                "name": name,
+                "author": authors.get(str(c), "keywords"),
+                "description": descriptions.get(str(c), ""),
+            }
+            for c, name in enumerate(level["names"])
+        ]
+        levels.append(level | {"topics": topics})
+    return {"levels": levels, "default": run.get("default_level", 0)}
+
+
+def with_code_ids(project: Project, renamings: list[dict[str, str]]) -> Project:
+    """Key the reviews by id. They knew codes by name, and each step has the `renamings` it made."""
     pairs: list[tuple[Step, dict[str, str]]] = []
-    for step, record in zip(project.steps, manifest.steps, strict=True):
-        renamed = part(record.review).get("renamed", {}) if record.review else {}
-        if isinstance(step, Correction):
-            step = replace(step, edit=_quiet_if_carried(step.edit))
-        if isinstance(step, Review) and not step.summary and isinstance(pairs[-1][0], Choice):
-            choice = pairs.pop()[0]  # a codebook must follow the review that renames its codes
-            assert isinstance(choice, Choice)
-            pairs += [
-                (replace(step, summary=choice.summary), renamed),
-                (replace(choice, summary=""), {}),
-            ]
+    for step, renamed in zip(project.steps, renamings, strict=True):
+        last = pairs[-1][0] if pairs else None
+        if isinstance(step, Review) and not step.summary and isinstance(last, Choice):
+            # A codebook must follow the review that renames its codes.
+            pairs[-1] = replace(step, summary=last.summary), renamed
+            pairs.append((replace(last, summary=""), {}))
         else:
             pairs.append((step, renamed))
-    view = part(next(step.setup for step in reversed(manifest.steps) if step.setup))
-    kind, level = view.get("kind", "ensemble"), view.get("level")
-    require(kind in project.setup.configs and (level or 0) >= 0, "settings")
-    levels = {} if level is None else {kind: int(level)}
-    question = version2.Question(
-        project.setup.question, levels, view.get("started", True), data.get("coder")
-    )
-    upgraded = replace(project, steps=tuple(_with_code_ids(project, pairs)))
-    return upgraded, replace(manifest, questions=(question,), kind=kind)
+    return replace(project, steps=tuple(_with_code_ids(project, pairs)))
 
 
 def _with_code_ids(project: Project, pairs: list[tuple[Step, dict[str, str]]]) -> Iterator[Step]:
@@ -216,3 +181,91 @@ class _Names:
             ids = topic_id("format 2", self._count), *self._clusters.pop(key(name), ())
             self._codes[key(name)] = Seed(name, (), ids=ids)
         return self._codes[key(name)]
+
+
+# Format 1
+
+
+def read_version1(data: dict, archive: Archive) -> Project:
+    """Read format 1, which held one corpus and a result of each method, the one in view first."""
+    reader, about, results = Reader(archive, upgrades(), "arrays"), data["corpus"], data["results"]
+    of_the_table = about.get("warnings", [])
+    warnings = [replace(_notice(sentence), severity="warning") for sentence in of_the_table]
+    table = reader.table(about | {"cells": archive.json("cells.json"), "warnings": warnings})
+    corpus = reader.build(
+        about | {"table": table, "texts": Texts(archive.json("texts.json"))}, Corpus
+    )
+    setup: Setup = reader.build({"corpus": corpus, "left_out": about["left_out"]}, Setup)
+    if (used := len(corpus) + len(setup.left_out)) < len(make_corpus(table, corpus.text_columns)):
+        corpus = replace(corpus, selection=Selection(sample=used))  # it did not say that it sampled
+    by_kind: dict[Kind, dict] = {"guided" if r.get("guided") else "ensemble": r for r in results}
+    require(0 < len(by_kind) == len(results), "results")
+    setup = _with_settings(replace(setup, corpus=corpus, cleaning=NO_CLEANING), by_kind, reader)
+    project = Project.start(setup, requested=False)
+    for kind, result in reversed(by_kind.items()):  # so that Undo begins with the one in view
+        run = _run(setup, kind, result, of_the_table, reader)
+        edits = _edits(run, result.get("edits", []), reader)
+        steps = (Correction(setup.question, run.key, edit) for edit in edits)
+        project = Project((*project.steps, *steps), project.runs | {run.key: run})
+    check_project(project)
+    return project.show(kind=next(iter(by_kind)))
+
+
+def _with_settings(setup: Setup, results: dict[Kind, dict], reader: Reader) -> Setup:
+    if guided := results.get("guided", {}).get("guided"):
+        guide: GuideSettings = reader.value(guided["settings"], GuideSettings)
+        revision: str | None = reader.value(
+            guided["found"]["model"]["vectors_revision"], str | None
+        )
+        ensemble = Settings(encoder=guide.encoder)
+        setup = replace(
+            setup, ensemble=ensemble, guide=guide, seeds=guide.seeds, vectors_revision=revision
+        )
+    if "ensemble" in results:
+        settings = results["ensemble"]["ensemble"]["settings"]
+        setup = replace(setup, ensemble=reader.value(settings, Settings))
+    return setup
+
+
+def _run(setup: Setup, kind: Kind, result: dict, of_the_table: list[str], reader: Reader) -> Run:
+    stored = result[kind]["found"]
+    partition: Partition = reader.value(stored["clustering"], Partition)
+    names: list[str] = reader.value(stored["clustering"]["names"], list[str])
+    is_seeded = kind == "guided" and setup.guide and setup.guide.seeds
+    topics = make_topics(names, kind, "seed" if is_seeded else "keywords")
+    warnings = (w for w in result.get("warnings", []) if w not in of_the_table)
+    return Run(
+        config=setup.configs[kind],
+        units=whole_documents(setup.corpus.texts),
+        tree=Tree((Clustering(partition.labels, partition.confidence, topics),)),
+        extras=reader.build(
+            stored | {"partition": partition}, Guided if kind == "guided" else Consensus
+        ),
+        notices=tuple(_notice(w) for w in warnings if not ABOUT_THE_CORPUS.match(w)),
+        space=reader.build(result["space"], Space),
+        map=reader.build(result["map"], Map) if result.get("map") else None,
+    )
+
+
+def _notice(sentence: str) -> Notice:
+    """Format 1 kept sentences, with their flags in them."""
+    is_serious = any(words in sentence for words in SERIOUS)
+    flags = tuple(FLAG.findall(sentence))
+    return Notice(FLAG.sub("", sentence), "warning" if is_serious else "note", flags)
+
+
+def _edits(run: Run, stored: list[dict[str, Any]], reader: Reader) -> Iterator[Edit]:
+    """Format 1 did not say who gave a name, but each action tells."""
+    first = run.tree.levels[0]
+    k, given = first.k, dict[str, Author]({first.names[c]: a for c, a in first.authors.items()})
+    for data in stored:
+        fields = {name: value for name, value in data.items() if value is not None}
+        change: Change = reader.value(_renamed(units="documents")(fields) | {"level": 0}, Change)
+        action = CARRY if data["action"] == "inherit names" else data["action"]
+        for c, name in change.names.items():
+            if action in (RENAME, CARRY) or (action == MOVE and c >= k):
+                given[name] = "person"
+        k = max([k, *(c + 1 for c in change.names)])
+        authors = {c: given[name] for c, name in change.names.items() if name in given}
+        changes = [replace(change, authors=authors)]
+        yield reader.build(data | {"action": action, "changes": changes}, Edit)

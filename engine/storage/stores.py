@@ -25,8 +25,8 @@ from ..runtime import limits
 from ..runtime.files import atomic, cause
 from ..runtime.memo import bytes_held
 from .archive import FolderArchive
-from .reading import read_project
-from .writing import MANIFEST, Files, encode
+from .manifest import MANIFEST, encode, read_project
+from .parts import Files
 
 ID = re.compile("[a-z0-9-]{1,40}")
 ABOUT = "about.json"

@@ -9,29 +9,14 @@ import json
 import zipfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from engine import Result, assign, open_project
-from engine.runtime import codec
-from engine.storage import version1
 from engine.storage.files import open_file
 from tests.support import read_csv, topic_rows
 
 HERE = Path(__file__).parent
 PROJECT, EXPORT = HERE / "version-1.strata", HERE / "version-1.csv"
-
-
-@pytest.mark.parametrize("path", sorted(HERE.glob("version-1*.strata")), ids=lambda path: path.name)
-def test_the_records_hold_every_field_of_a_file(path):
-    with zipfile.ZipFile(path) as archive:
-        stored = json.loads(archive.read("project.json"))
-    arrays = {}
-    manifest = codec.decode(
-        stored, version1.Manifest, lambda name: arrays.setdefault(name, np.zeros(1))
-    )
-    again = json.loads(json.dumps(codec.encode(manifest)[0]))
-    assert {"format": "textstrata project", "version": 1, **again} == stored
 
 
 def test_it_opens_with_no_model_and_gives_the_export_that_it_gave_then(tmp_path):

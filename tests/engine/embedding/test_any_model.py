@@ -13,7 +13,7 @@ from engine.embedding.checkpoint import locate
 from engine.embedding.declared import declared_pooling
 from engine.embedding.layers import EncoderConfig, embed
 from engine.embedding.notices import model_notices
-from engine.storage import convert, version2
+from engine.storage.migration import upgrades
 from tests.support import topic_rows
 
 TEXTS = ["bread and cheese", "the rocket", "a goal of the striker"]
@@ -188,7 +188,7 @@ def test_modules_run_in_their_order(tiny, tmp_path):
 def test_a_project_stored_before_dense_modules_were_run_reads_without_them(tiny, tmp_path):
     folder = with_modules(tiny, tmp_path / "m", "Dense")
     write_dense(folder / "2_Dense", 8)
-    stored = convert.encoder(version2.Encoder(str(folder), declared=True))
+    stored = EncoderConfig(str(folder), head=upgrades()[EncoderConfig]({"declared": True})["head"])
     plain = embed(TEXTS, EncoderConfig(tiny)).layer(3)
     np.testing.assert_array_equal(embed(TEXTS, stored).layer(3), plain)
 

@@ -1,6 +1,6 @@
 """A long text is read across its length, at a bounded cost."""
 
-from dataclasses import replace
+import io
 
 import numpy as np
 import pytest
@@ -10,9 +10,9 @@ import engine
 from engine.embedding import layers
 from engine.embedding.estimate import estimate_seconds
 from engine.embedding.layers import EncoderConfig, embed
-from engine.storage import convert, version1, version2
+from engine.storage.files import file_bytes, open_file, read_file
 from engine.text.segment import word_spans, word_windows
-from tests.support import FILLERS, TOPICS
+from tests.support import FILLERS, ROOT, TOPICS
 
 KEYWORDS = {"food": ["soup", "bread"], "space": ["moon", "rocket"], "sport": ["goal", "match"]}
 
@@ -96,7 +96,8 @@ def test_runs_of_words_are_ordered_bounded_and_whole(text):
 
 
 def test_a_project_stored_before_windows_still_reads_openings():
-    for record in (version1.Encoder(), version2.Encoder(declared=True)):
-        assert convert.encoder(record).max_windows == 1
-    for config in (EncoderConfig(), replace(EncoderConfig(), windows=1)):
-        assert convert.encoder(convert.encoder_record(config)) == config
+    for version in ("1-paper", "2-clusters"):
+        project = open_file(ROOT / "tests" / "released" / f"version-{version}.strata")
+        again = read_file("p.strata", io.BytesIO(file_bytes(project)))
+        assert project.finished().run.encoder.max_windows == 1
+        assert again.finished().run.encoder == project.finished().run.encoder

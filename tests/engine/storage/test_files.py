@@ -84,7 +84,7 @@ def test_a_project_gives_back_every_run_and_every_step(corrected, saved):
 
 def test_settings_that_are_missing_take_defaults_and_unknown_ones_are_ignored(saved, corrected):
     name, setup = record_with(saved, "coding")
-    del setup["ensemble"]["method"], setup["ensemble"]["reading"]["whole"], setup["coding"]
+    del setup["ensemble"]["method"], setup["ensemble"]["encoder"]["whole"], setup["coding"]
     setup["from the future"] = 1
     assert opened(repacked(saved, {name: json.dumps(setup)})).revision == corrected.revision
 
