@@ -50,17 +50,19 @@ CLAUSE_END = re.compile(r"[,.;:!?\n]|\s-\s|\bbut\b", re.IGNORECASE)
 def verdict(text: str, spare_words: int = 0) -> int:
     """Return 1 for a text that only praises, -1 for one that only complains, and else 0.
 
-    With `spare_words`, that many other words are overlooked: "My son loves it".
+    With `spare_words`, that many other words are overlooked: "My son loves it". A negation among
+    them could apply to any, so such a text is left undecided.
     """
     if len(text) > MAX_CHARACTERS:
         return 0
-    signs = set[int]()
+    signs, n_other, has_negation = set[int](), 0, False
     for clause in CLAUSE_END.split(text):
         words, is_negated = COURTESY.sub("", plain_words(clause)), False
         for term in TERM.finditer(words):
             match term.lastgroup:
                 case "negation" | "pronoun":  # a new pronoun ends a negation: "No it was good"
                     is_negated = term.lastgroup == "negation"
+                    has_negation |= is_negated
                 case "praise":
                     signs.add(-1 if is_negated else 1)
                 case "complaint":
@@ -70,8 +72,10 @@ def verdict(text: str, spare_words: int = 0) -> int:
                 case "better" if "could" in words:  # "Could be better", "Couldn't be better"
                     signs.add(1 if is_negated else -1)
                 case "fault" | "better" | "other":
-                    if (spare_words := spare_words - 1) < 0:
+                    if (n_other := n_other + 1) > spare_words:
                         return 0
+    if n_other and has_negation:
+        return 0
     if signs == {-1} and "nothing" in text.lower():  # "Nothing great" may be "Nothing. Great!"
         return 0
     return signs.pop() if len(signs) == 1 else 0

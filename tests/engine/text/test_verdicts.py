@@ -25,3 +25,8 @@ def test_only_a_judgement_with_no_subject_is_a_verdict(texts, sign):
 def test_spare_words_are_overlooked_up_to_their_number():
     assert [verdict("My son loves it", spare) for spare in (0, 1)] == [0, 1]
     assert verdict("My son loves the bright red handle", 2) == 0
+
+
+@pytest.mark.parametrize("text", ["I don’t think it could be better", "You can’t improve perfect"])
+def test_a_negation_among_spare_words_is_not_guessed_at(text):
+    assert verdict(text, 2) == 0
