@@ -1,7 +1,6 @@
 """The library: thin functions over a project."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,14 @@ from .core.catalog import DEFAULT_MODEL
 from .core.cleaning import choose_cleaning
 from .core.errors import TextstrataError
 from .core.progress import Progress, silent
+from .core.texts import Texts
 from .corpus.corpus import Corpus
 from .corpus.load import Source, load
 from .embedding.layers import EncoderConfig
 from .embedding.own import with_embeddings
 from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
+from .pipeline.running import run_units
 from .project.assign import new_corpus, with_moved_model
 from .project.choices import guide_settings, guided_project
 from .project.coding.choices import exclude_code_column, run_themes, themes_project
@@ -25,6 +26,9 @@ from .project.novelty import assign_new
 from .project.project import Project
 from .project.setup import Setup
 from .result import Result, result_of
+
+BeforeEmbedding = Callable[[EncoderConfig, Texts, Progress], None]
+"""Is told how the model will read, and which texts, before that long work begins."""
 
 
 def cluster(
@@ -45,6 +49,7 @@ def cluster(
     keep: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
     progress: Progress = silent,
+    before_embedding: BeforeEmbedding | None = None,
 ) -> Result:
     """Cluster with an ensemble over the model's layers. Use `load` to choose the columns.
 
@@ -54,9 +59,11 @@ def cluster(
     """
     source = load(source)
     encoder = with_embeddings(EncoderConfig(model, max_tokens, whole, exact), embeddings, source)
-    setup = Setup(source, Settings(method, k, k_range, dimensions, tau, seed, encoder))
-    setup = replace(setup, cleaning=choose_cleaning(clean, keep, ignore))
-    return result_of(Project.start(setup).run(progress))
+    settings = Settings(method, k, k_range, dimensions, tau, seed, encoder)
+    settings.check(source.texts.n_distinct)
+    project = Project.start(Setup(source, settings, cleaning=choose_cleaning(clean, keep, ignore)))
+    _prepare(project, before_embedding, progress)
+    return result_of(project.run(progress))
 
 
 def themes(
@@ -74,6 +81,7 @@ def themes(
     keep: str | Sequence[str] = (),
     ignore: str | Sequence[str] = (),
     progress: Progress = silent,
+    before_embedding: BeforeEmbedding | None = None,
 ) -> Result:
     """Give each text all its themes. Use `load` to choose the columns.
 
@@ -83,7 +91,19 @@ def themes(
     corpus = source if isinstance(source, Corpus) else exclude_code_column(load(source), coded)
     settings = Settings(k=k, seed=seed, encoder=EncoderConfig(model, max_tokens, whole, exact))
     setup = Setup(corpus, settings, cleaning=choose_cleaning(clean, keep, ignore))
-    return result_of(run_themes(themes_project(setup, codebook, coded), progress), progress)
+    project = themes_project(setup, codebook, coded)
+    _prepare(project, before_embedding, progress)
+    return result_of(run_themes(project, progress), progress)
+
+
+def _prepare(project: Project, hook: BeforeEmbedding | None, progress: Progress) -> None:
+    """Refuse settings that the cleaned texts cannot meet, and then show those texts to the hook."""
+    settings = project.setup.ensemble
+    texts = run_units(project.setup.configs["ensemble"], progress).texts
+    settings.check(texts.n_distinct)
+    if hook:
+        encoder = settings.encoder
+        hook(encoder.plain() if settings.method == "paper" else encoder, texts, progress)
 
 
 def guide(
@@ -114,12 +134,12 @@ def guide(
 
 
 def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:
-    """For each document of a guided result, the weight of each sentence and word."""
+    """Yield, for each document of a guided result, the weight of each sentence and word."""
     return explaining.explanations(result._result, progress)
 
 
 def open_project(path: str | Path) -> Result:
-    """The result that a .strata file holds, with its corrections. No model is loaded."""
+    """Open the result that a .strata file holds, with its corrections. No model is loaded."""
     from .storage.files import open_file
 
     return result_of(open_file(Path(path)))

@@ -49,6 +49,13 @@ class Result:
         return f"<Result: {len(self.corpus):,} documents in {clusters:,} clusters>"
 
     @property
+    def project(self) -> Project:
+        """What the commands go on with. It is internal, and may change in any release."""
+        self._unless_assigned("project")
+        assert self._project
+        return self._project
+
+    @property
     def corpus(self) -> Corpus:
         return self._result.corpus
 
@@ -77,11 +84,11 @@ class Result:
     @property
     def descriptions(self) -> dict[int, str]:
         """One line for each cluster that has documents."""
-        return {one.cluster: one.description for one in profiles(self._result)}
+        return {p.cluster: p.description for p in profiles(self._result)}
 
     @property
     def keywords(self) -> dict[int, tuple[str, ...]]:
-        return {one.cluster: one.keywords for one in profiles(self._result)}
+        return {p.cluster: p.keywords for p in profiles(self._result)}
 
     @property
     def themes(self) -> list[list[str]]:
@@ -94,11 +101,11 @@ class Result:
         return self._result.details.get("estimated_f1")
 
     def passages(self) -> pd.DataFrame:
-        """Of a result of `themes`: row, start, end, themes, confidence, filler and text."""
+        """List the passages of `themes`: row, start, end, themes, confidence, filler and text."""
         return pd.DataFrame(theming.passages(self._result))
 
     def codebook(self) -> pd.DataFrame:
-        """The themes or clusters by name, parent, description and keywords, as `themes` takes."""
+        """List the topics by name, parent, description and keywords, as `themes` takes them."""
         return codebook_frame(codebook_in_use(self._unless_assigned("codebook")))
 
     def rows_to_review(self, count: int) -> Ints:
@@ -106,18 +113,15 @@ class Result:
         return rows_to_review(self._unless_assigned("reviews"), count)
 
     def review(self, decisions: Mapping[int, Sequence[str]]) -> "Result":
-        """After learning that these rows of the table have these themes, and no other."""
-        self._unless_assigned("reviews")
-        assert self._project
-        return result_of(decide(with_codebook(self._project), decisions))
+        """Draw unreviewed rows of the table at random, so that reviews can correct the shares."""
+        return result_of(decide(with_codebook(self.project), decisions))
 
     def add(
         self, source: Source, *, text: str | Sequence[str] = (), progress: Progress = silent
     ) -> "Result":
         """Return the project with another batch of rows in its topics, and a column `batch`."""
         new = new_corpus(self._unless_assigned("batches"), source, text)
-        assert self._project
-        return result_of(add_batch(self._project, new.table, new.text_columns, progress), progress)
+        return result_of(add_batch(self.project, new.table, new.text_columns, progress), progress)
 
     def _unless_assigned(self, what: str) -> results.Result:
         if self._result.source:
@@ -147,7 +151,7 @@ class Result:
         )
 
     def unusual(self, *, progress: Progress = silent) -> pd.DataFrame:
-        """The rows of small, tight groups, each with its `group`, then the texts like no other."""
+        """List the rows of small, tight groups, each with its `group`, then those like no other."""
         from .project.unusual import unusual_frame
 
         if self._result.source:
@@ -155,11 +159,11 @@ class Result:
         return unusual_frame(self._result, progress)
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """Return what `--json` prints."""
         return summary(self._result)
 
     def to_frame(self, *, levels: bool = False) -> pd.DataFrame:
-        """Every input row and column, then cluster, cluster_name and confidence, or else themes.
+        """Return every input row and column, then cluster, cluster_name and confidence, or themes.
 
         It has the index of the data frame that was given. `levels` adds each level's columns.
         """
@@ -182,14 +186,14 @@ class Result:
         save_file(self._project, Path(path), progress)
 
     def findings(self, *, progress: Progress = silent, **choices: Unpack[Choices]) -> pd.DataFrame:
-        """A row for each cluster, with its documents, share and quotes, and its mean and impact.
+        """Return a row for each cluster, with its documents, share, quotes, mean and impact.
 
         `score`, `by` and `date` name columns. Each is guessed unless given, and "" means none.
         """
         return redact(self._choosing(choices), progress).table
 
     def headlines(self, *, progress: Progress = silent, **choices: Unpack[Choices]) -> list[str]:
-        """The main findings, in sentences."""
+        """Return the main findings, in sentences."""
         return redact(self._choosing(choices), progress).summary.sentences
 
     def workbook(
@@ -198,7 +202,7 @@ class Result:
         """Write the findings, the crosstab, the trend, the codebook and the rows as .xlsx."""
         from .export.workbook import write_workbook
 
-        write_workbook([self._choosing(choices)], Path(path), progress)
+        write_workbook(self._questions(choices, progress), Path(path), progress)
 
     def report(
         self, path: str | Path, *, progress: Progress = silent, **choices: Unpack[Choices]
@@ -206,12 +210,12 @@ class Result:
         """Write an HTML report that needs neither the app nor a network."""
         from .export.report import write_report
 
-        if (result := self._choosing(choices)).source:
+        if self._result.source:
             raise TextstrataError("Assigned rows have no report of their own. Export them instead.")
-        write_report([result], Path(path), progress)
+        write_report(self._questions(choices, progress), Path(path), progress)
 
     def llm_prompts(self) -> dict[int, str]:
-        """What `named_by_llm` would send of each cluster."""
+        """Return what `named_by_llm` would send of each cluster."""
         return model_names.prompts(self._unless_assigned("names"))
 
     def named_by_llm(
@@ -229,8 +233,13 @@ class Result:
         edit, notice = model_names.adopt(result, replies)
         if notice:
             warn(notice.message, stacklevel=2)
-        assert self._project
-        return result_of(self._project.correct(result, edit))
+        return result_of(self.project.correct(result, edit))
+
+    def _questions(self, choices: Choices, progress: Progress) -> list[results.Result]:
+        """Return the result of each question of the project, with these choices."""
+        result = self._choosing(choices)
+        every = self._project.all_results(progress) if self._project else [result]
+        return [replace(other, findings=result.findings) for other in every]
 
     def _choosing(self, choices: Choices) -> results.Result:
         check_settings(self.corpus, FindingsSettings(**choices))

@@ -5,15 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ..embedding.own import with_embeddings
+from .. import api
 from ..ensemble.settings import Method, Settings
-from ..pipeline.running import run_units
-from ..project.project import Project
-from ..project.setup import Setup
 from . import options
-from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
-from .model_options import ModelOptions
+from .options import CleaningOptions, ModelOptions
 from .output import progress_bar
 from .output_options import OutputOptions
 
@@ -42,12 +38,18 @@ def cluster(
     output.check([*source.files, embeddings])
     corpus = source.corpus(seed)
     output.check_corpus(corpus)
-    encoder = with_embeddings(model_options.config(), embeddings, corpus)
-    settings = Settings(method, k, k_range, dimensions, tau, seed, encoder)
-    settings.check(corpus.texts.n_distinct)
-    setup = Setup(corpus, settings, cleaning=cleaning.chosen())
     with progress_bar() as progress:
-        texts = run_units(setup.configs["ensemble"], progress).texts
-        model_options.fill(encoder.plain() if method == "paper" else encoder, texts, progress)
-        project = Project.start(setup).run(progress)
-    output.finish_project(project)
+        result = api.cluster(
+            corpus,
+            k=k,
+            k_range=k_range,
+            method=method,
+            seed=seed,
+            dimensions=dimensions,
+            tau=tau,
+            embeddings=embeddings,
+            progress=progress,
+            before_embedding=model_options.fill,
+            **model_options.keywords | cleaning.keywords,
+        )
+    output.finish_project(result.project)

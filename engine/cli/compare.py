@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from ..core.catalog import DEFAULT_MODEL, PAPER_MODEL
+from ..core.cleaning import choose_cleaning
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..ensemble.members import PAPER_DIMENSIONS
 from ..ensemble.settings import Settings
@@ -17,9 +18,8 @@ from ..pipeline.units import units_of
 from ..runtime.files import atomic
 from ..teaching.compare import SEEDS, mean_rank, run_comparison, summary
 from . import options
-from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
-from .model_options import ModelOptions
+from .options import CleaningOptions, ModelOptions
 from .output import progress_bar, say_notices, show, show_json
 from .output_options import check_outputs
 
@@ -48,12 +48,12 @@ def compare(
         )
         dimensions = dimensions or PAPER_DIMENSIONS
     settings = Settings(k=k, dimensions=dimensions, seed=seed, encoder=model_options.config())
-    chosen = replace(cleaning, no_clean=cleaning.no_clean or paper).chosen()
+    chosen = choose_cleaning(**replace(cleaning, no_clean=cleaning.no_clean or paper).keywords)
     texts = units_of(Config(corpus.texts, settings, cleaning=chosen)).texts
     settings.check(texts.n_distinct)
     say_notices([*corpus_notices(corpus), *encoder_notices(texts, settings.encoder)])
     with progress_bar() as progress:
-        model_options.fill(settings.encoder, corpus.texts, progress)
+        model_options.fill(settings.encoder, texts, progress)
         comparison = run_comparison(texts, settings, seeds, progress=progress)
     table = summary(comparison, corpus.labels)
     if "NMI" in table:

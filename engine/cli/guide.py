@@ -7,16 +7,15 @@ from typing import Annotated
 
 from typer import Option
 
+from .. import api
 from ..attentive.settings import PRESETS, Preset, Update
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..export.explanations import frame_with_fit, write_explanations
 from ..export.tables import write_frame
-from ..project.choices import guide_settings, guided_project
 from . import options
-from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
-from .model_options import ModelOptions
+from .options import CleaningOptions, ModelOptions
 from .output import progress_bar
 from .output_options import OutputOptions
 
@@ -55,11 +54,19 @@ def guide(
         raise TextstrataError("Only keywords make seeds that a text can fit.", "keywords")
     output.check([*source.files, keywords, vectors], explain)
     recipe = replace(PRESETS[preset], update=update or PRESETS[preset].update).changed(change or ())
-    settings = guide_settings(keywords, k, vectors, seed, model_options.config(), recipe)
     corpus = source.corpus(seed)
     output.check_corpus(corpus)
     with progress_bar() as progress:
-        project = guided_project(corpus, settings, cleaning.chosen()).run(progress)
+        project = api.guide(
+            corpus,
+            keywords,
+            k=k,
+            vectors=vectors,
+            seed=seed,
+            recipe=recipe,
+            progress=progress,
+            **model_options.keywords | cleaning.keywords,
+        ).project
     result = project.finished()
 
     def rows(path: Path, progress: Progress) -> None:

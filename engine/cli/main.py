@@ -1,15 +1,19 @@
 """The list of commands, and how a refusal ends."""
 
 import atexit
+import dataclasses
 import gc
+import inspect
 import sys
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
+from typing import Any
 
 import typer
 
 from ..core.errors import TextstrataError
 from .app import open_app
-from .groups import expand
 
 HOMES = {
     "prepare": "upkeep",
@@ -17,8 +21,8 @@ HOMES = {
     "cluster": "cluster",
     "themes": "themes",
     "guide": "guide",
-    "assign": "assign",
-    "export": "export",
+    "assign": "projects",
+    "export": "projects",
     "compare": "compare",
     "projects": "projects",
     "cache": "upkeep",
@@ -26,7 +30,7 @@ HOMES = {
 
 
 def _commands(asked: str) -> typer.Typer:
-    """Only the command that was asked for is imported, unless all must be listed."""
+    """Build the program. Only the command asked for is imported, unless all must be listed."""
     commands = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     about = "Find the groups in a file of texts. With no command, the app opens."
     commands.callback(help=about)(lambda: None)
@@ -55,3 +59,28 @@ def main(arguments: list[str] | None = None) -> None:
         no_memory = "this machine ran out of memory. Use --sample, or a smaller model."
         say(f"Error: {no_memory if isinstance(error, MemoryError) else error}")
         sys.exit(2)
+
+
+def expand(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace each dataclass parameter by its fields, so that commands can share options."""
+    groups: dict[str, Any] = {}
+    flat: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        kind: Any = parameter.annotation
+        if dataclasses.is_dataclass(kind):
+            groups[name] = kind
+            flat += inspect.signature(groups[name]).parameters.values()
+        else:
+            flat.append(parameter)
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        built = {
+            name: kind(**{field.name: values.pop(field.name) for field in dataclasses.fields(kind)})
+            for name, kind in groups.items()
+        }
+        command(**built, **values)
+
+    run.__signature__ = inspect.Signature([p.replace(kind=p.KEYWORD_ONLY) for p in flat])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return run

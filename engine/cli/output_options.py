@@ -61,7 +61,11 @@ class RowOptions(FindingsOptions):
             raise TextstrataError(reason)
 
     def finish(
-        self, result: Result, *more: tuple[Path | None, Write], to_review: Ints | None = None
+        self,
+        result: Result,
+        *more: tuple[Path | None, Write],
+        to_review: Ints | None = None,
+        project: Project | None = None,
     ) -> None:
         """Write the files and print the summary. One that fails holds back none of the rest."""
 
@@ -69,7 +73,7 @@ class RowOptions(FindingsOptions):
             write_frame(result_frame(result, to_review, self.levels), path, self.exact_cells)
 
         def workbook(path: Path, progress: Progress) -> None:
-            write_workbook([result], path, progress)
+            write_workbook(project.all_results(progress) if project else [result], path, progress)
 
         faults = []
         for path, write in ((self.out, rows), (self.findings, workbook), *more):
@@ -119,9 +123,10 @@ class OutputOptions(NameOptions, RowOptions):
         def report(path: Path, progress: Progress) -> None:
             from ..export.report import write_report
 
-            write_report([result], path, progress)
+            write_report(project.all_results(progress), path, progress)
 
-        self.finish(result, (self.save, save), *more, (self.report, report), to_review=to_review)
+        writers = (self.save, save), *more, (self.report, report)
+        self.finish(result, *writers, to_review=to_review, project=project)
 
 
 def check_outputs(inputs: Sequence[Path | None], *outputs: Path | None) -> None:

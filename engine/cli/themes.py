@@ -5,16 +5,13 @@ from typing import Annotated
 
 from typer import Option
 
-from ..ensemble.settings import Settings
+from .. import api
 from ..export.themes import write_passages
-from ..pipeline.running import run_units
-from ..project.coding.choices import exclude_code_column, run_themes, themes_project
+from ..project.coding.choices import exclude_code_column
 from ..project.coding.queue import next_documents
-from ..project.setup import Setup
 from . import options
-from .cleaning_options import CleaningOptions
 from .file_options import FileOptions
-from .model_options import ModelOptions
+from .options import CleaningOptions, ModelOptions
 from .output import progress_bar
 from .output_options import OutputOptions
 
@@ -53,15 +50,18 @@ def themes(
     corpus = source.corpus(seed)
     corpus = corpus if source.text else exclude_code_column(corpus, coded)
     output.check_corpus(corpus)
-    settings = Settings(k=k, seed=seed, encoder=model_options.config())
-    project = themes_project(Setup(corpus, settings, cleaning=cleaning.chosen()), codebook, coded)
     with progress_bar() as progress:
-        units = run_units(project.setup.configs["ensemble"], progress)
-        settings.check(units.texts.n_distinct)
-        model_options.fill(settings.encoder, units.texts, progress)
-        project = run_themes(project, progress)
-        project.finished(progress)
-        queue = None if review is None else next_documents(project.finished(), review)
+        project = api.themes(
+            corpus,
+            k=k,
+            codebook=codebook,
+            coded=coded,
+            seed=seed,
+            progress=progress,
+            before_embedding=model_options.fill,
+            **model_options.keywords | cleaning.keywords,
+        ).project
+    queue = None if review is None else next_documents(project.finished(), review)
     result = output.at_level(project).finished()
     lines = passages, lambda path, _: write_passages(result, path)
     output.finish_project(project, lines, to_review=queue)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
@@ -12,6 +11,7 @@ from engine.export.tables import frame_bytes, result_frame, why_not_xlsx
 from engine.export.themes import passages_bytes
 from engine.export.workbook import workbook_bytes
 from engine.pipeline.sentiment import estimate_polarity
+from engine.project.project import Project
 from engine.project.result import Result
 from engine.storage.files import file_bytes
 from pages.findings_parts.controls import setting
@@ -21,8 +21,6 @@ from pages.shared.session import project
 from pages.shared.work import recall
 
 FORMATS = {"CSV": ".csv", "Excel": ".xlsx", "Parquet": ".parquet"}
-
-G = TypeVar("G", bound=Result)
 
 download = partial(st.download_button, on_click="ignore", icon=":material/download:")
 
@@ -41,8 +39,8 @@ def show(result: Result) -> None:
 
 
 def findings_files(result: Result) -> None:
-    """The workbook and the report, and the project that makes them again."""
-    chosen = result.findings
+    """Offer the workbook and the report, and the project that makes them again."""
+    chosen, now = result.findings, project()
     with st.container(border=True):
         st.markdown(
             "**The findings,** for someone without the app. The report is one file that prints "
@@ -51,11 +49,18 @@ def findings_files(result: Result) -> None:
         with st.container(horizontal=True):
             download(
                 "Download the report",
-                lambda: report_html([_as_shown(result)]).encode("utf-8", "replace"),
-                download_name(result, "report", ".html", chosen),
+                lambda: report_html(_as_shown(now)).encode("utf-8", "replace"),
+                download_name(result, "report", ".html", chosen, now.revision),
                 "text/html",
             )
-            download_workbook(result, "Download the workbook")
+            download(
+                "Download the workbook",
+                lambda: workbook_bytes(_as_shown(now)),
+                download_name(result, "findings", ".xlsx", chosen, now.revision),
+                "application/octet-stream",
+            )
+        if len(now.questions) > 1:
+            st.caption(f"Both cover all {len(now.questions)} questions of this project.")
         st.checkbox("Include the texts", **setting("texts", chosen.texts))
         st.checkbox(
             "Mask addresses and long numbers in the workbook's rows too",
@@ -71,26 +76,20 @@ def findings_files(result: Result) -> None:
         )
         download(
             "Save the project",
-            partial(file_bytes, project()),
+            partial(file_bytes, now),
             download_name(result, "project", ".strata", chosen),
             "application/octet-stream",
         )
 
 
-def download_workbook(result: Result, label: str) -> None:
-    download(
-        label,
-        lambda: workbook_bytes([_as_shown(result)]),
-        download_name(result, "findings", ".xlsx", result.findings),
-        "application/octet-stream",
-    )
-
-
-def _as_shown(result: G) -> G:
-    """A download starts no model, so it has the sentiment estimate only once that is ready."""
-    if result.findings.sentiment and not estimate_polarity.peek(result.units.texts):
-        return replace(result, findings=replace(result.findings, sentiment=False))
-    return result
+def _as_shown(now: Project) -> list[Result]:
+    """List each question's result. A download starts no model, so it has only ready estimates."""
+    return [
+        replace(result, findings=replace(result.findings, sentiment=False))
+        if result.findings.sentiment and not estimate_polarity.peek(result.units.texts)
+        else result
+        for result in now.all_results()
+    ]
 
 
 def download_rows(result: Result, content: str) -> None:

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from engine.cli.model_options import ModelOptions
+from engine.cli.options import ModelOptions
 from engine.core.progress import silent
 from engine.embedding import estimate, layers, machine
 from engine.embedding.estimate import estimate_seconds, in_words
