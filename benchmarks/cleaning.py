@@ -18,7 +18,7 @@ from engine.core.texts import Texts
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
 from engine.pipeline.ensemble import run_ensemble
-from engine.text.cleaning.learning import clean_corpus
+from engine.text.cleaning.cleaner import clean_corpus
 
 from .common import corpus, hardware, table
 from .quality import SEVEN

@@ -27,7 +27,7 @@ def cleaning_notices(config: Config, progress: Progress = silent) -> list[Notice
     if not config.cleaning.is_on:
         return []
     cleaned = cleaned_for(config, progress)
-    notices, counts = [], {found.kind: found.count for found in cleaned.found}
+    notices, counts = [], {found.kind: found.count for found in cleaned.clutter}
     copies = counts.pop("copies", 0)
     if counts:
         kinds = ", ".join(f"{TITLES[kind].lower()} in {count:,}" for kind, count in counts.items())

@@ -10,8 +10,7 @@ from ..core.progress import Progress, silent
 from ..core.texts import Texts
 from ..core.units import Units, whole_documents
 from ..runtime.memo import Cached
-from ..text.cleaning.cleaner import as_read
-from ..text.cleaning.learning import Cleaned, clean_corpus
+from ..text.cleaning.cleaner import Cleaned, as_read, clean_corpus
 from .config import Config
 
 MIN_DISTINCT = 10  # with fewer, near copies are all that there is to cluster

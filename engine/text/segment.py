@@ -12,7 +12,7 @@ from .words import pieces
 CHARACTERS_PER_WORD = 40  # on average no text needs more, so the splitter need not see more
 MAX_WORD_CHARACTERS = 40  # a longer run without a space is of a script that has none
 MAX_SENTENCE_WORDS = 100  # self-attention is quadratic, so a longer one is read in parts
-LINE_BREAK = re.compile(r"\n\s*(?=(\S))")
+LINE_BREAK = re.compile(r"\n[^\S\n]*+(?=(\S))")
 SPACE = re.compile(r"\s")
 WIDE_SPACE = re.compile(r"[^\S\x00-\x7f]")  # any space outside ASCII
 

@@ -11,6 +11,10 @@ GRAMMAR_KANA = re.compile("[\u3040-\u309f]{1,3}")  # short runs are endings and 
 CLITIC = re.compile(r"^(?:[cdjlmnst]|qu|dell|all|nell|un)'|'(?:s|d|m|re|ve|ll)$")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def pieces(text: str) -> list[str]:
     """Words, spaces and marks, in order. Joined, they are the text again."""
     return list(WordBreaker(text.encode("utf-8", "replace").decode(), "en"))

@@ -15,7 +15,7 @@ from engine.project import choices
 from engine.project.result import Result
 from engine.project.setup import Setup
 from engine.runtime import limits
-from engine.text.cleaning.learning import Cleaned, Found
+from engine.text.cleaning.cleaner import Cleaned, Clutter
 from pages.shared.controls import describe_model, kept, tucked
 from pages.shared.session import act, project
 from pages.shared.unread import greyed
@@ -29,9 +29,9 @@ HELP = {
     "headers": "From, To, Sent, and a form's lines for name and telephone. The subject stays.",
     "signatures": "With “Sent from my phone” and legal notices.",
     "links": "Web and e-mail addresses, and telephone numbers.",
-    "mentions": "“RT” and “@name”. Hashtags stay.",
-    "boilerplate": "Lines and sentences that recur across otherwise unrelated texts.",
-    "copies": "Texts that differ only by a date, a number, case or punctuation shape the clusters "
+    "mentions": "“RT” and the “@name” that a post is addressed to. Hashtags stay.",
+    "boilerplate": "Notices and a form's prompts. A sentence that many people wrote stays.",
+    "copies": "Texts that differ only in case, spacing or a last full stop shape the clusters "
     "once. Each still counts as a row.",
 }
 BOX = (
@@ -55,8 +55,8 @@ def choose_cleaning(setup: Setup) -> Texts | None:
     found = cleaned_for(asked)
     st.caption(_summary(found))
     with st.expander("What is left out", icon=":material/cleaning_services:"):
-        _switches(asked.cleaning, {one.kind: one.count for one in found.found})
-        if found.found:
+        _switches(asked.cleaning, {one.kind: one.count for one in found.clutter})
+        if found.clutter:
             _examples(setup, found)
     return found.texts
 
@@ -64,7 +64,7 @@ def choose_cleaning(setup: Setup) -> Texts | None:
 def _summary(found: Cleaned) -> str:
     if not found.cleaner.cleaning.is_on:
         return "Cleaning is off: the model reads the texts as they are."
-    kinds = [one for one in found.found if one.kind != "copies"]
+    kinds = [one for one in found.clutter if one.kind != "copies"]
     largest = ", ".join(TITLES[one.kind].lower() for one in sorted(kinds, key=_rarity)[:3])
     said = "No clutter was found in these texts."
     if kinds:
@@ -72,7 +72,7 @@ def _summary(found: Cleaned) -> str:
             f"The model will not read parts of {counted(found.n_changed, 'document')}, mostly "
             f"{largest}. Your cells stay as they are."
         )
-    for one in found.found:
+    for one in found.clutter:
         if one.kind == "copies":
             said += (
                 f" {counted(one.count, 'document is a near copy', 'documents are near copies')}."
@@ -80,7 +80,7 @@ def _summary(found: Cleaned) -> str:
     return said
 
 
-def _rarity(found: Found) -> int:
+def _rarity(found: Clutter) -> int:
     return -found.count
 
 
@@ -105,7 +105,7 @@ def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
 
 
 def _examples(setup: Setup, found: Cleaned) -> None:
-    by_kind = {one.kind: one for one in sorted(found.found, key=_rarity)}
+    by_kind = {one.kind: one for one in sorted(found.clutter, key=_rarity)}
     kind = st.pills(
         "Examples",
         list(by_kind),

@@ -1,45 +1,58 @@
-"""Lines and sentences that recur across texts which have nothing else in common."""
+"""Boilerplate: wording that a program pasted into many texts, such as a form's prompts.
+
+That many texts hold a sentence is not enough, since many people may have written it. It must also
+have nothing to do with the texts that hold it, and show several signs of a template.
+"""
 
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..function_words import function_words
+from ..words import UNSPACED
+from .contacts import LETTERS
 from .cuts import Cut
-from .openings import MARK, find_openings, opening
-from .related import UNSPACED, relatedness, tokens
+from .mail import FIRST_PERSON
 
-MIN_TEXTS = 5
-LONG = 7  # words: people seldom write the same sentence of this length by chance
-LINE_SHARE, SHORT_SHARE = 0.003, 0.03  # of the texts: for a short line, and for part of a line
-MAX_ALONE = 0.2  # of a sentence's rows; the odd mail is nothing but its disclaimer
-TOGETHER = 0.7  # of the texts that have either of two neighbours
-MAX_JOINED = 240  # characters
-COMPARED, BACKGROUND, WORDS_COMPARED = 60, 600, 60
+MIN_TEXTS = 5  # fewer do not shape a cluster
+SENTENCE_WORDS = 7  # people often write the same shorter phrase by chance
+MIN_SHORT_SHARE = 0.01  # of the texts, for such a phrase
+MAX_ALONE = 0.2  # of its rows: a real answer is often a whole text, and a blank form at times
+TOGETHER = 0.8  # of the texts that hold either of two parts, for both to be of one template
+MIN_SIGNS = 3  # a real sentence may well show two, such as a line to itself and rare words
+LONG_WORDS = 12  # longer than nearly all the sentences that people repeat
+COMMON_SHARE = 0.6  # of the texts: more than ever agree word for word
+MAX_RUN_ON = 240  # characters that are searched for a part with no punctuation beside it
+SAMPLE_HOSTS, SAMPLE_TEXTS, SAMPLE_WORDS = 60, 600, 60  # enough for a mean similarity
+OPENING = "^"  # before the key of a prompt that runs into its answer with no colon
 
+# Projects store keys, so a change to these three patterns or to `_key` changes what they clean.
 _PART = re.compile(
     r"""[^\s|;*=~_-]
     (?:[^\n.!?:;|。！？：\]*=~_-]++ | [.!?]++(?=[^\s.!?;]) | :(?=[\d/]) | [*=~_-](?![*=~_-]))*+
     [.!?:;。！？：\]]*+""",
     re.X,
 )
+_NAME = re.compile(r"[ (][A-Z][\w'’-]*+")
+_ENDS_IN_NAME = re.compile(r" (?:from|by) [A-Z][a-z]++ [A-Z][a-z]++\s*+$")
 # What goes with a part: its dash or its rule of stars, and the number in a form's field.
 _BEFORE = re.compile(r"(?:(?<=[\w.!?]) [-–—|]|[*=~_-]{2,}) *$")
 _AFTER = re.compile(r" ?[*=~_-]{2,}+|[ #]{0,3}\d(?:[^\w\n]|\d){0,40}+$", re.M)
-_LETTERS = re.compile(r"[^\W\d_]+")
-_NAME = re.compile(r"[ (][A-Z][\w'’-]*+")
-_ENDS_IN_NAME = re.compile(r" (?:from|by) [A-Z][a-z]++ [A-Z][a-z]++\s*+$")
-_WORD_START = re.compile(r"(?<= )\w")
-# Signs, in English, that a person is answering. In any language, an answer also stands alone.
-_FIRST_PERSON = re.compile(r"\b(?:i|(?<!from )my|me)\b")
-_JUDGEMENT = re.compile(
-    r"\b(?:very|good|great|excellent|bad|poor|nice|friendly|helpful|recommend\w*|disappoint\w*"
-    r"|terrible|awful|slow|rude|late|broken|damaged)\b"
+_AFTER_OPENING = re.compile(r"\S*+(?: [^\w\s]++(?= ))*+")
+_NEW_SENTENCE = re.compile(r"(?<=[^\s.!?:]) (?=(?:I\b|[A-Z][a-z]*+)[\w'’]*+ (?:[a-z]|I\b))")
+# A notice speaks of the message that carries it, where a person speaks of their subject.
+_ABOUT_THE_MESSAGE = re.compile(
+    r"\b(?:(?:this|new|external) (?:e ?mail|message)|diese (?:nachricht|e mail)|ce message"
+    r"|este (?:mensaje|correo)|sender|addressee|recipient|for viruses|to unsubscribe|do not reply"
+    r"|rights reserved|disclaimer|before printing|^(?:your )?message$|follow us"
+    r"|^(?:sent|submitted|posted|translated|generated|powered) (?:by|via|from|through|using))\b",
+    re.M,
 )
-_STATEMENT = re.compile(r"\b(?:was|were|is|are|not|no|too|so|help|love|fast|quick|never)\b")
+_ADDRESSES_READER = re.compile(r"\b(?:you|your|we|us)\b")
 
 
 class Part(NamedTuple):
@@ -51,41 +64,53 @@ class Part(NamedTuple):
     """Its words in lower case, without numbers and, if it is long, without names."""
 
 
-def parts(text: str) -> list[Part]:
-    found = ((match, _key(match[0])) for match in _PART.finditer(text))
-    return [Part(*match.span(), key) for match, key in found if key]
+Host = tuple[str, Part]
+"""A text, and a recurring part of it."""
+
+
+def split_parts(text: str) -> list[Part]:
+    return [Part(*match.span(), key) for match in _PART.finditer(text) if (key := _key(match[0]))]
 
 
 def _key(part: str) -> str:
-    words = _LETTERS.findall(_NAME.sub(" ", part).lower())
-    if 3 <= len(words) < LONG and _ENDS_IN_NAME.search(part):
+    words = LETTERS.findall(_NAME.sub(" ", part).lower())
+    if 3 <= len(words) < SENTENCE_WORDS and _ENDS_IN_NAME.search(part):
         return " ".join([*words, "someone"])
-    is_enough = len(words) >= (3 if part.endswith(":") else LONG)
-    return " ".join(words if is_enough else _LETTERS.findall(part.lower()))
+    is_enough = len(words) >= (3 if part.endswith(":") else SENTENCE_WORDS)
+    return " ".join(words if is_enough else LETTERS.findall(part.lower()))
 
 
-def _is_long(key: str) -> bool:
-    return key.count(" ") + 1 + len(UNSPACED.findall(key)) // 2 >= LONG
+def _length(key: str) -> int:
+    """Count words, at two characters each in scripts without spaces."""
+    return key.count(" ") + 1 + len(UNSPACED.findall(key)) // 2
 
 
-def boilerplate(text: str, keys: frozenset[str], own: list[Part] | None = None) -> Iterator[Cut]:
-    """It is also found at the end of a sentence that lacks its full stop."""
+def boilerplate(keys: frozenset[str], text: str) -> Iterator[Cut]:
+    """Cut the parts with these keys, also where one runs on from a sentence with no full stop."""
     if not keys:
         return
-    last_words, openings = _last_words(keys), _openings(keys)
-    yield from opening(text, openings) if openings else ()
-    for start, end, key in parts(text) if own is None else own:
+    last_words, has_openings = _index(keys)
+    opening = ""
+    for word in LETTERS.finditer(text, 0, MAX_RUN_ON) if has_openings else ():
+        opening += (" " if opening else OPENING) + word[0].lower()
+        if opening in keys and (rest := _AFTER_OPENING.match(text, word.end())):
+            yield 0, rest.end(), " "
+    for start, end, key in split_parts(text):
         if key in keys:
             yield _with_trimmings(text, start, end)
-            continue
-        last = _LETTERS.findall(text[max(start, end - 40) : end].lower())[-1:]
-        if not last_words.isdisjoint([key.rpartition(" ")[2], *last]):
-            for word in _WORD_START.finditer(text, max(start + 1, end - MAX_JOINED), end):
-                ending = _key(text[word.start() : end])
-                is_sentence = word[0].isupper() and ending.count(" ") > 1
-                if ending in keys and (is_sentence or _is_long(ending)):
-                    yield _with_trimmings(text, word.start(), end)
+        elif not last_words.isdisjoint(LETTERS.findall(text[start:end][-40:].lower())[-3:]):
+            for first in range(max(start + 1, end - MAX_RUN_ON), end):
+                if text[first - 1] == " " and (ending := _key(text[first:end])) in keys:
+                    if _length(ending) >= (3 if text[first].isupper() else SENTENCE_WORDS):
+                        yield _with_trimmings(text, first, end)
                     break
+
+
+@lru_cache(maxsize=8)
+def _index(keys: frozenset[str]) -> tuple[frozenset[str], bool]:
+    """Return the last words of the longer keys, and whether any key is an opening."""
+    last_words = frozenset(key.rpartition(" ")[2] for key in keys if key.count(" ") > 1)
+    return last_words, any(key.startswith(OPENING) for key in keys)
 
 
 def _with_trimmings(text: str, start: int, end: int) -> Cut:
@@ -93,111 +118,147 @@ def _with_trimmings(text: str, start: int, end: int) -> Cut:
     return before.start() if before else start, after.end() if after else end, " "
 
 
-@lru_cache(maxsize=8)
-def _last_words(keys: frozenset[str]) -> frozenset[str]:
-    return frozenset(key.rpartition(" ")[2] for key in keys if key.count(" ") > 1)
-
-
-@lru_cache(maxsize=8)
-def _openings(keys: frozenset[str]) -> frozenset[str]:
-    return frozenset(key for key in keys if key.startswith(MARK))
-
-
-def find_boilerplate(rows: Mapping[str, int], split: Mapping[str, list[Part]]) -> tuple[str, ...]:
-    """The keys, given each distinct text's number of rows and its parts, in any order."""
-    counts = Counter(key for own in split.values() if len(own) > 1 for key in {p.key for p in own})
-    common = {key for key, count in counts.items() if count >= MIN_TEXTS}
-    openings = find_openings(rows)
-    if not common and not openings:
-        return ()
+def find_boilerplate(rows: Mapping[str, int]) -> tuple[str, ...]:
+    """Return the keys of a corpus's boilerplate, given the number of rows of each distinct text."""
     texts = sorted(rows, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
-    hosts: dict[str, list[tuple[str, Part]]] = defaultdict(list)
+    parts = {text: split_parts(text) for text in texts}
+    hosts = _recurring(parts, rows) | _openings(texts)
+    if not hosts:
+        return ()
+
+    def written(text: str) -> list[str]:
+        """Return the words of a text without its recurring parts."""
+        keys = " ".join(part.key for part in parts[text] if part.key not in hosts)
+        return UNSPACED.sub(r" \g<0> ", keys).split()
+
+    vocabulary = Counter(word for text in texts for word in set(written(text)))
+    background = [set(written(text)[:SAMPLE_WORDS]) for text in texts[:SAMPLE_TEXTS]]
+    keys = []
+    for template in _templates(hosts, parts):
+        samples = [hosts[key][:SAMPLE_HOSTS] for key in template]
+        share = len(hosts[template[0]]) / len(texts)
+        if _count_signs(samples, share, vocabulary) >= MIN_SIGNS:
+            shared = set(LETTERS.findall(" ".join(template)))
+            sample = [set(written(text)[:SAMPLE_WORDS]) - shared for text, _ in samples[0]]
+            keys += [] if _are_related(sample, background) else template
+    return tuple(sorted(keys))
+
+
+def _recurring(parts: Mapping[str, list[Part]], rows: Mapping[str, int]) -> dict[str, list[Host]]:
+    """Find the parts that many texts hold beside something rarer, and that are seldom alone."""
+    counts = Counter(key for split in parts.values() for key in {part.key for part in split})
+    hosts: dict[str, list[Host]] = defaultdict(list)
     alone: Counter[str] = Counter()
-    for text in texts:
-        rarest = min((counts[part.key] for part in split[text]), default=0)
-        for key, part in {p.key: p for p in split[text] if p.key in common}.items():
-            if 3 * rarest <= counts[key] or rarest == 1:
+    for text, split in parts.items():
+        rarest = min((counts[part.key] for part in split), default=0)
+        for key, part in {p.key: p for p in split if counts[p.key] >= MIN_TEXTS}.items():
+            if 3 * rarest <= counts[key]:
                 hosts[key].append((text, part))
             else:  # it is the text, or part of a text that recurs whole
                 alone[key] += rows[text]
-
-    def rest(text: str) -> list[str]:
-        keys = [part.key for part in split[text] if part.key not in common]
-        return tokens(" ".join(keys[:WORDS_COMPARED]))[:WORDS_COMPARED]
-
-    are_related = relatedness(texts[:BACKGROUND], lambda text: set(rest(text)))
-    used = {word for text in texts[:BACKGROUND] for word in rest(text)[:-3]}
-    found = {
-        key
-        for key, own in hosts.items()
-        if _is_clutter(key, own, alone[key], len(texts), used)
-        and not are_related(key, [text for text, _ in own[:COMPARED]])
+    return {
+        key: holders
+        for key, holders in hosts.items()
+        if len(holders) >= MIN_TEXTS and alone[key] <= MAX_ALONE * (alone[key] + len(holders))
     }
-    prompts = {key for key in openings if not _is_answer(key)}
-    return tuple(sorted(prompts | _with_companions(found, split.values(), counts, hosts.keys())))
 
 
-def _with_companions(
-    found: set[str], split: Iterable[list[Part]], counts: Counter[str], common: Container[str]
-) -> set[str]:
-    """The short sentences of a notice, which are seldom seen apart from the rest of it."""
-    pairs = Counter(pair for own in split for pair in set(pairwise(part.key for part in own)))
-    bound = [
-        {a, b}
+def _openings(texts: Collection[str]) -> dict[str, list[Host]]:
+    """Find the words that open many texts and run into many different sentences."""
+    heads = Counter(text[:12] for text in texts)
+    hosts: dict[str, list[Host]] = defaultdict(list)
+    for text in (text for text in texts if heads[text[:12]] >= MIN_TEXTS):
+        if (first := _PART.match(text)) and (gap := _NEW_SENTENCE.search(first[0][:MAX_RUN_ON])):
+            key = OPENING + " ".join(LETTERS.findall(text[: gap.start()].lower()))
+            hosts[key].append((text, Part(0, gap.start(), key)))
+    return {
+        key: holders
+        for key, holders in hosts.items()
+        if len({text[part.end :].split()[0] for text, part in holders}) >= MIN_TEXTS
+    }
+
+
+def _templates(hosts: Mapping[str, list[Host]], parts: Mapping[str, list[Part]]) -> list[list[str]]:
+    """Group the keys that are seldom seen apart, such as the sentences of one notice."""
+    import networkx as nx
+
+    sequences = ([part.key for part in split if part.key in hosts] for split in parts.values())
+    pairs = Counter(pair for sequence in sequences for pair in set(pairwise(sequence)))
+    graph = nx.empty_graph(hosts)
+    graph.add_edges_from(
+        (a, b)
         for (a, b), count in pairs.items()
-        if a in common and b in common and count >= TOGETHER * max(counts[a], counts[b])
-    ]
-    for _ in range(3):
-        found = found.union(*(pair for pair in bound if pair & found))
-    return found
+        if count >= TOGETHER * max(len(hosts[a]), len(hosts[b]))
+    )
+    return [sorted(keys) for keys in nx.connected_components(graph)]
 
 
-def _is_clutter(
-    key: str, hosts: list[tuple[str, Part]], alone: int, n: int, used: set[str]
-) -> bool:
-    """The shorter it is, and the less set apart, the more evidence it needs.
+def _count_signs(samples: Sequence[list[Host]], share: float, vocabulary: Counter[str]) -> int:
+    """Count the signs that a program wrote these parts. The surer ones count for more."""
+    spelt = [LETTERS.findall(text[p.start : p.end].lower()) for text, p in (s[0] for s in samples)]
+    phrases = list(map(" ".join, spelt))  # with the capitalised words, which long keys lack
+    wording, length = "\n".join(phrases), sum(map(_length, phrases))
+    if FIRST_PERSON.search(wording) or (length < SENTENCE_WORDS and share < MIN_SHORT_SHARE):
+        return 0
 
-    A few words that people also use in their own sentences, such as "More parking", are an answer.
-    """
-    if len(hosts) < MIN_TEXTS or alone > MAX_ALONE * (alone + len(hosts)):
-        return False
+    def usually(test: Callable[[str, Part], object]) -> bool:
+        return any(2 * sum(bool(test(*host)) for host in hosts) > len(hosts) for hosts in samples)
 
-    def mostly(test: Callable[[str, Part], bool]) -> bool:
-        return sum(test(*host) for host in hosts) >= 0.8 * len(hosts)
+    content = set(LETTERS.findall(wording)) - set(function_words("en"))
+    # Where it ran on from an unfinished sentence, its own words were counted as written.
+    unused = [word for word in content if vocabulary[word] <= len(samples[0]) // 20]
+    is_prompt = usually(_is_prompt)
+    return (
+        usually(_fills_line)
+        + usually(lambda text, part: re.search(r"\n\s*\n\s*$|[-_=*>] ?\n?$", _before(text, part)))
+        + (length >= LONG_WORDS)
+        + (sum(_length(phrase) >= 3 for phrase in phrases) > 1)
+        + (len(unused) >= max(4, 0.6 * len(content)))
+        + 2 * (share >= COMMON_SHARE)
+        + (is_prompt and bool(_ADDRESSES_READER.search(wording)))
+        + 2 * is_prompt
+        + 3 * usually(_is_label)
+        + 2 * bool(_ABOUT_THE_MESSAGE.search(wording))
+        + 2 * usually(lambda text, part: "\f" in text[: part.start])  # below a signature
+    )
 
-    is_long, is_line = _is_long(key), mostly(_is_later_line)
-    if mostly(_is_prompt) and not _FIRST_PERSON.search(key):
-        return is_long or len(hosts) >= SHORT_SHARE * n
-    is_answer = _is_answer(key)
-    if is_long:
-        return not is_answer or (is_line and len(hosts) >= 50 * alone)
-    if is_answer or _STATEMENT.search(key) or (key.count(" ") < 3 and used.issuperset(key.split())):
-        return False
-    if is_line:
-        return len(hosts) >= LINE_SHARE * n
-    is_frequent = len(hosts) >= max(SHORT_SHARE * n, 50 * alone)
-    return is_frequent and (mostly(_opens) or mostly(_closes))
+
+def _before(text: str, part: Part) -> str:
+    return text[max(0, part.start - 6) : part.start]
 
 
-def _is_answer(key: str) -> bool:
-    return bool(_FIRST_PERSON.search(key) or _JUDGEMENT.search(key))
+def _fills_line(text: str, part: Part) -> bool:
+    """Test whether a part begins a later line, or is the whole of the first."""
+    ends_line = text[part.end : part.end + 2].lstrip(" \r").startswith("\n")
+    return "\n" in _before(text, part).rstrip(" >")[-1:] or (part.start == 0 and ends_line)
 
 
 def _is_prompt(text: str, part: Part) -> bool:
-    """Something follows it, and not a quotation, as after "He said:"."""
-    return text[part.end - 1] in ":：?？]" and text[part.end : part.end + 2] not in ("", ' "', " “")
+    """Test for a question at the start of a line, with its answer after it."""
+    asks = text[part.end - 1] in "?？" or part.key.startswith(OPENING)
+    return asks and _before(text, part)[-1:] in ("", "\n") and part.end < len(text.rstrip())
 
 
-def _opens(text: str, part: Part) -> bool:
-    return part.start <= 4 or "\n" in text[max(0, part.start - 80) : part.start]
+def _is_label(text: str, part: Part) -> bool:
+    """Test for a form's label. One or two words, as in "Parking: awful", are the writer's."""
+    label, rest = text[part.start : part.end], text[part.end : part.end + 8]
+    has_id = re.search(r"\d{4}", label + rest)
+    is_field = label[-1] in ":：]" and rest[:2] not in ("", ' "', " “")
+    return is_field and (_length(part.key) >= 3 or bool(has_id))
 
 
-def _closes(text: str, part: Part) -> bool:
-    return part.start > 0 and len(text) - part.end < MAX_JOINED
+def _are_related(sample: list[set[str]], background: list[set[str]]) -> bool:
+    """Test whether texts share twice as much wording as texts drawn at random, beyond chance."""
+    from sklearn.feature_extraction.text import TfidfVectorizer
 
+    sample, background = list(filter(None, sample)), list(filter(None, background))
+    if len(sample) < 2 or len(background) < 2:
+        return True
+    weights = TfidfVectorizer(analyzer=sorted).fit(background + sample)
+    weights.idf_ = weights.idf_ - 0.99  # so that a word that every text has counts for nothing
 
-def _is_later_line(text: str, part: Part) -> bool:
-    """A first line is often a title, and titles recur."""
-    before = text[max(0, part.start - 4) : part.start].rstrip(" ")
-    after = text[part.end : part.end + 4].lstrip(" ")
-    return before.endswith(("\n", "|")) and after[:1] in ("", "\n", "|")
+    def mean_cosine(texts: list[set[str]]) -> float:
+        total, n = weights.transform(texts).sum(axis=0), len(texts)
+        return float((total @ total.T).item() - n) / (n * (n - 1))
+
+    return mean_cosine(sample) > 2 * mean_cosine(background) + 0.1 / len(sample)

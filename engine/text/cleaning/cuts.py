@@ -1,4 +1,4 @@
-"""A rule finds cuts in a text. These apply them, and trace them back to the original.
+"""Cuts: what a cleaning rule asks for. These functions apply them and trace them to the original.
 
 Every rule takes time linear in the length of its text: a pattern's repeats are bounded or
 possessive, or it is given one short line.
@@ -8,57 +8,64 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 Span = tuple[int, int]
 Cut = tuple[int, int, str]
 """A span and what takes its place: white space if it is left out, or else its repair."""
 
 
-def matches(pattern: re.Pattern[str], text: str, put: str = " ") -> Iterator[Cut]:
-    return ((*found.span(), put) for found in pattern.finditer(text))
+class Line(NamedTuple):
+    start: int
+    end: int
+    text: str
+    """Without outer spaces."""
 
 
-def lines(text: str) -> list[tuple[int, int, str]]:
-    """Each line's span, and its text with no outer spaces."""
-    parts = text.split("\n")
-    starts = accumulate((len(part) + 1 for part in parts), initial=0)
-    return [(at, at + len(part), part.strip()) for at, part in zip(starts, parts, strict=False)]
+def lines(text: str) -> list[Line]:
+    """Return the lines that are not blank."""
+    matches = re.finditer(r"[^\n]+", text)
+    return [Line(*match.span(), line) for match in matches if (line := match[0].strip())]
 
 
-def disjoint(cuts: Iterable[Cut]) -> list[Cut]:
-    """In order, with those that overlap joined."""
-    joined: list[Cut] = []
-    for start, end, put in sorted(cuts):
-        if joined and start < joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1]), joined[-1][2]
+def cut_matches(pattern: re.Pattern[str], text: str, replacement: str = " ") -> Iterator[Cut]:
+    return ((*match.span(), replacement) for match in pattern.finditer(text))
+
+
+def merge_cuts(cuts: Iterable[Cut]) -> list[Cut]:
+    """Sort cuts, and join those that overlap."""
+    merged: list[Cut] = []
+    for start, end, replacement in sorted(cuts):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1]), merged[-1][2]
         elif start < end:
-            joined.append((start, end, put))
-    return joined
+            merged.append((start, end, replacement))
+    return merged
 
 
-def applied(text: str, cuts: Sequence[Cut]) -> str:
-    parts, at = list[str](), 0
-    for start, end, put in cuts:
-        parts += text[at:start], put
-        at = end
-    return "".join([*parts, text[at:]])
+def apply_cuts(text: str, cuts: Sequence[Cut]) -> str:
+    parts, position = list[str](), 0
+    for start, end, replacement in cuts:
+        parts += text[position:start], replacement
+        position = end
+    return "".join([*parts, text[position:]])
 
 
-def traced(spans: Iterable[Span], cuts: Sequence[Cut]) -> list[Span]:
-    """Where spans of the text after these cuts lay before them."""
-    shifts = [0, *accumulate(end - start - len(put) for start, end, put in cuts)]
+def trace_back(spans: Iterable[Span], cuts: Sequence[Cut]) -> list[Span]:
+    """Map spans of the text after these cuts to the text before them."""
+    shifts = [0, *accumulate(end - start - len(replacement) for start, end, replacement in cuts)]
     ends = [cut[1] - shift for cut, shift in zip(cuts, shifts[1:], strict=True)]
 
-    def source(at: int) -> Span:
-        i = bisect_right(ends, at)
-        if i < len(cuts) and at + shifts[i] >= cuts[i][0]:
+    def source(position: int) -> Span:
+        i = bisect_right(ends, position)
+        if i < len(cuts) and position + shifts[i] >= cuts[i][0]:
             return cuts[i][:2]
-        return at + shifts[i], at + shifts[i] + 1
+        return position + shifts[i], position + shifts[i] + 1
 
     return [(source(start)[0], source(end - 1)[1]) for start, end in spans]
 
 
 def gaps(spans: Iterable[Span], length: int) -> list[Span]:
-    """What lies between and around these spans, which are in order."""
-    edges = [0, *(at for span in spans for at in span), length]
+    """Return what lies between and around these sorted spans."""
+    edges = [0, *(edge for span in spans for edge in span), length]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]

@@ -6,10 +6,9 @@ from random import Random
 import pandas as pd
 import pytest
 
-from engine.core.cleaning import Cleaning, choose_cleaning
-from engine.text.cleaning.cleaner import as_read
+from engine.core.cleaning import Cleaner, Cleaning, choose_cleaning
+from engine.text.cleaning.cleaner import as_read, clean_corpus
 from engine.text.cleaning.copies import template
-from engine.text.cleaning.learning import clean_corpus
 from tests.support import ROOT
 
 COMMENTS = list(pd.read_csv(ROOT / "tests" / "cases" / "control.csv").text)
@@ -53,18 +52,31 @@ def test_what_recurs_across_unrelated_texts_is_left_out(form, every):
     assert read(wrapped(form, every)) == COMMENTS
 
 
+@pytest.mark.parametrize("every", [2, 4, 12])
+@pytest.mark.parametrize("form", ["{{}} {}", "{} {{}}", "{{}}\n{}", "{}\n{{}}"])
 @pytest.mark.parametrize(
-    "form",
+    "sentence",
     [
-        "{} Staff were friendly.",
-        "Staff were friendly. {}",
-        "{}\nStaff were friendly.",
-        "{} I would recommend this shop to all of my friends and family.",
-        "{}\nDelivery",
+        "Staff were friendly.",
+        "I would recommend this shop to all of my friends and family.",
+        "Delivery",
+        "More parking please",
+        "Please bring back the old layout of the menu.",
+        "The app crashes every time the camera is opened.",
+        "The waiting time at the pharmacy was far too long for everyone there.",
+        "The confirmation email never arrived.",
+        "Prices keep going up. Nobody answers the phone.",
+        "Parking: awful",
+        "Das Personal war bei jedem Besuch freundlich und hilfsbereit.",
     ],
 )
-def test_a_frequent_real_answer_is_read(form):
-    texts = wrapped(form, 4)
+def test_a_sentence_that_many_people_wrote_is_read(sentence, form, every):
+    texts = wrapped(form.format(sentence), every)
+    assert read(texts) == texts
+
+
+def test_a_question_that_many_people_ask_is_read():
+    texts = wrapped("When will the lift be repaired? {}")
     assert read(texts) == texts
 
 
@@ -79,16 +91,25 @@ def test_an_alert_that_is_the_whole_ticket_is_read():
     assert read(texts, keep="copies") == texts
 
 
-def test_near_copies_are_read_as_one_and_different_codes_are_not():
-    codes = [
-        "The page shows error 404 today",
-        "The page shows error 500 today",
-        "5 stars",
-        "1 star",
-    ]
-    found = read([*ALERTS, "It was late!", "it was late", *codes, *COMMENTS])
-    assert len(set(found[:28])) == 1 and found[0] in ALERTS
-    assert found[28] == found[29] and found[30:] == [*codes, *COMMENTS]
+def test_texts_that_differ_in_case_or_a_last_full_stop_are_read_as_one():
+    assert (
+        read(["It was late!", "it was  late", "it was late", "it was late"]) == ["it was late"] * 4
+    )
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        [f"I waited {hours} hours for a bed" for hours in range(2, 12)],
+        ["They charged me 1500 for it", "They charged me 9500 for it"],
+        ["No, problems with the staff", "No problems with the staff"],
+        ["The status is not_paid again", "The status is is_paid again"],
+        ["The new menu :)", "The new menu :("],
+        ALERTS,
+    ],
+)
+def test_texts_that_differ_in_a_number_or_a_negation_are_no_copies(texts):
+    assert read(texts) == texts
 
 
 def test_a_template_is_most_of_a_cluster_or_none():
@@ -118,7 +139,23 @@ def test_a_new_text_is_read_as_those_of_the_corpus_were():
     assert [as_read(text, found.cleaner) for text in MESSY] == list(found.read)
     new = "Your message: The lid is cracked.\nScanned by MailWarden before delivery to this inbox"
     assert as_read(new + "\nGustav Silva", found.cleaner) == "The lid is cracked."
-    alert = "Backup job_99 failed on server12 at 23:59 on 30 June"
-    assert as_read(alert, found.cleaner) == found.read[-1]
-    counts = {one.kind: one.count for one in found.found}
-    assert counts == {"boilerplate": 99, "copies": 27}
+    counts = {kind.kind: kind.count for kind in found.clutter}
+    assert counts == {"signatures": 99, "boilerplate": 99}
+
+
+def test_what_a_stored_project_learned_still_cleans_new_rows():
+    """The keys are as the first release with cleaning wrote them."""
+    keys = ("^why are you getting in touch", "new message from someone", "calls are taped")
+    stand_ins = {"*backup # failed on # at # on # #": ALERTS[0], "=it was late": "It was late"}
+    stand_ins["=error 404 on order # today"] = "Error 404 on order 1234 today"
+    cleaner = Cleaner(Cleaning(), keys, stand_ins, signed=True)
+    for text, expected in {
+        "Why are you getting in touch It leaks": "It leaks",
+        "New message from Ivo Petrov\nIt leaks Calls are taped.": "It leaks",
+        "It leaks.\nGustav Silva": "It leaks.",
+        "Backup job_99 failed on server12 at 23:59 on 30 June": ALERTS[0],
+        "it was, late!": "It was late",
+        "Error 404 on order 9876 today": "Error 404 on order 1234 today",
+        "Error 500 on order 9876 today": "Error 500 on order 9876 today",
+    }.items():
+        assert as_read(text, cleaner) == expected

@@ -3,6 +3,7 @@
 from html import unescape
 from re import sub
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from engine import TextstrataError
 from engine.core.cleaning import KINDS, NO_CLEANING, Cleaner, Cleaning, choose_cleaning
 from engine.text.cleaning.cleaner import clean, left_out
 from pages.shared.unread import greyed
+from tests.support import ROOT
 
 USUAL = Cleaner(Cleaning())
 SAID = "The kettle leaks from the base."
@@ -36,7 +38,7 @@ WRAPPED = {
         f"{{}}\n\nLe 3 mars 2025 à 10:02, Boutique a écrit :\n{OLD}",
         f"{{}} On Mon, Mar 3, 2025 at 9:14 AM Shop wrote: > {OLD}",
         f"Shop <a@example.com> writes:\n: {OLD}\n\n{{}}",
-        f"On Monday, Shop said:\n> {OLD}\n\n{{}}",
+        f"On 3 May, Shop said:\n> {OLD}\n\n{{}}",
         f"{{}}\r\n\r\n-----Original Message-----\r\nFrom: Shop\r\nSent: Monday\r\n\r\n{OLD}",
         f"{{}}\n\nOd: Obchod\nOdesláno: 3. 4. 2025\nKomu: Eva\n\n{OLD}",
         f"{{}}\n##- Please type your reply above this line -##\n{OLD}",
@@ -44,7 +46,7 @@ WRAPPED = {
         f'[quote="Shop"]{OLD}[/quote] {{}}',
     ],
     "headers": [
-        "From: Ivo Petrov\nTo: Help\nDate: 3 June 2025\n\n{}",
+        "From: Ivo Petrov\nTo: help@example.com\nDate: 3 June 2025\n\n{}",
         "From: Ivo Petrov\nSubject: RE: FW: {}",
         "From: Ivo Petrov To: Help Date: 3 June 2025 Subject: {}",
         "Received: from mx1\n\tby mail with ESMTP\nDKIM-Signature: v=1\nFrom: Ivo\n\n{}",
@@ -56,10 +58,11 @@ WRAPPED = {
         "{}\n\nOnwards and upwards,\nHina",
         "{}\n\nMed venlig hilsen\nHina Silva",
         "{}\n-- \nHina Silva | Alder Freight",
-        "{}\n\nHina Silva (she/her)\nHead of Purchasing at Alder Freight\nFollow us on the web",
+        "{}\n\nHina Silva (she/her)\nHead of Purchasing at Alder Freight",
         "Hi team, {} Best regards, Hina Silva, Alder Freight",
         "\n Hello, {} Best regards, Hina Silva\n\n",
-        "{}\nCheers\nHina Silva Scanned for viruses on the way out.",
+        "{}\nCheers\nMark",
+        "{}\n\nhina silva\nsenior manager, purchasing\nhina@example.com",
         "{} Sent from my Galaxy",
         "{}\n\nThis e-mail is confidential and may be\nprivileged. Do not copy it.",
         '<div>{}</div><div class="gmail_signature">be the change you wish to see</div>',
@@ -103,26 +106,29 @@ def test_text_decoded_twice_is_repaired(meant, misread):
         ("<p>un<b>happy</b> <i>now</i></p>", "unhappy now"),
         ("See [the guide](https://example.com) first", "See the guide first"),
         (
-            f"FYI\n\n---------- Forwarded message ---------\nFrom: Ivo\nTo: Jo\n\n{SAID}",
+            f"FYI\n\n---------- Forwarded message ---------\nFrom: Ivo\nSent: Monday\n\n{SAID}",
             f"FYI\n{SAID}",
         ),
         (f"Kettle\nFrom: Ivo\nSent: Monday\n\n{SAID}", f"Kettle\n{SAID}"),
         (f"{SAID}\n\nThanks,\nJo\n\nPS the lid too", f"{SAID}\nPS the lid too"),
         (f"{SAID}\n\nCheers\nJo\n\n{MORE}", f"{SAID}\n{MORE}"),
         (f"<blockquote>{SAID}</blockquote>", SAID),
-        (f"Re: Kettle\n\nOn 3 May 2025, Jo wrote:\n  {OLD}\n\n{SAID}", f"Kettle\n{OLD}\n{SAID}"),
-        (f"{SAID}\n\n> Two points:\n>1) {OLD}", SAID),
         (
-            "Jo writes:\n> Descale the kettle with white vinegar\n"
-            "White vinegar? My kettle is white, "
-            "and vinegar stains",
-            "Descale the kettle with white vinegar\nWhite vinegar? My kettle is white, and vinegar "
-            "stains",
+            f"Re: Kettle\n\nOn 3/5/25 9:14, Jo wrote:\n  {OLD}\n\n{SAID}",
+            f"Kettle\n{OLD}\n{SAID}",
         ),
+        (f"{SAID}\n\nKind regards,\nJo\nThe lid is loose.", f"{SAID}\nThe lid is loose."),
+        (f"Please see below\n\n-----Original Message-----\n{SAID}", f"Please see below\n{SAID}"),
         (
-            "My white kettle smells of vinegar\n> Descale the kettle with white vinegar",
-            "My white kettle smells of vinegar",
+            "jo@example.com writes:\n> Descale it with vinegar\nVinegar? It stains",
+            "> Descale it with vinegar\nVinegar? It stains",
         ),
+        ("[quote=Jo]Fine[/quote] It leaks [quote=Al]Good[/quote] badly", "It leaks\nbadly"),
+        ("Name: Jo Silva\nProblem: rude staff\nEmail: jo@example.com", "Problem: rude staff"),
+        ("<p>It says <order missing> twice</p>", "It says <order missing> twice"),
+        ("<p>The <style> menu is broken</p>", "The <style> menu is broken"),
+        ("<review><title>Leaks</title> <body>Badly</body></review>", "Leaks\nBadly"),
+        ("<p>I was told</p><blockquote>no refunds</blockquote>", "I was told\nno refunds"),
     ],
 )
 def test_the_message_is_kept_from_inside_its_clutter(text, read):
@@ -145,6 +151,43 @@ def test_the_message_is_kept_from_inside_its_clutter(text, read):
         "São Paulo, naïve, Ñandú, 東京, می‌خواهم",
         "Order 1234567890 cost £12.50 @ 3pm",
         "Staff were lovely.\nParking",
+        *pd.read_csv(ROOT / "tests" / "cases" / "not-mail.csv").comment,
+        "From: London\nTo: Leeds\nDate: 3 June 2025 10:15\n\nThe train was late.",
+        "From: the day we arrived\nSubject: maths\nThe teacher was absent.",
+        "Sent: Monday\nReceived: never\nThe parcel is lost.",
+        "Name: spelt wrong twice\nEmail: bounced\nPhone: engaged",
+        "Priority: low, apparently\nLanguage: nobody spoke Welsh",
+        "Subject: Chemistry\nToo much homework.",
+        "The app is bad.\n\n> it crashes\n> the login fails",
+        "Your website says:\n> free delivery\nIt cost £5.",
+        "I complained.\nOn 3 June 2025 at 10:15, the manager wrote:\nno refunds",
+        "I complained.\nOn 3 June 2025, Ryanair wrote:\nno refunds",
+        "I asked them to reply above this line of nonsense.\nThey did not.",
+        "The room was fine.\n-- \nBreakfast cold, lift broken",
+        "The room was fine.\n----------\nTerrible Breakfast\nBroken Lift",
+        "The room was fine.\n--\nFIX THE LIFT NOW",
+        "Das Zimmer war gut.\n--\nDas Frühstück war kalt.",
+        "We waited all night.\n\nThanks,\nNever Again",
+        "I called twice.\n\nThank you\nfor losing my parcel",
+        "The food was awful.\nBest\navoided",
+        "It was cold.\n\nAlso,\nthe lift was broken",
+        "Good location. Best Western should clean its rooms",
+        "Good food -- Eggs, pancakes and fresh fruit",
+        "The best nurses:\n\nMaria Silva\nHina Okafor",
+        "Two nurses stood out.\n\nMaria Silva\nHina Okafor",
+        "Hello Fresh, never again",
+        "Dear prices,\nsmall portions",
+        "Good evening, terrible food",
+        "Photos are lost.\nSent from my phone they never arrive",
+        "Please help.\nThis message is confidential: the ward sister bullies staff.",
+        "It leaked.\nThis email was intended for me, and held confidential results.",
+        "Copyright 2019 Is still in the footer",
+        "(10:30) Arrived: nobody there",
+        "Nobody was @reception, and @Override fails @10am",
+        "The letter began Dear {{first_name}} and had no [signature]",
+        "Worst part [staff](rude) :thumbs_down:",
+        "It shows <error code=5> and stops",
+        "Minutes waited=20",
     ],
 )
 def test_what_only_looks_like_clutter_stays(text):
@@ -153,7 +196,8 @@ def test_what_only_looks_like_clutter_stays(text):
 
 @pytest.mark.parametrize("text", ["https://example.com", "@shop", "<br>", "> all quoted", "Thanks"])
 def test_a_text_that_is_all_clutter_is_read_as_it_is(text):
-    assert clean(text, USUAL) == text and not left_out(text, USUAL)
+    assert clean(text, USUAL) == text
+    assert not left_out(text, USUAL)
 
 
 def test_ignored_phrases_go_as_whole_words_in_any_case():
@@ -191,4 +235,5 @@ def test_no_text_is_emptied_and_the_grey_view_is_the_original_as_text(bits):
     text = "x" + "".join(bits)
     assert clean(text, USUAL).strip()
     shown = sub(r'<span class="ts-unread"[^<>]*>|</span>', "", greyed(text, USUAL))
-    assert "<" not in shown and unescape(shown) == text
+    assert "<" not in shown
+    assert unescape(shown) == text

@@ -16,7 +16,7 @@ from engine.embedding.layers import EncoderConfig
 from engine.pipeline.clutter import mark_notices, marks
 from engine.pipeline.space import document_space
 from engine.storage.files import open_file
-from engine.text.cleaning.learning import clean_corpus
+from engine.text.cleaning.cleaner import clean_corpus
 from tests.support import ROOT, read_csv, topic_rows, write_csv
 
 CASES = ROOT / "tests" / "cases"
