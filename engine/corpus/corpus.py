@@ -1,5 +1,6 @@
 """The documents of a table: which rows, which text, which known classes."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +17,7 @@ from .schema import Schema, schema_of
 from .selection import Selection, meeting
 from .table import Table
 
+REMOVED_POST = re.compile(r"\[ ?(?:deleted|removed)(?: by \w{1,20})? ?]", re.I)
 MAX_CATEGORIES = 100  # a confusion matrix with more rows cannot be read
 ALL_ROWS = Selection()
 
@@ -107,6 +109,11 @@ def _canonical(cell: str) -> str:
     return normalise("NFC", cell.strip()).replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _text_cell(cell: str) -> str:
+    """Return a cell's text, which is blank where a forum only says that a post is gone."""
+    return "" if REMOVED_POST.fullmatch(text := _canonical(cell)) else text
+
+
 def make_corpus(
     table: Table,
     text: str | Sequence[str] = (),
@@ -130,7 +137,7 @@ def make_corpus(
     if sample is not None and sample < 1:
         raise TextstrataError(f"A sample of {sample} rows holds nothing. Ask for 1 or more.")
     joined = [
-        "\n".join(filter(None, map(_canonical, cells)))
+        "\n".join(filter(None, map(_text_cell, cells)))
         for cells in zip(*map(table.column, columns), strict=True)
     ]
     rows = np.flatnonzero([bool(text) for text in joined])

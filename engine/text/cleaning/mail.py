@@ -211,6 +211,8 @@ def _is_message(above: str) -> bool:
         above = above.partition("\n")[2]
     written = apply_cuts(above, merge_cuts([*headers(above), *signatures(above)])).lower()
     words = LETTERS.findall(written)
+    if not words:
+        return 0 < len(written.strip()) < 4  # "-", "5" and an emoji are answers, and a rule is none
     if len(words) <= MAX_NOTE_WORDS and _POINTS_DOWN.search(written):
         return False
     return not {"hi", "hello", "team", "all", "please", "see", "thanks"}.issuperset(words)

@@ -59,6 +59,12 @@ def test_retweets_shape_the_clusters_as_exact_copies_do_and_count_as_rows(tiny):
     assert len(near.labels) == len(tweets) and list(near.labels) == list(exact.labels)
 
 
+def test_a_post_that_a_forum_removed_is_a_blank_row(tiny):
+    gone, kept = ["[deleted]", " [Removed] ", "[ Removed by Reddit ]"], ["[removed] my review!"]
+    result = engine.cluster([*gone, *kept, *(text for text, _ in topic_rows())], k=3, model=tiny)
+    assert len(result.labels) == len(kept) + len(topic_rows())
+
+
 def signed(seed=0):
     rows = enumerate(topic_rows(seed=seed))
     return [(f"{text}\n\nKind regards,\nJo Silva\n{SIGNATURES[i % 2]}", t) for i, (text, t) in rows]
