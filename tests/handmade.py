@@ -15,7 +15,7 @@ from engine.pipeline.names import cluster_names
 from engine.pipeline.run import Run
 from engine.project.project import Project
 from engine.project.setup import Setup
-from engine.text.lexicon import Lexicon
+from engine.text.terms import Lexicon
 from tests.support import TOPICS, topic_rows
 
 WORDS = " ".join(TOPICS.values()).split()

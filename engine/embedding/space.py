@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints, Layers, sample_rows, unit
 from ..core.decomposition import principal_axes
 from ..core.progress import Progress, silent, steps
-from ..text.lexicon import NO_WORDS, Lexicon
+from ..text.terms import NO_WORDS, Lexicon
 
 DIMENSIONS = 128
 MAX_FITTED = 10_000  # distinct texts; the rest of a larger corpus is placed afterwards

@@ -40,7 +40,7 @@ from ..embedding.glove import Glove
 from ..embedding.layers import resolved
 from ..embedding.word_vectors import Contextual
 from ..runtime.memo import Cached, CachedInMemory
-from ..text.language import stop_words
+from ..text.function_words import stop_words
 from .text import languages
 
 __all__ = ["Guided", "check_guided", "classify", "explain", "explain_all", "run_guided"]

@@ -14,9 +14,10 @@ from ..core.wording import counted, listed
 from ..embedding.layers import EncoderConfig
 from ..runtime.memo import Cached
 from ..text.cleaning.copies import template
-from ..text.one_language import NAMES, main_language, other_language
+from ..text.language import NAMES, other_language
 from .config import Config
 from .notices import reads_only_english
+from .text import languages
 from .units import cleaned_for
 
 USE_MULTILINGUAL = f"model {MULTILINGUAL_MODEL}"
@@ -27,7 +28,7 @@ def cleaning_notices(config: Config, progress: Progress = silent) -> list[Notice
     if not config.cleaning.is_on:
         return []
     cleaned = cleaned_for(config, progress)
-    notices, counts = [], {found.kind: found.count for found in cleaned.clutter}
+    notices, counts = [], {clutter.kind: clutter.count for clutter in cleaned.clutter}
     copies = counts.pop("copies", 0)
     if counts:
         kinds = ", ".join(f"{TITLES[kind].lower()} in {count:,}" for kind, count in counts.items())
@@ -35,8 +36,8 @@ def cleaning_notices(config: Config, progress: Progress = silent) -> list[Notice
         notices.append(note(f"Clutter was left out of {documents}: {kinds}.", "no-clean"))
     if copies:
         are = counted(copies, "document is a near copy", "documents are near copies")
-        said = f"{are} of another. Copies shape the clusters once, and each counts as a row."
-        notices.append(note(said, "keep copies"))
+        message = f"{are} of another. Copies shape the clusters once, and each counts as a row."
+        notices.append(note(message, "keep copies"))
     return notices
 
 
@@ -66,29 +67,29 @@ class Mark:
 
 @dataclass(frozen=True)
 class Marks:
-    found: tuple[Mark, ...]
+    marks: tuple[Mark, ...]
 
 
 @Cached
 def find_marks(texts: Texts, labels: Ints, progress: Progress) -> Marks:
-    main, found = main_language(texts), []
+    main, marked = languages(texts, progress=progress).main, []
     for c in steps(sorted(set(labels[labels >= 0].tolist())), "Reading the clusters", progress):
-        own = texts.at((labels == c).nonzero()[0])
-        if shared := template(own):
-            found.append(Mark(c, template=shared[0], count=shared[1]))
-        elif code := other_language(own, main):
-            found.append(Mark(c, NAMES.get(code, "other languages")))
-    return Marks(tuple(found))
+        members = texts.at((labels == c).nonzero()[0])
+        if shared := template(members):
+            marked.append(Mark(c, template=shared[0], count=shared[1]))
+        elif code := other_language(members, main):
+            marked.append(Mark(c, NAMES.get(code, "other languages")))
+    return Marks(tuple(marked))
 
 
 def marks(texts: Texts, clustering: Clustering, progress: Progress = silent) -> dict[int, Mark]:
-    """By cluster, the largest first."""
-    found = find_marks(texts, clustering.labels, progress=progress).found
-    return {m.cluster: m for m in sorted(found, key=lambda m: -clustering.sizes[m.cluster])}
+    """Return each marked cluster's mark, the largest cluster first."""
+    marked = find_marks(texts, clustering.labels, progress=progress).marks
+    return {m.cluster: m for m in sorted(marked, key=lambda m: -clustering.sizes[m.cluster])}
 
 
 def mark_notices(texts: Texts, tree: Tree, level: int, encoder: EncoderConfig) -> list[Notice]:
-    """A few foreign texts may stand apart only at a finer level, and are told of too."""
+    """Report templates and foreign clusters, also those that stand apart only at a finer level."""
     notices, clustering = [], tree.levels[level]
     if templates := [m for m in marks(texts, clustering).values() if m.template]:
         named = (
@@ -103,16 +104,16 @@ def mark_notices(texts: Texts, tree: Tree, level: int, encoder: EncoderConfig) -
 
 
 def _language_notice(
-    found: Sequence[Mark], clustering: Clustering, is_in_view: bool, encoder: EncoderConfig
+    foreign: Sequence[Mark], clustering: Clustering, is_in_view: bool, encoder: EncoderConfig
 ) -> Notice:
     named = (
         f"“{clustering.names[m.cluster][:35]}” ({m.language}, {clustering.sizes[m.cluster]:,})"
-        for m in found
+        for m in foreign
     )
     where = "" if is_in_view else " at a finer level"
-    are = counted(len(found), f"cluster{where} is", f"clusters{where} are")
-    said = f"{are} set apart by language, and may hold many topics: {listed(named, 6)}."
+    are = counted(len(foreign), f"cluster{where} is", f"clusters{where} are")
+    message = f"{are} set apart by language, and may hold many topics: {listed(named, 6)}."
     tell = warning if is_in_view else note
     if not reads_only_english(encoder):
-        return tell(said)
-    return tell(f"{said} The multilingual model can group them by topic.", USE_MULTILINGUAL)
+        return tell(message)
+    return tell(f"{message} The multilingual model can group them by topic.", USE_MULTILINGUAL)

@@ -10,8 +10,8 @@ from ..embedding.checkpoint import locate
 from ..embedding.layers import EncoderConfig, embed
 from ..embedding.space import Space, fit_space, fitted_rows, transform
 from ..runtime.memo import Cached
-from ..text.lexicon import NO_WORDS, fit_lexicon
-from ..text.one_language import has_several_languages
+from ..text.language import has_several_languages
+from ..text.terms import NO_WORDS, fit_lexicon
 from .text import count_terms
 
 

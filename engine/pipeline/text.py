@@ -4,7 +4,8 @@ from ..core.progress import Progress
 from ..core.texts import Texts
 from ..naming.phrases import Phrases, find_phrases
 from ..runtime.memo import Cached
-from ..text.language import Languages, identify_languages, stop_words
+from ..text.function_words import stop_words
+from ..text.language import Languages, identify_languages
 from ..text.terms import Terms, term_counts
 
 

@@ -29,7 +29,7 @@ from ..pipeline.ensemble import run_ensemble
 from ..pipeline.paper import paper_members
 from ..pipeline.text import count_terms
 from ..runtime.memo import Cached, afresh, recall
-from ..text.lexicon import fit_idf, shared_words, tf_idf
+from ..text.terms import fit_idf, shared_words, tf_idf
 from .curves import agreement
 
 T = TypeVar("T")

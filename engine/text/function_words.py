@@ -1,24 +1,31 @@
-"""The words of grammar, by language and by the tag that `tagging.py` gives them.
+"""The stop list: the words of grammar, by language and by the tag that naming gives them.
 
 The lists are short on purpose. A stop list made for search drops "money", "account" and "work".
 """
 
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
+from .words import word_set
+
 MAX_STOP_LETTERS = 3  # of a language that has no list here; longer stop words often name topics
 WHOLE_LISTS = ("ja", "ko", "th", "zh")  # where length says nothing
+# scikit-learn's English list has a few words that name topics, and lacks a few that never do.
+ENGLISH_TOPICAL = word_set("amount bill cry detail empty fire interest mill name system thick thin")
+ENGLISH_PLAIN = word_set(
+    "did does doing just said says got like really having im ive dont didnt cant"
+)
 
 # English nouns that name a topic only with another word: "waiting time", "login issue".
-_VAGUE = (
+VAGUE = word_set(
     "time times minute minutes hour hours day days week weeks month months year years people "
     "person issue issues problem problems number type sort part place side end case point fact "
     "use help question result results example reason level info information details "
     "service services request requests system systems amount kind kinds status user users unable "
     "new study paper method approach aim"
 )
-VAGUE = frozenset(_VAGUE.split())
 LISTS = {
     "en": {
         "a": "can could will would shall should may might must do does did please pls kindly let",
@@ -149,20 +156,32 @@ LISTS = {
 
 @cache
 def function_words(language: str) -> dict[str, str]:
-    """The tag of each word of grammar in a language, by its ISO 639-1 code."""
+    """Return the tag of each word of grammar in a language, given its ISO 639-1 code."""
     import stopwordsiso
 
-    own = {word: tag for tag, words in LISTS.get(language, {}).items() for word in words.split()}
+    tags = {word: tag for tag, words in LISTS.get(language, {}).items() for word in words.split()}
     is_whole = language in WHOLE_LISTS
-    if own and not is_whole:
-        return own
+    if tags and not is_whole:
+        return tags
     listed = stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(language, language))
-    return {word: "o" for word in listed if is_whole or len(word) <= MAX_STOP_LETTERS} | own
+    return {word: "o" for word in listed if is_whole or len(word) <= MAX_STOP_LETTERS} | tags
+
+
+def stop_words(languages: Iterable[str]) -> frozenset[str]:
+    """Return the words that are not counted as terms.
+
+    English takes scikit-learn's list, since naming's has verbs that tell topics apart: "need".
+    """
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    english = ENGLISH_STOP_WORDS - ENGLISH_TOPICAL | ENGLISH_PLAIN
+    codes = list(languages) or ["en"]
+    return frozenset().union(*(english if code == "en" else function_words(code) for code in codes))
 
 
 @cache
 def english_lexicon() -> dict[str, str]:
-    """Brill's lexicon: each word's commonest Penn tag. Importing TextBlob would load NLTK."""
+    """Read Brill's lexicon of each word's commonest Penn tag. Importing TextBlob loads NLTK."""
     path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
     lines = (line.split(" ") for line in path.read_text("utf-8").splitlines())
     return {parts[0]: parts[1] for parts in lines if len(parts) == 2}

@@ -1,18 +1,28 @@
-"""Which languages a corpus is in, and their stop words."""
+"""Which languages a corpus or a cluster is in. `detect_language` is the only detector."""
 
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from ..core.arrays import sample_rows
 
-SAMPLE_SIZE = 300
-MAX_CHARACTERS = 400
+CORPUS_SAMPLE = 300  # texts: enough to tell a share to within a few points
+MAX_CHARACTERS = 400  # of a text, beyond which the detector grows no surer
 MIN_LETTERS = 20  # shorter texts cannot be told apart, so they are judged together
-MIN_SHARE = 0.1
-# scikit-learn's English list has a few words that name topics, and lacks a few that never do.
-ENGLISH_TOPICAL = "amount bill cry detail empty fire interest mill name system thick thin"
-ENGLISH_PLAIN = "did does doing just said says got like really having im ive dont didnt cant"
+MIN_SHARE = 0.1  # of a corpus: a smaller share is often the detector's mistakes
+CLUSTER_SAMPLE, MIXTURE_SAMPLE, OPENING_CHARACTERS = 25, 500, 120  # small, as clusters are many
+MIN_TEXTS = 3  # in one language: fewer may be mistakes
+MIN_CLUSTER_SHARE = 0.6  # a clear majority
+MIN_MINORITY = 0.02  # of a corpus: enough to make a cluster
+SEVERAL = "several"
+_NAMES = """ar Arabic bg Bulgarian ca Catalan cs Czech cy Welsh da Danish de German el Greek
+en English es Spanish fa Persian fi Finnish fr French he Hebrew hi Hindi hr Croatian hu Hungarian
+id Indonesian it Italian ja Japanese ko Korean nb Norwegian nl Dutch no Norwegian pl Polish
+pt Portuguese ro Romanian ru Russian sk Slovak sv Swedish sw Swahili th Thai tr Turkish
+uk Ukrainian vi Vietnamese zh Chinese""".split()  # noqa: SIM905
+NAMES = dict(zip(_NAMES[::2], _NAMES[1::2], strict=True))
 
 
 @dataclass(frozen=True)
@@ -22,36 +32,70 @@ class Languages:
     shares: dict[str, float]
     """By ISO 639-1 code. Empty when there are too few letters to tell."""
 
+    @property
+    def main(self) -> str:
+        """The language of over a third of the corpus, or "" if there is none."""
+        return next((code for code, share in self.shares.items() if share > 1 / 3), "")
+
+
+def detect_language(text: str) -> str:
+    """Return the ISO 639-1 code of a text's language."""
+    import py3langid
+
+    return str(py3langid.classify(text.lower().encode(errors="replace").decode())[0])
+
 
 def identify_languages(texts: Iterable[str]) -> Languages:
     """Identify the languages of a sample of the distinct texts."""
-    import py3langid
-
-    unique = sorted(set(texts))
-    seen = [unique[i][:MAX_CHARACTERS] for i in sample_rows(len(unique), SAMPLE_SIZE, 0)]
-    long = [text for text in seen if _letters(text) >= MIN_LETTERS]
-    short = " ".join(text for text in seen if _letters(text) < MIN_LETTERS)
+    distinct = sorted(set(texts))
+    sample = [distinct[i][:MAX_CHARACTERS] for i in sample_rows(len(distinct), CORPUS_SAMPLE, 0)]
+    short = " ".join(text for text in sample if _count_letters(text) < MIN_LETTERS)
     votes: Counter[str] = Counter()
-    for text in [*long, short]:
-        if _letters(text) >= MIN_LETTERS:
-            votes[py3langid.classify(text.lower())[0]] += _letters(text)
+    for text in [*sample, short]:
+        if (letters := _count_letters(text)) >= MIN_LETTERS:
+            votes[detect_language(text)] += letters
     shares = {code: count / votes.total() for code, count in votes.most_common()}
     return Languages({code: share for code, share in shares.items() if share >= MIN_SHARE})
 
 
-def _letters(text: Sequence[str]) -> int:
+def has_several_languages(texts: Iterable[str]) -> bool:
+    """Test whether a second language has enough of the texts to make a cluster of its own."""
+    sample = _sample_openings(texts, MIXTURE_SAMPLE)
+    return sum(count >= MIN_MINORITY * len(sample) for count in _confirm(sample).values()) > 1
+
+
+def other_language(texts: Iterable[str], main: str) -> str | None:
+    """Return the language that most of a cluster is in, or SEVERAL, unless that is `main`."""
+    sample = _sample_openings(texts, CLUSTER_SAMPLE)
+    if len(sample) < MIN_TEXTS or detect_language(" ".join(sample)) == main:
+        return None
+    counts = {code: count for code, count in _confirm(sample).items() if code != main}
+    if sum(counts.values()) < MIN_CLUSTER_SHARE * len(sample):
+        return None
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] >= MIN_CLUSTER_SHARE * len(sample) else SEVERAL if main else None
+
+
+def _confirm(sample: list[str]) -> dict[str, int]:
+    """Count the texts in each language that they also read as when joined.
+
+    A single short text is often mistaken.
+    """
+    codes = {text: detect_language(text) for text in sample}
+    return {
+        code: count
+        for code, count in Counter(codes.values()).items()
+        if count >= MIN_TEXTS and code in NAMES
+        if detect_language(" ".join(text for text in sample if codes[text] == code)) == code
+    }
+
+
+def _sample_openings(texts: Iterable[str], size: int) -> list[str]:
+    """Sample the beginnings of the distinct texts, whatever their order."""
+    openings = {text[:OPENING_CHARACTERS] for text in texts}
+    ranked = sorted(openings, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
+    return list(islice((text for text in ranked if _count_letters(text) > 1), size))
+
+
+def _count_letters(text: str) -> int:
     return sum(map(str.isalpha, text))
-
-
-def stop_words(codes: Iterable[str]) -> frozenset[str]:
-    """The words that say nothing of a topic in these languages."""
-    import stopwordsiso
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    words: set[str] = set()
-    for code in list(codes) or ["en"]:
-        if code == "en":  # the ISO list would drop "order", "website", "research" and the like
-            words |= ENGLISH_STOP_WORDS - set(ENGLISH_TOPICAL.split()) | set(ENGLISH_PLAIN.split())
-        else:
-            words |= stopwordsiso.stopwords({"nb": "no", "nn": "no"}.get(code, code))
-    return frozenset(words)

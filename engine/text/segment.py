@@ -23,15 +23,15 @@ def _is_word(piece: str) -> bool:
 
 
 def word_spans(text: str, most: int) -> tuple[Ints, bool]:
-    """The first words as (start, end), at least one, and whether the text goes on past them."""
-    seen = text[: most * CHARACTERS_PER_WORD]
-    parts = pieces(seen)
+    """Return the first words as (start, end), at least one, and whether the text goes on."""
+    head = text[: most * CHARACTERS_PER_WORD]
+    parts = pieces(head)
     ends = np.cumsum([len(part) for part in parts])
     words = [i for i, part in enumerate(parts) if _is_word(part)]
     if not words:  # nothing but marks, which are then read as one word
-        return np.array([[0, len(seen)]]), len(seen) < len(text)
+        return np.array([[0, len(head)]]), len(head) < len(text)
     spans = np.stack([np.append(0, ends)[words], ends[words]], axis=1)
-    return spans[:most], len(words) > most or len(seen) < len(text)
+    return spans[:most], len(words) > most or len(head) < len(text)
 
 
 def windows(text: str, size: int, count: int) -> list[tuple[int, int]]:
@@ -74,15 +74,15 @@ def word_windows(text: str, most: int, count: int) -> tuple[list[Ints], bool]:
 
 
 def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
-    """For each sentence that has one of these words: its first word, and its first character.
+    """Return the first word and the first character of each sentence that has these words.
 
     A line break also ends a sentence, as after a title, unless lower case follows it.
     """
-    seen = text[: spans[-1, 1]].encode("utf-8", "replace").decode()
-    found = [0, *sentence_boundaries(seen, language)]
-    found += [line.end() for line in LINE_BREAK.finditer(seen) if not line[1].islower()]
+    head = text[: spans[-1, 1]].encode("utf-8", "replace").decode()
+    breaks = [0, *sentence_boundaries(head, language)]
+    breaks += [line.end() for line in LINE_BREAK.finditer(head) if not line[1].islower()]
     # Of two boundaries with no word between them, the later stands.
-    starts = {int(np.searchsorted(spans[:, 0], at)): at for at in sorted(found)} | {0: 0}
+    starts = {int(np.searchsorted(spans[:, 0], at)): at for at in sorted(breaks)} | {0: 0}
     firsts = sorted(word for word in starts if word < len(spans))
     for first, end in zip(firsts, [*firsts[1:], len(spans)], strict=True):
         for word in range(first + MAX_SENTENCE_WORDS, end, MAX_SENTENCE_WORDS):
@@ -92,14 +92,12 @@ def sentence_starts(text: str, spans: Ints, language: str) -> tuple[Ints, Ints]:
 
 
 def sentence_boundaries(text: str, language: str) -> list[int]:
-    """Where sentencex begins a sentence. A text that it panics on is left whole."""
+    """Return where sentencex begins a sentence. A text that it panics on is left whole."""
     import sentencex
 
     plain = WIDE_SPACE.sub(" ", text)  # it panics on a lone capital, such a space and a full stop
     try:
-        return [
-            found["start_index"] for found in sentencex.get_sentence_boundaries(language, plain)
-        ]
+        return [span["start_index"] for span in sentencex.get_sentence_boundaries(language, plain)]
     except BaseException as error:
         if type(error).__name__ != "PanicException":  # which cannot be imported
             raise

@@ -35,7 +35,7 @@ class Tokens:
 
 
 def tokenise(texts: Sequence[str], languages: Sequence[str], progress: Progress) -> Tokens:
-    """`languages` are those that the corpus is known to have, the main one first."""
+    """Split texts into tokens. `languages` are those that the corpus has, the main one first."""
     ids = {END: 0}
 
     @cache
@@ -44,18 +44,18 @@ def tokenise(texts: Sequence[str], languages: Sequence[str], progress: Progress)
 
     rows = []
     for text in counting(texts, len(texts), "Finding phrases", progress):
-        calm = text.lower() if text.isupper() and " " in text else text
-        chunks = calm.replace("\n", f" {END} ").split()
+        uncapitalised = text.lower() if text.isupper() and " " in text else text
+        chunks = uncapitalised.replace("\n", f" {END} ").split()
         rows.append([token for chunk in chunks for token in split(chunk)] + [0])
     tokens = np.array([token for row in rows for token in row], dtype=np.int64)
     text_of = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
     words = [lower(spelling, languages[0]) for spelling in ids]
-    found, of_text = _languages(words, tokens, text_of, list(languages))
-    return _in_usual_case(Tokens(list(ids), tokens, text_of, found, of_text[text_of]), words)
+    codes, of_text = _assign_languages(words, tokens, text_of, list(languages))
+    return _in_usual_case(Tokens(list(ids), tokens, text_of, codes, of_text[text_of]), words)
 
 
 def lower(spelling: str, language: str) -> str:
-    """Turkish has a dotted and a dotless I."""
+    """Put a word in lower case. Turkish has a dotted and a dotless I."""
     dotless = spelling.replace("I", "ı") if language in ("tr", "az") else spelling
     return dotless.replace("İ", "i").lower()
 
@@ -71,27 +71,29 @@ def _split(chunk: str) -> list[str]:
     return [word for i, part in enumerate(parts) for word in ([part] if i % 2 else pieces(part))]
 
 
-def _languages(
+def _assign_languages(
     words: list[str], tokens: Ints, text_of: Ints, known: list[str]
 ) -> tuple[list[str], Ints]:
-    """A text is in the language of which it has most function words, or else in the main one."""
+    """Give each text the list of function words that it matches best, or else the main one."""
     ordinary = english_lexicon() if known[0] == "en" else function_words(known[0])
-    found: list[str] = []
+    codes: list[str] = []
     most, best = np.full(text_of[-1] + 1, -1.0), np.zeros(text_of[-1] + 1, dtype=np.int64)
     for code in dict.fromkeys([*known, *LISTS]):
-        own = {w for w in function_words(code) if code in known or w not in ordinary}
-        is_own = np.array([word in own and word.isalpha() for word in words])[tokens]
-        hits = np.bincount(text_of, is_own)
+        grammar = {w for w in function_words(code) if code in known or w not in ordinary}
+        is_grammar = np.array([word in grammar and word.isalpha() for word in words])[tokens]
+        hits = np.bincount(text_of, is_grammar)
         wins = hits > most
-        if code in known or len(np.unique(tokens[is_own & wins[text_of]])) >= MIN_FUNCTION_WORDS:
-            best[wins], most[wins] = len(found), hits[wins]
-            found.append(code)
-    return found, best
+        if code in known or len(set(tokens[is_grammar & wins[text_of]])) >= MIN_FUNCTION_WORDS:
+            best[wins], most[wins] = len(codes), hits[wins]
+            codes.append(code)
+    return codes, best
 
 
 def _in_usual_case(stream: Tokens, words: list[str]) -> Tokens:
-    """A word that opens a sentence, or stands in a text typed without capitals, says nothing of
-    its case. It is spelt as it mostly is elsewhere."""
+    """Spell a word as it mostly is elsewhere, where its place says nothing of its case.
+
+    That is at the start of a sentence, and in a text typed without capitals.
+    """
     spellings, tokens = stream.spellings, stream.tokens
     grammar = function_words(stream.languages[0])
     opens = np.roll(np.array([not spelling[0].isalnum() for spelling in spellings])[tokens], 1)
@@ -111,18 +113,21 @@ def _in_usual_case(stream: Tokens, words: list[str]) -> Tokens:
         [s.istitle() and w not in grammar for s, w in zip(spellings, words, strict=True)]
     )[tokens]
     is_name = is_word & np.roll(is_word, -1)  # General Motors
-    is_silent = (opens & is_plain[tokens] & ~is_name) | (~is_cased & is_small[tokens])
+    is_unknown = (opens & is_plain[tokens] & ~is_name) | (~is_cased & is_small[tokens])
     usual = tokens.copy()
     for number, code in enumerate(stream.languages):
-        places = np.flatnonzero(is_silent & (stream.language_of == number))
-        own, inverse = np.unique(tokens[places], return_inverse=True)
-        found = (votes.get(words[i], (0, ""))[1] or _guess(words[i], code) for i in own.tolist())
-        usual[places] = np.array([ids.setdefault(s, len(ids)) for s in found], np.int64)[inverse]
+        places = np.flatnonzero(is_unknown & (stream.language_of == number))
+        distinct, inverse = np.unique(tokens[places], return_inverse=True)
+        cased = (
+            votes.get(words[i], (0, ""))[1] or _guess_case(words[i], code)
+            for i in distinct.tolist()
+        )
+        usual[places] = np.array([ids.setdefault(s, len(ids)) for s in cased], np.int64)[inverse]
     return replace(stream, spellings=list(ids), tokens=usual)
 
 
-def _guess(word: str, language: str) -> str:
-    """The case of what is no ordinary English word: VPN, London, McCain."""
+def _guess_case(word: str, language: str) -> str:
+    """Guess the case of what is no ordinary English word: VPN, London, McCain."""
     if language != "en" or not (word.isascii() and word.isalpha()):
         return word
     if len(word) < 2 or english_lexicon().get(word, "NNP") != "NNP" or word in function_words("en"):

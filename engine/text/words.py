@@ -1,6 +1,7 @@
 """Split text into words by Unicode's rules, with ICU's dictionaries for unspaced scripts."""
 
 import re
+from functools import lru_cache
 
 from icu4py.breakers import WordBreaker
 
@@ -16,18 +17,18 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def pieces(text: str) -> list[str]:
-    """Words, spaces and marks, in order. Joined, they are the text again."""
+    """Split a text into words, spaces and marks. Joined, they are the text again."""
     return list(WordBreaker(text.encode("utf-8", "replace").decode(), "en"))
 
 
 def fold(piece: str) -> str:
-    """The form under which a word is counted: lower case, accents kept, l' and 's dropped."""
+    """Return the form that a word is counted under: lower case, with l' and 's dropped."""
     word = normalise("NFKC", piece).lower().replace("’", "'")
     return CLITIC.sub("", word) if "'" in word else word
 
 
 def is_topical(word: str, stop_words: frozenset[str]) -> bool:
-    """Whether a folded word could name a topic."""
+    """Test whether a folded word could name a topic."""
     return (
         (1 < len(word) <= 30 or bool(UNSPACED.fullmatch(word)))
         and word[0].isalpha()
@@ -37,8 +38,14 @@ def is_topical(word: str, stop_words: frozenset[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=200_000)
+def topical_form(piece: str) -> str:
+    """Return a piece's folded form, or "" if it could name no topic in any language."""
+    return word if is_topical(word := fold(piece), frozenset()) else ""
+
+
 def shortened(text: str, most: int) -> str:
-    """On one line, and cut to a length, at a space if one is near."""
+    """Put a text on one line and cut it to a length, at a space if one is near."""
     text = " ".join(text[: 4 * most].split())
     if len(text) <= most:
         return text

@@ -46,42 +46,39 @@ def change(cleaning: Cleaning, flip: str = "", ignore: list[str] | None = None) 
 
 
 def choose_cleaning(setup: Setup) -> Texts | None:
-    """Returns the texts as the model will read them, once they are known."""
+    """Return the texts as the model will read them, once they are known."""
     asked = setup.configs["ensemble"]
     if not setup.ensemble.encoder.has_model:
         return asked.texts
     if request("cleaning", cleaned, asked.texts, asked.cleaning) is None:
         return None
-    found = cleaned_for(asked)
-    st.caption(_summary(found))
+    outcome = cleaned_for(asked)
+    st.caption(_summary(outcome))
     with st.expander("What is left out", icon=":material/cleaning_services:"):
-        _switches(asked.cleaning, {one.kind: one.count for one in found.clutter})
-        if found.clutter:
-            _examples(setup, found)
-    return found.texts
+        _switches(asked.cleaning, {clutter.kind: clutter.count for clutter in outcome.clutter})
+        if outcome.clutter:
+            _examples(setup, outcome)
+    return outcome.texts
 
 
-def _summary(found: Cleaned) -> str:
-    if not found.cleaner.cleaning.is_on:
+def _summary(outcome: Cleaned) -> str:
+    if not outcome.cleaner.cleaning.is_on:
         return "Cleaning is off: the model reads the texts as they are."
-    kinds = [one for one in found.clutter if one.kind != "copies"]
-    largest = ", ".join(TITLES[one.kind].lower() for one in sorted(kinds, key=_rarity)[:3])
-    said = "No clutter was found in these texts."
+    kinds = [clutter for clutter in outcome.clutter if clutter.kind != "copies"]
+    largest = ", ".join(TITLES[clutter.kind].lower() for clutter in sorted(kinds, key=_rarity)[:3])
+    summary = "No clutter was found in these texts."
     if kinds:
-        said = (
-            f"The model will not read parts of {counted(found.n_changed, 'document')}, mostly "
+        summary = (
+            f"The model will not read parts of {counted(outcome.n_changed, 'document')}, mostly "
             f"{largest}. Your cells stay as they are."
         )
-    for one in found.clutter:
-        if one.kind == "copies":
-            said += (
-                f" {counted(one.count, 'document is a near copy', 'documents are near copies')}."
-            )
-    return said
+    if copies := sum(clutter.count for clutter in outcome.clutter if clutter.kind == "copies"):
+        summary += f" {counted(copies, 'document is a near copy', 'documents are near copies')}."
+    return summary
 
 
-def _rarity(found: Clutter) -> int:
-    return -found.count
+def _rarity(clutter: Clutter) -> int:
+    return -clutter.count
 
 
 def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
@@ -104,8 +101,8 @@ def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
         st.caption(f"They occur in {counted(counts.get(IGNORED, 0), 'document')}.")
 
 
-def _examples(setup: Setup, found: Cleaned) -> None:
-    by_kind = {one.kind: one for one in sorted(found.clutter, key=_rarity)}
+def _examples(setup: Setup, outcome: Cleaned) -> None:
+    by_kind = {clutter.kind: clutter for clutter in sorted(outcome.clutter, key=_rarity)}
     kind = st.pills(
         "Examples",
         list(by_kind),
@@ -115,11 +112,11 @@ def _examples(setup: Setup, found: Cleaned) -> None:
     )
     corpus, cells = setup.corpus, ["<b>Before, with the unread parts in grey</b>", "<b>After</b>"]
     for i in by_kind[kind].examples:
-        after = found.texts[i]
+        after = outcome.texts[i]
         cells += [
             f'<div dir="auto" style="{BOX}">{text}</div>'
             for text in (
-                greyed(corpus.texts[i], found.cleaner, 4 * SHOWN),
+                greyed(corpus.texts[i], outcome.cleaner, 4 * SHOWN),
                 escape(after[:SHOWN]) + ("…" if len(after) > SHOWN else ""),
             )
         ]
@@ -128,7 +125,7 @@ def _examples(setup: Setup, found: Cleaned) -> None:
 
 
 def offer_multilingual(result: Result) -> None:
-    """The remedy for a cluster that is only a language."""
+    """Offer the remedy for a cluster that is only a language."""
     is_offered = any(USE_MULTILINGUAL in notice.options for notice in result.notices)
     if is_offered and result.run.kind == "ensemble" and limits.may_use(MULTILINGUAL_MODEL):
         encoder = project().setup.ensemble.encoder
