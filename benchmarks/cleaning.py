@@ -26,7 +26,7 @@ from .wrapping import KINDS, cluttered
 
 app = typer.Typer()
 HOSTILE = ["<div>", "<b a=1><p>x", "<!-- > ", "[a](", "**a", "From: a\n", "On 1 2025 wrote:"]
-HOSTILE += ["a@b.", "http://", "Thanks,\n", "Aa\n", "Ã¤", "1 ", " ", "> a\n", "a"]
+HOSTILE += ["a@b.", "http://", "Thanks,\n", "Aa\n", "Ã¤", "1 ", " ", "> a\n", "a", "\n", " \n"]
 
 
 def words(text: str) -> list[str]:

@@ -3,14 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints
-from ..text.words import fold, is_topical
+from ..text.words import topical_form
 from .guided import Ranked, Trained
 from .inputs import Document
 from .settings import Recipe
@@ -124,11 +123,6 @@ def explanation(text: str, read: Read) -> Explanation:
     return Explanation(doc.spans, doc.T, bounds, *values, bool(doc.cut), read.fits_seed, doc.gaps)
 
 
-@lru_cache(maxsize=65536)
-def _topical_form(piece: str) -> str:
-    return word if is_topical(word := fold(piece), frozenset()) else ""
-
-
 class WordTally:
     """Which words each cluster attends to, and which lie nearest to its centroid."""
 
@@ -146,7 +140,7 @@ class WordTally:
         places: dict[int, int] = {}
         excess = (attention[:, j] - 1 / len(spans)).tolist()
         for t, (start, end) in enumerate(spans.tolist()):
-            if (word := _topical_form(text[start:end])) and word not in self.stop_words:
+            if (word := topical_form(text[start:end])) and word not in self.stop_words:
                 self.excess[j][word] += excess[t]
                 if word in self.row or len(self.row) < MAX_WORDS:
                     places.setdefault(self.row.setdefault(word, len(self.row)), t)

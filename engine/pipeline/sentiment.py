@@ -11,6 +11,7 @@ from ..core.texts import Texts
 from ..embedding import sentiment
 from ..embedding.checkpoint import locate
 from ..runtime.memo import Cached
+from ..text.language import detect_language
 from .text import languages
 
 MIN_ENGLISH = 0.75  # short English texts are now and then taken for another language
@@ -43,8 +44,6 @@ def estimate_polarity(texts: Texts, progress: Progress) -> Polarity:
 
 
 def _is_foreign(text: str) -> bool:
-    import py3langid
-
     if not any(letter.isascii() and letter.isalpha() for letter in text):
         return True
-    return len(text) >= MIN_IDENTIFIED and py3langid.classify(text[:400].lower())[0] != "en"
+    return len(text) >= MIN_IDENTIFIED and detect_language(text[:400]) != "en"

@@ -1,4 +1,4 @@
-"""Which languages a corpus or a cluster is in. `detect_language` is the only detector."""
+"""Which languages a corpus or a cluster is in."""
 
 import zlib
 from collections import Counter

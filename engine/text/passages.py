@@ -7,12 +7,9 @@ from itertools import pairwise
 from ..core.cleaning import Cleaner
 from .cleaning.cleaner import tidy
 from .segment import sentence_boundaries
+from .words import word_set
 
 Span = tuple[int, int]
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 MAX_WORDS = 60  # a longer run with no mark in it is cut, since it seldom keeps to one subject
