@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
+import numpy as np
+
 from ..core.errors import TextstrataError
 from ..core.wording import counted, listed
 from .context import ReadContext, Row, distinct_names, on_lines
 from .guess import COMMON_NAMES, name_key
 from .table import Table
-from .values import MISSING, is_number_or_date
+from .values import MISSING, is_number_or_date, numbers
 
 EXTRA = "extra_fields"
 TOTALS = ("total", "totals", "grand total", "sum", "summe", "gesamt", "合計", "合计")
@@ -39,10 +41,13 @@ def grid_table(rows: list[Row], context: ReadContext, delimiter: str = "") -> Ta
             "header 0",
         )
     if len(last := body[-1].cells) > 1 and last[0].strip(" :").lower() in TOTALS:
-        context.warn(
-            f"Line {body[-1].line} looks like a row of totals. It is kept as a row: "
-            "if it is no document, delete it from the file."
-        )
+        if _sums_a_column(body):
+            context.warn(f"Set aside as a row of totals: line {body.pop().line}.", severity="note")
+        else:
+            context.warn(
+                f"Line {body[-1].line} begins like a row of totals, but sums no column. It is "
+                "kept as a row: if it is no document, delete it from the file."
+            )
     names, columns = _columns(names, body, context, delimiter)
     used = [c for c, name in enumerate(names) if name.strip() or any(columns[c])] or [0]
     kept = [names[c] for c in used]
@@ -50,6 +55,17 @@ def grid_table(rows: list[Row], context: ReadContext, delimiter: str = "") -> Ta
         if c < len(questions) and questions[c].strip() not in ("", name):
             context.questions[name] = questions[c].strip()
     return context.table(kept, [columns[c] for c in used])
+
+
+def _sums_a_column(rows: list[Row]) -> bool:
+    """Tell whether a cell of the last row is the sum of the two or more numbers above it."""
+    for c in range(1, len(rows[-1].cells)):
+        values = numbers([row.cells[c] if c < len(row.cells) else "" for row in rows])
+        if values is None or np.count_nonzero(np.nan_to_num(values[:-1])) < 2:
+            continue
+        if np.isclose(np.nansum(values[:-1]), values[-1]):
+            return True
+    return False
 
 
 def _blank_line(row: Row) -> bool:

@@ -20,6 +20,7 @@ Tone = Callable[[], Floats]  # gives (rows,), NaN where unknown; it is called on
 
 MISSING_CODES = (66, 77, 88, 96, 97, 98, 99, 777, 888, 997, 998, 999, 9999)  # as in SPSS files
 MAX_CODED = 0.25  # a value that more people chose is a point of the scale
+MAX_STRAY = 0.03  # so few far values, such as 55 among ratings, are slips and not the scale
 MIN_AT_TOP = 10  # with this many at 4, somebody would have chosen a 5 if there were one
 MIN_Z = 2.33  # texts that are unrelated to the score give each direction once in a hundred
 MIN_CORRELATION = 0.1  # in a large file, even the habits of a word list are significant
@@ -264,7 +265,7 @@ def _stated_ends(header: str, top: float, anchors: list[float], values: Floats) 
     elif top := top or float(match[1] if (match := _OUT_OF.search(header)) else 0):
         ends = (0 if lowest < 1 or top > 10 else 1), top
     elif re.search(r"\bnps(?![a-z])|promoter", header) or ("recommend" in header and highest > 7):
-        ends = (0, 10) if highest <= 12 else (0, 100)
+        ends = (0, 10) if np.nanmedian(values) <= 10 else (0, 100)
     elif "schulnote" in header:
         ends = 1, 6
     else:
@@ -291,12 +292,13 @@ def _usual_ends(values: Floats, is_declared: bool) -> Ends | None:
 def _find_codes(values: Floats, tone: Tone, labelled: list[float]) -> np.ndarray:
     """Mark the values that stand for "don't know" though nothing says so.
 
-    Some are plain: 99 among ratings, or -1 on a scale that has no negative half. One just past a
-    usual end, such as 6 after 1 to 5, is a code if the evidence favours that.
+    Some are plain: 99 or a lone 55 among ratings, or -1 on a scale with no negative half. One just
+    past a usual end, such as 6 after 1 to 5, is a code if the evidence favours that.
     """
     known = ~np.isnan(values)
-    rest = values[known & (values >= 0) & ~np.isin(values, MISSING_CODES)]
-    is_code = np.zeros(len(values), bool)
+    is_large, is_far = values > 12, values > 2 * np.nanmedian(values) + 10
+    is_code = is_large & (is_large.sum() <= MAX_STRAY * known.sum()) & is_far[is_large].all()
+    rest = values[known & (values >= 0) & ~np.isin(values, MISSING_CODES) & ~is_code]
     if len(rest) <= known.sum() / 2 or rest.max() > 100:
         return is_code
     lowest, highest = np.nanmin(values), rest.max()

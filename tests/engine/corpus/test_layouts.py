@@ -110,3 +110,10 @@ def test_each_guess_yields_to_a_flag_and_to_an_argument(cli, tmp_path):
 def test_an_impossible_override_is_explained(options, cause):
     with pytest.raises(TextstrataError, match=cause):
         parse_table("a.csv", delimited(CLEAN), options)
+
+
+@pytest.mark.parametrize(("last", "n_rows"), [("Total,7", 2), ("Total,5", 3)])
+def test_a_row_of_totals_is_set_aside_only_if_it_adds_up(last, n_rows):
+    table = parse_table("a.csv", f"comment,rating\nCold soup,3\nLate bus,4\n{last}\n".encode())
+    assert len(table) == n_rows
+    assert "row of totals" in table.warnings[0].message

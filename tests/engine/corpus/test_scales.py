@@ -139,6 +139,12 @@ def test_a_value_past_the_end_is_a_code_only_on_evidence(counts, tones, codes):
     assert scale_of(points, tone=tone if any(tones) else None).codes == codes
 
 
+def test_a_slip_of_the_finger_does_not_spoil_a_scale():
+    scale = scale_of([1, 2, 3, 4, 5] * 8 + [55])
+    assert (scale.ends, scale.codes) == ((1, 5), ("55",))
+    assert scale_of([*range(1, 11)] * 8 + [13, 90], "score").codes == ()
+
+
 def test_values_are_put_in_their_own_order():
     assert in_order(["10", "2", "n/a", "1"]) == ["1", "2", "10", "n/a"]
     assert in_order(["Good", "Very poor", "Poor"]) == ["Very poor", "Poor", "Good"]
