@@ -7,7 +7,8 @@ import numpy as np
 
 from ..core.arrays import sample_rows
 from .filler import is_filler
-from .passages import WORD, passage_spans, word_set
+from .passages import WORD, passage_spans
+from .words import word_set
 
 SAMPLE, MAX_CHARACTERS = 150, 2000  # enough to judge a share by, and quick to read
 MIN_SEVERAL = 1 / 3  # of the texts, with more than one passage

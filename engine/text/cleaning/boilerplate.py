@@ -16,7 +16,7 @@ from ..function_words import function_words
 from ..words import UNSPACED
 from .contacts import LETTERS
 from .cuts import Cut
-from .mail import FIRST_PERSON
+from .signatures import FIRST_PERSON
 
 MIN_TEXTS = 5  # fewer do not shape a cluster
 SENTENCE_WORDS = 7  # people often write the same shorter phrase by chance

@@ -13,6 +13,7 @@ from . import contacts, mail, markup
 from .boilerplate import MIN_TEXTS, boilerplate, find_boilerplate
 from .copies import find_stand_ins, stand_in
 from .cuts import Cut, Span, apply_cuts, cut_matches, merge_cuts, trace_back
+from .signatures import signatures, trailing_name
 
 EXAMPLES = 3  # of each kind, which fit on a screen
 MIN_SIGNED_SHARE = 0.03  # of the texts: more end in a name than would by chance
@@ -36,7 +37,7 @@ RULES: tuple[Rule, ...] = (
     ("markup", markup.markdown),
     ("quoted", mail.earlier_messages),
     ("headers", mail.headers),
-    ("signatures", mail.signatures),
+    ("signatures", signatures),
     ("links", contacts.links),
     ("mentions", contacts.mentions),
 )
@@ -101,7 +102,7 @@ def clean_corpus(texts: Sequence[str], cleaning: Cleaning, progress: Progress = 
 
 def _are_signed(texts: Collection[str]) -> bool:
     """Test whether many texts end in a name, with words that no text uses otherwise."""
-    starts = {text: start for text in texts for start, _, _ in mail.trailing_name(text)}
+    starts = {text: start for text in texts for start, _, _ in trailing_name(text)}
     if len(starts) < max(MIN_TEXTS, MIN_SIGNED_SHARE * len(texts)):
         return False
     words = contacts.LETTERS.findall
@@ -179,12 +180,12 @@ def _boilerplate_rules(cleaner: Cleaner) -> list[Rule]:
         return []
     rules: list[Rule] = [("boilerplate", partial(boilerplate, cleaner.boilerplate_set))]
     if "signatures" in cleaner.cleaning.kinds:  # a notice may have run on from a signature
-        rules.append(("signatures", mail.signatures))
+        rules.append(("signatures", signatures))
     return rules
 
 
 def _last_rules(cleaner: Cleaner) -> list[Rule]:
-    rules: list[Rule] = [("signatures", mail.trailing_name)] if cleaner.signed else []
+    rules: list[Rule] = [("signatures", trailing_name)] if cleaner.signed else []
     if cleaner.cleaning.ignored:
         rules.append((IGNORED, partial(cut_matches, _any_phrase(cleaner.cleaning.ignored))))
     return rules

@@ -114,6 +114,13 @@ def is_name(line: str, caseless: bool = False) -> bool:
     return is_named and is_card_line(line, caseless)
 
 
+def could_be_name(line: str) -> bool:
+    """Test for a name where one is expected. There "Mark Brown" is one, and "Cold Food" is not."""
+    first = line.partition(" ")[0].rstrip(",")
+    is_noun = english_lexicon().get(first.lower(), "NN") in ("NN", "NNP") and first.istitle()
+    return is_name(line) or (is_noun and len(line.split()) <= 3 and is_card_line(line))
+
+
 def is_card_line(line: str, caseless: bool = False) -> bool:
     """Test whether a line could stand on a business card: names, titles and ways to reach them.
 
