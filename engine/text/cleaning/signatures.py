@@ -47,7 +47,9 @@ _CASUAL = (
     r"|(?:all the |with )?best|warmly|take care|br|rgds|thx|mfg|vg|lg|mvh|gru(?:ß|ss)|danke|gracias"
 )
 _CLOSING = re.compile(
-    rf"(?:(?P<formal>{_FORMAL})|{_CASUAL})(?:[ ,.!]*+$|(?(formal),? |, )(?P<name>.+))", re.I
+    rf"(?:(?P<formal>{_FORMAL})(?: ?/ ?[\w ]{{1,30}}+)?|{_CASUAL})"  # or in two languages
+    r"(?:[ ,.!]*+$|(?(formal),? |, )(?P<name>.+))",
+    re.I,
 )
 _RUN_ON = re.compile(rf"(?<= )(?=[A-Z])(?i:{_FORMAL}|{_CASUAL})\b")
 _ANY_CLOSING = re.compile(r"\D{2,30},")
@@ -81,8 +83,8 @@ def signatures(text: str) -> Iterator[Cut]:
     for row in rows[:4]:  # a title and headers may come first
         if greeting := _GREETING.match(text, row.start, row.end):
             whom = greeting["whom"].strip()
-            name = whom.title() if greeting[0].islower() else whom
-            if not whom or _ADDRESSEES.search(whom) or could_be_name(name):
+            is_named = could_be_name(whom) or is_name(whom, greeting[0].islower())
+            if not whom or _ADDRESSEES.search(whom) or is_named:
                 yield *greeting.span(), ""
     for i in range(1, len(rows)):
         if length := _signature_length(text, rows[i - 1], rows[i : i + MAX_CARD_LINES]):

@@ -67,6 +67,7 @@ WRAPPED = {
         "Hi John,\n{}\nThanks,\nMark Brown",
         "{}\n-- \nMark Brown\nSales Manager",
         "{} Thanks, John",
+        "{}\nMit freundlichen Grüßen / Best regards\nHina Silva",
         "{} This email is confidential and may be privileged.",
         "{}\n\nhina silva\nsenior manager, purchasing\nhina@example.com",
         "{} Sent from my Galaxy",
