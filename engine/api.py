@@ -15,7 +15,7 @@ from .core.texts import Texts
 from .corpus.corpus import Corpus
 from .corpus.load import Source, load
 from .embedding.layers import EncoderConfig
-from .embedding.own import with_embeddings
+from .embedding.user_vectors import with_embeddings
 from .ensemble.settings import Method, Settings
 from .export import explanations as explaining
 from .pipeline.running import run_units

@@ -17,7 +17,7 @@ DOWNLOAD_MB = 268
 MAX_TOKENS = 256
 
 
-def chance_of_praise(
+def predict_praise(
     checkpoint: Checkpoint, texts: Sequence[str], progress: Progress = silent
 ) -> Floats:
     """Return the probability that each text is praise: (n,)."""
@@ -28,13 +28,13 @@ def chance_of_praise(
     limit = min(MAX_TOKENS, checkpoint.token_limit)
     heads = [t[: limit * CHARACTERS_PER_TOKEN].encode("utf-8", "replace").decode() for t in texts]
     ids = tokenizer(heads, truncation=True, max_length=limit)["input_ids"]
-    chance, work = np.empty(len(texts)), list(batches(list(map(len, ids)), CPU_BATCH_TOKENS))
+    probabilities, work = np.empty(len(texts)), list(batches(list(map(len, ids)), CPU_BATCH_TOKENS))
     for batch in steps(work, "Telling praise from complaint", progress):
         tokens, mask = map(torch.from_numpy, pad([ids[i] for i in batch], tokenizer.pad_token_id))
         with torch.inference_mode():
             logits = model(input_ids=tokens, attention_mask=mask).logits
-        chance[batch] = logits.softmax(dim=1)[:, model.config.label2id["POSITIVE"]].numpy()
-    return chance
+        probabilities[batch] = logits.softmax(dim=1)[:, model.config.label2id["POSITIVE"]].numpy()
+    return probabilities
 
 
 def _load(checkpoint: Checkpoint) -> tuple[Any, Any]:

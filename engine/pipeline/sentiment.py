@@ -39,7 +39,7 @@ def estimate_polarity(texts: Texts, progress: Progress) -> Polarity:
     check_language(texts, progress)
     first, inverse = distinct(texts)
     unique = texts.at(first)
-    praise = sentiment.chance_of_praise(locate(sentiment.MODEL, progress), unique, progress)
+    praise = sentiment.predict_praise(locate(sentiment.MODEL, progress), unique, progress)
     return Polarity(np.where([_is_foreign(text) for text in unique], 0.5, praise)[inverse])
 
 
