@@ -57,18 +57,18 @@ class LayerEnsemble(ClusterMixin, BaseEstimator):
         self._check(len(rows))
         if len(rows) < MIN_ROWS:
             labels = np.minimum(np.arange(len(rows)), (self.n_clusters or 1) - 1)
-            found = Partition(labels, np.ones(len(rows)))
+            consensus = Partition(labels, np.ones(len(rows)))
         else:
-            found, _ = refined(x, k=self.n_clusters, k_range=self.k_range, seed=self._seed())
+            consensus, _ = refined(x, k=self.n_clusters, k_range=self.k_range, seed=self._seed())
         self.space_ = fit_space(x)
-        self.space_labels_ = found.labels
-        self.labels_ = found.labels[inverse]
-        self.probabilities_ = found.confidence[inverse]
+        self.space_labels_ = consensus.labels
+        self.labels_ = consensus.labels[inverse]
+        self.probabilities_ = consensus.confidence[inverse]
         self.n_clusters_ = int(self.labels_.max()) + 1
         return self
 
     def predict(self, X: Any) -> Ints:
-        """The cluster of each row, by the vote of its nearest fitted rows."""
+        """Give each row a cluster, by the vote of its nearest fitted rows."""
         check_is_fitted(self)
         flat, n_layers = self._flat(X, reset=False)
         if n_layers != self.n_layers_:
@@ -77,7 +77,7 @@ class LayerEnsemble(ClusterMixin, BaseEstimator):
         return vote(placed, self.space_.vectors, self.space_labels_).labels
 
     def _flat(self, X: Any, reset: bool) -> tuple[Floats, int]:
-        """Each row's layers side by side, as scikit-learn checks them, and their number."""
+        """Put each row's layers side by side, as scikit-learn checks them, and count the layers."""
         n_layers = 1
         if len(X.shape if hasattr(X, "shape") else np.asarray(X).shape) == 3:
             n_layers, X = len(X), np.hstack(list(np.asarray(X)))

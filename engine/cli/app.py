@@ -37,7 +37,7 @@ def open_app(context: typer.Context) -> None:
 
 
 def _setting(options: list[str], name: str) -> str | None:
-    """A Streamlit setting that the user gave, as an option or in the environment."""
+    """Return a Streamlit setting that the user gave, as an option or in the environment."""
     words = [word for option in options for word in option.split("=", 1)]
     if f"--{name}" in words[:-1]:
         return words[words.index(f"--{name}") + 1]

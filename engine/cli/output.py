@@ -38,7 +38,7 @@ def show_json(value: Any) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar with the time left on a terminal, and elsewhere a line for each stage."""
+    """Show a bar with the time left on a terminal, and elsewhere a line for each stage."""
     from rich import progress as bars
     from rich.console import Console
 
@@ -65,7 +65,7 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def show_result(result: Result, as_json: bool) -> None:
-    """The warnings, then the clusters and their scores."""
+    """Print the warnings, then the clusters and their scores."""
     summary = summarise(result)
     say_notices(result.notices)
     if as_json:

@@ -27,20 +27,20 @@ def projects(
     ] = None,
 ) -> None:
     """List the projects that the app has saved, from every browser, or write one to a file."""
-    found = FolderStore(data_folder()).everything()
+    saved = FolderStore(data_folder()).everything()
     if (id is None) != (save is None):
         raise TextstrataError(
             "Give both a project and the file to write it to, or neither.", "save"
         )
     if save is None:
-        show(f"{counted(len(found), 'project')} in {data_folder()}")
-        for _, entry in found:
+        show(f"{counted(len(saved), 'project')} in {data_folder()}")
+        for _, entry in saved:
             when = f"{datetime.fromtimestamp(entry.saved):%Y-%m-%d %H:%M}"
             show(
                 f"{entry.id:<16}  {when}  {entry.name}, {counted(entry.corrections, 'correction')}"
             )
         return
-    folder = next((folder for folder, entry in found if entry.id == id), None)
+    folder = next((folder for folder, entry in saved if entry.id == id), None)
     if folder is None:
         raise TextstrataError(f"There is no project '{id}'. `textstrata projects` lists them.")
     check_outputs([], save)

@@ -20,7 +20,7 @@ class Layers(Protocol):
     def __len__(self) -> int: ...
 
     def layer(self, number: int, rows: Ints | None = None) -> Floats:
-        """Layer 1 to b, for all rows or the given ones: (rows, width)."""
+        """Return layer 1 to b, for all rows or the given ones: (rows, width)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ def unit(x: Floats) -> Floats:
 
 
 def distinct(values: Iterable[Hashable]) -> tuple[Ints, Ints]:
-    """Where each distinct value first appears, and which of them each value equals."""
+    """Return where each distinct value first appears, and which of them each value equals."""
     seen: dict[Hashable, int] = {}
     inverse = np.array([seen.setdefault(value, len(seen)) for value in values], dtype=np.int64)
     return np.unique(inverse, return_index=True)[1], inverse
@@ -79,14 +79,14 @@ def by_size(labels: Ints) -> Ints:
 
 
 def sample_rows(n: int, size: int, seed: int) -> Ints:
-    """At most `size` of the numbers below n, drawn at random, in order."""
+    """Draw at most `size` of the numbers below n at random, in order."""
     if n <= size:
         return np.arange(n)
     return np.sort(np.random.default_rng(seed).choice(n, size, replace=False))
 
 
 def one_hot(labels: Ints, k: int) -> Any:
-    """Sparse: (n, k). A row with a negative label is empty."""
+    """Encode labels as a sparse matrix: (n, k). A row with a negative label is empty."""
     from scipy.sparse import csr_array
 
     kept = labels >= 0
@@ -95,7 +95,7 @@ def one_hot(labels: Ints, k: int) -> Any:
 
 
 def cluster_means(x: Any, labels: Ints, k: int) -> Floats:
-    """The mean of each cluster of dense or sparse rows, zero for an empty one: (k, d)."""
+    """Average each cluster of dense or sparse rows, with zero for an empty one: (k, d)."""
     sums = one_hot(labels, k).T @ x
     sums = sums if isinstance(sums, np.ndarray) else sums.toarray()
     sizes = np.bincount(labels[labels >= 0], minlength=k)

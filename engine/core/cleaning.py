@@ -48,7 +48,7 @@ class Cleaning:
 def choose_cleaning(
     clean: bool = True, keep: str | Iterable[str] = (), ignore: str | Iterable[str] = ()
 ) -> Cleaning:
-    """Every kind but those to keep, or none. Phrases are ignored either way."""
+    """Choose every kind but those to keep, or none. Phrases are ignored either way."""
     keep, ignore = ([given] if isinstance(given, str) else list(given) for given in (keep, ignore))
     _check_kinds(keep)
     phrases = dict.fromkeys(filter(None, (" ".join(phrase.split()) for phrase in ignore)))

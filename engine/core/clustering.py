@@ -59,7 +59,7 @@ class Partition:
         return Partition(self.labels[rows], self.confidence[rows], firmness=self.firmness)
 
     def by_size(self) -> "Partition":
-        """With its clusters renumbered from 0, the largest first."""
+        """Renumber the clusters from 0, the largest first."""
         labels = by_size(self.labels)
         old = self.labels[np.unique(labels, return_index=True)[1]].tolist()
         firmness = {new: self.firmness[c] for new, c in enumerate(old) if c in self.firmness}
@@ -149,7 +149,7 @@ class Tree:
     """The level that `cluster` means, until the person chooses another."""
 
     def parents(self, level: int) -> dict[int, int]:
-        """For each cluster in use, its cluster in the level above. The top level has none."""
+        """Map each cluster in use to its cluster in the level above. The top level has none."""
         if level == 0:
             return {}
         here, above = self.levels[level].labels, self.levels[level - 1].labels

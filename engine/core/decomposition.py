@@ -8,7 +8,7 @@ from .arrays import Floats
 
 
 def principal_axes(x: Floats, dimensions: int) -> Floats:
-    """The directions of most variance, as columns: at least one, and no more than the rank."""
+    """Return the directions of most variance, as columns: from one up to the rank."""
     from sklearn.decomposition import PCA
 
     if (x == x[0]).all():
@@ -20,7 +20,7 @@ def principal_axes(x: Floats, dimensions: int) -> Floats:
 
 
 def truncated_svd(x: Any, rank: int, rounds: int = 7, spare: int = 10) -> tuple[Floats, ...]:
-    """U, S and Vᵀ of a dense or sparse matrix, uncentred, up to a rank."""
+    """Return U, S and Vᵀ of a dense or sparse matrix, uncentred, up to a rank."""
     from sklearn.utils.extmath import randomized_svd
 
     return randomized_svd(

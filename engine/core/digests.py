@@ -8,7 +8,7 @@ import numpy as np
 
 
 def digest(*parts: str | bytes) -> str:
-    """32 hex digits that change when any part, or the split into parts, changes."""
+    """Return 32 hex digits that change when any part, or the split into parts, changes."""
     state = hashlib.blake2b(digest_size=16)
     for part in parts:
         data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
@@ -18,13 +18,13 @@ def digest(*parts: str | bytes) -> str:
 
 
 def fingerprint(value: Any, revisions: bool = False) -> str:
-    """Equal for equal arguments.
+    """Return a digest that is equal for equal arguments.
 
     A value may offer its own `digest`. One that names a user's files adds their `contents()`.
     With `revisions`, it adds its `cache_key()`: what it stands for on this machine today.
     """
-    if isinstance(own := getattr(value, "digest", None), str):
-        return own
+    if isinstance(offered := getattr(value, "digest", None), str):
+        return offered
     if isinstance(value, np.ndarray):
         return digest(str(value.dtype), str(value.shape), value.tobytes())
     if dataclasses.is_dataclass(value):

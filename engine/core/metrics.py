@@ -50,7 +50,7 @@ def ari(a: Labels, b: Labels) -> float:
 
 
 def known(classes: Sequence[str]) -> Ints:
-    """The documents that have a class."""
+    """Return the documents that have a class."""
     return np.flatnonzero([bool(name) for name in classes])
 
 
@@ -70,14 +70,14 @@ def confusion(classes: Sequence[str], labels: Ints) -> Confusion:
 
 
 def _matched_first(matched: Ints, counts: Ints) -> Ints:
-    """The other rows follow in the order of their fullest columns, as a second diagonal."""
+    """Order the matched rows first, then the others by their fullest columns."""
     rest = np.setdiff1d(np.arange(len(counts)), matched)
     fullest = [counts[row].argmax() for row in rest]
     return np.concatenate([matched, rest[np.argsort(fullest, kind="stable")]])
 
 
 def why_unscorable(classes: Sequence[str]) -> str | None:
-    """The reason that scores against these classes would mean nothing, if there is one."""
+    """Say why scores against these classes would mean nothing, if they would."""
     named = [name for name in classes if name]
     count = len(set(named))
     if count < 2:

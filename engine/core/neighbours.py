@@ -12,7 +12,7 @@ TIE_BREAK = 1e-13  # for each place in the list: above float64's rounding, far b
 def nearest(
     queries: Floats, points: Floats, count: int, progress: Progress = silent
 ) -> tuple[Ints, Floats]:
-    """The points with the highest cosine to each query, best first, and the cosines: (m, count).
+    """Find the points of highest cosine to each query, best first, and the cosines: (m, count).
 
     Rows have length 1 or 0. Of equally near points the earlier wins, whatever the query's batch.
     """
@@ -29,6 +29,6 @@ def nearest(
         rows = slice(start, start + BLOCK)
         block = queries[rows].astype(np.float64)
         indices[rows] = search.kneighbors(np.pad(block, ((0, 0), (0, 1))), return_distance=False)
-        for rank, found in enumerate(indices[rows].T):
-            cosines[rows, rank] = (block * points[found]).sum(axis=1)
+        for rank, ranked in enumerate(indices[rows].T):
+            cosines[rows, rank] = (block * points[ranked]).sum(axis=1)
     return indices, cosines

@@ -6,19 +6,19 @@ from .arrays import Floats, Ints, cluster_means, unit
 
 
 def contingency(labels: Ints, others: Ints) -> Ints:
-    """How many rows each cluster of `labels` shares with each of `others`. None is negative."""
+    """Count the rows that each cluster of `labels` shares with each of `others`."""
     k, width = int(labels.max()) + 1, int(others.max()) + 1
     cells = labels.astype(np.int64) * width + others
     return np.bincount(cells, minlength=k * width).reshape(k, width)
 
 
 def majority(labels: Ints, others: Ints) -> Ints:
-    """For each cluster of `labels`, the cluster of `others` that holds most of it: (k,)."""
+    """Find, for each cluster of `labels`, the cluster of `others` that holds most of it: (k,)."""
     return contingency(labels, others).argmax(axis=1)
 
 
 def nest_under(parents: Ints, labels: Ints, vectors: Floats, k: int = 0) -> Ints:
-    """The labels, changed so that each cluster lies inside one parent.
+    """Change the labels so that each cluster lies inside one parent.
 
     A cluster stays with the parent that holds most of it, and its strays join the nearest cluster
     of their own parent. A parent that is left with no cluster gets a new one, numbered from k.

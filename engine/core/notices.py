@@ -29,7 +29,7 @@ def warning(message: str, *options: str) -> Notice:
 
 
 def with_flags(message: str, options: tuple[str, ...]) -> str:
-    """The wording of the command line and the library."""
+    """Word a message as the command line and the library do."""
     if not options:
         return message
     flags = ", ".join(f"--{option}" for option in options)

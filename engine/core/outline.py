@@ -33,7 +33,7 @@ class Branch:
             yield from child.walk()
 
     def parts(self) -> tuple["Branch", ...]:
-        """What it divides into, at the first level where it does."""
+        """Return what it divides into, at the first level where it does."""
         return self.children[0].parts() if len(self.children) == 1 else self.children
 
     def shown(self, level: int) -> "Branch":
@@ -42,7 +42,7 @@ class Branch:
         return self.children[0].shown(level) if repeats else self
 
     def at(self, level: int) -> list["Branch"]:
-        """Its clusters of a level."""
+        """List its clusters of a level."""
         return [branch for branch in self.walk() if branch.level == level]
 
 
@@ -55,7 +55,7 @@ class Row:
 
 
 def branches(tree: Tree, counts: Sequence[Ints]) -> tuple[Branch, ...]:
-    """The clusters of the top level, the largest first. `counts` has each level's documents."""
+    """Return the top level's clusters, the largest first. `counts` has each level's documents."""
     below: dict[int, list[Branch]] = {}
     for level, clustering in reversed(list(enumerate(tree.levels))):
         parents, colour, siblings = (
@@ -79,7 +79,7 @@ def find(top: Collection[Branch], level: int, cluster: int) -> Branch | None:
 def outline(
     top: Collection[Branch], level: int, opened: dict[str, bool], chosen: int | None = None
 ) -> list[Row]:
-    """The rows to show. `opened` holds the branches that the person opened or closed.
+    """List the rows to show. `opened` holds the branches that the person opened or closed.
 
     Any other is open down to the level in view, or as far as fits, and down to the chosen cluster.
     """

@@ -21,12 +21,12 @@ DARKEST, LIGHT_RANGE, HUE_RANGE, MAX_SATURATION = 0.28, 0.48, 0.05, 0.7  # of sh
 
 
 def colour(cluster: int) -> str:
-    """Documents that are set aside, or have no value, are numbered -1 and are grey."""
+    """Return a cluster's colour. What is set aside, or has no value, is -1 and grey."""
     return GREY if cluster < 0 else PALETTE[cluster % len(PALETTE)]
 
 
 def tree_colours(tree: Tree, level: int) -> Callable[[int], str]:
-    """The colour of each cluster of a level. Children take shades of their parent's."""
+    """Colour each cluster of a level. Children take shades of their parent's."""
     fills = {c: colour(c) for c in range(tree.levels[0].k)}
     for depth in range(1, level + 1):
         above, fills, elders = fills, {}, Counter[int]()
@@ -37,7 +37,7 @@ def tree_colours(tree: Tree, level: int) -> Callable[[int], str]:
 
 
 def _shade(fill: str, rank: int) -> str:
-    """The first child has its parent's colour. The next ones spread evenly around it, however
+    """Give the first child its parent's colour. The next ones spread evenly around it, however
     many there are, by steps that never repeat."""
     if rank == 0:
         return fill
@@ -49,7 +49,7 @@ def _shade(fill: str, rank: int) -> str:
 
 
 def value_colours(values: Sequence[str], ordered: bool, has_rest: bool) -> list[str]:
-    """For the values of a user's column: a ramp if they have an order, and grey for the rest."""
+    """Colour the values of a column: a ramp if they have an order, and grey for the rest."""
     count = len(values) - has_rest
     if ordered:
         stops = np.array([list(bytes.fromhex(stop[1:])) for stop in RAMP])

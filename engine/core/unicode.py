@@ -12,7 +12,7 @@ LAST_MARK = 0x1FFFF  # no character past it has a combining class
 
 
 def normalise(form: Form, text: str) -> str:
-    """The same string as `unicodedata.normalize`, in n log n time.
+    """Return the same string as `unicodedata.normalize`, in n log n time.
 
     The library orders combining marks by insertion sort, so long runs are handed to it sorted.
     """
@@ -29,7 +29,7 @@ def _sorted(form: Form, run: str) -> str:
 
 @cache
 def _long_runs(form: Form) -> re.Pattern[str]:
-    """Runs of the characters that decompose into nothing but combining marks."""
+    """Match runs of the characters that decompose into nothing but combining marks."""
     marks = "".join(
         char
         for char in map(chr, range(LAST_MARK + 1))

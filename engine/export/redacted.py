@@ -171,7 +171,7 @@ def _profiles(result: Result, rename: Rename) -> dict[int, Profile]:
 
 
 def _notices(result: Result, rename: Rename) -> list[Notice]:
-    """Without texts, leave out those on reading the file, which cite its lines, and all quoting."""
+    """Drop, if no texts go, the notices on reading the file, which cite its lines, and quoting."""
     return [
         replace(notice, message=QUOTATION.sub(lambda part: rename(part[0]), notice.message))
         for notice in result.notices

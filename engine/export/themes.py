@@ -39,7 +39,7 @@ def themes_column(result: Result) -> pd.Series:
 
 
 def rank_column(result: Result, documents: Ints) -> pd.Series:
-    """1 for the first of these documents, and so on."""
+    """Rank the first of these documents 1, and so on."""
     ranks = np.arange(1, len(documents) + 1)
     return pd.Series(ranks, index=result.corpus.rows[documents], dtype="Int64")
 

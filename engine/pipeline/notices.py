@@ -18,7 +18,7 @@ MANY_CUT = 0.1
 
 
 def corpus_notices(corpus: Corpus, n_left_out: int = 0) -> list[Notice]:
-    """How the file was read, and the rows that are in no cluster or in no score."""
+    """Say how the file was read, and which rows are in no cluster or in no score."""
     notices = list(corpus.table.warnings)
     if unused := len(corpus.table) - len(corpus) - n_left_out:
         kinds = ["blank", *(["repeats"] if corpus.selection.once else [])]
@@ -43,17 +43,17 @@ def corpus_notices(corpus: Corpus, n_left_out: int = 0) -> list[Notice]:
 
 
 def repeat_notices(corpus: Corpus) -> list[Notice]:
-    """With only a column of text, a repeat may well be another person's answer."""
+    """Tell of repeated rows. With only a column of text, one may be another person's answer."""
     if not corpus.n_repeats:
         return []
     share = corpus.n_repeats / len(corpus)
-    said = (
+    message = (
         f"{counted(corpus.n_repeats, 'row repeats', 'rows repeat')} an earlier row in every column "
         f"({share:.{0 if share >= 0.01 else 1}%} of the documents). Each counts, unless repeats "
         "are counted once."
     )
     has_more = len(corpus.table.columns) > len(corpus.text_columns)
-    return [(warning if has_more and share >= MANY_REPEATS else note)(said, "once")]
+    return [(warning if has_more and share >= MANY_REPEATS else note)(message, "once")]
 
 
 def cut_notices(n_cut: int, n: int, limit: str, windows: int, can_read_on: bool) -> list[Notice]:
@@ -73,27 +73,27 @@ def cut_notices(n_cut: int, n: int, limit: str, windows: int, can_read_on: bool)
 def encoder_notices(
     texts: Texts, encoder: EncoderConfig, progress: Progress = silent
 ) -> list[Notice]:
-    """Whether the model suits the language of the texts, and how it was run."""
+    """Say whether the model suits the language of the texts, and how it was run."""
     notices = list(model_notices(encoder))
     if reads_only_english(encoder) and (
-        said := language_notice(languages(texts, progress=progress))
+        message := language_notice(languages(texts, progress=progress))
     ):
-        notices.insert(0, said)
+        notices.insert(0, message)
     return notices
 
 
 def reads_only_english(encoder: EncoderConfig) -> bool:
-    """False for a model that is not on offer, since nothing is known about it."""
+    """Tell whether a model is known to read only English, as only those on offer can be."""
     known = offer(encoder.model)
     return bool(known and known.english_only)
 
 
-def language_notice(found: Languages) -> Notice | None:
-    """What to say about these languages when the model knows only English."""
-    foreign = 1 - found.shares.get("en", 0)
-    if not found.shares or foreign < FOREIGN_SHARE:
+def language_notice(detected: Languages) -> Notice | None:
+    """Word the notice on these languages for a model that knows only English."""
+    foreign = 1 - detected.shares.get("en", 0)
+    if not detected.shares or foreign < FOREIGN_SHARE:
         return None
-    codes = ", ".join(code for code in found.shares if code != "en") or "several"
+    codes = ", ".join(code for code in detected.shares if code != "en") or "several"
     part = "The text" if foreign > 0.9 else f"About {round(foreign, 1):.0%} of the text"
     return warning(
         f"{part} is not in English (languages found: {codes}), and this model does not read "

@@ -19,7 +19,7 @@ PROBES = 8
 DRIFT = 0.3  # between unit vectors; other arithmetic gives a tenth of it, unrelated ones 1.4
 
 
-def check_model(space: Space, own: Texts, encoder: EncoderConfig, progress: Progress) -> None:
+def check_model(space: Space, run_texts: Texts, encoder: EncoderConfig, progress: Progress) -> None:
     """Read a few of the run's own texts again. Another model would misplace rows silently."""
     if not encoder.has_model:
         raise no_model()
@@ -31,8 +31,8 @@ def check_model(space: Space, own: Texts, encoder: EncoderConfig, progress: Prog
             "assign command its new place.",
             "model",
         ) from error
-    probes = distinct(own)[0][:PROBES]
-    again = place(space, own.at(probes), encoder, progress)
+    probes = distinct(run_texts)[0][:PROBES]
+    again = place(space, run_texts.at(probes), encoder, progress)
     drift = np.linalg.norm(again - space.vectors[probes], axis=1).mean()
     if len(probes) == PROBES and drift > DRIFT:
         raise TextstrataError(
@@ -43,7 +43,7 @@ def check_model(space: Space, own: Texts, encoder: EncoderConfig, progress: Prog
 
 def vote_among(
     space: Space,
-    own: Texts,
+    run_texts: Texts,
     encoder: EncoderConfig,
     labels: Ints,
     units: Ints,
@@ -51,14 +51,14 @@ def vote_among(
     progress: Progress,
 ) -> Partition:
     """Let some of the run's units vote on new texts. Each distinct text has one vote."""
-    voters = units[distinct(own.at(units))[0]]
+    voters = units[distinct(run_texts.at(units))[0]]
     voters = voters[_thinned(labels[voters])]
     return vote(place(space, texts, encoder, progress), space.vectors[voters], labels[voters])
 
 
 def vote_within(
     space: Space,
-    own: Texts,
+    run_texts: Texts,
     encoder: EncoderConfig,
     labels: Ints,
     parents: Ints,
@@ -66,8 +66,8 @@ def vote_within(
     placed: Partition,
     progress: Progress,
 ) -> Partition:
-    """For new texts that are placed among `parents`, the child that its units vote for."""
-    x, first = place(space, texts, encoder, progress), distinct(own)[0]
+    """Give new texts that are placed among `parents` the child that its units vote for."""
+    x, first = place(space, texts, encoder, progress), distinct(run_texts)[0]
     children, confidence = placed.labels.astype(np.int64), placed.confidence.astype(float)
     for parent in np.unique(placed.labels):
         here, voters = placed.members(parent), first[parents[first] == parent]
@@ -79,14 +79,14 @@ def vote_within(
 
 
 def _thinned(labels: Ints) -> Ints:
-    """About MAX_VOTERS of the units, with every cluster in proportion and none lost."""
+    """Keep about MAX_VOTERS of the units, with every cluster in proportion and none lost."""
     order = np.argsort(labels, kind="stable")
     rank = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
     return np.sort(order[(rank % -(-len(labels) // MAX_VOTERS) == 0) | (rank < VOTES)])
 
 
 def vote(x: Floats, voters: Floats, labels: Ints) -> Partition:
-    """The winning label among each point's neighbours, and its share of the vote.
+    """Return the winning label among each point's neighbours, and its share of the vote.
 
     A neighbour weighs by how much nearer it is than the first that has no vote (Dudani's rule),
     so a small cluster can win the texts that are much like its own.

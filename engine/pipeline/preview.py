@@ -28,7 +28,7 @@ class Preview:
 
 
 def preview_size(texts: Texts, settings: Settings) -> int | None:
-    """How many documents this machine can cluster at once, or None if no preview is needed."""
+    """Say how many documents this machine clusters at once, or None if it needs no preview."""
     seconds = estimate_seconds(texts, settings.encoder)
     if seconds is not None and seconds < LONG_SECONDS and texts.n_distinct <= LARGE:
         return None
@@ -45,6 +45,8 @@ def preview(texts: Texts, settings: Settings, size: int, progress: Progress) -> 
     k = settings.k and min(settings.k, len(documents) // PER_CLUSTER)
     small = replace(settings, method="refined", k=k, k_range=None, tau=None)
     sample = texts.at(documents)
-    found = run_ensemble(sample, small, progress=progress).partition
-    names = cluster_names(sample, found.labels, found.k, progress)
-    return Preview(documents, Clustering(found.labels, found.confidence, make_topics(names)))
+    partition = run_ensemble(sample, small, progress=progress).partition
+    names = cluster_names(sample, partition.labels, partition.k, progress)
+    return Preview(
+        documents, Clustering(partition.labels, partition.confidence, make_topics(names))
+    )

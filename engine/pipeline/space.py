@@ -47,7 +47,7 @@ def place(
     progress: Progress = silent,
     keep: bool = True,
 ) -> Floats:
-    """The vectors of new texts: (m, d). Each depends on its own text alone.
+    """Return the vectors of new texts: (m, d). Each depends on its own text alone.
 
     Without `keep`, their layers are not added to the cache.
     """

@@ -11,7 +11,7 @@ from ..text.terms import Terms, term_counts
 
 @Cached
 def languages(texts: Texts, progress: Progress) -> Languages:
-    """The languages of a sample of the distinct texts."""
+    """Detect the languages of a sample of the distinct texts."""
     progress("Identifying the language", 0, 1)
     return identify_languages(texts)
 
@@ -24,5 +24,5 @@ def count_terms(texts: Texts, progress: Progress) -> Terms:
 
 @Cached
 def count_phrases(texts: Texts, progress: Progress) -> Phrases:
-    """The phrases that clusters are named with. The document space knows nothing of them."""
+    """Count the phrases that name clusters. The document space knows nothing of them."""
     return find_phrases(texts, list(languages(texts, progress=progress).shares) or ["en"], progress)

@@ -22,24 +22,24 @@ def cleaned(texts: Texts, cleaning: Cleaning, progress: Progress) -> Cleaned:
 
 
 def cleaned_for(config: Config, progress: Progress = silent) -> Cleaned:
-    """Near copies stay apart if too few texts would be left to make the clusters asked for."""
-    found, settings = cleaned(config.texts, config.cleaning, progress=progress), config.settings
+    """Clean a config's texts. Near copies stay apart if too few would be left for its k."""
+    outcome, settings = cleaned(config.texts, config.cleaning, progress=progress), config.settings
     if isinstance(settings, GuideSettings):
         k = settings.n_clusters
     else:
         k = settings.k or max(settings.k_range or (1,))
-    if found.cleaner.stand_ins and found.texts.n_distinct < max(k, MIN_DISTINCT):
+    if outcome.cleaner.stand_ins and outcome.texts.n_distinct < max(k, MIN_DISTINCT):
         kinds = tuple(kind for kind in config.cleaning.kinds if kind != "copies")
         return cleaned(config.texts, replace(config.cleaning, kinds=kinds), progress=progress)
-    return found
+    return outcome
 
 
 def units_of(config: Config, progress: Progress = silent) -> Units:
-    """A unit for each document."""
+    """Make a unit of each document."""
     if not config.cleaning.is_on:
         return whole_documents(config.texts)
-    found = cleaned_for(config, progress)
-    return Units(found.texts, np.arange(len(found.texts)), cleaner=found.cleaner)
+    outcome = cleaned_for(config, progress)
+    return Units(outcome.texts, np.arange(len(outcome.texts)), cleaner=outcome.cleaner)
 
 
 def read_new(texts: Texts, cleaner: Cleaner) -> Units:

@@ -65,7 +65,7 @@ def transfer(origin: Result, result: Result) -> Result:
 
 
 def _set_aside(earlier: Sequence[Result], result: Result) -> Result:
-    """A text that was set aside whole takes its passages along."""
+    """Set units aside, or bring them back. A text set aside whole takes its passages along."""
     is_aside: dict[str, bool] = {}
     for other in reversed(earlier):
         for unit in _touched(other, SET_ASIDE, BRING_BACK, MOVE, CARRY).tolist():
@@ -133,7 +133,7 @@ def _free_wording(level: Clustering, topics: dict[int, Topic], other: Result) ->
 
 
 def _move(earlier: Sequence[Result], result: Result) -> Result:
-    """A topic that the person made by moving texts is made again."""
+    """Repeat the moves by hand. A topic that they made is made again."""
     is_decided = result.labels == ASIDE
     for other in earlier:
         there = _positions(other, result)

@@ -18,18 +18,18 @@ MAX_DESCRIPTION = 300
 
 
 def profiles(result: Result) -> list[Profile]:
-    """The keywords and the description of each cluster in view, the largest first."""
+    """Return the keywords and the description of each cluster in view, the largest first."""
     return cluster_profiles(result.units.texts, result.clustering, question=result.corpus.question)
 
 
 def alternatives(result: Result) -> list[tuple[str, ...]]:
-    """For each cluster in view, names that its texts support and that no cluster has."""
+    """List, for each cluster in view, names that its texts support and that no cluster has."""
     texts, question = result.units.texts, result.corpus.question
     return other_names(texts, _levels(result), result.level, question=question)
 
 
 def reword(result: Result, names: Mapping[int, str], descriptions: Mapping[int, str]) -> Edit:
-    """A person's names and descriptions, all at once. A blank one is taken from the texts again."""
+    """Give names and descriptions, all at once. A blank one is taken from the texts again."""
     given = {c: free_name(result, name, *names) for c, name in names.items() if name.strip()}
     for name, count in Counter(given.values()).items():
         if count > 1:

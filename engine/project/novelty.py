@@ -49,18 +49,18 @@ def assign_new(result: Result, corpus: Corpus, progress: Progress, novel: bool) 
     read = _as_read(result, corpus.texts)
     first, inverse = distinct(read)
     texts = read.at(first)
-    found = _novelty(result, texts, progress)
+    verdict = _novelty(result, texts, progress)
     if result.adopted:
-        groups = found.groups[inverse][assigned.units.documents]
+        groups = verdict.groups[inverse][assigned.units.documents]
         assigned = _with_adopted(assigned, groups, result.adopted)
     if not novel:
         return assigned
     candidates = tuple(
-        Candidate(name, np.flatnonzero(np.isin(inverse, own)))
-        for name, own in _candidates(result, texts, found, progress)
+        Candidate(name, np.flatnonzero(np.isin(inverse, members)))
+        for name, members in _candidates(result, texts, verdict, progress)
     )
     candidates = tuple(sorted(candidates, key=lambda one: -len(one.documents)))
-    return replace(assigned, novel=found.is_novel[inverse], candidates=candidates)
+    return replace(assigned, novel=verdict.is_novel[inverse], candidates=candidates)
 
 
 def _as_read(result: Result, texts: Iterable[str]) -> Texts:
@@ -68,25 +68,25 @@ def _as_read(result: Result, texts: Iterable[str]) -> Texts:
 
 
 def _novelty(result: Result, texts: Texts, progress: Progress) -> Novelty:
-    """In the model's last layer: the run's own space has dropped the directions that are new."""
+    """Judge in the model's last layer: the run's space has dropped the directions that are new."""
 
     def vectors(some: Texts) -> Floats:
         layers = embed(some, result.run.encoder, progress)
         return layers.layer(layers.n_layers)
 
-    own = sorted(
+    fitted = sorted(
         set(_as_read(result, result.corpus.texts) if result.has_themes else result.units.texts)
     )
-    earlier = Texts(own[i] for i in sample_rows(len(own), MAX_VOTERS, 0))
+    earlier = Texts(fitted[i] for i in sample_rows(len(fitted), MAX_VOTERS, 0))
     adopted = [_as_read(result, theme.texts) for theme in result.adopted]
-    found = novelty(vectors(texts), vectors(earlier), list(map(vectors, adopted)), progress)
+    verdict = novelty(vectors(texts), vectors(earlier), list(map(vectors, adopted)), progress)
     known = {text: g for g, examples in enumerate(adopted) for text in examples}
-    known |= dict.fromkeys(own, -1)
-    groups = np.array([known.get(*pair) for pair in zip(texts, found.groups, strict=True)])
-    is_novel = found.is_novel & np.array([text not in known for text in texts])
+    known |= dict.fromkeys(fitted, -1)
+    groups = np.array([known.get(*pair) for pair in zip(texts, verdict.groups, strict=True)])
+    is_novel = verdict.is_novel & np.array([text not in known for text in texts])
     if result.has_themes:  # a non-answer has no theme, old or new
         is_novel &= ~non_answers(texts)
-    return replace(found, is_novel=is_novel, groups=groups)
+    return replace(verdict, is_novel=is_novel, groups=groups)
 
 
 def _with_adopted(assigned: Result, groups: Ints, adopted: tuple[Adopted, ...]) -> Result:
@@ -114,24 +114,26 @@ def _with_adopted(assigned: Result, groups: Ints, adopted: tuple[Adopted, ...]) 
 
 
 def _candidates(
-    result: Result, texts: Texts, found: Novelty, progress: Progress
+    result: Result, texts: Texts, verdict: Novelty, progress: Progress
 ) -> list[tuple[str, Ints]]:
     """Clusters of the novel texts, without those that lie in one only for want of a better."""
-    novel = np.flatnonzero(found.is_novel)
+    novel = np.flatnonzero(verdict.is_novel)
     if len(novel) < MIN_CANDIDATE:
         return []
     k = 1 if len(novel) < 2 * MIN_CANDIDATE else None
     run = make_run(Config(texts.at(novel), Settings(k=k, encoder=result.run.encoder)), progress)
     level = run.tree.levels[run.tree.default]
-    kept = ((level.names[c], found.belong_together(novel[level.members(c)])) for c in level.in_use)
-    return [(name, own) for name, own in kept if len(own) >= MIN_CANDIDATE]
+    kept = (
+        (level.names[c], verdict.belong_together(novel[level.members(c)])) for c in level.in_use
+    )
+    return [(name, members) for name, members in kept if len(members) >= MIN_CANDIDATE]
 
 
-def compare_batches(assigned: Result, found: Findings) -> Comparison:
-    """`found` are the findings of the new rows. An adopted theme had no documents before."""
+def compare_batches(assigned: Result, findings: Findings) -> Comparison:
+    """Set the findings of new rows beside the earlier ones, where an adopted theme had none."""
     member, base = counted_documents(assigned.origin)
     counts, total = np.pad(member.sum(axis=0), (0, len(assigned.origin.adopted))), int(base.sum())
-    both = counts + found.counts
-    p = fisher(found.counts, both, found.total, found.total + total)
-    tested = (both > 0) & (min(total, found.total) >= MIN_BASE)
+    both = counts + findings.counts
+    p = fisher(findings.counts, both, findings.total, findings.total + total)
+    tested = (both > 0) & (min(total, findings.total) >= MIN_BASE)
     return Comparison(counts, total, holm(np.where(tested, p, np.nan)))

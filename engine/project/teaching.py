@@ -25,7 +25,7 @@ def moved_examples(result: Result) -> Ints:
 
 
 def learn_from_moves(result: Result) -> Edit:
-    """The coder learns the clusters twice, with and without the moved documents. Another document
+    """Learn the clusters twice, with and without the moved documents. Another document
     moves only if they change the coder's mind about it, toward a cluster that they went to."""
     if not len(taught := moved_examples(result)):
         raise TextstrataError("Nothing has been moved by hand yet. Move a few documents first.")

@@ -31,9 +31,12 @@ def unusual_units(vectors: Floats, progress: Progress) -> Unusual:
     return find_unusual(vectors, progress)
 
 
-def small_groups(result: Result, found: Unusual) -> list[SmallGroup]:
-    """The most distinct first, without what is set aside."""
-    labels, count = np.where(result.labels == ASIDE, ASIDE, found.groups), found.groups.max() + 1
+def small_groups(result: Result, unusual: Unusual) -> list[SmallGroup]:
+    """Name the groups, the most distinct first, without what is set aside."""
+    labels, count = (
+        np.where(result.labels == ASIDE, ASIDE, unusual.groups),
+        unusual.groups.max() + 1,
+    )
     if not (labels >= 0).any():
         return []
     k, texts = result.clustering.k, result.units.texts
@@ -51,16 +54,16 @@ def small_groups(result: Result, found: Unusual) -> list[SmallGroup]:
     return groups
 
 
-def loners(result: Result, found: Unusual) -> Ints:
-    return found.loners[result.labels[found.loners] != ASIDE]
+def loners(result: Result, unusual: Unusual) -> Ints:
+    return unusual.loners[result.labels[unusual.loners] != ASIDE]
 
 
 def unusual_frame(result: Result, progress: Progress) -> pd.DataFrame:
-    """`row` counts from 0. A text like no other has no `group`."""
-    found = unusual_units(result.run.vectors(progress).vectors, progress=progress)
-    listed = [(i, group.name) for group in small_groups(result, found) for i in group.units]
+    """List the unusual rows, counted from 0. A text like no other has no `group`."""
+    unusual = unusual_units(result.run.vectors(progress).vectors, progress=progress)
+    listed = [(i, group.name) for group in small_groups(result, unusual) for i in group.units]
     rows = [
         (result.rows[i], result.unit_corpus.texts[i], group, result.names[result.labels[i]])
-        for i, group in [*listed, *((i, None) for i in loners(result, found))]
+        for i, group in [*listed, *((i, None) for i in loners(result, unusual))]
     ]
     return pd.DataFrame(rows, columns=["row", "text", "group", "cluster_name"])

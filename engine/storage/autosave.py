@@ -40,7 +40,7 @@ class OpenProject:
         self.save()
 
     def update(self, project: Project) -> None:
-        """The work stays in memory even if it cannot be saved."""
+        """Take the next state, and save it. It stays in memory even if it cannot be saved."""
         if project is not self.project:
             has_step, self.project = project.revision != self.project.revision, project
             self.save(has_step)

@@ -85,16 +85,16 @@ def check_project(project: Project) -> None:
     levels = {key: list(run.tree.levels) for key, run in project.runs.items()}
     for step in project.corrections:
         require(step.run in asked and step.edit.changes, "corrections")
-        own = levels[step.run]
+        edited = levels[step.run]
         if (copied := step.edit.copied_level) is not None:
-            require(copied in range(len(own)) and len(own) < MAX_LEVELS, "corrections")
-            own.insert(copied, own[copied])
+            require(copied in range(len(edited)) and len(edited) < MAX_LEVELS, "corrections")
+            edited.insert(copied, edited[copied])
         for change in step.edit.changes:
-            require(change.level in range(len(own)), "corrections")
-            _check_change(change, own[change.level])
-            own[change.level] = apply_change(own[change.level], change)
-            require(own[change.level].in_use, "corrections")
-        _check_nesting(Tree(tuple(own)))
+            require(change.level in range(len(edited)), "corrections")
+            _check_change(change, edited[change.level])
+            edited[change.level] = apply_change(edited[change.level], change)
+            require(edited[change.level].in_use, "corrections")
+        _check_nesting(Tree(tuple(edited)))
 
 
 def check_codes(project: Project) -> None:

@@ -29,7 +29,7 @@ def open_file(path: Path) -> Project:
 
 
 def read_file(name: str, file: IO[bytes], budget: int = MAX_UNPACKED_BYTES) -> Project:
-    """`budget` is bytes of memory. No model is loaded."""
+    """Read a project within a `budget` of bytes of memory. No model is loaded."""
     try:
         archive = ZipArchive(file, budget)
     except Exception as error:  # a zip can be damaged in many ways
@@ -38,7 +38,7 @@ def read_file(name: str, file: IO[bytes], budget: int = MAX_UNPACKED_BYTES) -> P
 
 
 def read_upload(name: str, data: bytes) -> Project:
-    """A visitor's project, within this server's limits."""
+    """Read a visitor's project, within this server's limits."""
     most = limits.max_upload_bytes()
     ReadContext(name, ReadOptions(), LIMITS.within(most)).check(bytes=len(data))
     budget = min(MAX_UNPACKED_BYTES, UNPACKED_PER_BYTE * most) if most else MAX_UNPACKED_BYTES

@@ -67,13 +67,13 @@ def _renamed(**names: str) -> Callable[[dict], dict]:
 
 
 def _encoder(data: dict) -> dict:
-    """Only the opening of a text was read, with no dense module, and at first with a plain mean."""
+    """Read as they did: a text's opening, with no dense module, and at first with a plain mean."""
     declared = data.get("declared") or bool(offer(data.get("model", DEFAULT_MODEL)))
     return data | {"backend": data.get("path"), "declared": declared, "windows": 1, "head": False}
 
 
 def _edit(data: dict) -> dict:
-    """Names that passed from an earlier run were never a step of their own."""
+    """Keep out of the history the names that passed from an earlier run, as they did."""
     is_names = data["action"] == CARRY and "the place of" not in data["summary"]
     return data | {"summary": ""} if is_names else data
 

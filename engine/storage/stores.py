@@ -69,7 +69,7 @@ class Store(Protocol):
     folder: Path | None
 
     def entries(self, visitor: str) -> list[Entry]:
-        """The latest first."""
+        """List the visitor's projects, the latest first."""
 
     def load(self, visitor: str, id: str) -> Project: ...
 
@@ -91,7 +91,7 @@ def data_folder() -> Path:
 
 
 def default_store() -> Store:
-    """A shared server writes visitors' texts to its disk only if its operator says so."""
+    """Choose the store. A shared server writes texts to disk only if its operator says so."""
     keep = os.environ.get("TEXTSTRATA_KEEP", "").strip().lower() in ("1", "yes", "true", "on")
     return MemoryStore() if limits.is_shared() and not keep else FolderStore(data_folder())
 
@@ -109,12 +109,12 @@ class FolderStore:
         return [entry for _, entry in self.everything(digest(visitor))]
 
     def everything(self, home: str = "*") -> list[tuple[Path, Entry]]:
-        """The projects of every browser, with their folders."""
-        found = []
+        """List the projects of every browser, with their folders."""
+        listed = []
         for path in self._root.glob(f"{home}/*/{ABOUT}"):
             with suppress(OSError, ValueError, TypeError):
-                found.append((path.parent, Entry(**json.loads(path.read_bytes()))))
-        return sorted(found, key=lambda pair: -pair[1].saved)
+                listed.append((path.parent, Entry(**json.loads(path.read_bytes()))))
+        return sorted(listed, key=lambda pair: -pair[1].saved)
 
     def load(self, visitor: str, id: str) -> Project:
         return open_folder(self._place(visitor, id))
@@ -213,8 +213,8 @@ class MemoryStore:
 
     def entries(self, visitor: str) -> list[Entry]:
         with self._lock:
-            own = [held.entry for (owner, _), held in self._held.items() if owner == visitor]
-        return sorted(own, key=lambda entry: -entry.saved)
+            visitors = [held.entry for (owner, _), held in self._held.items() if owner == visitor]
+        return sorted(visitors, key=lambda entry: -entry.saved)
 
     def load(self, visitor: str, id: str) -> Project:
         if (held := self._held.get((visitor, id))) is None:
@@ -241,7 +241,7 @@ class MemoryStore:
             self._deleted[visitor, id] = True
 
     def was_deleted(self, visitor: str, id: str) -> bool:
-        """One that was only forgotten for want of room is saved again."""
+        """Tell whether it was deleted. One only forgotten for want of room is saved again."""
         return (visitor, id) in self._deleted
 
     def locked(self) -> AbstractContextManager[object]:

@@ -16,7 +16,7 @@ from engine.project.result import Result
 from engine.project.setup import Setup
 from engine.runtime import limits
 from engine.text.cleaning.cleaner import Cleaned, Clutter
-from pages.shared.controls import describe_model, kept, tucked
+from pages.shared.controls import bind_in_popover, describe_model, kept
 from pages.shared.session import act, project
 from pages.shared.unread import greyed
 from pages.shared.work import request
@@ -86,7 +86,9 @@ def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
         for kind, title in KINDS.items():
             is_on = kind in cleaning.kinds
             with st.container(horizontal=True, width=335, gap="small", vertical_alignment="center"):
-                switch = tucked(f"clean {kind}", is_on, lambda _, k=kind: change(cleaning, k))  # type: ignore[misc]
+                switch = bind_in_popover(
+                    f"clean {kind}", is_on, lambda _, k=kind: change(cleaning, k)
+                )  # type: ignore[misc]
                 st.toggle(title, help=HELP[kind], **switch)
                 if is_on and kind in counts:
                     st.caption(f"{counts[kind]:,}", width="content")
@@ -95,7 +97,9 @@ def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
         cleaning.ignored,
         accept_new_options=True,
         placeholder="Type one, such as your company's name, and press Enter",
-        **tucked("ignored", list(cleaning.ignored), lambda new: change(cleaning, ignore=new)),
+        **bind_in_popover(
+            "ignored", list(cleaning.ignored), lambda new: change(cleaning, ignore=new)
+        ),
     )
     if cleaning.ignored:
         st.caption(f"They occur in {counted(counts.get(IGNORED, 0), 'document')}.")

@@ -13,7 +13,7 @@ from engine.pipeline.text import languages
 from engine.project import choices
 from engine.runtime import limits
 from pages.shared import say
-from pages.shared.controls import bound, describe_model, tucked
+from pages.shared.controls import bind_in_popover, bound, describe_model
 from pages.shared.session import act, project, widgets
 from pages.shared.work import request
 
@@ -55,12 +55,12 @@ def choose_encoder() -> None:
             "Read long texts whole",
             help="A model reads a few hundred words at once. Of a longer text it reads up to "
             f"{WINDOWS} such parts, spread evenly. This reads every part, which takes longer.",
-            **tucked("whole", encoder.whole, lambda new: change(whole=new)),
+            **bind_in_popover("whole", encoder.whole, lambda new: change(whole=new)),
         )
         st.checkbox(
             "Exact arithmetic",
             help="Run the model in 32-bit numbers, as the papers do. It can be slower.",
-            **tucked("exact", encoder.exact, lambda new: change(exact=new)),
+            **bind_in_popover("exact", encoder.exact, lambda new: change(exact=new)),
         )
 
 

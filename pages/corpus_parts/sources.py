@@ -39,7 +39,7 @@ class Source:
 
 
 def choose_source(upload: AbstractContextManager[None]) -> None:
-    """An upload, in the place given; or a sample, a public corpus or a file of the server."""
+    """Offer an upload, in the place given, and the samples, public corpora and server's files."""
     with upload:
         uploader("Upload a table, text files or a saved project", receive, True, KINDS)
     _menu()
@@ -102,7 +102,7 @@ def _menu() -> None:
 
 
 def _open_source(source: Source) -> None:
-    """It takes the place of the open project only once it can be read."""
+    """Read a file. It takes the place of the open project only once it can be read."""
     if source.refusal is None:
         try:
             with st.spinner("Reading the file"):

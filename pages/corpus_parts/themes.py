@@ -26,5 +26,7 @@ def choose_way() -> None:
 
 def suggest_way() -> None:
     texts = project().setup.corpus.texts
-    found = recall("suggested way", texts.digest, lambda: suggest(texts))
-    st.caption(f"We suggest **{WAYS[found.themes].lower()}** for each text: {found.reason}.")
+    suggestion = recall("suggested way", texts.digest, lambda: suggest(texts))
+    st.caption(
+        f"We suggest **{WAYS[suggestion.themes].lower()}** for each text: {suggestion.reason}."
+    )

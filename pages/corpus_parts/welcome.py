@@ -19,8 +19,8 @@ def welcome() -> AbstractContextManager[None]:
         "and why. It needs no labels, and also shows how its two published methods work."
     )
     st.html(STYLE)
-    own, papers, lesson = st.container(key="ways").columns([5, 2, 2], border=True)
-    own.write("**:material/upload_file: My own file**")
+    own_file, papers, lesson = st.container(key="ways").columns([5, 2, 2], border=True)
+    own_file.write("**:material/upload_file: My own file**")
     with papers:
         st.write("**:material/menu_book: The papers**")
         st.caption("The layer ensemble's published figures, run again by us.")
@@ -31,4 +31,4 @@ def welcome() -> AbstractContextManager[None]:
         st.caption("Both methods on twelve short texts, a step at a time, in 20 minutes.")
         if st.button("Start the lesson", on_click=start_lesson):
             st.switch_page("pages/how_it_works.py")
-    return own
+    return own_file

@@ -93,7 +93,7 @@ def _table(result: Result) -> pd.DataFrame:
 
 
 def _changed(table: pd.DataFrame, key: str, column: str) -> dict[int, str]:
-    """By cluster, what the widget shows in place of the project's own words."""
+    """Return, by cluster, what the widget shows in place of the project's own words."""
     edits = st.session_state.get(key, {}).get("edited_rows", {})
     typed = {
         int(table.index[row]): new[column] or "" for row, new in edits.items() if column in new
@@ -102,7 +102,7 @@ def _changed(table: pd.DataFrame, key: str, column: str) -> dict[int, str]:
 
 
 def _key(result: Result, table: pd.DataFrame) -> str:
-    """The widget keeps its place while what was typed in it holds. After Undo it starts anew."""
+    """Return the widget's key, which holds while what was typed does. After Undo it is new."""
     rows = result.run.key, result.level, table.index.tolist()
     drawn, key = st.session_state.get(TABLE, (None, ""))
     if drawn != rows or _changed(table, key, NAME) or _changed(table, key, DESCRIPTION):

@@ -9,7 +9,7 @@ from engine.attentive.settings import MAX_CLUSTERS, MAX_SEED, PRESETS, GuideSett
 from engine.coding.codebook import guiding_seeds
 from engine.project import choices
 from engine.runtime.limits import is_shared
-from pages.shared.controls import tucked
+from pages.shared.controls import bind_in_popover
 from pages.shared.session import project, widgets
 
 KEYWORDS, KMEANS = STARTS = ("The keywords", "k-means++, with no keywords")
@@ -38,7 +38,7 @@ def wanted_settings() -> GuideSettings:
 
     def control(name: str, default: Any) -> dict[str, Any]:
         value = changed.get(name, default)
-        return tucked(f"guide {name}", value, lambda new: changed.update({name: new}))
+        return bind_in_popover(f"guide {name}", value, lambda new: changed.update({name: new}))
 
     used = "stable" if now.recipe.balanced else "literal"
     with st.popover("More settings"):

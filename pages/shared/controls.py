@@ -20,13 +20,13 @@ K_MODES = ("Estimate it", "I know it", "Within a range")
 
 
 def bound(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that shows `value` and hands a new one to `store`."""
+    """Return the arguments for a widget that shows `value` and hands a new one to `store`."""
     st.session_state[key] = value
     return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
-def tucked(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """As `bound`, for a widget that may be in a closed popover.
+def bind_in_popover(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
+    """Bind a widget that may be in a closed popover.
 
     There the browser misses a new value, and sends the old one with the next click as if it had
     been chosen. So a value that did not come from the widget gets a new widget.
@@ -38,7 +38,7 @@ def tucked(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, An
 
 
 def kept(key: str, default: Any, allowed: Any = None) -> dict[str, Any]:
-    """Arguments for a widget that remembers its value for as long as that is in `allowed`."""
+    """Return the arguments for a widget that remembers its value while that is in `allowed`."""
     values = widgets()
     value = values.get(key, default)
     parts = value if isinstance(value, list) else [value]
@@ -48,7 +48,7 @@ def kept(key: str, default: Any, allowed: Any = None) -> dict[str, Any]:
 
 
 def bound_level(result: Result) -> dict[str, Any]:
-    """Arguments for a choice among the levels, which are told apart by their sizes.
+    """Bind a choice among the levels, which are told apart by their sizes.
 
     The browser answers with a label, and after a correction that may be another level's.
     """
@@ -57,7 +57,7 @@ def bound_level(result: Result) -> dict[str, Any]:
 
 
 def change(**settings: Any) -> None:
-    """A callback that runs the ensemble with other settings."""
+    """Run the ensemble with other settings, as a callback."""
     act(change_settings, **settings)
 
 
@@ -72,7 +72,7 @@ def describe_model(name: str) -> str:
 def ensemble_settings(
     method: Method | None = None, switch: bool = False
 ) -> AbstractContextManager[None]:
-    """A row with the number of clusters, d′ and the seed. No popover covers the figure below.
+    """Draw a row with the number of clusters, d′ and the seed. No popover covers the figure.
 
     It shows the controls of `method`, by default the one in use; `switch` lets a user change that.
     """
@@ -92,23 +92,25 @@ def ensemble_settings(
                 required=True,
                 help="**paper** is the published ensemble. **refined** also smooths each text "
                 "over its neighbours and reads its words; it gives exactly k, or finds k itself.",
-                **tucked("method", settings.method, lambda m: change(method=m, tau=None)),
+                **bind_in_popover("method", settings.method, lambda m: change(method=m, tau=None)),
             )
-        st.selectbox("Number of clusters", K_MODES, width=170, **tucked("k mode", mode, set_mode))
+        st.selectbox(
+            "Number of clusters", K_MODES, width=170, **bind_in_popover("k mode", mode, set_mode)
+        )
         if settings.k:
-            set_k = tucked("k", settings.k, lambda k: change(k=k, tau=None))
+            set_k = bind_in_popover("k", settings.k, lambda k: change(k=k, tau=None))
             st.number_input("k", min_value=1, step=1, width=130, **set_k)
         if settings.k_range:
             _range(*settings.k_range)
         if (method or settings.method) == "paper":
             _dimensions(settings.dimensions)
-        set_seed = tucked("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
+        set_seed = bind_in_popover("seed", settings.seed, lambda seed: change(seed=seed, tau=None))
         st.number_input("Random seed", 0, MAX_SEED, step=1, width=100, **set_seed)
     return row
 
 
 def other_ks(evidence: Evidence | None) -> None:
-    """A button for each other good number of clusters, and one back to the estimate."""
+    """Draw a button for each other good number of clusters, and one back to the estimate."""
     if evidence is None or not evidence.alternatives():
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -152,7 +154,7 @@ def _dimensions(dimensions: int | None) -> None:
         placeholder="Automatic",
         help="The dimensions that whitening keeps. The paper's 100 fails on a small corpus.",
         width=115,
-        **tucked("d", dimensions, lambda d: change(dimensions=d, tau=None)),
+        **bind_in_popover("d", dimensions, lambda d: change(dimensions=d, tau=None)),
     )
 
 
@@ -161,8 +163,8 @@ def _range(low: int, high: int) -> None:
     def set_range(low: int, high: int) -> None:
         change(k_range=(min(low, high), max(low, high)), tau=None)
 
-    low_end = tucked("k low", max(2, low), lambda new: set_range(new, high))
-    high_end = tucked("k high", high, lambda new: set_range(low, new))
+    low_end = bind_in_popover("k low", max(2, low), lambda new: set_range(new, high))
+    high_end = bind_in_popover("k high", high, lambda new: set_range(low, new))
     st.number_input("From", min_value=2, step=1, width=130, **low_end)
     st.number_input("To", min_value=2, step=1, width=130, **high_end)
     if (classes := len(project().setup.corpus.class_sizes)) > 1:

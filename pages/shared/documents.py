@@ -37,7 +37,7 @@ def document_table(
     most: int = MAX_LISTED,
     letters: int | None = 2000,
 ) -> pd.DataFrame:
-    """The first of the documents, with their clusters."""
+    """Tabulate the first of the documents, with their clusters."""
     shown = documents[:most]
     table = pd.DataFrame(
         {
@@ -59,7 +59,7 @@ def document_list(
     height: int = 300,
     noun: str = "document",
 ) -> None:
-    """A table of documents with their clusters."""
+    """Draw a table of documents with their clusters."""
     table = document_table(corpus, clustering, documents)
     st.dataframe(table, hide_index=True, height=height, column_config=COLUMNS)
     more = f", of which the first {MAX_LISTED} are listed" if len(documents) > len(table) else ""
@@ -67,7 +67,7 @@ def document_list(
 
 
 def score_metrics(scores: Scores | None) -> None:
-    """Three figures, if there are labels to score against."""
+    """Draw three figures, if there are labels to score against."""
     if scores:
         st.metric("NMI", f"{scores.nmi:.2f}", help=NMI_HELP)
         st.metric("ARI", f"{scores.ari:.2f}", help=ARI_HELP)
@@ -75,12 +75,12 @@ def score_metrics(scores: Scores | None) -> None:
 
 
 def file_stem(corpus: Corpus) -> str:
-    """The start of the name of a download."""
+    """Return the start of the name of a download."""
     return re.sub(r"[^\w -]+", "_", PurePath(corpus.table.name).name.split(".")[0])[:80] or "texts"
 
 
 def download_rows(result: Result) -> None:
-    """The same file on every page: the rows with every correction."""
+    """Offer the same file on every page: the rows with every correction."""
     st.download_button(
         f"Download the rows with their {'themes' if result.has_themes else 'clusters'}",
         lambda: csv_bytes(result_frame(result)),

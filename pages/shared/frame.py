@@ -62,7 +62,7 @@ def _address_from_history(page: st.Page) -> dict[str, str] | None:
 
 @st.fragment(run_every=24 * 60 * 60)
 def _rerun_on_reconnecting() -> None:
-    """A page with a timer asks a restarted server for its address at once.
+    """Set a timer, which makes a page ask a restarted server for its address at once.
 
     Otherwise it waits for a click, and one on another page's link would drop the project's id.
     """

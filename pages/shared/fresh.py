@@ -6,6 +6,6 @@ from . import session
 
 
 def start_lesson() -> None:
-    """The news sample with every setting and control as new. Earlier work stays saved."""
+    """Open the news sample with every setting and control as new. Earlier work stays saved."""
     session.open_sample()
     session.widgets()["lesson"] = Choices(step=SORTING)

@@ -19,7 +19,7 @@ from .work import waiting
 
 
 def need_guided(settings: GuideSettings) -> Result:
-    """The trained model. Until it is ready, the page ends with the course of the training."""
+    """Return the guided result. Until it is ready, the page ends with the course of training."""
     if request_run("guided") and (result := project().fitted("guided")):
         return result
     if (job := waiting().jobs.get("guided")) and job.state == "running":

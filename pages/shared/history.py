@@ -18,7 +18,7 @@ METHODS = {"ensemble": "Layer ensemble", "guided": "Guided by keywords"}
 
 
 def undo_buttons() -> None:
-    """For a horizontal container."""
+    """Draw History, Undo and Redo, in a horizontal container."""
     now = project()
     if now.history or now.earlier:
         with st.popover(f"History ({len(now.history)})"):
@@ -38,7 +38,7 @@ def undo_buttons() -> None:
 
 
 def left_behind() -> None:
-    """Until the person corrects the present run, say which corrections it did not take over."""
+    """Say which corrections the present run did not take over, until the person corrects it."""
     now = project()
     setup, earlier = next((pair for pair in now.earlier if pair[1].edits), (None, None))
     if not (setup and earlier):

@@ -13,7 +13,7 @@ SCOPES, BY_LINK = "scopes", "set by a link"
 
 
 def value(name: str, default: Any, allowed: Container | None = None) -> Any:
-    """What was chosen, for as long as that is in `allowed`."""
+    """Return what was chosen, for as long as that is in `allowed`."""
     values = widgets()
     chosen = values.get(name, default)
     parts = chosen if isinstance(chosen, list) else [chosen]
@@ -31,7 +31,7 @@ def store(name: str, new: Any) -> None:
 
 
 def linked(name: str, default: Any, allowed: Container | None = None) -> dict[str, Any]:
-    """Arguments for a widget. Its value is in the address, unless it is the default."""
+    """Bind a widget whose value is in the address, unless it is the default."""
     return bound(name, value(name, default, allowed), lambda new: store(name, new))
 
 
@@ -45,7 +45,7 @@ def hold_for(scope: object, *names: str) -> None:
 
 
 def set_by_link(page: str, controls: dict[str, Any]) -> None:
-    """The page's other controls go back to their defaults."""
+    """Set these controls. The page's others go back to their defaults."""
     values = widgets()
     for name in CONTROLS.get(page, {}):
         values.pop(name, None)

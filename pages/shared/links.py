@@ -58,8 +58,8 @@ def receive(page: str, from_history: dict[str, str] | None) -> bool:
         try:
             _arrive(page, query)
         except TextstrataError as error:
-            said = f"This link was not opened, and nothing changed. {error.message}"
-            session.opened().notice = warning(said)
+            message = f"This link was not opened, and nothing changed. {error.message}"
+            session.opened().notice = warning(message)
     if is_new and _is_forgotten() and not session.opened().notice:
         session.opened().notice = warning(FORGOTTEN)
     if state[ASKING]:
@@ -80,7 +80,7 @@ def _is_forgotten() -> bool:
 
 
 def _view_fields(page: str) -> dict[str, str]:
-    """The page's controls, after the settings if the corpus is a sample."""
+    """Return the page's controls, after the settings if the corpus is a sample."""
     project, values = session.project(), session.widgets()
     controls = write_controls(page, values)
     if page == LESSON:
@@ -115,8 +115,10 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
         view = address.read_view(given, model or DEFAULT_MODEL)
         notes += view.notes
         if unknown := everything.keys() - {PROJECT, *known}:
-            said = f"The link also has {', '.join(sorted(unknown))[:100]}, which this page ignores."
-            notes.append(said)
+            message = (
+                f"The link also has {', '.join(sorted(unknown))[:100]}, which this page ignores."
+            )
+            notes.append(message)
         link = Link(page, replace(view, notes=tuple(notes)), controls, lesson)
     elif notes:
         session.opened().notice = warning(GONE)
@@ -132,13 +134,13 @@ def _arrive(page: str, everything: dict[str, str]) -> None:
 
 
 def _has_other_model() -> bool:
-    """Whether the visitor's own project would have the lesson read by another model."""
+    """Tell whether the visitor's own project would have the lesson read by another model."""
     in_use = session.project().setup.ensemble.encoder.model
     return in_use != DEFAULT_MODEL and limits.may_use(DEFAULT_MODEL)
 
 
 def _open_project(id: str) -> bool:
-    """False if this visitor has no such project."""
+    """Open a saved project, and tell whether this visitor has it."""
     if session.is_open() and session.opened().id == id:
         return True
     entry = next((entry for entry in session.entries() if entry.id == id), None)
@@ -157,7 +159,7 @@ def _open(link: Link) -> None:
 
 
 def _open_view(view: View) -> None:
-    """In a new tab a link starts afresh. Whatever the visitor had stays saved."""
+    """Turn to a link's view, afresh in a new tab. Whatever the visitor had stays saved."""
     shown = view.settings, view.level, view.themes
     if session.is_open() and choices.untouched_sample(session.project()) == view.sample:
         session.update(choices.follow_link(session.project(), *shown))
@@ -165,12 +167,12 @@ def _open_view(view: View) -> None:
         linked = choices.follow_link(choices.sample_project(view.sample), *shown)
         session.open_new(replace(linked.start(linked.setup, view.sample.name), view=linked.view))
     if view.notes:
-        said: Notice = (warning if GONE in view.notes else note)(" ".join(view.notes))
-        session.opened().notice = said
+        message: Notice = (warning if GONE in view.notes else note)(" ".join(view.notes))
+        session.opened().notice = message
 
 
 def _downloads(link: Link) -> list[ModelInfo]:
-    """The models other than the default that the link would fetch."""
+    """List the models other than the default that the link would fetch."""
     names = [
         *([link.view.settings.encoder.model] if link.view else []),
         *models_needed(link.controls),

@@ -105,7 +105,7 @@ def request_result() -> Result | None:
 
 
 def correct(result: Result, correction: Callable[..., Edit], *arguments: Any) -> None:
-    """A button's callback. It acts on the clusters that the person saw, or not at all."""
+    """Correct the clusters that the person saw, or else none, as a button's callback."""
 
     def change(now: Project) -> Project:
         latest = now.result(result.run.kind)
@@ -117,14 +117,14 @@ def correct(result: Result, correction: Callable[..., Edit], *arguments: Any) ->
 
 
 def evidence_for(result: Result) -> Evidence | None:
-    """The support for each k, if this run or an earlier one on these texts weighed it."""
+    """Return the support for each k, if this run or an earlier one on these texts weighed it."""
     if (run := result.run).kind == "guided" or run.batches:
         return None
     return run.consensus.evidence or known_evidence(run.units.texts, run.settings)
 
 
 def note_corrections(result: Result) -> None:
-    """For a page that shows what the method itself found."""
+    """Say, on a page that shows what the method itself found, where the corrections are."""
     if (now := project().clusters("ensemble")) and now.run.batches:
         say.note(
             f"This page shows the {counted(len(result.corpus), 'document')} that the method saw, "

@@ -30,17 +30,17 @@ def store() -> Store:
 
 @st.cache_resource(show_spinner=False)
 def _last_widgets() -> tuple[LRUCache, threading.Lock]:
-    """By visitor and project, so that a reload finds the same view."""
+    """Hold the widgets' values by visitor and project, so that a reload finds the same view."""
     return LRUCache(REMEMBERED_TABS), threading.Lock()
 
 
 def entries() -> list[Entry]:
-    """This visitor's projects, the latest first."""
+    """List the visitor's projects, the latest first."""
     return store().entries(visitor())
 
 
 def has_work() -> bool:
-    """Whether any of them is more than a sample's settings."""
+    """Tell whether any of the visitor's projects is more than a sample's settings."""
     return any(entry.personal for entry in entries())
 
 
@@ -49,7 +49,7 @@ def is_open() -> bool:
 
 
 def opened() -> OpenProject:
-    """A new tab goes on with the visitor's latest project, or else has the news sample."""
+    """Return the tab's project: in a new tab the visitor's latest, or else the news sample."""
     if not is_open():
         latest = entries()[:1]
         try:
@@ -65,7 +65,7 @@ def project() -> Project:
 
 
 def widgets() -> dict[str, Any]:
-    """The values of widgets, which outlast a change of page but not a change of project."""
+    """Return the values of widgets, which outlast a change of page but not of project."""
     opened()
     return st.session_state[WIDGETS]
 
@@ -98,7 +98,7 @@ def refusing() -> Iterator[None]:
 
 
 def open_new(new: Project) -> None:
-    """The project that was open stays saved."""
+    """Open a new project. The one that was open stays saved."""
     _turn_to(OpenProject(store(), visitor(), new), {})
     opened().save()
 

@@ -24,7 +24,7 @@ def unit_list(
     height: int = 370,
     is_narrow: bool = False,
 ) -> None:
-    """A list of at most this height, and a file of it in which nothing is cut short."""
+    """Draw a list of at most this height, and offer a file of it in which nothing is cut."""
     corpus, listed = result.unit_corpus, units[:MAX_LISTED]
     letters = min(2000, LETTERS_LISTED // max(1, len(listed)))
     table = document_table(corpus, clustering, listed, len(listed), letters)

@@ -38,7 +38,7 @@ class VisitorCookie:
 
 
 def visitor() -> str:
-    """This browser's token. One that refuses cookies gets a token that lasts until a reload."""
+    """Return this browser's token. One that refuses cookies gets one that lasts until a reload."""
     token = st.context.cookies.get(COOKIE)
     if isinstance(token, str) and TOKEN.fullmatch(token):
         return token
@@ -46,7 +46,7 @@ def visitor() -> str:
 
 
 def left_work() -> bool:
-    """What this browser had last been told by `note_work` when the tab connected."""
+    """Return what this browser had last been told by `note_work` when the tab connected."""
     return st.context.cookies.get(LEFT_WORK) == "1"
 
 

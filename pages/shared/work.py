@@ -47,7 +47,7 @@ def reset() -> None:
 
 
 def request(slot: str, function: CachedInMemory[T], *arguments: Any) -> T | None:
-    """A stage's result, or None after drawing its progress or its failure."""
+    """Return a stage's result, or None after drawing its progress or its failure."""
     key = function.key(*arguments)
     job = _job_in(slot, key)
     if not (job and job.state == "done") and (kept := function.peek(*arguments)) is not None:
@@ -56,7 +56,7 @@ def request(slot: str, function: CachedInMemory[T], *arguments: Any) -> T | None
 
 
 def need(slot: str, function: CachedInMemory[T], *arguments: Any) -> T:
-    """As `request`, but the page ends here until the result is ready."""
+    """Return a stage's result. The page ends here until it is ready."""
     result = request(slot, function, *arguments)
     if result is None:
         st.stop()
@@ -64,7 +64,7 @@ def need(slot: str, function: CachedInMemory[T], *arguments: Any) -> T:
 
 
 def perform(slot: str, key: str, work: Callable[[Progress], T]) -> T | None:
-    """As `request`, for any work. Visitors who give the same key share it."""
+    """Return the result of any work, as `request` does. Visitors with the same key share it."""
     tab, job = waiting(), _job_in(slot, key)
     if key in tab.stopped:
         st.info("Cancelled. The work done so far is kept.")
