@@ -90,14 +90,6 @@ class Scale:
         sides = np.select([place > over, place < under], [PRAISE, COMPLAINT], NEITHER)
         return np.where(np.isnan(self.values), np.nan, sides)
 
-    @property
-    def praise(self) -> np.ndarray:
-        return self.sides == PRAISE
-
-    @property
-    def complaint(self) -> np.ndarray:
-        return self.sides == COMPLAINT
-
 
 def read_scale(cells: Sequence[str], header: str, tone: Tone) -> Scale | None:
     """Read numbers, stars or worded answers as a score. Return None for any other column.

@@ -213,7 +213,11 @@ def _choose_type(corpus: Corpus, column: Column) -> None:
 
 
 def _choose_ends(name: str, scale: Scale, change: Callable[[str], None]) -> None:
-    ends = scale.ends[:: -1 if scale.best == "low" else 1] if scale.ends else (None, None)
+    ends = (
+        scale.ends[:: -1 if scale.best == "low" else 1]
+        if scale.ends and scale.best
+        else (None, None)
+    )
     with (
         st.form(f"ends {name} {ends}", border=False, width="content"),
         st.container(horizontal=True, vertical_alignment="bottom"),

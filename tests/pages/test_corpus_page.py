@@ -141,3 +141,23 @@ def test_rows_are_filtered_and_repeats_counted_once(visit):
     visit.set("toggle", "Count repeats once", True)
     assert list(visit.project.setup.corpus.texts) == [text for text, *_ in low]
     assert len(visit.press("Remove").project.setup.corpus) == len(rows)
+
+
+def test_a_column_s_type_is_shown_and_can_be_overruled(visit):
+    rows = [[text, n % 5 + 1, ["Ja", "Nein"][n % 2]] for n, (text, _) in enumerate(topic_rows())]
+    drop(visit, "a.csv", delimited([["text", "rating", "gut"], *rows]))
+
+    def types():
+        visit.state["column types"] = True  # the test's browser does not keep a panel open
+        return visit.settle().app.dataframe[1].value["Read as"].tolist()
+
+    assert types() == ["Score from 1 to 5, best end not settled", "Segment with 2 values"]
+    visit.widget("number_input", "Worst score").set_value(4)
+    visit.widget("number_input", "Best score").set_value(1)
+    visit.widget("button", "Use this scale").click()
+    assert types()[0] == "Score from 1 to 4, low is best (by choice); 5 is no score"
+    visit.widget("selectbox", "Column").set_value("gut")
+    types()
+    visit.widget("multiselect", "To make it a score").set_value(["Nein", "Ja"])
+    visit.widget("button", "Use this order").click()
+    assert types()[1].startswith("Score from 1 “Nein” to 2 “Ja”")

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from engine import TextstrataError, load
+from engine.corpus.scales import COMPLAINT, PRAISE
 
 CASES = Path(__file__).parents[2] / "cases"
 KIND, HARSH = "The staff were lovely and kind to us", "It was a terrible, rude and awful visit"
@@ -29,20 +30,20 @@ def score_of(case):
 def test_a_net_promoter_score_needs_no_zero():
     cells, scale = score_of("nps-no-zero.csv")
     assert "0" not in set(cells)
-    assert scale.praise.tolist() == (cells.astype(int) >= 9).tolist()
-    assert scale.complaint.tolist() == (cells.astype(int) <= 6).tolist()
+    assert (scale.sides == PRAISE).tolist() == (cells.astype(int) >= 9).tolist()
+    assert (scale.sides == COMPLAINT).tolist() == (cells.astype(int) <= 6).tolist()
 
 
 def test_the_header_s_code_for_dont_know_is_no_score():
     cells, scale = score_of("dont-know.csv")
     assert np.nanmean(scale.values) == pytest.approx(cells[cells != "6"].astype(int).mean())
-    assert set(cells[scale.praise]) == {"4", "5"}
+    assert set(cells[scale.sides == PRAISE]) == {"4", "5"}
 
 
 def test_a_scale_with_one_pole_has_two_complaints_and_two_praises():
     cells, scale = score_of("one-pole.csv")
-    assert set(cells[scale.praise]) == {"Very useful", "Extremely useful"}
-    assert set(cells[scale.complaint]) == {"Not at all useful", "Slightly useful"}
+    assert set(cells[scale.sides == PRAISE]) == {"Very useful", "Extremely useful"}
+    assert set(cells[scale.sides == COMPLAINT]) == {"Not at all useful", "Slightly useful"}
 
 
 @pytest.mark.parametrize(
