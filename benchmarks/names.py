@@ -13,12 +13,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from benchmarks.common import WORK, hardware
+from benchmarks.common import WORK, hardware, kept
 from engine import TextstrataError, cluster, load, open_project, themes
 from engine.core.progress import silent
 from engine.naming.local import LocalModel
@@ -78,20 +79,25 @@ def default_sheet(folder: str, sheet: str) -> None:
 def local_sheet(folder: str, sheet: str) -> None:
     """Only the drawn clusters are put to the model. A name that fails the check stays as it was."""
     model, listed, written = LocalModel(), list[Any](), 0
-    runs = {name: default_run(folder, name, rows) for name, rows in ROWS.items()}
+    runs = {name: default_run(folder, name, ROWS[name]) for name in sorted(ROWS)}
     prompts = {name: model_names.prompts(run, model) for name, run in runs.items()}
-    asked = [prompts[name][c] for name, run in runs.items() for c in draw(run, LOCAL_CLUSTERS)]
-    start = time.process_time()
-    replies = dict(zip(asked, model.replies(asked, silent), strict=True))
-    seconds = time.process_time() - start
+    asked = {n: [prompts[n][c] for c in draw(run, LOCAL_CLUSTERS)] for n, run in runs.items()}
+
+    def write() -> tuple[list[str], float]:
+        start = time.process_time()
+        return list(model.replies([*chain(*asked.values())], silent)), time.process_time() - start
+
+    texts, spent = kept("names local", write)
+    replies = iter(texts)
     for name, run in runs.items():
-        received = dict.fromkeys(prompts[name].values(), "") | replies
+        received = dict.fromkeys(prompts[name].values(), "")
+        received |= {prompt: next(replies) for prompt in asked[name]}
         with suppress(TextstrataError):  # no name passed
             edit, _ = model_names.adopt(run, model_names.ask(model, run, received=received))
             run, written = run.edited(edit), written + len(edit.changes[0].names)
         listed += entries(name, run, LOCAL_CLUSTERS)
     Path(sheet).write_text(json.dumps(listed, indent=1, ensure_ascii=False), "utf-8")
-    print(f"{written} of {len(asked)} names adopted, in {seconds:.0f} CPU seconds on {hardware()}.")
+    print(f"{written} of {len(listed)} names are the model's. {spent:.0f} CPU s on {hardware()}.")
 
 
 def seconds(folder: str) -> None:

@@ -1,10 +1,40 @@
-"""A stand-in for a language model's server, on a port that the system chooses."""
+"""Stand-ins for a language model: a tiny one, and a server on a port that the system chooses."""
 
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import pairwise
 
 from tests.support import TOPICS
+
+SHAPE = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
+REPLY = ("Name:", "Bread", "or", "soup", "\n", "Description:", "Meals.", "</s>")
+
+
+def build_parrot(folder):
+    """Save a Llama whose layers do nothing, and in which each word predicts the next."""
+    import torch
+    from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    vocabulary = {word: i for i, word in enumerate(("<unk>", "<s>", *REPLY))}
+    words = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
+    words.pre_tokenizer = pre_tokenizers.Split(Regex(" "), "removed")
+    tokenizer = PreTrainedTokenizerFast(
+        tokenizer_object=words, unk_token="<unk>", bos_token="<s>", eos_token="</s>"
+    )
+    tokenizer.chat_template = "{% for m in messages %}<s> {{ m.content }} </s> {% endfor %}"
+    model = LlamaForCausalLM(LlamaConfig(vocab_size=len(vocabulary), num_hidden_layers=1, **SHAPE))
+    with torch.no_grad():
+        model.model.layers[0].self_attn.o_proj.weight.zero_()
+        model.model.layers[0].mlp.down_proj.weight.zero_()
+        model.model.embed_tokens.weight.copy_(torch.eye(len(vocabulary), 16))
+        model.lm_head.weight.zero_()
+        for word, following in pairwise(REPLY):
+            model.lm_head.weight[vocabulary[following], vocabulary[word]] = 1
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
 
 
 def chat_reply(content, finish_reason="stop", **message):

@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, settings
 
 from engine.naming import chat
 from engine.runtime import memo
-from tests.chat_server import ChatServer
+from tests.chat_server import ChatServer, build_parrot
 from tests.support import Run, build_tiny_model, topic_rows, write_csv
 
 settings.register_profile(
@@ -35,6 +35,12 @@ def cache(tmp_path, monkeypatch):
 def tiny(tmp_path_factory):
     """The folder of a tiny model."""
     return build_tiny_model(tmp_path_factory.mktemp("tiny"))
+
+
+@pytest.fixture(scope="session")
+def parrot(tmp_path_factory):
+    """The folder of a language model that gives one reply to any prompt."""
+    return build_parrot(tmp_path_factory.mktemp("parrot"))
 
 
 @pytest.fixture

@@ -21,6 +21,7 @@ MOST = 0.5  # a name must be true of more than this share of its cluster
 # A text implies a word that is as near to it as its NEAREST nouns. It implies a broader noun above
 # any of its NEAR ones if that is not FAR, which would mean another sense of the word.
 NEAREST, NEAR, FAR = 15, 35, 1000
+NEAR_A_NAME, REACH = 200, 20  # as a rank among the nouns, and as a multiple of the best one's
 COMMONNESS = 0.9, 0.44  # the weights of the commonest noun and the rarest, beside 1 for a phrase
 BREADTH = 0.1  # a noun with 50 below it weighs half as much again
 
@@ -100,6 +101,18 @@ class Sample:
         # An encoder hardly tells a word from its negation, so the words must decide that.
         is_plain = np.array([not term.startswith(NOT) for term in terms], dtype=bool)
         return is_near & is_plain[:, None] & ~self.holds(terms, opposite=True)
+
+    def suggests(self, name: Floats, words: Floats) -> np.ndarray:
+        """Tell whether each document is near a written name and each word: (words, documents).
+
+        Texts as varied as "Tech companies" are all some way from any one word, so the reach grows
+        with the distance of the noun that suits them best.
+        """
+        order = self._cosines.argsort(axis=1)[:, ::-1]
+        best_rank = np.median(order.argsort(axis=1), axis=0).min()
+        reach = int(np.clip(REACH * best_rank, NEAREST, FAR))
+        floors = np.take_along_axis(self._cosines, order[:, [NEAR_A_NAME, reach]], axis=1).T
+        return (self.vectors @ name >= floors[0]) & (words @ self.vectors.T >= floors[1])
 
     @cached_property
     def nouns(self) -> np.ndarray:

@@ -14,7 +14,7 @@ from ..text.function_words import LISTS, VAGUE
 from .candidates import ECHO, Candidate, merit, rank_phrases
 from .check import MEMBERS, MOST, OTHERS, Meaning, Sample, sample, telling, vocabulary
 from .grammar import STATEMENT, THING, written
-from .phrases import Phrases
+from .phrases import NOT, Phrases
 
 # The weights were set by reading the names of six corpora. No labels took part.
 PHRASES_TRIED, NOUNS_TRIED, PAIRED = 20, 60, 6  # the best or nearest of each kind
@@ -25,6 +25,7 @@ MIN_GENERAL = 0.1  # below this score, general nouns are such as "Works" and "Co
 BY_TERMS = 0, 0.9, 1, 0.85, 0.7  # the weight of a phrase of so many terms: two say most
 PAIR = 0.7  # of a pair's weight: one phrase is better than two that cover a few more texts
 MIN_HALF = 0.15  # the share of the texts of which each phrase of a pair alone is true
+HEADING = 0.1  # a word that fewer members say was not taken from them
 BRAND = 1 / 3  # a proper noun that so many of the other texts have tells nothing by itself
 MAX_LENGTH = 48  # characters that fit beside a bar
 MIXED = "Mixed: "
@@ -100,25 +101,36 @@ class Proposer:
 
     def passes(self, c: int, name: str) -> bool:
         """Check a name from elsewhere: most members must hold or imply the words of one of its
-        parts. A last word that none holds is a mere heading, as in "Parking complaints"."""
+        parts. A last word that few hold is a mere heading, as in "Parking complaints"."""
         parts = [terms for terms, _ in self.phrases.read(PARTS.split(name)) if terms]
         terms, members = sorted({term for part in parts for term in part}), self._members(c)
-        self._embed(set(terms))
-        if not (terms and self._is_allowed(terms, c)):
+        self._embed({name, *terms})
+        if not (
+            terms and all(self._is_allowed(part, c, _is_compound(name, part)) for part in parts)
+        ):
             return False
         holds = is_true = members.holds(terms)
         if self.meaning:
             as_noun = [members.nouns[vocabulary().numbers(term)].any(axis=0) for term in terms]
-            is_true = holds | as_noun | members.implies(terms, self._vectors_of(terms))
+            vectors = self._vectors_of(terms)
+            implied = members.implies(terms, vectors) | members.suggests(
+                self.vectors[name], vectors
+            )
+            is_common = [term not in self.proper_nouns and NOT not in term for term in terms]
+            is_true = holds | ((implied | as_noun) & np.array(is_common)[:, None])
         rows = {term: i for i, term in enumerate(terms)}
-        needed = (p[:-1] if p[1:] and not holds[rows[p[-1]]].any() else p for p in parts)
+        needed = (p[:-1] if p[1:] and holds[rows[p[-1]]].mean() < HEADING else p for p in parts)
         by_part = [is_true[[rows[term] for term in telling(part)]].all(axis=0) for part in needed]
         return bool(np.any(by_part, axis=0).mean() > MOST)
 
     def allowed_phrases(self, c: int) -> list[Candidate]:
         """Return a cluster's best phrases, but for people and brands."""
         tried = self.rankings[c].candidates[:PHRASES_TRIED]
-        return [phrase for phrase in tried if self._is_allowed(phrase.terms, c)]
+        return [
+            p
+            for p in tried
+            if self._is_allowed(p.terms, c, _is_compound(p.wording, p.terms) and p.kind == THING)
+        ]
 
     def _true_names(self, c: int) -> list[Name]:
         members, phrases = self._members(c), self.allowed_phrases(c)
@@ -186,8 +198,10 @@ class Proposer:
                     (Candidate(name, terms, THING, language, 1),), inside, outside[is_other], 1
                 )
 
-    def _is_allowed(self, terms: Sequence[str], c: int) -> bool:
-        if self.people.intersection(terms):
+    def _is_allowed(self, terms: Sequence[str], c: int, is_compound: bool) -> bool:
+        """Refuse a person, though not a "Fourier transform", and a bare brand."""
+        is_eponym = is_compound and terms[-1] not in self.proper_nouns
+        if self.people.intersection(terms) and not is_eponym:
             return False
         if not self.proper_nouns.issuperset(needed := sorted(telling(terms))):
             return True
@@ -214,6 +228,10 @@ def capitalised(text: str, language: str) -> str:
     if not text.split()[0].islower():
         return text
     return ("İ" if text[0] == "i" and language == "tr" else text[0].upper()) + text[1:]
+
+
+def _is_compound(wording: str, terms: Sequence[str]) -> bool:
+    return len(wording.split()) == len(terms) > 1
 
 
 def _best_first(names: Iterable[Name]) -> list[Name]:

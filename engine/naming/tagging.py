@@ -99,14 +99,21 @@ def find_proper_nouns(tagged: Tagged) -> np.ndarray:
     inflected -= {
         lemma for spelling, _, lemma in forms if spelling.istitle() and lemma in _people()
     }
-    is_english, lexicon = tagged.languages[0] == "en", english_lexicon()
+    is_english = tagged.languages[0] == "en"
     return np.array(
         [
-            (spelling[0].isupper() or (is_english and lemma not in lexicon))
+            (spelling[0].isupper() or (is_english and not _is_ordinary(lemma)))
             and lemma not in inflected
             for spelling, _, lemma in forms
         ]
     )
+
+
+def _is_ordinary(word: str) -> bool:
+    """Tell "website", which is newer than Brill's lexicon, from "obama" and "drupal"."""
+    from simplemma import is_known, lemmatize
+
+    return word in english_lexicon() or (is_known(word, "en") and lemmatize(word, "en").islower())
 
 
 @cache

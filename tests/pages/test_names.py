@@ -37,9 +37,18 @@ def test_nothing_is_sent_until_asked_and_a_failure_keeps_the_names(names_tab, ll
     assert visit.project.undo().result().names == ours
 
 
+def test_one_click_names_with_a_local_model(names_tab, parrot, monkeypatch):
+    monkeypatch.setenv(chat.ADDRESS, chat.LOCAL)
+    monkeypatch.setenv(chat.MODEL, parrot)
+    visit = names_tab()
+    assert "nothing is downloaded" in visit.text
+    assert visit.press("Write names").result.names[0] == "Bread or soup"
+
+
 def test_on_a_shared_server_only_the_operator_sets_the_address(names_tab, llm, monkeypatch):
     monkeypatch.setenv("TEXTSTRATA_SHARED", "1")
     assert not [toggle for toggle in names_tab().app.toggle if TOGGLE in toggle.label]
+    assert not [button for button in names_tab().app.button if "Write names" in button.label]
     monkeypatch.setenv(chat.ADDRESS, llm.address)
     visit = names_tab().set("toggle", TOGGLE, True)
     assert not {"Address", "Model"} & {box.label for box in visit.app.text_input}

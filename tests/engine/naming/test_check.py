@@ -92,6 +92,11 @@ def test_a_name_is_never_a_person(person):
     assert person.split()[-1] not in named(praise, OTHER)[0]
 
 
+def test_a_thing_may_be_named_after_a_person():
+    papers = varied("On the Fourier transform", "We take a Fourier transform")
+    assert named(papers, OTHER)[0] == "Fourier transform"
+
+
 def test_the_encoder_knows_a_person_whom_no_list_has():
     answers = varied("I like Obama", "It is Obama")
     assert "obama" not in named_with_meaning(answers, OTHER)[0].lower()
@@ -103,6 +108,11 @@ def test_a_product_can_be_a_name_but_not_one_that_the_other_texts_share():
     everywhere = [f"{text} at Zentrix" for text in OTHER[1:]]
     assert named(product, [OTHER[0], *everywhere])[0] != "Zentrix"
     assert named(product)[0] != "Zentrix"
+
+
+def test_a_modern_word_is_no_proper_noun():
+    texts, _ = labelled(varied("The website", "My email", "I like obama"))
+    assert count_phrases(texts).proper_nouns == ("obama",)
 
 
 def test_clusters_that_share_their_only_word_get_no_numbered_repeats():

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from itertools import pairwise
 
 import pytest
 
@@ -11,37 +10,8 @@ from engine.naming import local
 from engine.naming.chat import language_model
 from engine.project.model_names import adopt, ask
 from engine.project.naming import reword
+from tests.chat_server import SHAPE
 from tests.handmade import fixed, topic_project
-
-SHAPE = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2}
-REPLY = ("Name:", "Bread", "or", "soup", "\n", "Description:", "Meals.", "</s>")
-
-
-@pytest.fixture(scope="session")
-def parrot(tmp_path_factory):
-    """The folder of a Llama whose layers do nothing, and in which each word predicts the next."""
-    import torch
-    from tokenizers import Regex, Tokenizer, models, pre_tokenizers
-    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
-
-    vocabulary = {word: i for i, word in enumerate(("<unk>", "<s>", *REPLY))}
-    words = Tokenizer(models.WordLevel(vocabulary, "<unk>"))
-    words.pre_tokenizer = pre_tokenizers.Split(Regex(" "), "removed")
-    tokenizer = PreTrainedTokenizerFast(
-        tokenizer_object=words, unk_token="<unk>", bos_token="<s>", eos_token="</s>"
-    )
-    tokenizer.chat_template = "{% for m in messages %}<s> {{ m.content }} </s> {% endfor %}"
-    model = LlamaForCausalLM(LlamaConfig(vocab_size=len(vocabulary), num_hidden_layers=1, **SHAPE))
-    with torch.no_grad():
-        model.model.layers[0].self_attn.o_proj.weight.zero_()
-        model.model.layers[0].mlp.down_proj.weight.zero_()
-        model.model.embed_tokens.weight.copy_(torch.eye(len(vocabulary), 16))
-        model.lm_head.weight.zero_()
-        for word, following in pairwise(REPLY):
-            model.lm_head.weight[vocabulary[following], vocabulary[word]] = 1
-    model.save_pretrained(folder := tmp_path_factory.mktemp("parrot"))
-    tokenizer.save_pretrained(folder)
-    return str(folder)
 
 
 def test_a_local_model_names_what_passes_the_check_and_spares_a_persons_name(parrot, cli, tmp_path):
