@@ -78,7 +78,7 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
         "day": ("31/01/2024", "unknown"),
         "both": ("31/01/2024", "1/30/2024"),
         "rate": ("5%", "50%"),
-        "phone": ("2079460958", "2079460959"),
+        "phone": ("02079460958", "442079460959"),
         "long": ("x" * 40_000, "y"),
     }
     result = topic_result(**{name: list(pair) * 31 for name, pair in given.items()})
@@ -86,13 +86,13 @@ def test_cells_are_typed_and_nothing_is_a_formula(tmp_path):
         path := tmp_path / "f.xlsx", by="=f"
     )
     book = load_workbook(path)
-    found = {
+    written = {
         column[0].value: tuple(c.value for c in column[1:3]) for column in book["Rows"].columns
     }
-    assert found.pop("long")[0].endswith("holds no more]")
+    assert written.pop("long")[0].endswith("holds no more]")
     del given["long"]
     typed = {"n": (3, -4.5), "day": (datetime(2024, 1, 31), "unknown")}
-    assert {name: found[name] for name in given} == given | typed
+    assert {name: written[name] for name in given} == given | typed
     for sheet in book:
         assert sheet.freeze_panes.endswith("2")
         assert not [c for row in sheet for c in row if c.data_type == "f"]
