@@ -45,7 +45,8 @@ class CodedCorpus:
 
     def f1(self, result: engine.Result, reviewed: Sequence[int] = ()) -> dict[str, float]:
         """Score the rows that were not reviewed."""
-        true, predicted = self.true.drop(reviewed), self.predicted(result).drop(reviewed)
+        others = ~self.true.index.isin(reviewed)
+        true, predicted = self.true[others], self.predicted(result)[others]
         both, either = 2 * (true & predicted).sum(), true.sum() + predicted.sum()
         return {
             "Micro F1": both.sum() / either.sum(),
