@@ -90,7 +90,8 @@ def learn_coding(
         return prototypes, _hints(clusters, coding, prototypes, matches, clusters, space.vectors)
 
     def learn() -> Learned:
-        featurizer, features = document_features(clusters, progress, stored and stored.featurizer)
+        stored_featurizer = stored.featurizer if stored else None
+        featurizer, features = document_features(clusters, progress, stored_featurizer)
         prototypes, hints = recall(space, "hints", state, first_guess, KEPT)
         progress("Learning from your reviews", 0, 1)
         decided, given, is_reviewed = examples = _decisions(clusters, coding)
