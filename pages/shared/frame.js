@@ -54,10 +54,8 @@ export default function ({ setTriggerValue }) {
   for (const type of ["dblclick", "keydown"]) on(type, focusCellEditor);
 
   const path = location.pathname;
-  on("popstate", (event) => {
-    if (location.pathname !== path) return;
-    event.stopImmediatePropagation(); // Streamlit's own rerun would write the newer address back
-    setTriggerValue("address", location.search || "?");
+  on("popstate", () => {
+    if (location.pathname === path) setTriggerValue("address", location.search || "?");
   });
   return () => listening.abort();
 }

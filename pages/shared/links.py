@@ -22,7 +22,7 @@ from .linked import set_by_link
 EXPLORE, LESSON, PAPERS = "explore", "how-it-works", "papers"
 GUIDED = ("seeds", "attention")
 PROJECT = "project"
-SEEN, ASKING = "link page", "link waiting"  # in the tab's session
+SEEN, ASKING, PUBLISHED = "link page", "link waiting", "link published"  # in the tab's session
 GONE = (
     "The work that this address names is not here. It was deleted, or is another browser's, or "
     "this server has restarted and keeps nothing on disk. If you saved the project as a file, "
@@ -53,7 +53,7 @@ def receive(page: str, from_history: dict[str, str] | None) -> bool:
     query = st.query_params.to_dict() if from_history is None else from_history
     arrived = is_new or from_history is not None or (state[SEEN] != page and bool(query))
     if arrived or state[SEEN] != page:
-        state[SEEN], state[ASKING] = page, None
+        state[SEEN], state[ASKING], state[PUBLISHED] = page, None, None
     if arrived:
         try:
             _arrive(page, query)
@@ -71,8 +71,10 @@ def publish(page: str) -> None:
     """Bring the address up to date."""
     id = session.opened().id
     fields = _view_fields(page) | ({PROJECT: id} if id else {})
-    if fields != st.query_params.to_dict():
+    # Back reruns the page before the frame reports it. Writing then would overwrite that address.
+    if fields != st.session_state.get(PUBLISHED) or (fields and not st.query_params):
         st.query_params.from_dict(fields)
+        st.session_state[PUBLISHED] = fields
 
 
 def _is_forgotten() -> bool:

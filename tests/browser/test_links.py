@@ -23,5 +23,6 @@ def test_a_link_opens_the_same_view_in_another_browser(visit):
     expect(teacher.locator("input[aria-label=k][value='4']")).to_have_count(1)
     settle(teacher)  # the box is replaced, and for a moment there are two
     expect(k).to_have_value("4")
+    assert "k=4" in teacher.url
     go(teacher, "Corpus")
     assert teacher.url.endswith("/?sample=news&method=paper&k=4")
