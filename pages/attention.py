@@ -68,7 +68,7 @@ elif read := request(
     best = int(read.p.argmax())
     choices = {ASSIGNED: "Its own cluster", NONE: "Nothing"} | dict(enumerate(names))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        with st.container(width=700):
+        with st.container(width=560):
             if read.fits_seed:
                 say.note(
                     f"{about} is placed in {names[best]}, with confidence {read.confidence:.2f}."

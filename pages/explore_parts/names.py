@@ -48,6 +48,7 @@ def show(result: Result) -> None:
         correct(result, naming.reword, {int(table.index[click.row]): click.label}, {})
 
     columns = st.column_config
+    room = 185 if "Part of" in table else 285  # what a page of 1280 pixels leaves a description
     st.data_editor(
         table,
         key=key,
@@ -57,7 +58,7 @@ def show(result: Result) -> None:
         height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table), MAX_ROWS),
         disabled=[column for column in table if column not in (NAME, DESCRIPTION)],
         column_config={
-            NAME: columns.TextColumn(width=180, max_chars=MAX_NAME_LENGTH),
+            NAME: columns.TextColumn(width=165, max_chars=MAX_NAME_LENGTH),
             "Others": columns.ButtonColumn(
                 width=65,
                 type="tertiary",
@@ -67,7 +68,8 @@ def show(result: Result) -> None:
             ),
             "Size": columns.NumberColumn(width=55, format="localized"),
             "By": columns.TextColumn(width=55, help="Where the name comes from."),
-            DESCRIPTION: columns.TextColumn(width=380, max_chars=naming.MAX_DESCRIPTION),
+            DESCRIPTION: columns.TextColumn(width=room, max_chars=naming.MAX_DESCRIPTION),
+            "Part of": columns.TextColumn(width=100),
         },
     )
     language_model.show(result)

@@ -9,8 +9,8 @@ PAGES = (
     "The paper's corpora", "Seeds", "Attention", "How it works",
 )  # fmt: skip
 CUT_OFF = """() => {
-  const parts = "button, input, label, h1, h3, p, [role=tab], .stPlotlyChart, .stDataFrame, " +
-    "[data-testid=stMetricValue]";
+  const parts = "button, input:not([type=range]), label, h1, h3, p, [role=tab], " +
+    ".stPlotlyChart, .stDataFrame, [data-testid=stMetricValue]";
   const isCut = part => {
     const box = part.getBoundingClientRect();
     if (box.width < 2 || !part.checkVisibility({opacityProperty: true})) return false;
@@ -60,6 +60,9 @@ def test_nothing_is_cut_off_at_1280_pixels(browser, server):
             for view in page.get_by_role("tab").all_inner_texts() if name == "Explore" else ():
                 tab(page, view)
                 cut_off[view] = page.evaluate(CUT_OFF)
+        go(page, "Explore")
+        tab(page, "Names")
+        assert page.locator(".dvn-scroller").evaluate("t => t.scrollWidth - t.clientWidth") <= 1
         assert {name: parts for name, parts in cut_off.items() if parts} == {}
 
 

@@ -6,7 +6,7 @@ from tests.browser.driver import cards, go, press, settle, tab, upload
 
 HEADER, ROW = 35, 65
 TYPED = ["One", "Two", "Three", "Four"]
-NAME, OTHERS = 100, 212  # pixels from the table's left edge
+NAME, OTHERS = 100, 235  # pixels from the table's left edge
 
 
 def click(page, x, row):

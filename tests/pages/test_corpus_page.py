@@ -28,7 +28,7 @@ def drop(visit, name, data):
 
 def test_a_sheet_and_a_header_can_be_chosen_and_a_run_uses_them(visit):
     drop(visit, "a.xlsx", xlsx(Main=TOPICS, Other=[HEADER, *ROWS]))
-    assert "60 rows" in visit.text and "only &#x27;Main&#x27; is read" in visit.text
+    assert "60 rows" in visit.text and "only &#39;Main&#39; is read" in visit.text
     visit.widget("selectbox", "Sheet").set_value("Other")
     assert "7 rows" in visit.settle().text
     visit.widget("number_input", "Header line").set_value(99)

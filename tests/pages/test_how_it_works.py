@@ -11,7 +11,7 @@ def picture(visit):
 
 def test_the_class_sorts_texts_whose_order_gives_no_topic_away(open_page):
     text = at_step(open_page("how_it_works"), 0).text
-    places = [text.index(one.replace("'", "&#x27;")) for one in TEXTS]
+    places = [text.index(one.replace("'", "&#39;")) for one in TEXTS]
     assert tuple(np.argsort(places)) == SHUFFLED and not any(tag in text for tag in TAGS)
     topics = np.array(SHUFFLED) // 4
     assert np.diff(topics).all()
@@ -20,7 +20,7 @@ def test_the_class_sorts_texts_whose_order_gives_no_topic_away(open_page):
 
 def test_each_step_has_a_control_that_changes_its_picture(open_page):
     visit = open_page("how_it_works")
-    assert all(text.replace("'", "&#x27;") in visit.text for text in TEXTS)
+    assert all(text.replace("'", "&#39;") in visit.text for text in TEXTS)
     changes = [
         ("selectbox", "Text", 5),
         ("slider", "Layer", 1),

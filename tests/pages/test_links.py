@@ -94,7 +94,7 @@ def test_two_links_in_two_tabs_keep_their_own_views():
 
 def test_a_wrong_link_says_why_and_changes_nothing():
     app = tab("layers", sample="comments", k="<b>many</b>")
-    assert "Its k is &#x27;&lt;b&gt;many&lt;/b&gt;&#x27;. Give a whole number" in said(app.run())
+    assert "Its k is &#39;&lt;b&gt;many&lt;/b&gt;&#39;. Give a whole number" in said(app.run())
     assert (project_of(app).sample, project_of(app).setup.ensemble) == ("news", Settings(k=6))
     assert "not opened" not in said(press(app, "Dismiss"))
 
@@ -163,8 +163,8 @@ def test_a_link_opens_the_same_view_whatever_the_visitor_did_before(page, monkey
 
 
 def test_a_wrong_control_is_named():
-    assert "Its colour is &#x27;red&#x27;. Give one of" in said(tab("layers", colour="red"))
-    assert "Its runs is &#x27;99&#x27;" in said(tab("compare", runs="99"))
+    assert "Its colour is &#39;red&#39;. Give one of" in said(tab("layers", colour="red"))
+    assert "Its runs is &#39;99&#39;" in said(tab("compare", runs="99"))
 
 
 def test_a_costly_control_is_not_downloaded_unasked(monkeypatch):
