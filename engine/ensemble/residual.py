@@ -28,6 +28,7 @@ MIN_VERDICT_SHARE = 0.1  # a cluster that draws this many bare verdicts is held 
 SPARE_WORDS = 2  # in such a cluster, a verdict with this many other words is still a verdict
 EDGE = 0.1  # a text in Other joins a topic if it is nearer than this share of the topic's texts
 MIN_SHARE = 0.01  # of all rows; a stray "Thanks" among news articles deserves no topic
+MIN_MIXED_SHARE = 0.1  # fewer mixed rows are not worth cutting a given k's clusters again
 ROOMY_K = 12  # from here, the four topics take at most a third of a given k
 SPLIT = 1.5  # times k: fine enough to free the subjects that a mixed cluster hides
 
@@ -66,6 +67,8 @@ def separate_residual(
     texts are cut finer, and the parts that have a subject are joined to fill the other places.
     """
     kinds, k = find_kinds(labels, wording), int(labels.max()) + 1
+    if cut and np.average(kinds == MIXED, weights=wording.weights) < MIN_MIXED_SHARE:
+        kinds[kinds == MIXED] = SUBJECT
     if not (kept := _kinds_kept(kinds, wording.weights, k if cut else None)):
         return None
     subjects = np.where(kinds == SUBJECT, labels, -1)
