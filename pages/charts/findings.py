@@ -12,6 +12,7 @@ from engine.findings.section import MAX_ROWS, Bars, Chart, Grid, Timeline
 from .style import INK, UNDER_TEXT, figure, plain
 
 MAX_PANELS, ACROSS = 8, 2  # small charts of a timeline that a screen shows
+COLUMN_WIDTH = 80  # pixels, for the 13 characters of a line of its heading
 LINE, FAINT = "rgba(128,128,128,.8)", "rgba(128,128,128,.25)"
 
 
@@ -60,10 +61,17 @@ def _bars(chart: Bars, rows: list[int]) -> go.Figure:
             hovertext=tips,
             hoverinfo="text",
         )
+    frame.update_yaxes(ticktext=[plain(chart.labels[i], 42) + _marks(chart, i) for i in rows])
     if not chart.is_share:
         frame.add_vline(chart.origin, line={"color": LINE, "width": 1})
     frame.update_xaxes(range=chart.axis(rows), tickformat=".1~%" * chart.is_share, showgrid=True)
     return frame.update_layout(barmode="overlay", showlegend=bool(chart.legend))
+
+
+def _marks(chart: Bars, row: int) -> str:
+    """Return the figures of a row that are marked as beyond chance."""
+    cells = ((name, column[row]) for name, column in chart.figures.items())
+    return "".join(f" · {name.lower()} {cell}" for name, cell in cells if cell[0] in "▲▼")
 
 
 def _grid(chart: Grid, rows: list[int]) -> go.Figure:
@@ -86,7 +94,8 @@ def _grid(chart: Grid, rows: list[int]) -> go.Figure:
     lines = (textwrap.wrap(name, 13, max_lines=4, placeholder="…") for name in chart.columns)
     names = ["<br>".join(map(plain, name)) for name in lines]
     frame.update_xaxes(tickvals=list(range(len(names))), ticktext=names, side="top", showgrid=False)
-    return frame.update_layout(margin={"t": 110, "b": 10})
+    widths = 260 + COLUMN_WIDTH * len(names), 1600  # in a narrow window it scrolls
+    return frame.update_layout(margin={"t": 110, "b": 10}, meta={"widths": widths})
 
 
 def _timeline(chart: Timeline, rows: list[int]) -> go.Figure:

@@ -20,7 +20,7 @@ MAX_READ = 2000  # rows that the browser lists without a pause
 STYLE = """<style>
 [class*=st-key-headlines] {gap: .7rem}
 [class*=st-key-headlines] button {width: 11.5rem}
-[class*=st-key-headlines] div:has(> .stHtml) {flex: 1 1 0 !important; min-width: 0}
+[class*=st-key-headlines] div:has(> .stHtml) {flex: 1 1 22rem !important; min-width: 0}
 .ts-finding {border-left: .35rem solid var(--c); padding: 0 0 .1rem .85rem; font-size: 1.04rem;
   line-height: 1.4; overflow-wrap: anywhere}
 .ts-finding b {display: block; font-size: .78rem; opacity: .8}
@@ -35,7 +35,7 @@ def headlines(result: Result, findings: Findings, items: list[Headline], key: st
     with st.container(key=f"headlines-{key}"):
         for i, headline in enumerate(items):
             colour = GREY if headline.topic is None else findings.colours[headline.topic]
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            with st.container(horizontal=True, vertical_alignment="center"):
                 st.html(snippet(HEADLINE, headline=headline, colour=colour))
                 read_button(result, findings, headline.sentence, headline.documents, f"{key} {i}")
 
