@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, unit
 from ..text.function_words import VAGUE, function_words
-from .phrases import NOT, Phrases
+from .phrases import Phrases
 from .tagging import lemma, word_list
 
 MEMBERS, OTHERS = 100, 500  # texts checked: a share among 100 is good to a tenth
@@ -48,11 +48,11 @@ class Vocabulary:
 
     def numbers(self, term: str) -> list[int]:
         """Return the place of the noun whose lemma this is, if there is one."""
-        return [i for i, other in enumerate(self._lemmas) if other == term]
+        return self._by_lemma.get(term, [])
 
     @cached_property
-    def _lemmas(self) -> list[str]:
-        return [lemma(noun, "en") for noun in self.nouns]
+    def _by_lemma(self) -> dict[str, list[int]]:
+        return {lemma(noun, "en"): [i] for i, noun in reversed(list(enumerate(self.nouns)))}
 
 
 @cache
@@ -99,8 +99,7 @@ class Sample:
         """Tell whether each document implies each term: (terms, documents)."""
         is_near = vectors @ self.vectors.T >= self._floors[0]
         # An encoder hardly tells a word from its negation, so the words must decide that.
-        is_plain = np.array([not term.startswith(NOT) for term in terms], dtype=bool)
-        return is_near & is_plain[:, None] & ~self.holds(terms, opposite=True)
+        return is_near & ~self.holds(terms, opposite=True)
 
     def suggests(self, name: Floats, words: Floats) -> np.ndarray:
         """Tell whether each document is near a written name and each word: (words, documents).
@@ -113,6 +112,20 @@ class Sample:
         reach = int(np.clip(REACH * best_rank, NEAREST, FAR))
         floors = np.take_along_axis(self._cosines, order[:, [NEAR_A_NAME, reach]], axis=1).T
         return (self.vectors @ name >= floors[0]) & (words @ self.vectors.T >= floors[1])
+
+    def is_too_narrow(self, term: str) -> bool:
+        """Tell whether a noun above this one lies nearer to the documents: "sport" for "rugby"."""
+        if not (numbers := vocabulary().numbers(term)):
+            return False
+        start, end = vocabulary().broader.indptr[numbers[0] : numbers[0] + 2]
+        above = self.nearness[vocabulary().broader.indices[start:end]]
+        return bool((above > self.nearness[numbers[0]]).any())
+
+    @cached_property
+    def nearness(self) -> Floats:
+        """Return the cosine of each noun of the vocabulary with the documents' centre."""
+        assert self.meaning
+        return self.meaning.noun_vectors @ self.centre
 
     @cached_property
     def nouns(self) -> np.ndarray:

@@ -116,8 +116,7 @@ class Proposer:
             implied = members.implies(terms, vectors) | members.suggests(
                 self.vectors[name], vectors
             )
-            is_common = [term not in self.proper_nouns and NOT not in term for term in terms]
-            is_true = holds | ((implied | as_noun) & np.array(is_common)[:, None])
+            is_true = holds | ((implied | as_noun) & self._can_be_implied(terms, members)[:, None])
         rows = {term: i for i, term in enumerate(terms)}
         needed = (p[:-1] if p[1:] and holds[rows[p[-1]]].mean() < HEADING else p for p in parts)
         by_part = [is_true[[rows[term] for term in telling(part)]].all(axis=0) for part in needed]
@@ -149,10 +148,8 @@ class Proposer:
         terms = sorted({term for phrase in phrases for term in phrase.terms})
         truths = [texts.holds(terms).astype(float) for texts in (members, self.corpus)]
         if self.meaning and terms:
-            can_be_implied = truths[0].mean(axis=1) >= MIN_HELD
-            can_be_implied &= [
-                term not in self.proper_nouns and term not in VAGUE for term in terms
-            ]
+            can_be_implied = self._can_be_implied(terms, members) & [t not in VAGUE for t in terms]
+            can_be_implied &= truths[0].mean(axis=1) >= MIN_HELD
             for truth, texts in zip(truths, (members, self.corpus), strict=True):
                 implied = texts.implies(terms, self._vectors_of(terms)) & can_be_implied[:, None]
                 np.maximum(truth, IMPLIED * implied, out=truth)
@@ -169,8 +166,7 @@ class Proposer:
 
     def _from_nouns(self, members: Sample, is_other: np.ndarray) -> Iterator[Name]:
         """Yield the nouns of the general vocabulary that lie nearest to a cluster."""
-        assert self.meaning
-        general, nearness = vocabulary(), self.meaning.noun_vectors @ members.centre
+        general, nearness = vocabulary(), members.nearness
         for i in np.argsort(-nearness)[:NOUNS_TRIED].tolist():
             terms = general.terms(i)
             if terms and not self.people.intersection(terms):  # "bush", where that is a president
@@ -206,8 +202,13 @@ class Proposer:
         if not self.proper_nouns.issuperset(needed := sorted(telling(terms))):
             return True
         is_other = self.labels[self.corpus.documents] != c
-        holds = self.corpus.holds(needed).all(axis=0)
+        holds = np.asarray(self.corpus.holds(needed).all(axis=0))
         return (holds[is_other] if is_other.any() else holds).mean() <= BRAND
+
+    def _can_be_implied(self, terms: Sequence[str], members: Sample) -> np.ndarray:
+        """Tell which terms need not be said: a name, a negation and a narrow noun must be."""
+        is_plain = (t not in self.proper_nouns and not t.startswith(NOT) for t in terms)
+        return np.array(list(is_plain)) & [not members.is_too_narrow(term) for term in terms]
 
     def _members(self, c: int) -> Sample:
         return sample(self.phrases, np.flatnonzero(self.labels == c), MEMBERS, self.meaning)
