@@ -132,11 +132,14 @@ def _part_read(text: str) -> str:
 
 
 def find_terms(tagged: Tagged) -> tuple[list[str], Ints]:
-    """Return the lemmas, and the term of each token, which is -1 for a word of grammar."""
+    """Return the lemmas, and the term of each token, which is -1 for a word of grammar.
+
+    "More" and "too" are terms, since "more staff" is not true of all that is said of staff.
+    """
     first, lemma_of = distinct(tagged.lemmas)
     terms = 2 * lemma_of[tagged.tokens]
     terms[[match.end() - 1 for match in NEGATED.finditer(tagged.tags)]] += 1
-    is_topical = np.isin(np.frombuffer(tagged.tags.encode(), np.uint8), list(b"NJVDGR#IT"))
+    is_topical = np.isin(np.frombuffer(tagged.tags.encode(), np.uint8), list(b"NJVDGR#ITm"))
     return [tagged.lemmas[i] for i in first], np.where(is_topical, terms, -1)
 
 

@@ -99,7 +99,7 @@ class Proposer:
         self._embed({text for phrase in tried for text in (phrase.wording, *phrase.terms)})
         return {c: self._true_names(c) if len(self.rankings[c].rows) else [] for c in clusters}
 
-    def passes(self, c: int, name: str) -> bool:
+    def passes(self, c: int, name: str, is_mixed: bool = False) -> bool:
         """Check a name from elsewhere: most members must hold or imply the words of one of its
         parts. A last word that few hold is a mere heading, as in "Parking complaints"."""
         parts = [terms for terms, _ in self.phrases.read(PARTS.split(name)) if terms]
@@ -113,9 +113,9 @@ class Proposer:
         if self.meaning:
             as_noun = [members.nouns[vocabulary().numbers(term)].any(axis=0) for term in terms]
             vectors = self._vectors_of(terms)
-            implied = members.implies(terms, vectors) | members.suggests(
-                self.vectors[name], vectors
-            )
+            implied = members.implies(terms, vectors)
+            if is_mixed:  # no one word is that near to most of its texts
+                implied |= members.suggests(self.vectors[name], vectors)
             is_true = holds | ((implied | as_noun) & self._can_be_implied(terms, members)[:, None])
         rows = {term: i for i, term in enumerate(terms)}
         needed = (p[:-1] if p[1:] and holds[rows[p[-1]]].mean() < HEADING else p for p in parts)

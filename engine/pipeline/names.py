@@ -16,7 +16,7 @@ from ..naming.candidates import rank_phrases
 from ..naming.check import Meaning
 from ..naming.namer import Level, Namer, name_tree
 from ..naming.profiles import Profile, read_profiles, telling_rows
-from ..naming.proposals import Proposer
+from ..naming.proposals import MIXED, Proposer
 from .text import count_phrases
 
 ALTERNATIVES = 6  # that fit in a menu
@@ -97,7 +97,8 @@ def true_names(
         return {}
     phrases, meaning = count_phrases(texts, progress=progress), _meaning(texts, encoder, progress)
     proposer = Proposer(phrases, Level(clustering.labels, clustering.k), meaning=meaning)
-    return {c: name for c, name in names.items() if proposer.passes(c, name)}
+    is_mixed = [name.startswith(MIXED) for name in clustering.names]
+    return {c: name for c, name in names.items() if proposer.passes(c, name, is_mixed[c])}
 
 
 def cluster_profiles(

@@ -80,7 +80,8 @@ def _table(result: Result) -> pd.DataFrame:
     rows = {
         one.cluster: {
             NAME: one.name,
-            "Others": list(others[one.cluster]),
+            # Streamlit draws a menu of one entry as a clipped button, so the name joins it.
+            "Others": [*others[one.cluster], *[one.name] * (len(others[one.cluster]) == 1)],
             "Size": result.counts[one.cluster],
             "By": AUTHORS[result.clustering.author(one.cluster)],
             DESCRIPTION: one.description,

@@ -110,6 +110,11 @@ def test_a_product_can_be_a_name_but_not_one_that_the_other_texts_share():
     assert named(product)[0] != "Zentrix"
 
 
+def test_a_wish_of_a_few_does_not_name_the_praise_of_many():
+    praise = [f"The staff were {word}" for word in ("kind", "lovely", "calm", "quick")] * 4
+    assert named([*praise, *varied("We need more staff")], OTHER)[0] == "Staff"
+
+
 def test_a_modern_word_is_no_proper_noun():
     texts, _ = labelled(varied("The website", "My email", "I like obama"))
     assert count_phrases(texts).proper_nouns == ("obama",)
@@ -151,6 +156,7 @@ def test_a_transcript_is_not_named_by_its_greeting():
         ("!!!", False),
     ],
 )
-def test_a_name_from_elsewhere_passes_only_if_most_members_imply_it(name, passes):
+@pytest.mark.parametrize("is_mixed", [False, True])
+def test_a_name_from_elsewhere_passes_only_if_most_members_imply_it(name, passes, is_mixed):
     _, phrases, level, meaning = with_meaning([*SPORT, "I saw Obama"], OTHER)
-    assert Proposer(phrases, level, meaning=meaning).passes(0, name) == passes
+    assert Proposer(phrases, level, meaning=meaning).passes(0, name, is_mixed) == passes
