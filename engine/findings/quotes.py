@@ -70,6 +70,7 @@ class Quotes:
         if self.votes is None and len(best):
             texts = [self.units.texts[i][:MAX_QUOTE] for i in best]
             fit = np.array([len(wanted & stems(text)) / max(1, len(wanted)) for text in texts])
+            fit[[len(text) > 2 * LONG for text in texts]] /= 2  # a long text has every word
             tone = lean * np.round(2 * word_tone(texts)) if lean else np.zeros(len(best))
             best = best[np.lexsort((-fit, -tone))]
         pinned = (

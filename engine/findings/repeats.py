@@ -57,7 +57,7 @@ def section(findings: Findings) -> Section | None:
     return Section(
         title=TITLE,
         question="What is repeated most?",
-        headlines=[Headline(TITLE, sentence, None, groups[0][1])],
+        headlines=[Headline(TITLE, sentence, topics[0], groups[0][1])],
         charts=[chart],
         method=f"A text repeats another if their vectors have a cosine of {ALIKE} or more.",
         sheets={"Repeated": pd.DataFrame(table)},

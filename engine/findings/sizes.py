@@ -30,6 +30,7 @@ def section(findings: Findings) -> Section:
         caption=caption,
         values=findings.shares[order, None],
         figures=figures,
+        is_marked=findings.is_residual[order],  # they come last, and may be large
         **topic_rows(findings, order),
     )
     columns = {"documents": findings.counts, "share": findings.shares}

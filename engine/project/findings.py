@@ -21,6 +21,8 @@ from ..findings.quotes import Quotes
 from ..findings.segments import largest_segments
 from ..findings.settings import PERIODS, FindingsSettings
 from ..findings.statistics import Marks
+from ..findings.summary import FEWEST
+from ..naming.proposals import MIXED
 from ..pipeline.sentiment import Polarity, estimate_polarity
 from ..text.cleaning.cleaner import clean
 from ..text.filler import is_non_answer
@@ -113,7 +115,7 @@ def findings_of(result: Result, polarity: Polarity | None = None) -> Findings:
         names=result.names,
         colours=tuple(map(result.colour, topics)),
         keywords=tuple(keywords.get(c, ()) for c in topics),
-        is_residual=np.array(list(map(result.clustering.is_residual, topics)), dtype=bool),
+        is_residual=_without_subject(result, member),
         member=member,
         base=base,
         estimate=topic_shares(result, member, base),
@@ -137,6 +139,13 @@ def conditions(corpus: Corpus) -> str:
         part for condition in corpus.selection.where for part in parse(corpus.table, condition)
     )
     return " and ".join(f"“{corpus.table.title(c)}” {sign} {value}" for c, sign, value in parts)
+
+
+def _without_subject(result: Result, member: Any) -> Marks:
+    """Mark the residual topics, and the mixed ones if enough others can fill a first page."""
+    residual = np.array([result.clustering.is_residual(c) for c in range(len(result.names))])
+    either = residual | [name.startswith(MIXED) for name in result.names]
+    return either if (member.sum(axis=0)[~either] > 0).sum() >= FEWEST else residual
 
 
 def _novel(result: Result) -> Marks:
