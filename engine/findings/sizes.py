@@ -52,6 +52,8 @@ def _headlines(findings: Findings) -> list[Headline]:
     subjects = [c for c in findings.order if not findings.is_residual[c]]
     headlines, shares = [], findings.shares[subjects]
     for place, (c, rank) in enumerate(zip(subjects, PLACES, strict=False)):
+        if findings.shares[findings.is_residual].max(initial=0) > shares[place]:
+            rank += " among the clear subjects"  # a mixed or residual topic is larger
         if (is_tie := np.isclose(shares, shares[place]).sum() > 1) and len(subjects) > 1:
             rank = "is among the most common"
         if np.ptp(shares) == 0:
