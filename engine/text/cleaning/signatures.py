@@ -131,7 +131,8 @@ def _signature_length(text: str, above: Line, rows: list[Line]) -> int:
     else:  # a list of names has no contact, and seldom ends a text with a job title
         is_person = sum(not is_english(word) for word in LETTERS.findall(line)) > 1
         is_last = is_apart and is_person and 1 < len(rows) == len(card) + 1 <= 3
-        is_signed = contacts or has_contact(line) or (is_last and is_english(card[0].split()[0]))
+        has_title = is_last and is_english(card[0].split()[0])
+        is_signed = bool(contacts or has_contact(line) or has_title)
     return 1 + len(card) if is_signed else 0
 
 
