@@ -20,6 +20,7 @@ from pages.shared.controls import bound
 from pages.shared.history import undo_buttons
 from pages.shared.runs import request_result, request_run
 from pages.shared.session import act, project, update
+from pages.shared.work import embed_early
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50
 
@@ -75,6 +76,8 @@ with messages, say.refusals():
         say.notice(notice)
     if read:
         suggest_encoder(read, encoder)
+    if read and not (is_run or project().is_requested or setup.themes):
+        embed_early(read, encoder)
 
 left, right = st.columns(2, gap="large")
 left.html(lengths_chart(corpus.lengths))

@@ -22,6 +22,7 @@ def cache(tmp_path, monkeypatch):
     """Each test has an empty cache and data folder of its own."""
     monkeypatch.setenv("TEXTSTRATA_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("TEXTSTRATA_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("TEXTSTRATA_WARM_UP", "0")
     monkeypatch.delenv("TEXTSTRATA_KEEP", raising=False)
     monkeypatch.delenv("TEXTSTRATA_CORPORA", raising=False)
     monkeypatch.delenv("TEXTSTRATA_SHARED", raising=False)

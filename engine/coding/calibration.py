@@ -6,7 +6,6 @@ A code with few examples so borrows from the rest. With none, the prior is the f
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from ..core.arrays import Floats, Ints
 
@@ -60,6 +59,8 @@ def logistic(x: Floats, coefficients: Floats) -> Floats:
     """Return the probability that the person would give each document each code: (n, c)."""
     by_code = np.tile(coefficients[:N_SHARED], (x.shape[1], 1)).astype(np.float32)
     by_code[:, :N_PER_CODE] += coefficients[N_SHARED:].reshape(-1, N_PER_CODE)
+    from scipy.special import expit
+
     return expit(np.einsum("ncf,cf->nc", x, by_code))
 
 

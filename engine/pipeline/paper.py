@@ -53,12 +53,20 @@ def paper_members(
     texts: Texts, settings: Settings, whitened: bool, progress: Progress = silent
 ) -> tuple[tuple[Member, ...], int | None]:
     """Run k-means on each layer, raw or whitened, with no consensus. Return the d′ used too."""
+    *_, complete = members_so_far(texts, settings, whitened, progress)
+    return complete
+
+
+def members_so_far(
+    texts: Texts, settings: Settings, whitened: bool, progress: Progress
+) -> Iterator[tuple[tuple[Member, ...], int | None]]:
+    """Yield the result of `paper_members` as it grows, a layer at a time."""
     (texts, places), encoder = texts.in_order, settings.encoder.plain()
     specs, p = _specs(texts, settings, embed(texts, encoder, progress).n_layers, whitened), []
     for i, spec in enumerate(specs):
         part = within(progress, paper.STAGE, i, len(specs))
         p.append(layer_partition(texts, encoder, spec, progress=part))
-    return members_at(_members(specs, p), places), p[-1].dimensions
+        yield members_at(_members(specs[: i + 1], p), places), p[-1].dimensions
 
 
 def _specs(texts: Texts, settings: Settings, b: int, whitened: bool) -> list[MemberSpec]:

@@ -15,7 +15,7 @@ from ..core.wording import counted
 from ..ensemble.consensus import Consensus
 from ..ensemble.members import Member
 from ..ensemble.settings import Settings
-from ..pipeline.paper import paper_members
+from ..pipeline.paper import members_so_far
 from ..pipeline.refined import refined_members
 from ..runtime.memo import Cached
 
@@ -57,6 +57,9 @@ class LayerTrials:
         return next(trial.members for trial in self.trials if trial.form == form)
 
 
+_unfinished: dict[str, LayerTrials] = {}
+
+
 def trial_settings(settings: Settings, estimated_k: int) -> Settings:
     """Return the part of the settings that acts on single layers, with one k."""
     k = settings.k or estimated_k
@@ -67,19 +70,32 @@ def trial_settings(settings: Settings, estimated_k: int) -> Settings:
 def layer_trials(texts: Texts, settings: Settings, seeds: int, progress: Progress) -> LayerTrials:
     """Cluster each layer in each form, once for each of `seeds` seeds."""
     documents = sample_rows(len(texts), MAX_DOCUMENTS, 0)
-    texts = texts.at(documents)
+    key, texts = layer_trials.key(texts, settings, seeds), texts.at(documents)
     plan = [(form, seed) for form in FORMS for seed in settings.seeds(seeds)]
-    trials, dimensions = [], None
-    for i, (form, seed) in enumerate(plan):
-        part = within(progress, "Clustering each layer on its own", i, len(plan))
-        seeded = replace(settings, seed=seed)
-        if form == "refined":
-            members = refined_members(texts, seeded, part)
-        else:
-            members, used = paper_members(texts, seeded, form == "whitened", part)
-            dimensions = dimensions or used
-        trials.append(Trial(form, seed, members))
-    return LayerTrials(documents, tuple(trials), dimensions)
+    result = LayerTrials(documents, (), None)
+    try:
+        for i, (form, seed) in enumerate(plan):
+            part = within(progress, "Clustering each layer on its own", i, len(plan))
+            for members, dimensions in _growing(texts, replace(settings, seed=seed), form, part):
+                trials = (*result.trials[:i], Trial(form, seed, members))
+                result = LayerTrials(documents, trials, result.dimensions or dimensions)
+                _unfinished[key] = result
+    finally:
+        _unfinished.pop(key, None)
+    return result
+
+
+def trials_so_far(texts: Texts, settings: Settings, seeds: int) -> LayerTrials | None:
+    """Return the layers that `layer_trials` has clustered while it runs, and otherwise None."""
+    return _unfinished.get(layer_trials.key(texts, settings, seeds))
+
+
+def _growing(
+    texts: Texts, settings: Settings, form: str, progress: Progress
+) -> Iterable[tuple[tuple[Member, ...], int | None]]:
+    if form == "refined":  # its layers share one resample, and end together
+        return [(refined_members(texts, settings, progress), None)]
+    return members_so_far(texts, settings, form == "whitened", progress)
 
 
 def curves(trials: LayerTrials, reference: Ints | Sequence[str]) -> pd.DataFrame:

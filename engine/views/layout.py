@@ -26,22 +26,31 @@ KEEP_PROCESS_SECONDS = 1800  # a pause in a sitting, so that UMAP is not compile
 
 def layout(x: Floats, progress: Progress) -> Floats:
     """Lay the rows out by UMAP of their cosines: (n, 2). Equal rows share a point."""
-    from joblib.externals.loky import get_reusable_executor
-
     points, inverse = np.unique(unit(x), axis=0, return_inverse=True)
     if len(points) < 5:  # too few for a neighbour graph: their first two components
         xy = (points - points.mean(axis=0)) @ principal_axes(points, 2)
         return np.pad(xy, ((0, 0), (0, 2)))[inverse.ravel(), :2]
-    worker = get_reusable_executor(
-        max_workers=1, timeout=KEEP_PROCESS_SECONDS, initializer=_end_with, initargs=(os.getpid(),)
-    )
-    drawing = worker.submit(_umap, points)
+    drawing = _worker().submit(_umap, points)
     try:
         while wait([drawing], timeout=0.01).not_done:
             progress("Drawing the map; the first one takes longer", 0, 0)
     finally:
         drawing.cancel()
     return drawing.result()[inverse.ravel()]
+
+
+def compile_umap() -> None:
+    """Start the worker on a tiny map, so that a real one finds UMAP compiled. Return at once."""
+    points = np.random.default_rng(0).standard_normal((2 * NEIGHBOURS, 4), dtype=np.float32)
+    _worker().submit(_umap, unit(points))
+
+
+def _worker() -> Any:
+    from joblib.externals.loky import get_reusable_executor
+
+    return get_reusable_executor(
+        max_workers=1, timeout=KEEP_PROCESS_SECONDS, initializer=_end_with, initargs=(os.getpid(),)
+    )
 
 
 def _end_with(parent: int) -> None:

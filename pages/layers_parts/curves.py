@@ -6,8 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from engine.core.catalog import MODELS, title
-from engine.core.metrics import Scores, score
+from engine.core.metrics import Labels, Scores, score
+from engine.core.texts import Texts
 from engine.ensemble.members import PAPER_DIMENSIONS
+from engine.ensemble.settings import Settings
 from engine.pipeline.ensemble import run_ensemble
 from engine.project.result import Result
 from engine.runtime import limits
@@ -18,6 +20,7 @@ from engine.teaching.curves import (
     curves,
     layer_trials,
     trial_settings,
+    trials_so_far,
     verdict,
     why_below,
 )
@@ -26,7 +29,7 @@ from pages.charts.style import draw
 from pages.shared.controls import describe_model
 from pages.shared.documents import ARI_HELP, NMI_HELP
 from pages.shared.linked import linked
-from pages.shared.work import need, recall, request, withdraw
+from pages.shared.work import recall, request, withdraw
 
 METRICS = {"NMI": NMI_HELP, "ARI": ARI_HELP}
 FORMS_HELP = (
@@ -47,6 +50,7 @@ def show_curves(result: Result) -> LayerTrials:
     classes = None if result.has_themes else result.corpus.labels
     scores = score(classes, clustering.labels)
     reference = classes if scores and classes else clustering.labels
+    against = "known classes" if scores else "consensus"
     chart = st.container()
     with st.container(horizontal=True):
         metric, others = choose_metric(), _choose_overlay(result)
@@ -54,7 +58,10 @@ def show_curves(result: Result) -> LayerTrials:
     alone = trial_settings(settings, clustering.k)
     with chart:
         early = layer_trials.peek(texts, alone, SEEDS)
-        early = early or need("one seed", layer_trials, texts, alone, 1)
+        early = early or request("one seed", layer_trials, texts, alone, 1)
+        if early is None:
+            _watch(texts, alone, reference, metric, against)
+            st.stop()
         complete = request("layers", layer_trials, texts, alone, SEEDS)
     trials = complete or early
     table = recall("curves", (trials, result.corpus, result.run), lambda: curves(trials, reference))
@@ -90,7 +97,7 @@ def show_curves(result: Result) -> LayerTrials:
     with chart:
         st.write(verdict(table, metric, standing))
         draw(
-            curves_chart(tables, levels, metric, "known classes" if scores else "consensus"),
+            curves_chart(tables, levels, metric, against),
             f"{FORMS_HELP} {METRICS[metric]} {spread}. Whitening keeps d′ = {trials.dimensions} "
             f"dimensions{lowered}.",
             "layer curves",
@@ -99,6 +106,15 @@ def show_curves(result: Result) -> LayerTrials:
         if why := why_below(table, metric, standing):
             st.write(why)
     return trials
+
+
+@st.fragment(run_every=1)
+def _watch(texts: Texts, settings: Settings, reference: Labels, metric: str, against: str) -> None:
+    """Draw each layer's point as soon as it is scored."""
+    if trials := trials_so_far(texts, settings, 1):
+        table = recall("curves so far", (trials, against), lambda: curves(trials, reference))
+        chart = curves_chart({title(settings.encoder.model): table}, {}, metric, against)
+        draw(chart, "The layers that have been clustered so far.", "curves so far")
 
 
 def _choose_overlay(result: Result) -> list[str]:

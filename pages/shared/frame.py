@@ -8,7 +8,7 @@ import streamlit as st
 from engine.core.catalog import title
 from engine.core.wording import counted, shorten
 
-from . import links, say, session, study, visitors
+from . import links, say, session, study, visitors, work
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 STYLE = """<style>
@@ -48,8 +48,11 @@ def show(page: st.Page) -> None:
         return
     session.remember_widgets()
     links.publish(page.url_path)  # a page that waits for a job does not return
-    with say.refusals():
-        page.run()
+    try:
+        with say.refusals():
+            page.run()
+    finally:  # after the first page, which would otherwise share the processor with it
+        work.warm_up_once()
     links.publish(page.url_path)
 
 

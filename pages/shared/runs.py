@@ -24,7 +24,7 @@ from engine.project.result import Result
 from . import say
 from .documents import document_list
 from .session import act, project, update
-from .work import need, perform, recall, withdraw
+from .work import need, perform, recall, stop_embedding_early, withdraw
 
 
 def request_run(kind: Kind) -> Result | None:
@@ -57,6 +57,8 @@ def need_ensemble() -> Result:
     """Return the ensemble's own clusters. The page ends without them; a long wait has a preview."""
     setup, size = project().setup, None
     texts, settings = setup.corpus.texts, setup.ensemble
+    if project().is_requested:
+        stop_embedding_early()
     if project().is_requested and not (setup.themes or project().has_run("ensemble")):
         check_allowed(setup.configs["ensemble"])
         if not run_ensemble.peek(texts, settings):

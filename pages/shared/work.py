@@ -3,13 +3,18 @@
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from engine.core.digests import fingerprint
 from engine.core.progress import Progress
+from engine.core.texts import Texts
 from engine.embedding.estimate import in_words
-from engine.runtime import memo
+from engine.embedding.layers import EncoderConfig
+from engine.pipeline import warm_up
+from engine.runtime import limits, memo
 from engine.runtime.jobs import Job, Runner
 from engine.runtime.memo import CachedInMemory
 
@@ -17,6 +22,7 @@ from . import say
 
 T = TypeVar("T")
 
+EARLY = "early embedding"
 PATIENCE_SECONDS = 1  # a job that ends this soon needs no progress bar, and the page is drawn once
 
 
@@ -35,6 +41,28 @@ class Waiting:
 @st.cache_resource(show_spinner=False)
 def runner() -> Runner:
     return Runner()
+
+
+@st.cache_resource(show_spinner=False)
+def warm_up_once() -> None:
+    """Start loading what a first run needs, once for the server."""
+    if warm_up.is_enabled():
+        runner().submit("warm-up", "server", warm_up.warm_up)
+
+
+def embed_early(texts: Texts, encoder: EncoderConfig) -> None:
+    """Start embedding, unseen, before a run is asked for. A shared server has no time to spare."""
+    key = fingerprint((EARLY, texts, encoder))
+    if warm_up.is_enabled() and not limits.is_shared() and not _job_in(EARLY, key):
+        tab, work = waiting(), partial(warm_up.embed_early, texts, encoder)
+        tab.jobs[EARLY] = runner().submit(key, f"{tab.owner} {EARLY}", work)
+
+
+def stop_embedding_early() -> None:
+    """Stop that job, and let it store its vectors before a run looks for them."""
+    if job := waiting().jobs.get(EARLY):
+        withdraw([EARLY])
+        job.ended.wait(PATIENCE_SECONDS)
 
 
 def waiting() -> Waiting:

@@ -46,6 +46,7 @@ class Server:
             "TEXTSTRATA_DATA": str(self.data),
             "TEXTSTRATA_SHARED": "0",
             "TEXTSTRATA_KEEP": "0",
+            "TEXTSTRATA_WARM_UP": "0",
         } | (environment or {})
 
     def __enter__(self):
