@@ -82,9 +82,10 @@ def test_a_tag_that_the_model_reads_is_shaded_as_text(trained):
 
 
 def test_the_page_shows_where_reading_stopped(trained):
-    trained.widget("text_area", "A text to read").set_value("soup " * 70)
-    assert "Reading stopped here, at the limit of 64 tokens" in trained.settle().text
-    assert len(weights(trained)) == 62
+    trained.widget("text_area", "A text to read").set_value("soup " * 400)
+    assert "Reading stopped here, at the limit of 192 words" in trained.settle().text
+    assert trained.text.count("This long text is read in parts") >= 3
+    assert 4 * 47 <= len(weights(trained)) <= 192  # a run can lose the word at its edge
 
 
 def shown_row(visit):
