@@ -24,7 +24,7 @@ from engine.attentive.settings import PRESETS, GuideSettings, Recipe
 from engine.core.arrays import Ints, sample_rows, unit
 from engine.core.metrics import score
 from engine.core.progress import silent
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.pipeline import attentive as training
 from engine.pipeline.attentive import Guided, classify, read_texts, run_guided, source_of
 from engine.pipeline.units import units_of

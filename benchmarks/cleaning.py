@@ -14,7 +14,7 @@ import engine
 from engine.core.catalog import DEFAULT_MODEL, MULTILINGUAL_MODEL, title
 from engine.core.cleaning import Cleaning
 from engine.core.metrics import nmi
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding.layers import EncoderConfig, embed
 from engine.ensemble.settings import Settings
 from engine.pipeline.ensemble import run_ensemble

@@ -10,7 +10,7 @@ from typing import Any
 
 from engine import Corpus, load
 from engine.core.progress import silent
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.pipeline.units import units_of
 from engine.project.setup import Setup
 from engine.runtime.files import atomic

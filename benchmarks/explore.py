@@ -21,8 +21,8 @@ from engine.core.arrays import unit
 from engine.core.clustering import Tree
 from engine.core.units import whole_documents
 from engine.ensemble.settings import Settings
+from engine.pipeline.names import count_phrases
 from engine.pipeline.run import Run
-from engine.pipeline.text import count_phrases
 from engine.pipeline.views import document_map
 from engine.project.project import Project
 from engine.project.setup import Setup

@@ -18,7 +18,7 @@ import pandas as pd
 
 from benchmarks.common import hardware, table
 from engine import assign, cluster, load
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.findings.settings import FindingsSettings
 from engine.findings.summary import summarise
 from engine.findings.tone import UNSURE

@@ -13,7 +13,7 @@ import typer
 
 import engine
 from engine.core.arrays import unit
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding.layers import EncoderConfig, embed
 from engine.text.segment import sentence_boundaries
 

@@ -11,7 +11,7 @@ from .core.catalog import DEFAULT_MODEL
 from .core.cleaning import choose_cleaning
 from .core.errors import TextstrataError
 from .core.progress import Progress, silent
-from .core.texts import Texts
+from .core.units import Texts
 from .corpus.corpus import Corpus
 from .corpus.load import Source, load
 from .embedding.layers import EncoderConfig

@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from engine.pipeline.attentive import explain, explain_pasted
-from engine.pipeline.running import check_allowed
 from engine.project.choices import with_sample_guide
-from engine.text.cleaning.cleaner import as_read
+from engine.stages import as_read, check_allowed, explain, explain_pasted
 from pages.attention_parts.finding import PASTED, choose_document, hold
 from pages.charts.attention import STYLE, legend, probability_chart, shaded, word_cards
 from pages.charts.style import draw

@@ -9,8 +9,8 @@ import streamlit as st
 
 from engine.core.metrics import confusion, score
 from engine.core.wording import counted
-from engine.pipeline.views import community_graph, heatmap
 from engine.project.result import Result
+from engine.stages import community_graph, heatmap
 from engine.teaching.curves import searched
 from engine.views.heatmap import DOCUMENTS_PER_BIN, Heatmap, Nesting, Zoom, nested_order
 from pages.charts.confusion import confusion_chart, confusion_numbers, offer_cells

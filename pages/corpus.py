@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from engine.embedding.estimate import estimate_seconds, in_words
-from engine.pipeline.notices import corpus_notices
-from engine.pipeline.running import check_allowed
+from engine.models import estimate_seconds, in_words
 from engine.project import choices
+from engine.stages import check_allowed, corpus_notices
 from pages.charts.corpus import class_sizes_chart, lengths_chart
 from pages.corpus_parts.cache import cache_panel
 from pages.corpus_parts.cleaning import choose_cleaning

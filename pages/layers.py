@@ -5,9 +5,9 @@ import streamlit as st
 
 from engine.core.palette import value_colours
 from engine.core.wording import counted
-from engine.pipeline.views import layer_map
 from engine.project.result import Result
 from engine.runtime import limits
+from engine.stages import layer_map
 from engine.teaching.curves import FORMS, VOTERS, LayerTrials, agreement
 from engine.teaching.flow import Band, trial_flow
 from engine.views.maps import category_codes

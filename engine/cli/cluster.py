@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from .. import api
-from ..ensemble.settings import Method, Settings
+from ..settings import Method, Settings
 from . import options
 from .file_options import FileOptions
 from .options import CleaningOptions, ModelOptions

@@ -9,13 +9,9 @@ from typer import Option
 
 from ..core.catalog import DEFAULT_MODEL, PAPER_MODEL
 from ..core.cleaning import choose_cleaning
-from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
-from ..ensemble.members import PAPER_DIMENSIONS
-from ..ensemble.settings import Settings
-from ..pipeline.config import Config
-from ..pipeline.notices import corpus_notices, encoder_notices
-from ..pipeline.units import units_of
 from ..runtime.files import atomic
+from ..settings import PAPER_DIMENSIONS, PAPER_TOKEN_LIMIT, Config, Settings
+from ..stages import corpus_notices, encoder_notices, units_of
 from ..teaching.compare import SEEDS, mean_rank, run_comparison, summary
 from . import options
 from .file_options import FileOptions

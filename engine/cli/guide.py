@@ -8,11 +8,11 @@ from typing import Annotated
 from typer import Option
 
 from .. import api
-from ..attentive.settings import PRESETS, Preset, Update
 from ..core.errors import TextstrataError
 from ..core.progress import Progress
 from ..export.explanations import frame_with_fit, write_explanations
 from ..export.tables import write_frame
+from ..settings import PRESETS, Preset, Update
 from . import options
 from .file_options import FileOptions
 from .options import CleaningOptions, ModelOptions

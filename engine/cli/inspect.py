@@ -5,7 +5,7 @@ from ..corpus.corpus import make_corpus
 from ..corpus.guess import prose_columns
 from ..corpus.load import open_source
 from ..corpus.schema import Column, check_types, schema_of
-from ..pipeline.notices import corpus_notices
+from ..stages import corpus_notices
 from . import options
 from .file_options import FileOptions
 from .output import say_notices, show, show_json

@@ -8,8 +8,7 @@ from typer import Option
 from ..core.errors import TextstrataError
 from ..core.notices import warning
 from ..core.wording import counted
-from ..naming.chat import language_model
-from ..naming.local import LocalModel
+from ..models import LocalModel, language_model
 from ..project.model_names import adopt, ask, preview, prompts
 from ..project.project import Project
 from .output import progress_bar, say, say_notices

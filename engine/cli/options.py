@@ -9,11 +9,8 @@ from typer import Option
 from ..core.catalog import DEFAULT_MODEL, offer
 from ..core.cleaning import KINDS
 from ..core.progress import Progress
-from ..embedding import backends
-from ..embedding.checkpoint import local, locate
-from ..embedding.estimate import estimate_seconds, in_words
-from ..embedding.layers import EncoderConfig, resolved
-from ..embedding.remote import embed_on
+from ..models import backends, embed_on, estimate_seconds, in_words, local, locate, resolved
+from ..settings import EncoderConfig
 from .output import say
 
 Seed = Annotated[int, Option("--seed", min=0, help="The same seed gives the same result.")]

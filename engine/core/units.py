@@ -1,12 +1,35 @@
-"""What a run clusters: whole documents, or passages of them."""
+"""Texts, and what a run clusters of them: whole documents, or passages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from .arrays import Ints
 from .cleaning import Cleaner
-from .texts import Texts
+from .digests import digest
+
+
+class Texts(tuple[str, ...]):
+    """All that a clustering method sees of a corpus."""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(*self)
+
+    @cached_property
+    def n_distinct(self) -> int:
+        return len(set(self))
+
+    @cached_property
+    def in_order(self) -> tuple["Texts", Ints]:
+        """The texts sorted, as the methods see them, and the place of each row among them."""
+        order = sorted(range(len(self)), key=self.__getitem__)
+        return self.at(order), np.argsort(order)
+
+    def at(self, positions: Sequence[int] | Ints) -> "Texts":
+        return Texts(self[i] for i in positions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ..core.arrays import Ints, sample_rows
 from ..core.errors import TextstrataError
-from ..core.texts import Texts
 from ..core.unicode import normalise
+from ..core.units import Texts
 from .guess import guess_text_columns
 from .schema import Schema, schema_of
 from .selection import Selection, meeting

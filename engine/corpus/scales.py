@@ -134,7 +134,7 @@ def ordered_scale(cells: Sequence[str], order: Sequence[str]) -> Scale:
 
 def without(scale: Scale, cells: Sequence[str], is_code: np.ndarray) -> Scale:
     """Return the scale with these rows left out as codes."""
-    codes = sorted({*scale.codes, *(cells[i].strip() for i in np.flatnonzero(is_code))})
+    codes = sorted({*scale.codes, *(cells[i].strip() for i in np.flatnonzero(is_code).tolist())})
     return replace(scale, values=np.where(is_code, np.nan, scale.values), codes=tuple(codes))
 
 
@@ -203,7 +203,7 @@ def _numeric_scale(cells: Sequence[str], header: str, tone: Tone) -> Scale | Non
     values, cell_labels, top = _labelled_numbers(cells)
     if values is None:
         return None
-    unread = {cells[i] for i in np.flatnonzero(np.isnan(values))}
+    unread = {cells[i] for i in np.flatnonzero(np.isnan(values)).tolist()}
     if order_answers(cell for cell in unread if not _is_no_answer(cell)).strengths:
         return None  # its ends are words, and without them the mean would be wrong
     anchors = {float(number): label.strip(" '") for number, label in _ANCHOR.findall(header)}

@@ -73,7 +73,7 @@ def separate_residual(
         return None
     subjects = np.where(kinds == SUBJECT, labels, -1)
     if cut:
-        most = min(MAX_K, np.count_nonzero(wording.kinds == SUBJECT))
+        most = min(MAX_K, int((wording.kinds == SUBJECT).sum()))
         for finer in _finer_ks(k, most):
             labels = cut(finer)
             kinds = find_kinds(labels, wording)
@@ -99,7 +99,7 @@ def find_kinds(labels: Ints, wording: Wording) -> Ints:
     sizes = np.bincount(labels, is_fitted)
     verdicts = np.bincount(labels, is_fitted & np.isin(kinds, (PRAISE, COMPLAINT)))
     is_general = verdicts >= MIN_VERDICT_SHARE * sizes
-    for i in np.flatnonzero(is_general[labels] & (kinds == SUBJECT)):
+    for i in np.flatnonzero(is_general[labels] & (kinds == SUBJECT)).tolist():
         kinds[i] = kind_of(wording.texts[i], SPARE_WORDS)
     is_open = kinds == SUBJECT
     is_remnant = np.bincount(labels, is_fitted & is_open) < sizes / 2
@@ -129,7 +129,7 @@ def has_subject(labels: Ints, words: Any, k: int) -> np.ndarray:
     commonest = (members.T @ words).max(axis=1).toarray().ravel()
     is_shared = commonest >= MIN_COVERAGE * members.sum(axis=0)
     # Where words pick out no cluster well, as in a mix of languages, they prove nothing.
-    return is_shared | (scores >= min(MIN_SUBJECT_F1, np.median(scores) / 2))
+    return is_shared | (scores >= min(MIN_SUBJECT_F1, float(np.median(scores)) / 2))
 
 
 def subject_scores(labels: Ints, words: Any, k: int) -> Floats:
@@ -215,7 +215,9 @@ def voters_by_text(texts: Sequence[str], kinds: Ints) -> Iterator[tuple[Ints, In
     for i, text in enumerate(texts):
         kind = kind_of(text)
         is_bare = kind != SUBJECT and kind in present
-        allowed = (kind,) if is_bare else (SUBJECT, MIXED, kind_of(text, SPARE_WORDS))
+        allowed: tuple[int, ...] = (
+            (kind,) if is_bare else (SUBJECT, MIXED, kind_of(text, SPARE_WORDS))
+        )
         groups.setdefault(allowed, []).append(i)
     for allowed, rows in groups.items():
         may_vote = np.isin(kinds, allowed)

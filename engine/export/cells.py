@@ -31,12 +31,12 @@ def typed(cells: Sequence[str], dates: np.ndarray | None) -> tuple[list[Any], st
     """
     if (values := numbers(cells)) is not None:
         is_number = ~np.isnan(values)
-        if all(_PLAIN_NUMBER.match(cells[i]) for i in np.flatnonzero(is_number)):
+        if all(_PLAIN_NUMBER.match(cells[i]) for i in np.flatnonzero(is_number).tolist()):
             return _where(is_number, values.tolist(), cells), None
     elif dates is not None:
         fits, moments = dates >= EXCEL_EPOCH, dates.tolist()
         for pattern, excel_format in DATE_FORMATS.items():
-            if all(moments[i].strftime(pattern) == cells[i] for i in np.flatnonzero(fits)):
+            if all(moments[i].strftime(pattern) == cells[i] for i in np.flatnonzero(fits).tolist()):
                 return _where(fits, moments, cells), excel_format
     return list(cells), None
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Ints, sample_rows
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..core.wording import percent
 from .findings import Findings
 from .quotes import stems

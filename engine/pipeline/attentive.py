@@ -34,14 +34,14 @@ from ..core.clustering import Partition
 from ..core.errors import TextstrataError
 from ..core.notices import Notice
 from ..core.progress import Progress, counting, silent
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding.backends import EXACT
 from ..embedding.glove import Glove
 from ..embedding.layers import resolved
 from ..embedding.word_vectors import Contextual
 from ..runtime.memo import Cached, CachedInMemory
 from ..text.function_words import stop_words
-from .text import languages
+from .names import languages
 
 __all__ = ["Guided", "check_guided", "classify", "explain", "explain_all", "run_guided"]
 

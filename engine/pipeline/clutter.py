@@ -9,15 +9,15 @@ from ..core.cleaning import TITLES
 from ..core.clustering import Clustering, Tree
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, silent, steps
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..core.wording import counted, listed
 from ..embedding.layers import EncoderConfig
 from ..runtime.memo import Cached
 from ..text.cleaning.copies import template
 from ..text.language import NAMES, other_language
 from .config import Config
+from .names import languages
 from .notices import reads_only_english
-from .text import languages
 from .units import cleaned_for
 
 USE_MULTILINGUAL = f"model {MULTILINGUAL_MODEL}"

@@ -7,7 +7,7 @@ from typing import Literal
 from ..attentive.settings import GuideSettings
 from ..core.cleaning import NO_CLEANING, Cleaning
 from ..core.digests import digest
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..ensemble.settings import Settings
 
 Kind = Literal["ensemble", "guided"]

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from ..core.arrays import distinct
 from ..core.progress import Progress
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..ensemble.consensus import Consensus, Evidence
 from ..ensemble.evidence import MIN_TESTED
 from ..ensemble.levels import Levels, grow_levels

@@ -1,23 +1,23 @@
-"""Names for clusters. Naming is apart from clustering, so that it can follow each edit.
-
-A run names its clusters with the help of its encoder. An edit goes by words alone, and so loads
-no model.
-"""
+"""The languages, phrases and names of a corpus. Naming is apart, so that it follows each edit."""
 
 from collections.abc import Mapping, Sequence
 
 from ..core.arrays import Floats, Ints, unit
 from ..core.clustering import Clustering
 from ..core.progress import Progress, silent
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding.checkpoint import local
 from ..embedding.layers import EncoderConfig, embed
 from ..naming.candidates import rank_phrases
 from ..naming.check import Meaning
 from ..naming.namer import Level, Namer, name_tree
+from ..naming.phrases import Phrases, find_phrases
 from ..naming.profiles import Profile, read_profiles, telling_rows
 from ..naming.proposals import MIXED, Proposer
-from .text import count_phrases
+from ..runtime.memo import Cached
+from ..text.function_words import stop_words
+from ..text.language import Languages, identify_languages
+from ..text.terms import Terms, term_counts
 
 ALTERNATIVES = 6  # that fit in a menu
 TELLING = 0.7  # texts to show come from this much of a cluster: the very best alone are too alike
@@ -135,3 +135,22 @@ def _meaning(texts: Texts, encoder: EncoderConfig | None, progress: Progress) ->
 
     documents = embed(texts, encoder, progress)
     return Meaning(last_layer, lambda rows: unit(documents.layer(documents.n_layers, rows)))
+
+
+@Cached
+def languages(texts: Texts, progress: Progress) -> Languages:
+    """Detect the languages of a sample of the distinct texts."""
+    progress("Identifying the language", 0, 1)
+    return identify_languages(texts)
+
+
+@Cached
+def count_terms(texts: Texts, progress: Progress) -> Terms:
+    """Count the terms of a corpus, without the stop words of its languages."""
+    return term_counts(texts, stop_words(languages(texts, progress=progress).shares), progress)
+
+
+@Cached
+def count_phrases(texts: Texts, progress: Progress) -> Phrases:
+    """Count the phrases that name clusters. The document space knows nothing of them."""
+    return find_phrases(texts, list(languages(texts, progress=progress).shares) or ["en"], progress)

@@ -4,13 +4,13 @@ from ..core.catalog import MULTILINGUAL_MODEL, offer
 from ..core.metrics import why_unscorable
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, silent
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..core.wording import counted
 from ..corpus.corpus import Corpus
 from ..embedding.layers import EncoderConfig
 from ..embedding.notices import model_notices
 from ..text.language import Languages
-from .text import languages
+from .names import languages
 
 FOREIGN_SHARE = 0.25  # short English texts are now and then taken for another language
 MANY_REPEATS = 0.05

@@ -7,7 +7,7 @@ from ..core.arrays import Layers, distinct
 from ..core.clustering import Partition
 from ..core.notices import Notice, note
 from ..core.progress import Progress, silent, within
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..core.wording import counted
 from ..embedding.layers import EncoderConfig, embed
 from ..ensemble import paper

@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Ints, distinct
 from ..core.clustering import Clustering, make_topics
 from ..core.progress import Progress
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding.estimate import estimate_seconds
 from ..ensemble.settings import Settings
 from ..runtime.memo import Cached

@@ -10,7 +10,7 @@ from ..core.arrays import Ints, SelectedRows, distinct
 from ..core.clustering import Partition
 from ..core.notices import Notice, note, warning
 from ..core.progress import Progress, steps
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding.layers import EncoderConfig, embed
 from ..embedding.space import fitted_rows
 from ..ensemble.consensus import Consensus, Evidence
@@ -21,8 +21,8 @@ from ..ensemble.residual import Wording, read_wording, renumber
 from ..ensemble.settings import MAX_K, Settings
 from ..ensemble.viewpoints import Viewpoints, make_viewpoints
 from ..runtime.memo import Cached, CachedInMemory
-from .space import document_space
-from .text import count_terms
+from .names import count_terms
+from .placing import document_space
 
 MIN_TO_ESTIMATE = 4  # distinct texts: two clusters of two
 MIN_TO_DISMISS = 50  # in fewer texts the test can miss real groups, so they come with a warning

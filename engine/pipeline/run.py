@@ -14,8 +14,7 @@ from ..core.arrays import Ints
 from ..core.clustering import Clustering, Partition, Tree
 from ..core.notices import Notice
 from ..core.progress import Progress, silent
-from ..core.texts import Texts
-from ..core.units import Units
+from ..core.units import Texts, Units
 from ..embedding.layers import EncoderConfig
 from ..embedding.space import Space
 from ..ensemble.consensus import Consensus
@@ -24,8 +23,7 @@ from ..ensemble.settings import Settings
 from ..views.maps import Map
 from .attentive import classify
 from .config import Config, Kind
-from .placing import check_model, vote_among, vote_within
-from .space import document_space
+from .placing import check_model, document_space, vote_among, vote_within
 
 
 @dataclass(frozen=True, eq=False)

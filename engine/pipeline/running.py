@@ -16,9 +16,8 @@ from .config import Config
 from .ensemble import find_levels, run_ensemble
 from .names import cluster_names, tree_names
 from .notices import cut_notices, encoder_notices
-from .passages import into_passages
 from .run import Run
-from .units import units_of
+from .units import into_passages, units_of
 
 
 def make_run(config: Config, progress: Progress) -> Run:

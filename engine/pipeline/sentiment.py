@@ -7,12 +7,12 @@ import numpy as np
 from ..core.arrays import Floats, distinct
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding import sentiment
 from ..embedding.checkpoint import locate
 from ..runtime.memo import Cached
 from ..text.language import detect_language
-from .text import languages
+from .names import languages
 
 MIN_ENGLISH = 0.75  # short English texts are now and then taken for another language
 MIN_IDENTIFIED = 60  # characters that one text needs for its own language to be told

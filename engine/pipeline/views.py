@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from ..core.arrays import Floats, Ints
 from ..core.progress import Progress
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding.layers import EncoderConfig, embed
 from ..embedding.space import Space
 from ..ensemble.consensus import Consensus
 from ..runtime.memo import Cached, CachedInMemory
 from ..views.heatmap import CommunityGraph, Heatmap, bin_association, link_communities
 from ..views.maps import Map, map_documents, map_layer
-from .space import place
+from .placing import place
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 
 from ..core.progress import Progress, steps
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding import backends
 from ..embedding.checkpoint import local
 from ..embedding.layers import EncoderConfig, embed

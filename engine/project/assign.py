@@ -9,17 +9,15 @@ from ..core.arrays import Floats, distinct
 from ..core.clustering import ASIDE
 from ..core.notices import Notice, note
 from ..core.progress import Progress
-from ..core.texts import Texts
-from ..core.units import Units
+from ..core.units import Texts, Units
 from ..corpus.corpus import ALL_ROWS, Corpus, make_corpus
 from ..corpus.load import Source, open_source
 from ..corpus.schema import check_types
 from ..corpus.selection import Selection
 from ..corpus.table import ReadOptions
 from ..embedding.layers import resolved
-from ..pipeline.passages import cut_passages
-from ..pipeline.space import place
-from ..pipeline.units import read_new
+from ..pipeline.placing import place
+from ..pipeline.units import cut_passages, read_new
 from .choices import with_rows
 from .coding.learning import code_new_rows
 from .result import Result

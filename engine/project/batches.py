@@ -11,8 +11,7 @@ from ..core.clustering import ASIDE, ASIDE_NAME, UNFIT, Clustering, Topic, Tree,
 from ..core.errors import TextstrataError
 from ..core.notices import note
 from ..core.progress import Progress, silent
-from ..core.texts import Texts
-from ..core.units import Units
+from ..core.units import Texts, Units
 from ..core.wording import counted
 from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.selection import meeting

@@ -226,10 +226,6 @@ def follow_link(
     return project.request().show_level(level)
 
 
-def type_seeds(project: Project, seeds: Codebook) -> Project:
-    return project.choose("Typed keywords", seeds=seeds)
-
-
 def fill_seeds(project: Project, seeds: Codebook, source: str) -> Project:
     summary = f"Filled the table of seeds from {source}"
     return project.choose(summary, seeds=merge_codebooks(project, seeds))

@@ -8,7 +8,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints, distinct, sample_rows
 from ..core.clustering import ASIDE, make_topics
 from ..core.progress import Progress
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..corpus.corpus import Corpus
 from ..embedding.layers import embed
 from ..ensemble.settings import Settings

@@ -14,8 +14,7 @@ from ..core.metrics import Scores, score
 from ..core.notices import Notice
 from ..core.outline import Branch, branches
 from ..core.palette import tree_colours
-from ..core.texts import Texts
-from ..core.units import Units
+from ..core.units import Texts, Units
 from ..corpus.corpus import Corpus
 from ..findings.settings import Adopted, FindingsSettings
 from ..pipeline.clutter import Mark, mark_notices, marks

@@ -15,8 +15,7 @@ from ..core.catalog import DEFAULT_MODEL, offer
 from ..core.cleaning import NO_CLEANING
 from ..core.clustering import Author, Clustering, Partition, Tree, make_topics, topic_id
 from ..core.notices import Notice
-from ..core.texts import Texts
-from ..core.units import whole_documents
+from ..core.units import Texts, whole_documents
 from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.selection import Selection
 from ..embedding.layers import EncoderConfig

@@ -21,7 +21,7 @@ from ..attentive.guided import Guided
 from ..coding.coder import Coder
 from ..core.digests import digest
 from ..core.notices import Notice
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..corpus.corpus import Corpus
 from ..corpus.table import Table
 from ..embedding.space import Space

@@ -17,7 +17,7 @@ from ..core.catalog import PAPER_MODEL
 from ..core.decomposition import truncated_svd
 from ..core.metrics import ari, known, nmi, why_unscorable
 from ..core.progress import Progress, steps, within
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..embedding.checkpoint import PAPER_TOKEN_LIMIT
 from ..embedding.layers import EncoderConfig, embed
 from ..ensemble.association import CoAssociation, null_mean
@@ -26,8 +26,8 @@ from ..ensemble.louvain import louvain
 from ..ensemble.members import PAPER_DIMENSIONS, default_dimensions, whiten
 from ..ensemble.settings import Settings
 from ..pipeline.ensemble import run_ensemble
+from ..pipeline.names import count_terms
 from ..pipeline.paper import paper_members
-from ..pipeline.text import count_terms
 from ..runtime.memo import Cached, afresh, recall
 from ..text.terms import fit_idf, shared_words, tf_idf
 from .curves import agreement

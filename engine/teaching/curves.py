@@ -10,7 +10,7 @@ import pandas as pd
 from ..core.arrays import Floats, Ints, sample_rows
 from ..core.metrics import Labels, ari, nmi
 from ..core.progress import Progress, within
-from ..core.texts import Texts
+from ..core.units import Texts
 from ..core.wording import counted
 from ..ensemble.consensus import Consensus
 from ..ensemble.members import Member

@@ -12,8 +12,8 @@ from ..attentive.seeds import Seed
 from ..attentive.settings import MAX_CLUSTERS
 from ..core.arrays import Floats, Ints
 from ..core.clustering import ASIDE, Clustering
-from ..core.texts import Texts
 from ..core.unicode import normalise
+from ..core.units import Texts
 from ..corpus.corpus import Corpus
 from ..ensemble.members import Member
 from ..naming.candidates import keywords, rank_phrases

@@ -6,10 +6,9 @@ import numpy as np
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from engine.attentive.guided import Epoch
-from engine.attentive.reading import Explanation
 from engine.core.arrays import Floats
 from engine.core.html import render, snippet
+from engine.stages import Epoch, Explanation
 
 from .style import colour, figure, plain
 

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from engine.core.clustering import Clustering
-from engine.ensemble.consensus import Evidence
+from engine.stages import Evidence
 from engine.views.heatmap import CommunityGraph, Heatmap
 
 from .style import bare, colour, figure, plain, wrapped

@@ -1,21 +1,20 @@
 """What will be left out of the texts, with a switch for each kind."""
 
 from dataclasses import replace
+from functools import partial
 from html import escape
 
 import streamlit as st
 
 from engine.core.catalog import MULTILINGUAL_MODEL
 from engine.core.cleaning import IGNORED, KINDS, TITLES, Cleaning
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.core.wording import counted
-from engine.pipeline.clutter import USE_MULTILINGUAL
-from engine.pipeline.units import cleaned, cleaned_for
 from engine.project import choices
 from engine.project.result import Result
 from engine.project.setup import Setup
 from engine.runtime import limits
-from engine.text.cleaning.cleaner import Cleaned, Clutter
+from engine.stages import USE_MULTILINGUAL, Cleaned, Clutter, cleaned, cleaned_for
 from pages.shared.controls import bind_in_popover, describe_model, kept
 from pages.shared.session import act, project
 from pages.shared.unread import greyed
@@ -86,9 +85,7 @@ def _switches(cleaning: Cleaning, counts: dict[str, int]) -> None:
         for kind, title in KINDS.items():
             is_on = kind in cleaning.kinds
             with st.container(horizontal=True, width=335, gap="small", vertical_alignment="center"):
-                switch = bind_in_popover(
-                    f"clean {kind}", is_on, lambda _, k=kind: change(cleaning, k)
-                )  # type: ignore[misc]
+                switch = bind_in_popover(f"clean {kind}", is_on, partial(_switch, cleaning, kind))
                 st.toggle(title, help=HELP[kind], **switch)
                 if is_on and kind in counts:
                     st.caption(f"{counts[kind]:,}", width="content")
@@ -139,3 +136,7 @@ def offer_multilingual(result: Result) -> None:
             help=f"{describe_model(MULTILINGUAL_MODEL)}. Undo leads back.",
             on_click=lambda: act(choices.change_settings, encoder=other),
         )
+
+
+def _switch(cleaning: Cleaning, kind: str, _: bool) -> None:
+    change(cleaning, kind)

@@ -11,8 +11,8 @@ from engine.corpus.guess import doubt_about, guess_text_columns, prose_columns
 from engine.corpus.scales import Scale
 from engine.corpus.schema import ENDS, ORDER, TYPES, Column, describe_scale
 from engine.corpus.selection import common_values, condition, signs_for
-from engine.pipeline.notices import repeat_notices
 from engine.project import choices
+from engine.stages import repeat_notices
 from pages.shared import say
 from pages.shared.controls import bound, kept
 from pages.shared.session import act, project, widgets

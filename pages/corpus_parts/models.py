@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from engine.core.catalog import DEFAULT_MODEL, MODELS, MULTILINGUAL_MODEL, offer, title
-from engine.core.texts import Texts
-from engine.embedding.layers import WINDOWS, EncoderConfig
-from engine.pipeline.notices import language_notice, reads_only_english
-from engine.pipeline.text import languages
+from engine.core.units import Texts
 from engine.project import choices
 from engine.runtime import limits
+from engine.settings import WINDOWS, EncoderConfig
+from engine.stages import language_notice, languages, reads_only_english
 from pages.shared import say
 from pages.shared.controls import bind_in_popover, bound, describe_model
 from pages.shared.session import act, project, widgets

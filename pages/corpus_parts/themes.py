@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.project.coding.choices import choose_themes
-from engine.text.suggestion import suggest
+from engine.stages import suggest
 from pages.shared.controls import bound
 from pages.shared.session import act, project
 from pages.shared.work import recall

@@ -10,9 +10,9 @@ from engine.export.report import report_html
 from engine.export.tables import frame_bytes, result_frame, why_not_xlsx
 from engine.export.themes import passages_bytes
 from engine.export.workbook import workbook_bytes
-from engine.pipeline.sentiment import estimate_polarity
 from engine.project.project import Project
 from engine.project.result import Result
+from engine.stages import estimate_polarity
 from engine.storage.files import file_bytes
 from pages.findings_parts.controls import setting
 from pages.shared import say

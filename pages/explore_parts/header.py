@@ -9,8 +9,8 @@ from engine.project.coding.choices import bring_back_codes
 from engine.project.edits import MOVE
 from engine.project.findings import counted_documents
 from engine.project.project import Project
+from engine.project.propagation import learn_from_moves, moved_examples
 from engine.project.result import Result
-from engine.project.teaching import learn_from_moves, moved_examples
 from pages.corpus_parts.cleaning import offer_multilingual
 from pages.shared import say
 from pages.shared.controls import bound, ensemble_settings, other_ks

@@ -10,8 +10,8 @@ from markupsafe import Markup
 from engine.core.clustering import ASIDE
 from engine.core.html import ENVIRONMENT, snippet
 from engine.core.wording import shorten
-from engine.pipeline.passages import pieces
 from engine.project.result import Result
+from engine.stages import pieces
 from pages.shared.session import widgets
 from pages.shared.unread import excerpt, unread
 

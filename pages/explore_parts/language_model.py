@@ -7,8 +7,7 @@ from uuid import uuid4
 import streamlit as st
 
 from engine.core.wording import counted
-from engine.naming import chat
-from engine.naming.local import LocalModel
+from engine.models import LocalModel, chat
 from engine.project import model_names
 from engine.project.result import Result
 from engine.runtime import limits

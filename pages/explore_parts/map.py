@@ -6,8 +6,8 @@ import numpy as np
 import streamlit as st
 
 from engine.core.wording import counted
-from engine.pipeline.views import document_map
 from engine.project.result import Result
+from engine.stages import document_map
 from pages.charts.explore import CLUSTER, CONFIDENCE, explore_chart, hovers
 from pages.charts.style import draw
 from pages.shared.linked import linked

@@ -8,12 +8,12 @@ from engine.core.wording import counted
 from engine.corpus.read import parse_tables
 from engine.corpus.table import Table
 from engine.findings.novelty import FALSE_ALARMS
-from engine.pipeline.run import Candidate
 from engine.project import batches
 from engine.project.findings_choices import drop_adopted, set_findings
 from engine.project.project import Project
 from engine.project.result import Result
 from engine.runtime import limits
+from engine.stages import Candidate
 from pages.shared import say
 from pages.shared.session import act, project, update, widgets
 from pages.shared.uploads import Files, upload_limits, uploader

@@ -8,12 +8,11 @@ from engine.core.clustering import ASIDE, ASIDE_NAME
 from engine.core.outline import Branch, Row, outline
 from engine.core.palette import GREY
 from engine.core.wording import counted, percent
-from engine.naming.profiles import Profile
-from engine.project.findings import counted_documents
+from engine.project.findings import counted_documents, topic_shares
 from engine.project.naming import profiles
 from engine.project.project import Project
 from engine.project.result import Result
-from engine.project.shares import topic_shares
+from engine.stages import Profile
 from pages.shared.controls import bound_level
 from pages.shared.session import act, widgets
 from pages.shared.work import recall

@@ -6,9 +6,9 @@ from markupsafe import Markup
 from engine.core.clustering import ASIDE
 from engine.core.outline import find
 from engine.core.wording import counted, percent
-from engine.naming.profiles import Profile, examples
 from engine.project import corrections
 from engine.project.result import Result
+from engine.stages import Profile, examples
 from pages.shared import say
 from pages.shared.controls import kept
 from pages.shared.runs import correct

@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from engine.pipeline.views import by_meaning
 from engine.project.result import Result
 from engine.runtime import limits
+from engine.stages import by_meaning
 from engine.views.search import by_words, filtered, searchable
 from pages.shared.controls import kept
 from pages.shared.work import recall, request

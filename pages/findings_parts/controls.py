@@ -10,16 +10,15 @@ import streamlit as st
 from engine.core.html import snippet
 from engine.core.wording import counted
 from engine.corpus.selection import common_values
-from engine.embedding import sentiment
-from engine.embedding.checkpoint import local
 from engine.findings import impact, segments, sizes, tone, trends
 from engine.findings.findings import Findings
-from engine.pipeline.sentiment import check_language, estimate_polarity
+from engine.models import local, sentiment
 from engine.project.findings import findings_of, in_use, needs_sentiment
 from engine.project.findings_choices import group_values, pin, set_findings
 from engine.project.project import Project
 from engine.project.result import Result
 from engine.runtime import limits
+from engine.stages import check_language, estimate_polarity
 from pages.shared import say
 from pages.shared.controls import bound, bound_level
 from pages.shared.session import act, widgets

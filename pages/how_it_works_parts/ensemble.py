@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from engine.core.html import snippet
-from engine.ensemble.settings import MAX_SEED
+from engine.settings import MAX_SEED
 from engine.teaching.lesson import ensemble
 from engine.teaching.lesson.choices import MAX_K, TAGS, TEXTS, Choices
 from engine.teaching.lesson.lesson import Lesson

@@ -7,12 +7,11 @@ import streamlit as st
 
 from engine.core.catalog import MODELS, title
 from engine.core.metrics import Labels, Scores, score
-from engine.core.texts import Texts
-from engine.ensemble.members import PAPER_DIMENSIONS
-from engine.ensemble.settings import Settings
-from engine.pipeline.ensemble import run_ensemble
+from engine.core.units import Texts
 from engine.project.result import Result
 from engine.runtime import limits
+from engine.settings import PAPER_DIMENSIONS, Settings
+from engine.stages import run_ensemble
 from engine.teaching.curves import (
     SEEDS,
     LayerTrials,

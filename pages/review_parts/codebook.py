@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from engine.coding.codebook import codebook_frame, is_usable, parse_codebook
 from engine.export.downloads import download_name
 from engine.export.tables import csv_bytes
 from engine.project.coding import choices
 from engine.project.coding.coded import Coded
+from engine.settings import codebook_frame, is_usable, parse_codebook
 from pages.seeds_parts import table
 from pages.shared.runs import need_result
 from pages.shared.session import act, project

@@ -5,10 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from engine.attentive.settings import MAX_CLUSTERS, MAX_SEED, PRESETS, GuideSettings
-from engine.coding.codebook import guiding_seeds
 from engine.project import choices
 from engine.runtime.limits import is_shared
+from engine.settings import MAX_CLUSTERS, MAX_SEED, PRESETS, GuideSettings, guiding_seeds
 from pages.shared.controls import bind_in_popover
 from pages.shared.session import project, widgets
 

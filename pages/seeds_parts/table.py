@@ -5,17 +5,18 @@ from uuid import uuid4
 
 import streamlit as st
 
-from engine.attentive.seeds import Seed, seeds_json
-from engine.coding.codebook import (
+from engine.project import choices
+from engine.project.coding.choices import type_codebook
+from engine.settings import (
     Codebook,
+    Seed,
     codebook_frame,
     from_rows,
     guiding_seeds,
     parse_codebook,
+    seeds_json,
 )
-from engine.pipeline.text import count_phrases
-from engine.project import choices
-from engine.project.coding.choices import type_codebook
+from engine.stages import count_phrases
 from engine.views.search import seeds_from
 from pages.shared import say
 from pages.shared.documents import file_stem

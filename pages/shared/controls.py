@@ -8,11 +8,11 @@ from uuid import uuid4
 import streamlit as st
 
 from engine.core.catalog import offer
-from engine.ensemble.consensus import Evidence
-from engine.ensemble.settings import MAX_SEED, METHODS, PAPER_RANGE, Method
 from engine.project.choices import change_settings
 from engine.project.project import Project
 from engine.project.result import Result
+from engine.settings import MAX_SEED, METHODS, PAPER_RANGE, Method
+from engine.stages import Evidence
 
 from .session import act, project, widgets
 

@@ -4,12 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from engine.attentive.guided import Epoch
-from engine.attentive.settings import GuideSettings
-from engine.pipeline.attentive import training_so_far
-from engine.pipeline.config import Config
-from engine.pipeline.units import cleaned, units_of
 from engine.project.result import Result
+from engine.settings import Config, GuideSettings
+from engine.stages import Epoch, cleaned, training_so_far, units_of
 from pages.charts.attention import loss_chart, moved_chart, sizes_chart
 from pages.charts.style import draw
 

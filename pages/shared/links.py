@@ -8,7 +8,7 @@ import streamlit as st
 from engine import TextstrataError
 from engine.core.catalog import DEFAULT_MODEL, ModelInfo, offer
 from engine.core.notices import Notice, note, warning
-from engine.embedding.checkpoint import local
+from engine.models import local
 from engine.project import choices
 from engine.runtime import limits
 from engine.teaching import address

@@ -9,17 +9,22 @@ import streamlit as st
 
 from engine import TextstrataError
 from engine.core.wording import counted
-from engine.ensemble.consensus import Evidence
-from engine.pipeline.config import Kind
-from engine.pipeline.ensemble import known_evidence, run_ensemble
-from engine.pipeline.preview import preview, preview_size
-from engine.pipeline.running import check_allowed, make_run
-from engine.pipeline.space import document_space
-from engine.pipeline.text import count_phrases
 from engine.project import choices
 from engine.project.edits import Edit
 from engine.project.project import Project
 from engine.project.result import Result
+from engine.settings import Kind
+from engine.stages import (
+    Evidence,
+    check_allowed,
+    count_phrases,
+    document_space,
+    known_evidence,
+    make_run,
+    preview,
+    preview_size,
+    run_ensemble,
+)
 
 from . import say
 from .documents import document_list

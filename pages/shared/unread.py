@@ -5,7 +5,7 @@ from markupsafe import Markup, escape
 from engine.core.cleaning import Cleaner
 from engine.core.html import snippet
 from engine.core.wording import shorten
-from engine.text.cleaning.cleaner import left_out
+from engine.stages import left_out
 
 UNREAD = (
     '<span class="ts-unread" style="opacity:.45" title="Not read by the model">{{ text }}</span>'

@@ -10,13 +10,13 @@ import streamlit as st
 
 from engine.core.digests import fingerprint
 from engine.core.progress import Progress
-from engine.core.texts import Texts
-from engine.embedding.estimate import in_words
-from engine.embedding.layers import EncoderConfig
-from engine.pipeline import warm_up
+from engine.core.units import Texts
+from engine.models import in_words
 from engine.runtime import limits, memo
 from engine.runtime.jobs import Job, Runner
 from engine.runtime.memo import CachedInMemory
+from engine.settings import EncoderConfig
+from engine.stages import warm_up
 
 from . import say
 

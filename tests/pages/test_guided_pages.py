@@ -8,6 +8,7 @@ from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import PRESETS, GuideSettings
 from engine.embedding.layers import EncoderConfig
 from engine.project import choices
+from engine.project.coding.choices import type_codebook
 from pages.explore_parts.html import VIEW
 from pages.seeds_parts.settings import KMEANS
 from tests.support import ROOT, TOPICS
@@ -21,7 +22,7 @@ def trained(open_page, topics_csv, tiny):
     visit = open_page("attention", load(topics_csv), k=3)
     assert "no groups to look for" in visit.text
     keywords = {topic.replace("space", MARKUP): own.split()[:2] for topic, own in TOPICS.items()}
-    visit.act(choices.type_seeds, seeds := read_seeds(keywords))
+    visit.act(type_codebook, seeds := read_seeds(keywords))
     return visit.act(choices.train, GuideSettings(seeds, encoder=EncoderConfig(tiny))).settle()
 
 
@@ -59,9 +60,7 @@ def test_keywords_typed_after_training_with_k_are_used(open_page):
     visit = open_page("seeds", k=3).set("selectbox", "Start from", KMEANS).press("Train")
     assert visit.project.setup.guide.k == 2
     seeds = read_seeds({topic: own.split()[:2] for topic, own in TOPICS.items()})
-    assert visit.act(choices.type_seeds, seeds).settle().press("Train").result.names == tuple(
-        TOPICS
-    )
+    assert visit.act(type_codebook, seeds).settle().press("Train").result.names == tuple(TOPICS)
 
 
 def test_two_clusters_read_a_pasted_text_differently(trained):

@@ -14,6 +14,7 @@ from engine.corpus.samples import SAMPLES
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble.settings import Settings
 from engine.project import choices
+from engine.project.coding.choices import type_codebook
 from engine.storage.autosave import OpenProject
 from engine.teaching.lesson.choices import Choices
 from pages.shared import links, session
@@ -117,7 +118,7 @@ def test_the_attention_pages_open_with_the_samples_keywords():
 
 
 def test_typed_keywords_stay_in_their_browser():
-    app = act(tab("seeds"), choices.type_seeds, TYPED.seeds)
+    app = act(tab("seeds"), type_codebook, TYPED.seeds)
     link = act(app, choices.train, TYPED).query_params
     assert link.keys() == {"sample", "keywords", "project"} and link["keywords"] == "own"
     assert project_of(tab("seeds", **link)).setup.guide == TYPED
@@ -154,7 +155,7 @@ def test_a_link_opens_the_same_view_whatever_the_visitor_did_before(page, monkey
     monkeypatch.setattr(links, "local", lambda name: "here")
     plain = {"sample": "news", "method": "refined", "k": "6"}
     busy = plain | dict(parse_qsl(CONTROLS[page]))
-    before = act(tab(page, **busy), choices.type_seeds, TYPED.seeds)  # which saves the project
+    before = act(tab(page, **busy), type_codebook, TYPED.seeds)  # which saves the project
     own = {"project": before.query_params["project"]}
     assert before.query_params == busy | own
     assert tab(page, **plain).query_params == plain

@@ -107,8 +107,11 @@ def bring_back_codes(project: Project) -> Project:
     return project.choose("Brought back the themes that were set aside", seeds=codebook)
 
 
-def type_codebook(project: Project, typed: Codebook, renamed: Mapping[str, str]) -> Project:
+def type_codebook(
+    project: Project, typed: Codebook, renamed: Mapping[str, str] | None = None
+) -> Project:
     """Take the table as it was typed. A row that was `renamed` keeps its id; one deleted is ""."""
+    renamed = renamed or {}
     new = {key(old): name for old, name in renamed.items()}
     clusters = (
         project.first_guess.tree if project.is_coding and project.has_run("ensemble") else None

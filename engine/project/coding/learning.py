@@ -13,8 +13,8 @@ from ...coding.first_guess import Hints, adapt_prototypes, keyword_matches, make
 from ...core.arrays import Floats, Ints, distinct, unit
 from ...core.clustering import Tree
 from ...core.progress import Progress
-from ...core.texts import Texts
-from ...pipeline.space import place
+from ...core.units import Texts
+from ...pipeline.placing import place
 from ...runtime.memo import recall
 from ...text.cleaning.cleaner import clean
 from ..naming import profiles

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...coding.shares import review_order
 from ...core.arrays import Ints, distinct
-from ...pipeline.passages import pieces
+from ...pipeline.units import pieces
 from ..project import Project
 from ..result import Result
 from .choices import undo_review

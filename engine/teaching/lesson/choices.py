@@ -7,7 +7,7 @@ import math
 from dataclasses import dataclass
 
 from ...core.errors import TextstrataError
-from ...core.texts import Texts
+from ...core.units import Texts
 from ...ensemble.settings import MAX_SEED
 
 TAGGED = {

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache, partial
 
 from ...core.cleaning import IGNORED, TITLES, Cleaner, Cleaning
 from ...core.progress import Progress, counting, silent
-from ...core.texts import Texts
+from ...core.units import Texts
 from . import contacts, mail, markup
 from .boilerplate import MIN_TEXTS, boilerplate, find_boilerplate
 from .copies import find_stand_ins, stand_in

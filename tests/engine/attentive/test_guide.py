@@ -9,7 +9,7 @@ from engine.attentive import reading
 from engine.attentive.guided import Guided, check_guided
 from engine.attentive.seeds import read_seeds
 from engine.attentive.settings import PRESETS, UPDATES, GuideSettings, Recipe
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding.layers import EncoderConfig
 from engine.pipeline import attentive as pipeline
 from engine.pipeline.attentive import (

@@ -17,7 +17,7 @@ from engine.project import choices, corrections
 from engine.project.coding import choices as coding
 from engine.project.coding import learning
 from engine.project.coding.queue import Queue
-from engine.project.teaching import learn_from_moves
+from engine.project.propagation import learn_from_moves
 from tests.support import TOPICS, topic_rows
 from tests.themed import themed_rows, write_themed
 

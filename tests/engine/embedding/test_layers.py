@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from engine import TextstrataError
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding import layers
 from engine.embedding.layers import EncoderConfig, embed
 from engine.runtime import cache as cache_folder

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from engine.core.arrays import ArrayLayers
 from engine.core.metrics import nmi
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.corpus.load import load
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble import louvain, paper

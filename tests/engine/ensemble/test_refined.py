@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from engine.core.arrays import ArrayLayers, unit
 from engine.core.metrics import nmi
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.corpus.load import load
 from engine.embedding import space
 from engine.embedding.layers import EncoderConfig, embed
@@ -18,8 +18,8 @@ from engine.ensemble.refined import consensus_across, refined
 from engine.ensemble.settings import Settings
 from engine.pipeline import refined as pipeline
 from engine.pipeline.ensemble import known_evidence, run_ensemble
+from engine.pipeline.placing import document_space, place
 from engine.pipeline.refined import text_keys
-from engine.pipeline.space import document_space, place
 from tests.support import TOPICS, topic_rows
 
 TEXTS, CLASSES = zip(*topic_rows(40), strict=True)

@@ -7,7 +7,7 @@ import pytest
 import engine
 from engine.core.arrays import unit
 from engine.core.clustering import GENERAL_COMPLAINT, GENERAL_PRAISE, NO_ANSWER, OTHER
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding import space
 from engine.embedding.layers import EncoderConfig
 from engine.ensemble.residual import read_wording, separate_residual, topic_names

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from engine import TextstrataError, cluster
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.findings.novelty import novelty
 from engine.pipeline.sentiment import estimate_polarity
 from tests.support import topic_rows, write_csv

@@ -1,8 +1,8 @@
 import pytest
 
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding.layers import EncoderConfig
-from engine.pipeline.space import document_space
+from engine.pipeline.placing import document_space
 from engine.pipeline.views import by_meaning
 from tests.support import TOPICS, topic_rows
 

@@ -12,8 +12,7 @@ from engine.core.clustering import Clustering, make_topics
 from engine.naming.check import Meaning, vocabulary
 from engine.naming.namer import Namer
 from engine.naming.proposals import Level, Proposer
-from engine.pipeline.names import level_names, other_names
-from engine.pipeline.text import count_phrases
+from engine.pipeline.names import count_phrases, level_names, other_names
 from tests.engine.naming.test_naming import OTHER, labelled, named, varied
 
 GAMES = ("rugby", "tennis", "golf", "cricket", "hockey", "boxing", "skiing", "cycling")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.core.clustering import OTHER
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.pipeline.names import tree_names
 from engine.project.corrections import merge, set_aside
 from engine.project.edits import RENAME, Change, Edit

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.core.clustering import Clustering, make_topics
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.naming.namer import Level
 from engine.pipeline.names import cluster_names, cluster_profiles, level_names, tree_names
 from tests.support import ROOT

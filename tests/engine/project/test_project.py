@@ -16,6 +16,7 @@ from engine.export.tables import result_frame
 from engine.pipeline.running import make_run
 from engine.project import choices
 from engine.project.carrying import lost_names
+from engine.project.coding.choices import type_codebook
 from engine.project.corrections import merge, move, rename, set_aside, split
 from engine.project.naming import reword
 from engine.storage.files import file_bytes, read_file
@@ -107,7 +108,7 @@ def test_a_row_of_changes_to_the_settings_is_one_step(project):
 
 
 def test_filling_the_seeds_can_be_undone(project):
-    typed = choices.type_seeds(project, read_seeds(KEYWORDS))
+    typed = type_codebook(project, read_seeds(KEYWORDS))
     filled = choices.fill_seeds(typed, read_seeds({"a": ["x"], "b": ["y"]}), "a file")
     assert filled.undo().setup.seeds == typed.setup.seeds != filled.setup.seeds
 

@@ -9,6 +9,7 @@ import pytest
 from engine import open_project
 from engine.corpus.samples import SAMPLES
 from engine.project import choices
+from engine.project.coding.choices import type_codebook
 from engine.project.corrections import merge, rename
 from engine.storage import stores
 from engine.storage.autosave import OpenProject
@@ -101,7 +102,7 @@ def test_a_sample_takes_one_place_until_it_holds_work(store):
         tab(store, news).update(choices.change_settings(news, k=k))
     assert len(store.entries("ann")) == 1 and tab(store).project.setup.ensemble.k == 5
     typed = tab(store)
-    typed.update(choices.type_seeds(typed.project, news.setup.seeds[:2]))
+    typed.update(type_codebook(typed.project, news.setup.seeds[:2]))
     assert typed.id and len(store.entries("ann")) == 2
 
 

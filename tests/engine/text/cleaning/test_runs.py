@@ -11,10 +11,10 @@ from engine.core.catalog import MULTILINGUAL_MODEL
 from engine.core.cleaning import Cleaning
 from engine.core.clustering import Clustering, Tree, make_topics
 from engine.core.progress import silent
-from engine.core.texts import Texts
+from engine.core.units import Texts
 from engine.embedding.layers import EncoderConfig
 from engine.pipeline.clutter import mark_notices, marks
-from engine.pipeline.space import document_space
+from engine.pipeline.placing import document_space
 from engine.storage.files import open_file
 from engine.text.cleaning.cleaner import clean_corpus
 from tests.support import ROOT, read_csv, topic_rows, write_csv
