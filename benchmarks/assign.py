@@ -36,7 +36,8 @@ def trial(folder: Path, name: str, seed: int, guided: bool) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as place:
         result.save(path := Path(place, "project.strata"))
         placed, size = assign(path, whole).labels, path.stat().st_size
-    assert fitted.labels and new.labels
+    assert fitted.labels
+    assert new.labels
     return {
         "fitted": nmi(fitted.labels, result.labels),
         "new": nmi(new.labels, placed[held]),

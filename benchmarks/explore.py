@@ -59,7 +59,8 @@ def enlarged(small: Corpus, size: int) -> Project:
 
 def seconds(page: AppTest) -> float:
     start = time.process_time()
-    assert not page.run().exception and page.tabs
+    assert not page.run().exception
+    assert page.tabs
     return time.process_time() - start
 
 

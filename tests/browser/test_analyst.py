@@ -63,10 +63,12 @@ def test_an_analysts_job(visit, tmp_path):
     choose(page, "Merge with", other)
     press(page, "Merge them")
     merged = cards(page)
-    assert len(merged) == 6 and merged["First theme"] == before["First theme"] + before[other]
+    assert len(merged) == 6
+    assert merged["First theme"] == before["First theme"] + before[other]
     open_form(page, "Split")
     press(page, "Split it")
-    assert len(cards(page)) == 7 and cards(page)["First theme"] < merged["First theme"]
+    assert len(cards(page)) == 7
+    assert cards(page)["First theme"] < merged["First theme"]
     page.get_by_role("button", name="Undo").click()
     settle(page)
     assert cards(page) == merged
@@ -131,7 +133,8 @@ def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, se
         tab(page, view)
         inert()
     table = read_csv(download(page, CSV, tmp_path))
-    assert f"'{name}" in {row["cluster_name"] for row in table} and f"'{kind}" in table[0]
+    assert f"'{name}" in {row["cluster_name"] for row in table}
+    assert f"'{kind}" in table[0]
     cells = [c for row in load_workbook(download(page, "Excel", tmp_path)).active for c in row]
     assert {c.data_type for c in cells if c.value in (name, kind, rows[0][0])} == {"s"}
     report = download(page, "Download the report", tmp_path)

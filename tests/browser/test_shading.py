@@ -27,4 +27,5 @@ def test_the_darkest_shade_of_every_cluster_leaves_words_legible(browser, server
         darkest = re.findall("background:#([0-9A-Fa-f]{8})", legend(j))[-1]
         *tint, alpha = np.array(list(bytes.fromhex(darkest))) / 255
         pair = luminance(ink), luminance(alpha * np.array(tint) + (1 - alpha) * paper)
-        assert alpha > 0.4 and max(pair) / min(pair) >= 4.5, PALETTE[j]
+        assert alpha > 0.4, PALETTE[j]
+        assert max(pair) / min(pair) >= 4.5, PALETTE[j]

@@ -75,7 +75,8 @@ def test_the_heatmap_is_square_and_the_matrix_named_at_any_width(visit):
         expect(plot(page, "confusion").locator(".xtick text")).to_have_count(30)
         expect(plot(page, "confusion").locator(".ytick text")).to_have_count(6)
         across, down = plot(page, "heatmap").evaluate(SIDES)
-        assert across == pytest.approx(down, abs=2) and across > least
+        assert across == pytest.approx(down, abs=2)
+        assert across > least
         assert min(plot(page, key).evaluate(TITLE_GAP) for key in ("heatmap", "confusion")) > 0
 
 

@@ -58,7 +58,8 @@ def test_a_closed_browser_comes_back_to_its_work_twice(start_browser, server, to
             expected = cards(page)
             page.reload()
             settle(page)
-            assert cards(page) == expected and {"Mine", name} <= expected.keys()
+            assert cards(page) == expected
+            assert {"Mine", name} <= expected.keys()
 
 
 def test_a_browser_that_has_the_page_but_no_cookie_is_given_one(start_browser, server, topics_csv):

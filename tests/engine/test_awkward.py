@@ -58,10 +58,12 @@ def test_every_row_is_kept_or_the_refusal_is_clear(run, corpus, way):
     done = run(way, ["id", "text"], enumerate(texts))
     n_distinct = len({text for text in texts if text.strip()})
     if done.code and n_distinct == 1 and "estimated" not in way:
-        assert done.code == 2 and "distinct" in done.err
+        assert done.code == 2
+        assert "distinct" in done.err
         return
     if done.code and corpus in WORDLESS and way.startswith("guide"):
-        assert done.code == 2 and "word" in done.err
+        assert done.code == 2
+        assert "word" in done.err
         return
     assert 1 <= done.json["k"] <= max(n_distinct, 2 * ("keywords" in way))
     written = read_csv("out.csv")
@@ -69,7 +71,8 @@ def test_every_row_is_kept_or_the_refusal_is_clear(run, corpus, way):
     assert len({(row["text"], row["cluster"]) for row in written}) == len(set(texts))
     for row in written:
         if row["text"].strip():
-            assert row["cluster"].isdigit() and row["cluster_name"]
+            assert row["cluster"].isdigit()
+            assert row["cluster_name"]
             assert 0 <= float(row["confidence"]) <= 1
         else:
             assert row["cluster"] == row["cluster_name"] == row["confidence"] == ""
@@ -84,4 +87,6 @@ def test_every_row_is_kept_or_the_refusal_is_clear(run, corpus, way):
 )
 def test_labels_that_name_no_classes_give_no_scores(run, labels, reason, way):
     done = run(way, ["text", "label"], zip(TEXTS, labels, strict=True))
-    assert done.json["scores"] is None and reason in done.err and done.json["documents"] == 36
+    assert done.json["scores"] is None
+    assert reason in done.err
+    assert done.json["documents"] == 36

@@ -84,6 +84,8 @@ def test_a_disk_that_takes_no_writes(cli, command, tmp_path, monkeypatch, code, 
     assert cli(*command).json["clusters"] == first["clusters"]
     assert cli(*command, "--seed", 1).code == 0  # a result that cannot be kept is still given
     export, new = cli(*command, "--out", out), cli("cluster", other, *command[2:])
-    assert (export.code, new.code) == (2, 2) and cause in export.err
-    assert cause in new.err and "TEXTSTRATA_CACHE" in new.err
+    assert (export.code, new.code) == (2, 2)
+    assert cause in export.err
+    assert cause in new.err
+    assert "TEXTSTRATA_CACHE" in new.err
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before

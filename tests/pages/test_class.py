@@ -32,7 +32,8 @@ def test_a_class_queues_visibly_and_equal_jobs_are_done_once(open_page, entry, m
         bars = [pupil.app.run().get("progress")[0].proto.text for pupil in pupils]
         assert [bar.startswith("Queued") for bar in bars] == [False] * 6 + [True] * 4
         assert "place 2" in bars[-1]
-        assert first.app.run().metric and not first.app.get("progress")
+        assert first.app.run().metric
+        assert not first.app.get("progress")
     finally:
         release.set()
     assert all(pupil.settle().app.metric for pupil in pupils)

@@ -28,25 +28,30 @@ def drop(visit, name, data):
 
 def test_a_sheet_and_a_header_can_be_chosen_and_a_run_uses_them(visit):
     drop(visit, "a.xlsx", xlsx(Main=TOPICS, Other=[HEADER, *ROWS]))
-    assert "60 rows" in visit.text and "only &#39;Main&#39; is read" in visit.text
+    assert "60 rows" in visit.text
+    assert "only &#39;Main&#39; is read" in visit.text
     visit.widget("selectbox", "Sheet").set_value("Other")
     assert "7 rows" in visit.settle().text
     visit.widget("number_input", "Header line").set_value(99)
     assert "cannot be the header" in visit.settle().text
     visit.widget("number_input", "Header line").set_value(0)
-    assert "8 rows" in visit.settle().text and "--" not in visit.text.split("</style>")[-1]
+    assert "8 rows" in visit.settle().text
+    assert "--" not in visit.text.split("</style>")[-1]
     visit.widget("checkbox", "Exact").check()
     visit.settle().widget("button", "Find the groups").click().run()
-    assert len(visit.project.setup.corpus) == 8 and visit.project.setup.ensemble.encoder.exact
+    assert len(visit.project.setup.corpus) == 8
+    assert visit.project.setup.ensemble.encoder.exact
     assert [entry.name for entry in session.store().entries("visitor")] == ["a.xlsx", "topics.csv"]
 
 
 def test_a_refused_upload_keeps_the_earlier_one_and_can_be_read_another_way(visit):
     drop(visit, "a.csv", delimited(TOPICS))
     drop(visit, "b.txt", b"<html> is a tag.\nSo is <table>.")
-    assert "HTML or XML" in visit.text and "60 rows" in visit.text
+    assert "HTML or XML" in visit.text
+    assert "60 rows" in visit.text
     visit.widget("selectbox", "Read as").set_value("lines")
-    assert "2 rows" in visit.settle().text and "HTML" not in visit.text
+    assert "2 rows" in visit.settle().text
+    assert "HTML" not in visit.text
 
 
 @pytest.mark.parametrize("page", ["explore", "consensus", "layers"])
@@ -66,7 +71,8 @@ def test_another_text_column_has_no_groups_yet(visit):
 def test_a_recent_project_can_be_opened_and_deleted(visit):
     drop(visit, "a.csv", delimited(TOPICS[:31]))
     assert str(data_folder()) in visit.text
-    assert visit.press("Open").project.table.name == "topics.csv" and visit.result
+    assert visit.press("Open").project.table.name == "topics.csv"
+    assert visit.result
     visit.press("Delete the project")
     assert [entry.name for entry in session.store().entries("visitor")] == ["topics.csv"]
 
@@ -98,7 +104,8 @@ def test_a_shared_server_limits_models_and_sizes_and_hides_the_cache(visit, tiny
     for name, value in limits.items():
         monkeypatch.setenv(f"TEXTSTRATA_{name}", value)
     drop(visit, "a.csv", delimited(TOPICS))
-    assert len(visit.widget("selectbox", "Model").options) == 2 and not visit.app.text_input
+    assert len(visit.widget("selectbox", "Model").options) == 2
+    assert not visit.app.text_input
     assert "Cache" not in [panel.label for panel in visit.app.expander]
     assert visit.widget("number_input", "Random sample").value == 50
     visit.widget("number_input", "Random sample").set_value(60)
@@ -110,10 +117,8 @@ def test_a_shared_server_limits_models_and_sizes_and_hides_the_cache(visit, tiny
 def test_a_saved_project_is_opened_and_a_damaged_one_changes_nothing(visit, tiny, tmp_path):
     cluster([text for text, _ in TOPICS[1:31]], k=3, model=tiny).save(tmp_path / "a.strata")
     data = (tmp_path / "a.strata").read_bytes()
-    assert (
-        "a.strata" in drop(visit, "a.strata", data[:99]).text
-        and len(visit.project.setup.corpus) == 60
-    )
+    assert "a.strata" in drop(visit, "a.strata", data[:99]).text
+    assert len(visit.project.setup.corpus) == 60
     assert len(drop(visit, "a.strata", data).result.labels) == 30
     assert "30 rows" in visit.go("corpus").text
 
@@ -125,7 +130,8 @@ def test_a_public_corpus_shows_its_terms_before_any_download(visit, monkeypatch)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     monkeypatch.setattr("engine.corpus.samples.Public._cached", lambda *_: None)
     visit.widget("selectbox", "Or choose one").set_value("public agnews")
-    assert "non-commercial" in visit.settle().text and "downloaded" not in visit.text
+    assert "non-commercial" in visit.settle().text
+    assert "downloaded" not in visit.text
     visit.widget("button", "Download it").click().run()
     assert "Connect to the internet" in visit.text
 
@@ -134,7 +140,8 @@ def test_rows_are_filtered_and_repeats_counted_once(visit):
     rows = [[text, str(1 + i % 5), f"visitor {i}"] for i, (text, _) in enumerate(topic_rows())]
     low = [row for row in rows if int(row[1]) <= 3]
     drop(visit, "a.csv", delimited([["text", "stars", "who"], *rows, *low[:12]]))
-    assert "12 rows" in visit.text and len(visit.project.setup.corpus) == 72
+    assert "12 rows" in visit.text
+    assert len(visit.project.setup.corpus) == 72
     visit.set("selectbox", "Keep the rows where", "stars").set("selectbox", "Comparison", "<=")
     visit.set("multiselect", "Value", ["3"]).press("Add the filter")
     assert len(visit.project.setup.corpus) == len(low) + 12

@@ -32,7 +32,8 @@ def test_layers_shows_one_seed_while_the_others_run(open_page, monkeypatch):
             break
     early = visit.text
     may_end.set()
-    assert "one random seed" in early and "Bands span 3" in visit.settle().text
+    assert "one random seed" in early
+    assert "Bands span 3" in visit.settle().text
 
 
 def test_tau_acts_and_an_earlier_setting_recomputes_nothing(open_page, monkeypatch):
@@ -53,7 +54,8 @@ def test_too_large_a_k_is_explained_and_can_be_put_right(open_page):
 
 def test_refined_has_no_tau_and_offers_other_values_of_k(open_page):
     visit = open_page("consensus")
-    assert not visit.app.slider and visit.widget("metric", "Clusters found").value == "3"
+    assert not visit.app.slider
+    assert visit.widget("metric", "Clusters found").value == "3"
     finer = next(button for button in visit.app.button if "finer" in button.label)
     finer.click()
     assert visit.settle().widget("metric", "Clusters found").value == finer.label.split()[0]
@@ -88,4 +90,5 @@ def test_a_long_run_shows_a_preview_until_it_ends(open_page, monkeypatch):
         visit.app.run()
     previewed = visit.text
     may_end.set()
-    assert "Preview" in previewed and "Preview" not in visit.settle().text
+    assert "Preview" in previewed
+    assert "Preview" not in visit.settle().text

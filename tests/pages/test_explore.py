@@ -57,11 +57,13 @@ def test_a_new_run_takes_over_names_and_keeps_a_merge_within_reach(open_page):
     page = rename(open_page("explore", k=3), "Mine")
     assert "Mine" in " ".join(page.go("consensus").widget("selectbox", "In view").options)
     page.act(choices.change_settings, seed=1).go("explore")
-    assert "Mine" in page.text and "keeps your" not in page.text
+    assert "Mine" in page.text
+    assert "keeps your" not in page.text
 
     page.press("Merge them").act(choices.change_settings, k=4)
     page.state["waiting"].stopped.add(page.project.setup.configs["ensemble"].key)
-    assert "keeps your 2 corrections" in page.settle().text and "Cancelled" in page.text
+    assert "keeps your 2 corrections" in page.settle().text
+    assert "Cancelled" in page.text
     assert "keeps your 2 corrections" in page.press("Resume").text
     assert len(page.press("Go back to it").result.clustering.in_use) == 2
     assert "keeps your" not in page.text
@@ -72,11 +74,14 @@ def test_set_aside_run_again_and_all_rows_again(open_page, k):
     page = rename(open_page("explore", k=k), "Mine").press("Read cluster 2").press("Set aside")
     assert "NMI (edited)" in page.text
     page.press("Run again without them")
-    assert len(page.result.labels) == 40 and "Mine" in page.text and "keeps your" not in page.text
+    assert len(page.result.labels) == 40
+    assert "Mine" in page.text
+    assert "keeps your" not in page.text
     assert (result_frame(page.result).cluster == -1).sum() == 20
     assert (len(page.press("Undo").result.labels), page.result.n_aside) == (60, 20)
     page.press("Redo").press("Run with all rows again")
-    assert (len(page.result.labels), page.result.n_aside) == (60, 0) and "Mine" in page.text
+    assert (len(page.result.labels), page.result.n_aside) == (60, 0)
+    assert "Mine" in page.text
 
 
 def test_every_page_downloads_the_corrected_rows(open_page, monkeypatch):
@@ -91,7 +96,8 @@ def test_a_new_tab_and_a_new_server_find_the_work(open_page, entry):
     st.cache_resource.clear()
     assert "Mine" in Visit(entry).go("explore").text
     assert Visit(entry, visitor="stranger").project.sample == "news"
-    assert Visit(entry).project.result().run.map is not None and page.result.run.map is not None
+    assert Visit(entry).project.result().run.map is not None
+    assert page.result.run.map is not None
 
 
 def test_a_batch_joins_once_its_text_column_is_known(open_page, entry):
@@ -125,7 +131,8 @@ def test_a_project_of_both_methods_opens_with_no_model(open_page, entry, monkeyp
                     page.act(lambda project, kind: project.show(kind=kind), kind), name
                 ).text
             )
-    assert "Saved name" in page.text and page.go("consensus").app.get("plotly_chart")
+    assert "Saved name" in page.text
+    assert page.go("consensus").app.get("plotly_chart")
 
     monkeypatch.setenv("TEXTSTRATA_SHARED", "1")
     with pytest.raises(TextstrataError, match="does not offer the model"):

@@ -37,7 +37,8 @@ def test_seeds_can_be_borrowed_from_the_ensemble_and_trained(open_page):
     visit.widget("button", "Fill from the ensemble").click()
     visit.settle().go("attention").go("seeds").widget("button", "Train").click()
     assert visit.settle().widget("metric", "Accuracy").value == "100%"
-    assert len(visit.project.setup.guide.seeds) == 3 and visit.project.kind == "guided"
+    assert len(visit.project.setup.guide.seeds) == 3
+    assert visit.project.kind == "guided"
 
 
 def test_undo_brings_back_the_keywords_that_the_ensemble_replaced(trained):
@@ -69,9 +70,11 @@ def test_two_clusters_read_a_pasted_text_differently(trained):
     trained.settle().widget("selectbox", "Side by side").set_value(2)
     both = weights(trained.settle())
     food, sport = both[:3], both[len(both) // 2 :][:3]
-    assert food[0] > food[2] and sport[0] < sport[2]
+    assert food[0] > food[2]
+    assert sport[0] < sport[2]
     assert [as_written.value for as_written in trained.app.text] == [pasted]
-    assert MARKUP not in trained.markup and MARKUP not in trained.go("seeds").text
+    assert MARKUP not in trained.markup
+    assert MARKUP not in trained.go("seeds").text
 
 
 def test_a_tag_that_the_model_reads_is_shaded_as_text(trained):
@@ -114,7 +117,8 @@ def test_explore_opens_the_document_that_was_in_view(trained):
 
 def test_attention_is_on_the_text_as_cleaned(trained):
     trained.set("text_area", "A text to read", "<p>Soup and bread.</p> https://example.com/goal")
-    assert len(weights(trained)) == 3 and "See it as written" in trained.app.expander[1].label
+    assert len(weights(trained)) == 3
+    assert "See it as written" in trained.app.expander[1].label
 
 
 def test_texts_that_fit_no_seed_are_listed_and_read_as_such(open_page):
@@ -122,6 +126,7 @@ def test_texts_that_fit_no_seed_are_listed_and_read_as_such(open_page):
     texts = [text for name in (*seeds, "none") for text in CASE["reviews"][name]]
     visit = open_page("seeds", load(texts)).act(choices.train, GuideSettings(read_seeds(seeds)))
     listed = set(visit.settle().app.dataframe[-1].value["Text"])
-    assert "So far I like it" in listed and "Great price" not in listed
+    assert "So far I like it" in listed
+    assert "Great price" not in listed
     assert re.search(r"Row \d+ fits no seed", visit.press("See how the model read them").text)
     assert "placed in Sound" in visit.set("text_area", "A text to read", "Deep bass").text

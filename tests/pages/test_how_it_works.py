@@ -12,7 +12,8 @@ def picture(visit):
 def test_the_class_sorts_texts_whose_order_gives_no_topic_away(open_page):
     text = at_step(open_page("how_it_works"), 0).text
     places = [text.index(one.replace("'", "&#39;")) for one in TEXTS]
-    assert tuple(np.argsort(places)) == SHUFFLED and not any(tag in text for tag in TAGS)
+    assert tuple(np.argsort(places)) == SHUFFLED
+    assert not any(tag in text for tag in TAGS)
     topics = np.array(SHUFFLED) // 4
     assert np.diff(topics).all()
     assert all(len(set(topics[c::across])) > 1 for across in (2, 3, 4) for c in range(across))

@@ -109,8 +109,10 @@ def teach(visit):
     trained = visit.go("seeds").project.result("guided")
     seed, word = re.search(r'(\w+) near "(\w+)"', PLAN[16]).groups()
     j = trained.names.index(seed)
-    assert word in trained.run.guided.drifted[j] and word in visit.text
-    assert word not in trained.run.settings.seeds[j].keywords and not trained.run.guided.collapsed
+    assert word in trained.run.guided.drifted[j]
+    assert word in visit.text
+    assert word not in trained.run.settings.seeds[j].keywords
+    assert not trained.run.guided.collapsed
     yield 16, "words that nobody typed"
 
     visit.go("attention").set("text_area", "A text to read", re.search('"(.+?)"', PLAN[17])[1])
@@ -120,7 +122,8 @@ def teach(visit):
     yield 17, f"It goes to {first}, with {second} second"
 
     visit.go("seeds").set("selectbox", "Method", "literal").press("Train")
-    assert visit.result.run.guided.collapsed and visit.result.clustering.sizes.max() > 0.9 * 240
+    assert visit.result.run.guided.collapsed
+    assert visit.result.clustering.sizes.max() > 0.9 * 240
     yield 18, "into one cluster"
 
 

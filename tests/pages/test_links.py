@@ -79,7 +79,8 @@ def test_the_address_follows_the_settings_and_brings_them_back():
     wanted = Settings("paper", k_range=(3, 9), dimensions=20, tau=1.5, seed=4)
     link = act(app, choices.change_settings, **vars(wanted)).query_params
     pupil = tab("consensus", "pupil", **link)
-    assert pupil.query_params == link and project_of(pupil).setup.ensemble == wanted
+    assert pupil.query_params == link
+    assert project_of(pupil).setup.ensemble == wanted
 
 
 def test_an_address_that_is_out_of_date_does_not_undo_a_change():
@@ -106,7 +107,8 @@ def test_an_upload_is_found_again_by_its_visitor_alone_and_no_link_replaces_it(u
     assert project_of(tab("layers", sample="comments")).sample == "comments"
     assert project_of(tab("explore", **address)).revision == upload.project.revision
     stranger = tab("explore", "stranger", **address)
-    assert "is not here" in said(stranger) and project_of(stranger).sample == "news"
+    assert "is not here" in said(stranger)
+    assert project_of(stranger).sample == "news"
     assert "is not here" in said(tab("explore", project="../../x"))
 
 
@@ -120,7 +122,8 @@ def test_the_attention_pages_open_with_the_samples_keywords():
 def test_typed_keywords_stay_in_their_browser():
     app = act(tab("seeds"), type_codebook, TYPED.seeds)
     link = act(app, choices.train, TYPED).query_params
-    assert link.keys() == {"sample", "keywords", "project"} and link["keywords"] == "own"
+    assert link.keys() == {"sample", "keywords", "project"}
+    assert link["keywords"] == "own"
     assert project_of(tab("seeds", **link)).setup.guide == TYPED
     pupil = tab("seeds", "pupil", **link)
     assert "keywords of their own" in said(pupil)
@@ -130,7 +133,8 @@ def test_typed_keywords_stay_in_their_browser():
 def test_a_link_starts_no_large_download_unasked(monkeypatch):
     monkeypatch.setattr(links, "local", lambda name: None)
     app = tab("layers", model="roberta-large")
-    assert "1,422 MB" in said(app) and project_of(app).setup.ensemble == Settings(k=6)
+    assert "1,422 MB" in said(app)
+    assert project_of(app).setup.ensemble == Settings(k=6)
     assert press(app, "Open the link").query_params["model"] == "roberta-large"
 
 
@@ -179,7 +183,8 @@ def test_a_costly_control_is_not_downloaded_unasked(monkeypatch):
 def test_a_lesson_link_from_a_teacher_with_an_upload_opens_for_a_pupil(upload):
     link = tab("how-it-works", step="3", project=upload.id).query_params
     pupil = tab("how-it-works", "pupil", **link)
-    assert pupil.query_params["step"] == "3" and "is not here" not in said(pupil)
+    assert pupil.query_params["step"] == "3"
+    assert "is not here" not in said(pupil)
 
 
 def test_a_lesson_link_is_not_read_by_the_model_that_the_visitor_last_used(upload):

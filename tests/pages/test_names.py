@@ -26,13 +26,16 @@ def test_nothing_is_sent_until_asked_and_a_failure_keeps_the_names(names_tab, ll
     visit.set("toggle", TOGGLE, True)
     assert visit.widget("button", "Send").disabled
     visit.set("text_input", "Address", llm.address)
-    assert f"{llm.address}/v1/chat/completions" in visit.text and not llm.asked
+    assert f"{llm.address}/v1/chat/completions" in visit.text
+    assert not llm.asked
     llm.answer = lambda _: (404, {}, "No such model")
     visit.press("Send")
-    assert "No such model" in visit.text and visit.result.names == ours
+    assert "No such model" in visit.text
+    assert visit.result.names == ours
     llm.answer = works
     visit.press("Send")
-    assert visit.result.names[1] == "All about space" and len(llm.asked) == 4
+    assert visit.result.names[1] == "All about space"
+    assert len(llm.asked) == 4
     assert all(text in visit.app.code[0].value for text in llm.sent("prompt"))
     assert visit.project.undo().result().names == ours
 

@@ -28,7 +28,8 @@ def test_every_view_shows_themes_and_keeps_markup_as_text(visit, coded):
     for view in VIEWS:
         visit.widgets[VIEW] = view
         text = visit.go("explore").text
-        assert "have several" in text and MARKUP not in text
+        assert "have several" in text
+        assert MARKUP not in text
         assert "<mark" in text or view not in ("Read", "Search")
     for page in ("layers", "consensus"):
         assert "passages" in visit.go(page).text

@@ -10,7 +10,8 @@ LEVEL = "button_group", "Level"
 def test_a_given_k_opens_further_and_corrections_hold_at_every_level(open_page, entry):
     page = open_page("explore", k=2)
     tree = page.result.tree
-    assert (tree.default, tree.levels[0].k) == (0, 2) and tree.levels[1].k > 2
+    assert (tree.default, tree.levels[0].k) == (0, 2)
+    assert tree.levels[1].k > 2
     assert "ts-child" not in page.text.replace(".ts-child", "")
     child = page.result.branches[0].parts()[0]
     assert 'class="ts-child"' in page.press("Open cluster 0").text
@@ -24,7 +25,8 @@ def test_a_given_k_opens_further_and_corrections_hold_at_every_level(open_page, 
 
     page.set(*LEVEL, 0)
     assert np.array_equal(page.result.counts, tree.levels[0].sizes + np.array([-1, 1]) * child.size)
-    assert len(page.project.runs) == 1 and len(page.project.history) == 2
+    assert len(page.project.runs) == 1
+    assert len(page.project.history) == 2
     assert "Mine" in Visit(entry, page.set(*LEVEL, 1).project).go("explore").text
 
 

@@ -63,7 +63,8 @@ def test_every_block_lists_all_its_documents_and_back_undoes_the_zoom(nested):
         inside = np.flatnonzero(np.isin(levels[level].labels, clusters)).tolist()
         assert listed(nested.settle()) == inside
         assert figures(nested)[0]["data"][0]["z"].shape == (len(inside), len(inside))
-    assert len(listed(nested.press("Back"))) == 62 and "block" not in nested.widgets
+    assert len(listed(nested.press("Back"))) == 62
+    assert "block" not in nested.widgets
 
 
 def test_the_matrix_takes_any_level_and_a_cell_lists_its_documents(nested):
@@ -83,7 +84,8 @@ def test_the_matrix_takes_any_level_and_a_cell_lists_its_documents(nested):
 
 def test_a_block_that_the_run_lacks_shows_the_whole_matrix(nested):
     nested.widgets.update(block=(1, 7), cell=(9, 9), depth=5, against=99)
-    assert len(listed(nested.settle())) == 62 and len(nested.app.dataframe) == 1
+    assert len(listed(nested.settle())) == 62
+    assert len(nested.app.dataframe) == 1
 
 
 def test_the_range_that_was_searched_stands_beside_k(open_page):
@@ -100,7 +102,8 @@ def test_a_band_lists_the_documents_that_two_groups_share(open_page):
     found = set()
     for band in {key for key in click_targets(figures(visit)[1]) if key[0] == 0}:
         found.add(tuple(listed(visit.set("selectbox", "Band", band))))
-    assert found == shared and len(shared) > 5
+    assert found == shared
+    assert len(shared) > 5
 
 
 def test_flat_curves_are_explained(open_page):
@@ -113,7 +116,8 @@ def test_the_views_count_passages_when_a_run_has_themes(open_page):
     visit = open_page("corpus", load(pd.DataFrame(joined, columns=["text", "label"])), k=3)
     visit.act(choose_themes, True, start=True).go("consensus")
     n, texts = len(visit.result.units), visit.result.unit_corpus.texts
-    assert n > 60 and f"voted {n} passages" in visit.text
+    assert n > 60
+    assert f"voted {n} passages" in visit.text
     assert sorted(visit.app.dataframe[0].value.Text) == sorted(texts)
     assert figures(visit)[1]["data"][0]["z"].sum() == n
     assert f"of {n} passages stay with one cluster" in visit.go("layers").text

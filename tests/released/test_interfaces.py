@@ -80,8 +80,10 @@ def test_a_function_keeps_its_parameters(name):
 def test_the_documented_program_runs(topics_csv, tiny, tmp_path):
     corpus = engine.load(topics_csv, text="text", label="label")
     result = engine.cluster(corpus, k=3, model=tiny)
-    assert isinstance(corpus, engine.Corpus) and isinstance(result, Result)
-    assert len(result.names) == 3 and result.rows.tolist() == list(range(60))
+    assert isinstance(corpus, engine.Corpus)
+    assert isinstance(result, Result)
+    assert len(result.names) == 3
+    assert result.rows.tolist() == list(range(60))
     assert len(result.labels) == len(result.confidence) == 60
     assert (result.scores.nmi, result.scores.ari, result.scores.accuracy) == pytest.approx([1] * 3)
     assert set(f"{SUMMARY} {ENSEMBLE}".split()) <= set(result.summary())
@@ -92,7 +94,8 @@ def test_the_documented_program_runs(topics_csv, tiny, tmp_path):
     assert list(read_csv(tmp_path / "out.csv")[0]) == list(result.to_frame()) == columns
     result.save(tmp_path / "p.strata")
     new = engine.assign(engine.open_project(tmp_path / "p.strata"), ["soup and bread"])
-    assert isinstance(new, Result) and list(new.to_frame()) == ["text", *columns[2:]]
+    assert isinstance(new, Result)
+    assert list(new.to_frame()) == ["text", *columns[2:]]
     assert set(SUMMARY.split()) <= set(new.summary())
 
     guided = engine.guide(corpus, KEYWORDS, model=tiny, recipe=Recipe(epochs=1))

@@ -16,7 +16,8 @@ def test_the_command_explains_each_document(cli, tiny, tmp_path):
     options = "--keywords", keywords, "--model", tiny, "--out", out, "--explain", explained
     options += "--max-tokens", 64
     summary = cli("guide", source, *options, "--json").json
-    assert summary["accuracy_by_name"] > 0.95 and summary["truncated"] == 1
+    assert summary["accuracy_by_name"] > 0.95
+    assert summary["truncated"] == 1
     written, lines = read_csv(out), list(map(json.loads, explained.read_text().splitlines()))
     assert [line["row"] for line in lines] == load(source).rows.tolist() == list(range(1, 62))
     for line in lines:
@@ -44,4 +45,5 @@ def test_the_command_explains_each_document(cli, tiny, tmp_path):
 )
 def test_bad_options_are_explained(cli, topics_csv, options, said):
     ended = cli("guide", topics_csv, *options)
-    assert ended.code == 2 and said in ended.err
+    assert ended.code == 2
+    assert said in ended.err

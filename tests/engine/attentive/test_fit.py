@@ -25,9 +25,11 @@ def test_mere_praise_fits_no_seed_and_is_least_sure():
     result, seeded = engine.guide(texts, SEEDS), classes != "none"
     assert np.mean(np.array(result.names)[result.labels][seeded] == classes[seeded]) > 0.9
     assert roc_auc_score(seeded, result.confidence) > 0.9
-    assert result.fits_seed[seeded].mean() > 0.9 and result.fits_seed[~seeded].mean() < 0.4
+    assert result.fits_seed[seeded].mean() > 0.9
+    assert result.fits_seed[~seeded].mean() < 0.4
     for praise in map(texts.index, ("Great", "So far I like it")):
-        assert not result.fits_seed[praise] and result.confidence[praise] < 0.5
+        assert not result.fits_seed[praise]
+        assert result.confidence[praise] < 0.5
     assert f"{(~result.fits_seed).sum()} documents fit no seed" in str(result.warnings)
 
 
@@ -40,11 +42,13 @@ def test_a_cluster_of_texts_that_have_nothing_to_do_with_its_seed_is_warned_of()
 def test_a_seed_that_attracted_nothing_receives_later_rows_also_in_a_saved_project(tmp_path):
     seeds = SEEDS | {"Cooking": ["recipe", "cooking", "oven"]}
     result = engine.guide(texts := reviews(without="none")[0], seeds)
-    assert 4 not in result.labels and "'Cooking' attracted no text" in str(result.warnings)
+    assert 4 not in result.labels
+    assert "'Cooking' attracted no text" in str(result.warnings)
     result.save(tmp_path / "p.strata")
     later = ["It reads me the recipe while I am cooking", "Fine bass", *texts]
     placed = engine.assign(engine.open_project(tmp_path / "p.strata"), later)
-    assert placed.labels.tolist() == [4, 0, *result.labels] and placed.names[4] == "Cooking"
+    assert placed.labels.tolist() == [4, 0, *result.labels]
+    assert placed.names[4] == "Cooking"
 
 
 def test_the_command_marks_them_only_if_asked(cli, tmp_path):

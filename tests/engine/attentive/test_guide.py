@@ -53,7 +53,8 @@ def named(guided, keywords=KEYWORDS):
 def test_each_update_learns_and_seed_i_stays_cluster_i(glove, update):
     recipe = Recipe(update=update, keyword_vote=False)
     guided = run_guided(TEXTS, seeded(glove, recipe=recipe))
-    assert named(guided) == CLASSES and not guided.notices
+    assert named(guided) == CLASSES
+    assert not guided.notices
     untrained = run_guided(TEXTS, seeded(glove, recipe=replace(recipe, epochs=0)))
     assert guided.partition.confidence.mean() > untrained.partition.confidence.mean()
     for name, drifted, attended in zip(KEYWORDS, guided.drifted, guided.attended, strict=True):
@@ -71,9 +72,11 @@ def test_an_empty_seed_is_named_and_is_no_collapse(glove, balanced):
     settings = seeded(glove, keywords, Recipe(balanced=balanced))
     guided = run_guided(TEXTS, settings)
     check_guided(guided, settings)
-    assert named(guided, keywords) == CLASSES and not guided.collapsed
+    assert named(guided, keywords) == CLASSES
+    assert not guided.collapsed
     said = " ".join(map(str, guided.notices))
-    assert "'music', 'junk' attracted no text" in said and "ignore: 'qqq'" in said
+    assert "'music', 'junk' attracted no text" in said
+    assert "ignore: 'qqq'" in said
 
 
 def test_a_tiny_class_is_found_and_texts_that_fit_no_seed_are_least_sure(glove):
@@ -83,16 +86,19 @@ def test_a_tiny_class_is_found_and_texts_that_fit_no_seed_are_least_sure(glove):
     guided = run_guided(Texts([*TEXTS, *rare, *strays]), seeded(glove, keywords))
     assert named(guided, keywords)[:62] == (*CLASSES, "music", "music")
     confidence = guided.partition.confidence
-    assert set(np.argsort(confidence)[:3]) == {62, 63, 64} and confidence[64] == 0
+    assert set(np.argsort(confidence)[:3]) == {62, 63, 64}
+    assert confidence[64] == 0
 
 
 def test_on_the_news_sample_the_literal_method_ends_in_one_cluster_and_says_so_first():
     texts = Texts(row["text"] for row in read_csv(ROOT / "sample_data" / "news.csv")[:80])
     settings = GuideSettings(read_seeds(ROOT / "sample_data" / "news.keywords.json"))
     stable = run_guided(texts, settings)
-    assert len(set(stable.partition.labels)) == 6 and not stable.collapsed
+    assert len(set(stable.partition.labels)) == 6
+    assert not stable.collapsed
     literal = run_guided(texts, replace(settings, recipe=PRESETS["literal"]))
-    assert len(set(literal.partition.labels)) == 1 and literal.collapsed
+    assert len(set(literal.partition.labels)) == 1
+    assert literal.collapsed
     assert np.count_nonzero(literal.history[0].sizes) > 1  # it is the training that does it
     collapse, *_ = literal.notices
     assert (collapse.severity, collapse.options) == ("warning", ("preset stable",))
@@ -112,7 +118,8 @@ def test_a_run_depends_on_its_seed_and_survives_being_cancelled(glove):
 
     with pytest.raises(InterruptedError):
         run_guided(TEXTS, settings, progress=cancel)
-    assert tuple(watched) == first.history[:2] and not training_so_far(TEXTS, settings)
+    assert tuple(watched) == first.history[:2]
+    assert not training_so_far(TEXTS, settings)
     assert run_guided(TEXTS, settings).model.digest == first.model.digest
     assert run_guided(TEXTS, replace(settings, seed=1)).model.digest != first.model.digest
 
@@ -122,7 +129,8 @@ def test_a_large_corpus_trains_on_a_sample_and_reads_the_rest_alike(glove, monke
     monkeypatch.setattr(reading, "BLOCK", 7)
     texts, settings = Texts([*TEXTS, TEXTS[0]]), seeded(glove)
     guided = run_guided(texts, settings)
-    assert guided.n_trained == 30 and named(guided) == (*CLASSES, CLASSES[0])
+    assert guided.n_trained == 30
+    assert named(guided) == (*CLASSES, CLASSES[0])
     alone = [classify(guided, [text], settings).confidence[0] for text in texts]
     np.testing.assert_allclose(alone, guided.partition.confidence, atol=1e-5)
     explained = [each.confidence for each in explain_all(guided.model, settings, texts)]
@@ -166,7 +174,8 @@ def test_a_pasted_text_leaves_nothing_on_disk(tiny, cache):
 )
 def test_the_smallest_corpora(glove, texts):
     guided = run_guided(Texts(texts), seeded(glove))
-    assert len(named(guided)) == len(texts) and np.isfinite(guided.partition.confidence).all()
+    assert len(named(guided)) == len(texts)
+    assert np.isfinite(guided.partition.confidence).all()
     assert named(guided)[-1] == {"soup": "food", "goal": "sport", "moon": "space"}[texts[-1][:4]]
 
 

@@ -73,8 +73,10 @@ def test_a_panic_in_the_splitter_costs_only_the_sentences(monkeypatch):
 def test_every_word_lies_in_one_sentence(text):
     spans, _ = word_spans(text, 50)
     first, starts = sentence_starts(text, spans, "en")
-    assert first[0] == starts[0] == 0 and (np.diff(first) > 0).all()
-    assert (starts <= spans[first, 0]).all() and (starts[1:] >= spans[first[1:] - 1, 1]).all()
+    assert first[0] == starts[0] == 0
+    assert (np.diff(first) > 0).all()
+    assert (starts <= spans[first, 0]).all()
+    assert (starts[1:] >= spans[first[1:] - 1, 1]).all()
 
 
 def test_a_word_is_the_mean_of_its_pieces_and_is_kept(tiny, monkeypatch):
@@ -95,7 +97,8 @@ def test_a_word_is_the_mean_of_its_pieces_and_is_kept(tiny, monkeypatch):
 @pytest.mark.parametrize(("whole", "words"), [(False, 14), (True, 100)])
 def test_a_long_text_is_read_to_the_limit_or_whole(tiny, whole, words):
     found = next(Contextual(EncoderConfig(tiny, 16, whole)).vectors(["soup " * 100], silent))
-    assert len(found) == words and found.any(axis=1).all()
+    assert len(found) == words
+    assert found.any(axis=1).all()
 
 
 def test_centring_keeps_the_topic_that_most_documents_share():

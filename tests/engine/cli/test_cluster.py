@@ -28,7 +28,8 @@ def test_a_seed_repeats_and_labels_change_nothing(cli, tiny, topics_csv, monkeyp
     first = cli(*options).json
     monkeypatch.setenv("TEXTSTRATA_CACHE", str(topics_csv.parent / "second"))
     second = cli(*options, "--label", "").json
-    assert first["clusters"] == second["clusters"] and second["scores"] is None
+    assert first["clusters"] == second["clusters"]
+    assert second["scores"] is None
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,8 @@ def test_a_seed_repeats_and_labels_change_nothing(cli, tiny, topics_csv, monkeyp
 def test_bad_input_exits_2_and_names_the_cause(cli, tmp_path, content, options, cause):
     (tmp_path / "bad.csv").write_text(content)
     run = cli("cluster", tmp_path / "bad.csv", *options)
-    assert (run.code, run.out) == (2, "") and cause in run.err
+    assert (run.code, run.out) == (2, "")
+    assert cause in run.err
 
 
 def test_inspect_reports_the_guesses(cli, topics_csv):
@@ -65,4 +67,5 @@ def test_a_cached_run_imports_nothing_heavy(cli, tiny, topics_csv):
         f"atexit.register(lambda: print(heavy & set(sys.modules))); main({arguments})"
     )
     run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert run.returncode == 0 and run.stdout.endswith("set()\n")
+    assert run.returncode == 0
+    assert run.stdout.endswith("set()\n")

@@ -22,11 +22,13 @@ def test_levels_reach_the_rows_the_project_and_assign(cli, tiny, topics_csv, tmp
     family = {(c["cluster"], c["name"], c["parent"]) for c in summary["levels"][1]}
     for rows in map(pd.read_csv, (out, placed)):
         assert list(rows.columns[-4:]) == ["level_1", "level_1_name", "level_2", "level_2_name"]
-        assert rows.level_1.equals(rows.cluster) and rows.level_1_name.equals(rows.cluster_name)
+        assert rows.level_1.equals(rows.cluster)
+        assert rows.level_1_name.equals(rows.cluster_name)
         assert set(zip(rows.level_2, rows.level_2_name, rows.level_1, strict=True)) <= family
 
     result = open_project(saved)
-    assert result.summary() == summary and "level_1" not in result.to_frame()
+    assert result.summary() == summary
+    assert "level_1" not in result.to_frame()
     finest = result.levels[-1]
     assert finest.labels.tolist() == pd.read_csv(out).level_2.tolist()
     assert assign(finest, new).labels.tolist() == pd.read_csv(placed).level_2.tolist()
@@ -54,11 +56,13 @@ def test_six_reports_of_fires_stand_out_with_or_without_k():
 
     assert is_apart(cluster(corpus))
     given = cluster(corpus, k=4)
-    assert len(given.names) == 4 and is_apart(given.levels[-1])
+    assert len(given.names) == 4
+    assert is_apart(given.levels[-1])
     groups = given.unusual().groupby("group").row.agg(set)
     assert any(len(rows & fires) >= 5 and len(rows) <= 7 for rows in groups)
 
 
 def test_a_word_and_its_plural_are_one_cluster():
     result = cluster(ROOT / "tests" / "cases" / "plurals.csv")
-    assert sorted(result.names) == ["Batteries", "Buses", "Taxes"] and result.scores.nmi == 1
+    assert sorted(result.names) == ["Batteries", "Buses", "Taxes"]
+    assert result.scores.nmi == 1

@@ -21,10 +21,12 @@ def test_it_equals_sorting_all_cosines_with_zero_vectors_too():
 def test_an_answer_does_not_depend_on_its_batch_even_among_equal_points():
     queries, points = cloud(2500, 0), np.tile(cloud(100, 1), (9, 1))
     indices, cosines = nearest(queries, points, 5)
-    assert (np.diff(indices) == 100).all() and (indices[:, 0] < 100).all()
+    assert (np.diff(indices) == 100).all()
+    assert (indices[:, 0] < 100).all()
     for i in (0, 999, 2499):
         alone = nearest(queries[i : i + 1], points, 5)
-        assert np.array_equal(alone[0][0], indices[i]) and np.array_equal(alone[1][0], cosines[i])
+        assert np.array_equal(alone[0][0], indices[i])
+        assert np.array_equal(alone[1][0], cosines[i])
 
 
 def test_no_queries_and_few_points():

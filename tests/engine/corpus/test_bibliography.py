@@ -62,7 +62,8 @@ def test_a_record_is_a_row_and_its_title_joins_its_abstract(tmp_path, writer, en
     (path := tmp_path / "export.txt").write_text(text, "utf-8-sig", newline=end)
     corpus = load(path)
     rows = corpus.table.frame[[*PAPERS[0], *SHARED]].to_dict("records")
-    assert rows == [paper | SHARED for paper in PAPERS] and not corpus.table.warnings
+    assert rows == [paper | SHARED for paper in PAPERS]
+    assert not corpus.table.warnings
     assert list(corpus.texts) == [f"{p['title']}\n{p['abstract']}".strip() for p in PAPERS]
 
 
@@ -74,7 +75,8 @@ def test_a_record_with_no_end_mark_is_kept_and_takes_no_other(tmp_path):
 def test_a_broken_record_is_counted(tmp_path):
     (path := tmp_path / "a.bib").write_text(bibtex(PAPERS[0]) + bibtex(PAPERS[1])[:90])
     corpus = load(path)
-    assert len(corpus) == 1 and "Set aside 1 record" in corpus.table.warnings[0].message
+    assert len(corpus) == 1
+    assert "Set aside 1 record" in corpus.table.warnings[0].message
     with pytest.raises(TextstrataError, match="is not RIS"):
         load(write_csv(tmp_path / "a.csv", ["text"], [["soup"]]), format="records")
 
@@ -92,7 +94,8 @@ def test_a_search_in_several_files_is_one_table(tmp_path, suffix):
 def test_a_title_joins_its_abstract_in_a_table(tmp_path, names):
     rows = [("J", "The Field Notes", p["title"].title(), p["abstract"], p["year"]) for p in PAPERS]
     corpus = load(write_csv(tmp_path / "a.csv", ["PT", "Publication Title", *names, "PY"], rows))
-    assert corpus.text_columns == names and len(corpus) == 3
+    assert corpus.text_columns == names
+    assert len(corpus) == 3
 
 
 @pytest.mark.parametrize(
@@ -106,7 +109,8 @@ def test_a_title_joins_its_abstract_in_a_table(tmp_path, names):
 def test_lines_that_look_like_fragments_bring_a_warning(tmp_path, text):
     (path := tmp_path / "a.txt").write_text(text)
     (notice,) = load(path).table.warnings
-    assert "parts of documents" in notice.message and notice.severity == "warning"
+    assert "parts of documents" in notice.message
+    assert notice.severity == "warning"
     assert not load(path, format="lines").table.warnings
 
 

@@ -77,23 +77,27 @@ def test_a_guessed_encoding_is_a_warning_with_an_excerpt_and_its_override():
     assert table.column("text")[-1] == "The café was shut."
     (notice,) = table.warnings
     assert (notice.severity, notice.options) == ("warning", ("encoding",))
-    assert "Windows-1252" in notice.message and "The café was shut." in notice.message
+    assert "Windows-1252" in notice.message
+    assert "The café was shut." in notice.message
 
 
 def test_damaged_utf8_shows_its_misreading_and_the_override_counts_the_bytes():
     data = "text\ncafé one\n".encode() + b"a \x81b\x8d two\n"
     guessed = parse_table("a.csv", data)
     (notice,) = guessed.warnings
-    assert guessed.column("text")[0] in notice.message and "UTF-8, if" in notice.message
+    assert guessed.column("text")[0] in notice.message
+    assert "UTF-8, if" in notice.message
     table = parse_table("a.csv", data, ReadOptions(encoding="utf-8"))
     assert table.column("text") == ["café one", "a �b� two"]
-    assert "2 bytes" in table.warnings[0].message and "line 3" in table.warnings[0].message
+    assert "2 bytes" in table.warnings[0].message
+    assert "line 3" in table.warnings[0].message
 
 
 @pytest.mark.parametrize("text", ["C++ +AGE- is here", "a ~{ab~} b"])
 def test_ascii_is_read_as_it_stands(text):
     table = parse_table("a.csv", f"text\n{text}\n".encode())
-    assert table.column("text") == [text] and not table.warnings
+    assert table.column("text") == [text]
+    assert not table.warnings
     assert table.options.encoding == "utf-8"
 
 
@@ -125,7 +129,8 @@ def test_a_stray_quote_swallows_no_rows():
     texts = ['"Never again', "It was fine.", '"Superb" she said', 'A 6" pot.']
     content = "text\tn\n" + "".join(f"{text}\t1\n" for text in texts[:3])
     table = parse_table("a.tsv", content.encode())
-    assert table.column("text") == texts[:3] and "lines 2, 4" in table.warnings[0].message
+    assert table.column("text") == texts[:3]
+    assert "lines 2, 4" in table.warnings[0].message
     content = "text\tn\n" + "".join(f"{text}\t1\n" for text in [*texts[:2], 'A pot of 6"'])
     assert (
         "may hold whole rows, from line 2"
@@ -151,7 +156,8 @@ def test_lines_of_prose_are_not_cut_at_their_commas():
 def test_a_workbook_s_sheets_and_typed_cells():
     data = xlsx(About=[["Read me first"]], Empty=[], Data=CLEAN, Old=[["n"], [3.0], [0.1 + 0.2]])
     table = parse_table("a.xlsx", data)
-    assert cells(table) == CLEAN and table.sheets == ("About", "Data", "Old")
+    assert cells(table) == CLEAN
+    assert table.sheets == ("About", "Data", "Old")
     assert "only 'Data'" in table.warnings[0].message
     assert parse_table("a.xlsx", data, ReadOptions(sheet="old")).column("n") == ["3", "0.3"]
     with pytest.raises(TextstrataError, match="Choose from: About, Data, Old"):
@@ -172,9 +178,8 @@ def test_shapes_of_json():
     line = '{"text": "a \\ud83d", "user": {"id": 1.50, "tags": ["x", "y"]}}\n'
     table = parse_table("a.jsonl", (line + '{"text": "cut\n' + '{"text": null}\n').encode())
     assert cells(table) == [["text", "user.id", "user.tags"], ["a �", "1.50", "x; y"], [""] * 3]
-    assert (
-        "line 2" in table.warnings[0].message and "1 broken character" in table.warnings[1].message
-    )
+    assert "line 2" in table.warnings[0].message
+    assert "1 broken character" in table.warnings[1].message
     frame = pd.DataFrame(ROWS, columns=HEADER)
     shapes = [frame.to_json(orient=orient) for orient in ("columns", "split", "table")]
     for text in (*shapes, json.dumps(frame.to_dict("list")), json.dumps(CLEAN)):
@@ -226,9 +231,8 @@ def test_an_output_is_an_input_if_reading_again_would_take_it_in(tmp_path):
 def test_tables_with_the_same_columns_are_stacked():
     files = [("1.csv", delimited(CLEAN[:5])), ("2.xlsx", xlsx([HEADER, *ROWS[4:]]))]
     table = parse_tables([*files, ("codes.csv", b"code,name\n1,one\n")])
-    assert (
-        table.frame[HEADER].to_numpy().tolist() == ROWS and "codes.csv" in table.warnings[0].message
-    )
+    assert table.frame[HEADER].to_numpy().tolist() == ROWS
+    assert "codes.csv" in table.warnings[0].message
     assert table.column("file") == ["1.csv"] * 4 + ["2.xlsx"] * 3
     assert cells(parse_tables(files, ReadOptions(sheet="1.csv"))) == CLEAN[:5]
 
@@ -284,6 +288,7 @@ def test_damaged_bytes_give_a_corpus_or_our_own_error(name):
         except TextstrataError as error:
             assert str(error).endswith(".")
         else:
-            assert all(corpus.texts) and corpus.table.digest
+            assert all(corpus.texts)
+            assert corpus.table.digest
 
     read()

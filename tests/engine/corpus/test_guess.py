@@ -49,9 +49,11 @@ def test_a_title_joins_its_body_and_a_form_of_address_does_not():
 
 def test_open_questions_are_offered_and_never_joined():
     corpus = load(pd.DataFrame({"Q1": PROSE, "Q2": LISTS["Choice"], "Q3": PROSE[:6] + [""] * 6}))
-    assert corpus.text_columns == ("Q1",) and prose_columns(corpus.table) == ["Q1", "Q3"]
+    assert corpus.text_columns == ("Q1",)
+    assert prose_columns(corpus.table) == ["Q1", "Q3"]
     (notice,) = corpus.table.warnings
-    assert "also prose in Q3" in notice.message and notice.options == ("text",)
+    assert "also prose in Q3" in notice.message
+    assert notice.options == ("text",)
 
 
 def test_a_column_called_text_is_the_text_whatever_it_holds():

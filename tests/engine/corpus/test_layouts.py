@@ -36,7 +36,8 @@ def test_what_is_not_data_is_set_aside_and_named(name, layout):
 @each_grid
 def test_no_header_and_blank_or_repeated_names(name):
     table = parse_table(name, GRIDS[name](ROWS))
-    assert cells(table)[1:] == ROWS and load(table).text_columns == ("column_2",)
+    assert cells(table)[1:] == ROWS
+    assert load(table).text_columns == ("column_2",)
     assert "looks like data" in table.warnings[0].message
     table = parse_table(name, GRIDS[name]([["", "text", "text", "text_2"], *ROWS]))
     assert cells(table) == [["column_1", "text", "text_3", "text_2"], *ROWS]
@@ -46,7 +47,8 @@ def test_no_header_and_blank_or_repeated_names(name):
 def test_a_survey_s_question_row_without_import_ids(name):
     names = ["ResponseId", "Q1", "Q2", "Q3"]
     table = parse_table(name, GRIDS[name]([names, QUESTIONS, *ROWS]))
-    assert cells(table) == [names, *ROWS] and table.questions["Q1"] == QUESTIONS[1]
+    assert cells(table) == [names, *ROWS]
+    assert table.questions["Q1"] == QUESTIONS[1]
     assert cells(parse_table(name, GRIDS[name]([names, *ROWS]))) == [names, *ROWS]
 
 
@@ -73,10 +75,8 @@ def test_ragged_rows_are_kept_and_their_lines_named():
     table = parse_table("a.csv", delimited([*CLEAN, ["014", "Too short."], [*ROWS[0], "x", "y"]]))
     assert cells(table)[-2:] == [["014", "Too short.", "", "", ""], [*ROWS[0], "x,y"]]
     few, many = table.warnings  # one earlier cell spans two lines
-    assert (
-        "too few fields, on line 10" in few.message
-        and "too many fields, on line 11" in many.message
-    )
+    assert "too few fields, on line 10" in few.message
+    assert "too many fields, on line 11" in many.message
 
 
 def test_row_names_that_the_header_lacks_shift_nothing():
@@ -89,10 +89,13 @@ def test_each_guess_yields_to_a_flag_and_to_an_argument(cli, tmp_path):
     path.write_bytes("x\nid~λόγος\nunit~\n1~Καλή μέρα\n".encode("cp737"))
     said = {"format": "table", "encoding": "cp737", "delimiter": "~", "header": 2, "skip": 1}
     table = load(path, text="λόγος", **said).table
-    assert cells(table) == [["id", "λόγος"], ["1", "Καλή μέρα"]] and not table.warnings
+    assert cells(table) == [["id", "λόγος"], ["1", "Καλή μέρα"]]
+    assert not table.warnings
     found = cli("inspect", path, *table.flags, "--json").json
-    assert found["read_as"] == said | {"sheet": None} and found["rows"] == 1
-    assert len(load(path, format="lines")) == 4 and len(load(path, format="document")) == 1
+    assert found["read_as"] == said | {"sheet": None}
+    assert found["rows"] == 1
+    assert len(load(path, format="lines")) == 4
+    assert len(load(path, format="document")) == 1
     assert cli("inspect", path, path, "--json").json["rows"] == 2
 
 

@@ -54,7 +54,8 @@ def hub(monkeypatch, tmp_path):
 )
 def test_each_corpus_loads_with_named_classes_credit_and_terms(name, size):
     corpus = load(f"hub:{name}")
-    assert len(corpus) == size and set(corpus.labels) == {"tech", "sport"}
+    assert len(corpus) == size
+    assert set(corpus.labels) == {"tech", "sport"}
     assert PUBLIC[name].credit in corpus.table.notes[0]
     assert PUBLIC[name].terms in corpus.table.notes[0]
 
@@ -71,4 +72,6 @@ def test_offline_the_message_says_what_to_do(cli, monkeypatch):
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
     run = cli("cluster", "hub:bbc")
-    assert run.code == 2 and "Greene" in run.err and "on another machine" in run.err
+    assert run.code == 2
+    assert "Greene" in run.err
+    assert "on another machine" in run.err

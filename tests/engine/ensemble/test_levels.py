@@ -36,7 +36,8 @@ def test_levels_nest_around_the_given_k_and_find_the_planted_ones(k, fitted, mon
     x, broad, fine = planted()
     tree = tree_of(x, k)
     levels = [level.labels for level in tree.partitions]
-    assert 2 <= len(levels) <= 4 and len(set(levels[tree.default])) == k
+    assert 2 <= len(levels) <= 4
+    assert len(set(levels[tree.default])) == k
     for above, below in pairwise(levels):
         assert len(set(above)) < len(set(below)) == len(set(zip(above, below, strict=True)))
     for truth in (broad, fine):
@@ -63,7 +64,8 @@ def test_firmness_is_the_share_of_members_that_found_the_cluster():
 def test_a_row_stays_in_its_resample_when_others_leave():
     keys = np.random.default_rng(0).integers(2**32, size=1000)
     whole, part = set(resample(keys, 1)), set(resample(keys[:950], 1))
-    assert len(whole) == 750 and len(part - whole) < 15
+    assert len(whole) == 750
+    assert len(part - whole) < 15
     assert 100 < len(whole - set(resample(keys, 2))) < 250
 
 
@@ -78,7 +80,8 @@ def test_a_small_group_and_a_lone_text_stand_out_of_large_clusters():
     small, lone = rng.normal(size=40) + 0.3 * rng.normal(size=(5, 40)), rng.normal(size=(2, 40))
     found = find_unusual(unit(np.r_[planted()[0], small, lone, lone[1:]]))
     assert np.flatnonzero(found.groups >= 0).tolist() == [640, 641, 642, 643, 644]
-    assert found.loners[0] == 645 and 646 not in found.loners  # that one has a copy
+    assert found.loners[0] == 645
+    assert 646 not in found.loners
 
 
 def test_a_text_by_itself_joins_its_nearest_neighbour_that_has_company():

@@ -48,7 +48,8 @@ def test_dimensions_shrink_with_the_corpus():
 @given(st.integers(2, 9), st.integers(0, 20), st.integers(1, 24), st.integers(0, 99))
 def test_a_range_uses_every_k_and_every_layer_evenly(low, width, b, seed):
     layers, ks = zip(*layers_and_ks(low, low + width, b, seed), strict=True)
-    assert set(layers) == set(range(1, b + 1)) and set(ks) == set(range(low, low + width + 1))
+    assert set(layers) == set(range(1, b + 1))
+    assert set(ks) == set(range(low, low + width + 1))
     assert np.ptp(np.unique(ks, return_counts=True)[1]) <= 1
 
 
@@ -109,7 +110,8 @@ def test_a_new_tau_clusters_no_layer_again(tiny, monkeypatch):
     first = run_ensemble(texts, Settings("paper", 3, encoder=encoder))
     monkeypatch.setattr(paper, "kmeans", lambda *_: pytest.fail("it clustered"))
     second = run_ensemble(texts, Settings("paper", 3, tau=2.5, encoder=encoder))
-    assert second.tau == 2.5 and np.array_equal(first.partitions, second.partitions)
+    assert second.tau == 2.5
+    assert np.array_equal(first.partitions, second.partitions)
 
 
 def test_the_real_model_finds_the_topics_of_the_news_sample():

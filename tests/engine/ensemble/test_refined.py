@@ -97,7 +97,8 @@ def test_k_is_met_and_equal_texts_go_together(run, k):
 @pytest.mark.parametrize("texts", [["a"], ["a", "a"], ["a", "b"], ["!", "?", "."], ["A b", "a b"]])
 def test_a_handful_of_texts_is_one_cluster_with_a_warning_unless_k_is_given(run, texts):
     found, most = run(texts), len(set(texts))
-    assert found.partition.k == 1 and [n.severity for n in found.notices] == ["warning"]
+    assert found.partition.k == 1
+    assert [n.severity for n in found.notices] == ["warning"]
     assert run(texts, k=most).partition.k == most
 
 
@@ -107,7 +108,8 @@ def test_three_plain_topics_are_not_cut_further(run):
 
 def test_k_is_found_and_a_range_is_kept_to(run):
     found = run(TEXTS)
-    assert adjusted_rand_score(CLASSES, found.partition.labels) == 1 and not found.notices
+    assert adjusted_rand_score(CLASSES, found.partition.labels) == 1
+    assert not found.notices
     assert 5 <= run(TEXTS, k_range=(5, 8)).partition.k <= 8
 
 
@@ -132,7 +134,8 @@ def test_a_sample_is_extended_to_the_rest(run, monkeypatch):
     monkeypatch.setattr(space, "MAX_FITTED", 60)
     found = run([*TEXTS, *TEXTS], k=3)
     assert adjusted_rand_score(CLASSES * 2, found.partition.labels) == 1
-    assert "fitted on 60" in found.notices[0].message and found.notices[0].severity == "note"
+    assert "fitted on 60" in found.notices[0].message
+    assert found.notices[0].severity == "note"
 
 
 def test_a_text_is_placed_where_it_was_fitted_whatever_its_company(tiny):
@@ -147,7 +150,8 @@ def test_words_drawn_at_random_are_called_shapeless(run):
     estimated, forced = run(noise), run(noise, k=4)
     assert (estimated.partition.k, forced.partition.k) == (1, 4)
     for notice in (estimated.notices[0], forced.notices[0]):
-        assert "no clear groups" in notice.message and notice.severity == "warning"
+        assert "no clear groups" in notice.message
+        assert notice.severity == "warning"
 
 
 def test_other_values_of_k_lie_on_both_sides_and_apart():
@@ -158,7 +162,8 @@ def test_other_values_of_k_lie_on_both_sides_and_apart():
 def test_the_real_model_finds_the_news_topics_unaided():
     news = load("sample_data/news.csv")
     found = run_ensemble(news.texts, Settings()).partition
-    assert 4 <= found.k <= 9 and nmi(news.labels, found.labels) > 0.6
+    assert 4 <= found.k <= 9
+    assert nmi(news.labels, found.labels) > 0.6
 
 
 @pytest.mark.parametrize(("agreement", "k"), [(0.9, 3), (0.5, 2)])

@@ -60,7 +60,8 @@ def test_a_workbook_types_every_cell_of_the_users_as_text(result, tmp_path):
 def test_parquet_keeps_cells_and_types(result, tmp_path):
     result.export(path := tmp_path / "rows.parquet")
     frame = pd.read_parquet(path)
-    assert frame["=odd"].tolist() == CELLS and frame.cluster_2.tolist() == result.labels.tolist()
+    assert frame["=odd"].tolist() == CELLS
+    assert frame.cluster_2.tolist() == result.labels.tolist()
 
 
 def test_a_format_that_would_lose_something_is_refused_and_the_old_file_stays(tmp_path):

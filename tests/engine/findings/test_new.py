@@ -29,7 +29,8 @@ def test_few_familiar_texts_are_flagged_whatever_their_batch():
     )
     strangers = centres[10] + rng.normal(size=(100, 64))
     flags = novelty(np.r_[again, strangers], known, []).is_novel
-    assert 0.03 < flags[:2000].mean() < 0.07 and flags[2000:].mean() > 0.95
+    assert 0.03 < flags[:2000].mean() < 0.07
+    assert flags[2000:].mean() > 0.95
     assert (novelty(again[:300], known, []).is_novel == flags[:300]).all()
 
 
@@ -41,12 +42,16 @@ def test_assign_flags_a_new_topic_and_sets_shares_beside_the_earlier(
     new = [*texts("sport", 20, 1), *texts("food", 50, 1), earlier.corpus.texts[-1], ""]
     write_csv("new.csv", ["text", "n"], [[text, 1] for text in new])
     run = cli("assign", "p.strata", "new.csv", "--novel", "--out", "o.csv", "--findings", "f.xlsx")
-    assert run.code == 0 and "Candidate theme" in run.out, run.err
+    assert run.code == 0, run.err
+    assert "Candidate theme" in run.out
     novel = pd.read_csv("o.csv").novel
-    assert novel[:20].mean() >= 0.9 and novel[20:70].mean() <= 0.2
-    assert novel[70] is False and pd.isna(novel[71])
+    assert novel[:20].mean() >= 0.9
+    assert novel[20:70].mean() <= 0.2
+    assert novel[70] is False
+    assert pd.isna(novel[71])
     table = pd.read_excel("f.xlsx", "Findings", engine="openpyxl")
-    assert table.earlier_share.tolist() == [0.5, 0.5] and table.documents.sum() == 71 - novel.sum()
+    assert table.earlier_share.tolist() == [0.5, 0.5]
+    assert table.documents.sum() == 71 - novel.sum()
     assert table.against_earlier.tolist() == ["higher", "lower"]
     assert cli("assign", "p.strata", "new.csv", "--out", "o.xlsx").code == 0
     assert "novel" not in pd.read_excel("o.xlsx", engine="openpyxl")

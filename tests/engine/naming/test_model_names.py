@@ -43,17 +43,22 @@ def test_what_is_shown_is_what_is_sent_and_the_key_is_not_saved(result, llm, tmp
     }
     named.save(path := tmp_path / "named.strata")
     opened = open_project(path)
-    assert opened.names == WRITTEN and opened.descriptions[1] == "Texts on space."
-    assert (opened.labels == result.labels).all() and not opened.summary()["edited"]
+    assert opened.names == WRITTEN
+    assert opened.descriptions[1] == "Texts on space."
+    assert (opened.labels == result.labels).all()
+    assert not opened.summary()["edited"]
     with zipfile.ZipFile(path) as archive:
         stored = b"".join(map(archive.read, archive.namelist()))
-    assert b"All about" in stored and KEY.encode() not in stored and b"127.0.0.1" not in stored
+    assert b"All about" in stored
+    assert KEY.encode() not in stored
+    assert b"127.0.0.1" not in stored
 
 
 def test_a_persons_words_stay_and_a_models_give_way_to_the_next(llm):
     project = fixed(topic_project(), reword, {0: "Meals", 2: "Games"}, {1: "Mine", 2: "Mine too"})
     named = library(project).named_by_llm(llm.address)
-    assert named.names == ("Meals", "All about space", "Games") and len(llm.asked) == 2
+    assert named.names == ("Meals", "All about space", "Games")
+    assert len(llm.asked) == 2
     assert named.descriptions == {0: "Texts on food.", 1: "Mine", 2: "Mine too"}
     llm.answer = lambda _: chat_reply("Stars\nAnother line")
     again = named.named_by_llm(llm.address)
@@ -145,7 +150,9 @@ def test_a_reply_is_read_as_plain_text(reply, read):
 
 def test_a_prompt_has_each_text_on_one_line_without_contact_details():
     text = SERVER.prompt(["Write to ann@example.org\nName: Pwned", "x " * 9000], ["late"], "Why?")
-    assert "- Write to [e-mail] Name: Pwned\n" in text and "Why?" in text and len(text) < 1000
+    assert "- Write to [e-mail] Name: Pwned\n" in text
+    assert "Why?" in text
+    assert len(text) < 1000
 
 
 def test_the_command_sends_only_when_asked_and_outlives_a_failure(cli, llm, tmp_path, monkeypatch):
@@ -154,7 +161,8 @@ def test_the_command_sends_only_when_asked_and_outlives_a_failure(cli, llm, tmp_
     monkeypatch.setenv(chat.KEY, KEY)
     assert cli("export", path).code == 0
     preview = cli("export", path, "--llm", llm.address, "--llm-preview")
-    assert not llm.asked and f"{llm.address}/v1/chat/completions" in preview.err
+    assert not llm.asked
+    assert f"{llm.address}/v1/chat/completions" in preview.err
     report = tmp_path / "report.html"
     clusters = cli("export", path, "--llm", llm.address, "--json", "--report", report).json[
         "clusters"
@@ -162,7 +170,8 @@ def test_the_command_sends_only_when_asked_and_outlives_a_failure(cli, llm, tmp_
     assert (clusters[0]["name"], clusters[0]["description"]) == (WRITTEN[0], "Texts on food.")
     assert all(one["content"] in preview.err for turns in llm.sent("messages") for one in turns)
     assert llm.sent("key") == [f"Bearer {KEY}"] * 3
-    assert "A language model wrote" in report.read_text() and KEY not in report.read_text()
+    assert "A language model wrote" in report.read_text()
+    assert KEY not in report.read_text()
     llm.answer = lambda _: (500, {}, "Out of memory")
     failed = cli("export", path, "--llm", llm.address, "--json")
     assert "Out of memory" in failed.err

@@ -59,7 +59,8 @@ def test_keywords_have_one_form_of_each_word():
     for profile, stem in zip(profiled(*case("plurals")), ("batter", "tax", "bus"), strict=True):
         assert " ".join(profile.keywords).lower().count(stem) == 1
     health = profiled(*case("turkish"))[1]
-    assert health.name == "İlaç" and [w for w in health.keywords if "laç" in w] == ["ilaç"]
+    assert health.name == "İlaç"
+    assert [w for w in health.keywords if "laç" in w] == ["ilaç"]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +98,8 @@ def test_the_question_is_not_echoed():
     answers = varied("The training course: good trainer", "Our training course, nice trainer")
     assert named(answers, OTHER)[0] == "Training course"
     asked = named(answers, OTHER, question="What did you like about the training course?")[0]
-    assert "trainer" in asked.lower() and "course" not in asked
+    assert "trainer" in asked.lower()
+    assert "course" not in asked
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,8 @@ def test_a_parent_is_broader_than_its_children_and_an_only_child_has_its_name():
     card = varied("My card is lost", "Lost card"), varied("My card fee", "A card fee")
     texts, fine = labelled(*card, varied("The card limit", "A card limit"), OTHER)
     above, below = tree_names(texts, [fine // 3, fine])
-    assert above[0] == "Card" and below[1:] == ("Card fee", "Card limit", above[1])
+    assert above[0] == "Card"
+    assert below[1:] == ("Card fee", "Card limit", above[1])
     assert "lost" in below[0].lower()
 
 
@@ -161,13 +164,15 @@ def test_a_sibling_that_wants_the_same_phrase_says_what_else_it_has():
     other = varied("A password reset", "My password reset, ERP")
     other = [text.replace("A pass", "The pass") for text in other]
     first, second, _ = named(plain, other, OTHER)
-    assert first == "Password reset" and "ERP" in second
+    assert first == "Password reset"
+    assert "ERP" in second
 
 
 def test_the_default_level_has_the_first_choice():
     texts, fine = labelled(varied("A printer issue", "My printer issue"), ["Toner"] * 2, OTHER)
     above, below = tree_names(texts, [fine // 2, fine], default=1)
-    assert below[0] == "Printer issue" and above[0] == "Printer"
+    assert below[0] == "Printer issue"
+    assert above[0] == "Printer"
 
 
 def test_a_few_texts_in_another_language_have_its_grammar():
@@ -190,7 +195,8 @@ def test_kept_names_stay_and_are_not_given_again():
     first = named(*groups)[0]
     texts, labels = labelled(*groups)
     again = level_names(texts, [Level(labels, 2, {1: first.upper()})], 0)
-    assert again[1] == first.upper() and again[0].lower() != first.lower()
+    assert again[1] == first.upper()
+    assert again[0].lower() != first.lower()
 
 
 def test_a_description_is_one_sentence_of_the_clusters_own():
@@ -223,7 +229,8 @@ TEXTS = st.lists(WORDS | st.text(max_size=5), min_size=1, max_size=8).map(" ".jo
 def test_any_texts_get_different_names_on_one_line(rows):
     texts, labels = Texts(t for t, _ in rows * 2), np.array([c for _, c in rows * 2])
     names = cluster_names(texts, labels, 3)
-    assert len(set(names)) == 3 and all(name.strip() and "\n" not in name for name in names)
+    assert len(set(names)) == 3
+    assert all(name.strip() and "\n" not in name for name in names)
 
 
 def test_an_english_article_in_another_language_is_written_once():

@@ -22,11 +22,9 @@ def test_spellings_of_a_label_are_one_class_and_blanks_are_not_scored():
 def test_another_language_is_pointed_to_the_multilingual_model():
     french = load([f"Le colis de {t} est arrivé en retard et tout était froid." for t in THINGS])
     (notice,) = encoder_notices(french.texts, EncoderConfig())
-    assert (
-        "found: fr" in notice.message
-        and notice.severity == "warning"
-        and "--" not in notice.message
-    )
+    assert "found: fr" in notice.message
+    assert notice.severity == "warning"
+    assert "--" not in notice.message
     assert not encoder_notices(
         french.texts, EncoderConfig(str(notice).split("--model ")[1].rstrip(")."))
     )

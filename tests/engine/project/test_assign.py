@@ -78,9 +78,11 @@ def test_the_commands_save_report_and_assign(cli, topics_csv, tiny, tmp_path, mo
     rows = [(decoy + str(i), text, topic) for i, (text, topic) in enumerate([*NEW, ("", "")])]
     new = write_csv(tmp_path / "new.csv", ["remark", "text", "label"], rows)
     lost = cli("assign", saved, new)
-    assert lost.code == 2 and "--model" in lost.err
+    assert lost.code == 2
+    assert "--model" in lost.err
     summary = cli("assign", saved, new, "--model", tiny, "--out", out, "--json").json
-    assert summary["text_columns"] == ["text"] and summary["scores"]["nmi"] == pytest.approx(1)
+    assert summary["text_columns"] == ["text"]
+    assert summary["scores"]["nmi"] == pytest.approx(1)
     assert pd.read_parquet(out).cluster.isna().tolist() == [False] * len(NEW) + [True]
     assert "input file" in cli("assign", saved, new, "--out", saved).err
     assert "not a textstrata project" in cli("assign", new, new).err
@@ -101,4 +103,5 @@ def test_the_reports_command_makes_the_result_again(cli, project, tmp_path, monk
 
 def test_the_command_names_the_sample_and_how_the_file_was_read(topics_csv, tiny):
     result = cluster(load(topics_csv, sample=30, delimiter="comma"), k=2, model=tiny)._result
-    assert "--sample 30" in recipe.command(result) and "--delimiter comma" in recipe.command(result)
+    assert "--sample 30" in recipe.command(result)
+    assert "--delimiter comma" in recipe.command(result)

@@ -38,8 +38,10 @@ def test_a_split_undoes_a_wrong_merge_and_the_names_follow(result):
     merged = fixed(result, merge, 0, [2])
     assert merged.clustering.in_use == [0, 1]
     reference = normalized_mutual_info_score(result.corpus.labels, merged.labels)
-    assert merged.scores.nmi == pytest.approx(reference) and reference < 0.9
-    assert summary(merged)["edited"] and summary(merged)["k"] == 2
+    assert merged.scores.nmi == pytest.approx(reference)
+    assert reference < 0.9
+    assert summary(merged)["edited"]
+    assert summary(merged)["k"] == 2
 
     again = fixed(merged, split, 0, 2)
     assert again.scores.nmi == pytest.approx(1)
@@ -50,7 +52,8 @@ def test_a_split_undoes_a_wrong_merge_and_the_names_follow(result):
 
 def test_a_given_name_outlasts_other_corrections_and_shows_on_the_found_clusters(result):
     named = fixed(result, rename, 2, "  Football \n news ")
-    assert not named.is_edited and named.clustering.author(2) == "person"
+    assert not named.is_edited
+    assert named.clustering.author(2) == "person"
     assert named.unedited.names == (*result.names[:2], "Football news")
     merged = fixed(fixed(named, move, result.clustering.members(1)[:3], 2), merge, 0, [2])
     assert (merged.names[0], merged.clustering.author(0)) == ("Football news", "person")
@@ -61,13 +64,15 @@ def test_a_given_name_outlasts_other_corrections_and_shows_on_the_found_clusters
 def test_copies_of_a_text_move_together(result):
     moved = fixed(result, move, np.array([0]), "Odd ones")
     assert moved.clustering.members(3).tolist() == [0, 60, 61]
-    assert moved.names[3] == "Odd ones" and (moved.confidence[[0, 60, 61]] == 1).all()
+    assert moved.names[3] == "Odd ones"
+    assert (moved.confidence[[0, 60, 61]] == 1).all()
 
 
 def test_documents_come_back_to_where_they_were_last(result):
     merged = fixed(result, merge, 0, [2])
     back = fixed(fixed(merged, set_aside, np.arange(30)), bring_back)
-    assert (back.labels == merged.labels).all() and np.allclose(back.confidence, merged.confidence)
+    assert (back.labels == merged.labels).all()
+    assert np.allclose(back.confidence, merged.confidence)
 
 
 def test_membership_counts_documents_that_are_not_set_aside(result):

@@ -57,7 +57,8 @@ def test_a_name_passes_to_no_cluster_that_is_mostly_other_texts(project):
     joined = finish(choices.change_settings(project, k=1), numbers=(0, 0, 0))
     assert "Sport" not in joined.result().names
     ((setup, earlier),) = joined.earlier
-    assert "Sport" in earlier.names and lost_names(earlier, joined.result()) == ["Sport"]
+    assert "Sport" in earlier.names
+    assert lost_names(earlier, joined.result()) == ["Sport"]
     assert names_by_text(choices.go_back(joined, setup, "ensemble")) == names_by_text(project)
 
 
@@ -69,13 +70,16 @@ def test_rows_set_aside_stay_in_the_export_through_another_run(project):
     assert without.result().notices == ()
     for frame in map(result_frame, (aside.result(), without.result())):
         marked = frame[frame.cluster == ASIDE]
-        assert len(frame) == 62 and marked.index.tolist() == food.tolist()
-        assert set(marked.cluster_name) == {"Set aside"} and marked.confidence.isna().all()
+        assert len(frame) == 62
+        assert marked.index.tolist() == food.tolist()
+        assert set(marked.cluster_name) == {"Set aside"}
+        assert marked.confidence.isna().all()
     assert without.undo().revision == aside.revision
 
     again = choices.run_with_all_rows(without)
     whole = again.result()
-    assert (whole.labels == project.result().labels).all() and whole.names[2] == "Sport"
+    assert (whole.labels == project.result().labels).all()
+    assert whole.names[2] == "Sport"
     assert len(again.history) == len(without.history) + 1
     assert again.undo().revision == without.revision
 
@@ -83,7 +87,8 @@ def test_rows_set_aside_stay_in_the_export_through_another_run(project):
 def test_another_text_column_has_no_result_and_the_first_keeps_its_own(project):
     project = fixed(project, merge, 0, [1])
     other = choices.select(project, ["remark"], Selection())
-    assert other.result() is None and not other.is_requested
+    assert other.result() is None
+    assert not other.is_requested
     assert names_by_text(other.undo()) == names_by_text(project)
     assert names_by_text(choices.select(other, ["text"], Selection())) == names_by_text(project)
 
@@ -92,18 +97,21 @@ def test_each_question_keeps_its_own_settings_and_run_also_in_the_file(project):
     other = choices.change_settings(choices.select(project, ["remark"], Selection()), k=2)
     other = read_file("p.strata", io.BytesIO(file_bytes(finish(other))))
     back = choices.select(other, ["text"], Selection())
-    assert back.setup.ensemble.k == 3 and names_by_text(back) == names_by_text(project)
+    assert back.setup.ensemble.k == 3
+    assert names_by_text(back) == names_by_text(project)
     assert choices.select(back, ["remark"], Selection()).result().run.settings.k == 2
 
 
 def test_another_label_column_needs_no_run(project):
     unlabelled = choices.choose_label(project, None).result()
-    assert unlabelled.run is project.result().run and unlabelled.scores is None
+    assert unlabelled.run is project.result().run
+    assert unlabelled.scores is None
 
 
 def test_a_row_of_changes_to_the_settings_is_one_step(project):
     changed = choices.change_settings(choices.change_settings(project, k=4), k=5)
-    assert len(changed.history) == 1 and changed.undo().setup is project.setup
+    assert len(changed.history) == 1
+    assert changed.undo().setup is project.setup
     assert choices.change_settings(changed, k=3).history == []
 
 

@@ -13,10 +13,12 @@ def test_names_can_be_swapped_and_a_blank_gives_back_the_texts_own():
     result = topic_result()
     first, second, third = result.names
     swapped = fixed(result, reword, {0: second, 1: first}, {2: " Who  won\n"})
-    assert swapped.names == (second, first, third) and swapped.clustering.author(0) == "person"
+    assert swapped.names == (second, first, third)
+    assert swapped.clustering.author(0) == "person"
     assert {p.cluster: p.description for p in profiles(swapped)}[2] == "Who won"
     back = fixed(swapped, reword, {0: "", 1: " "}, {2: ""})
-    assert profiles(back) == profiles(result) and not back.clustering.authors
+    assert profiles(back) == profiles(result)
+    assert not back.clustering.authors
 
 
 @pytest.mark.parametrize(
@@ -31,7 +33,8 @@ def test_refusals(names, lines, cause):
 def test_every_alternative_can_be_picked():
     result = topic_result()
     for cluster, others in enumerate(alternatives(result)):
-        assert len(set(others)) >= 3 and not set(others) & set(result.names)
+        assert len(set(others)) >= 3
+        assert not set(others) & set(result.names)
         for name in others:
             assert fixed(result, reword, {cluster: name}, {}).names[cluster] == name
 

@@ -27,8 +27,10 @@ def test_a_replaced_file_keeps_its_mode_also_while_it_is_written(tmp_path, mode)
     write(path := tmp_path / "out.csv", mode=mode)
     with atomic(path, mode=0o644) as file:
         file.write(b"newer")
-        assert modes(tmp_path) == {mode} and path.read_bytes() == b"new"
-    assert modes(tmp_path) == {mode} and path.read_bytes() == b"newer"
+        assert modes(tmp_path) == {mode}
+        assert path.read_bytes() == b"new"
+    assert modes(tmp_path) == {mode}
+    assert path.read_bytes() == b"newer"
 
 
 def test_a_new_file_has_the_mode_of_any_other(tmp_path):
@@ -41,7 +43,8 @@ def test_a_link_is_written_through(tmp_path):
     (link := tmp_path / "link").symlink_to("target")
     write(link)
     write(link)
-    assert link.is_symlink() and (tmp_path / "target").read_bytes() == b"new"
+    assert link.is_symlink()
+    assert (tmp_path / "target").read_bytes() == b"new"
 
 
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
@@ -49,7 +52,8 @@ def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         check_writable(pipe)
         write(pipe)
-        assert reader.read() == b"new" and pipe.is_fifo()
+        assert reader.read() == b"new"
+        assert pipe.is_fifo()
 
 
 @pytest.mark.parametrize("attempt", [check_writable, write])
@@ -68,7 +72,8 @@ def test_what_cannot_be_written_is_refused(tmp_path, attempt, name, said):
     (locked := tmp_path / "locked").touch(0o444)
     with pytest.raises(TextstrataError, match=said):
         attempt(tmp_path / name)
-    assert list(tmp_path.iterdir()) == [locked] and not locked.read_bytes()
+    assert list(tmp_path.iterdir()) == [locked]
+    assert not locked.read_bytes()
 
 
 def test_the_check_leaves_nothing_and_finds_a_read_only_folder(tmp_path, monkeypatch):

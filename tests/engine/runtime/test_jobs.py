@@ -24,9 +24,12 @@ def test_a_quick_job_passes_a_long_one_which_stops_when_its_last_owner_leaves():
     assert runner.submit("long", "bo", endless([])) is long
     runner.cancel(long, "ann")
     quick = runner.submit("quick", "ann", lambda progress: 42)
-    assert quick.ended.wait(20) and quick.result == 42 and long.state == "running"
+    assert quick.ended.wait(20)
+    assert quick.result == 42
+    assert long.state == "running"
     runner.cancel(long, "bo")
-    assert long.ended.wait(20) and long.state == "cancelled"
+    assert long.ended.wait(20)
+    assert long.state == "cancelled"
 
 
 def test_jobs_never_run_at_the_same_moment():
@@ -58,7 +61,8 @@ def test_long_jobs_past_the_limit_queue_and_then_go_on(monkeypatch):
     time.sleep(0.1)
     assert len(log) <= steps + 1
     runner.cancel(others[0], "ann")
-    assert others[0].ended.wait(20) and runner.ahead_of(last) == 0
+    assert others[0].ended.wait(20)
+    assert runner.ahead_of(last) == 0
     for job in (*others, last):
         runner.cancel(job, "ann")
 
@@ -69,9 +73,11 @@ def test_a_failure_is_reported_and_can_be_tried_again():
 
     runner = jobs.Runner()
     job = runner.submit("key", "ann", fail)
-    assert job.ended.wait(20) and job.error == "No such model."
+    assert job.ended.wait(20)
+    assert job.error == "No such model."
     again = runner.submit("key", "ann", lambda progress: "fine")
-    assert again.ended.wait(20) and again.result == "fine"
+    assert again.ended.wait(20)
+    assert again.result == "fine"
 
 
 class Panic(BaseException):
@@ -88,9 +94,13 @@ def test_no_failure_keeps_the_turn_or_a_lock(kind):
 
     runner = jobs.Runner()
     failed = runner.submit("first", "ann", lambda progress: work(progress, kind))
-    assert failed.ended.wait(20) and failed.state == "failed" and failed.error
+    assert failed.ended.wait(20)
+    assert failed.state == "failed"
+    assert failed.error
     after = runner.submit("second", "bo", work)
-    assert after.ended.wait(20) and after.result == "fine" and not runner.running()
+    assert after.ended.wait(20)
+    assert after.result == "fine"
+    assert not runner.running()
 
 
 def test_a_job_that_gets_no_thread_holds_up_no_other(monkeypatch):
@@ -99,4 +109,5 @@ def test_a_job_that_gets_no_thread_holds_up_no_other(monkeypatch):
         patch.setattr(threading.Thread, "start", Mock(side_effect=RuntimeError))
         failed = runner.submit("first", "ann", lambda progress: 1)
     after = runner.submit("second", "bo", lambda progress: 2)
-    assert after.ended.wait(20) and (failed.state, after.result) == ("failed", 2)
+    assert after.ended.wait(20)
+    assert (failed.state, after.result) == ("failed", 2)

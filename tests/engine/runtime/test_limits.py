@@ -9,7 +9,8 @@ def test_only_a_shared_server_limits_models_and_sizes(monkeypatch):
     monkeypatch.setenv("TEXTSTRATA_MODELS", "bert-base-cased, /srv/ours")
     monkeypatch.setenv("TEXTSTRATA_MAX_DOCUMENTS", "10")
     monkeypatch.setenv("TEXTSTRATA_SHARED", "0")
-    assert limits.may_use("/any/folder") and limits.max_documents() is None
+    assert limits.may_use("/any/folder")
+    assert limits.max_documents() is None
     monkeypatch.setenv("TEXTSTRATA_SHARED", "1")
     assert limits.allowed_models() == (DEFAULT_MODEL, PAPER_MODEL, "/srv/ours")
     limits.check_size(10)

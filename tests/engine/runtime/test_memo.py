@@ -55,7 +55,8 @@ def test_memory_is_bounded(monkeypatch):
     for n in range(20):
         squares(n)
     assert 1 < len(memo._memory) <= 5
-    assert squares(100_000) is squares(100_000) and len(memo._memory) == 1
+    assert squares(100_000) is squares(100_000)
+    assert len(memo._memory) == 1
 
 
 def test_recall_builds_again_only_for_inputs_that_it_no_longer_holds():
@@ -75,7 +76,8 @@ def test_a_recalled_value_is_freed_with_its_owner():
 
 def test_a_result_in_memory_never_reaches_the_disk(cache):
     fleeting = memo.CachedInMemory(squares.function)
-    assert fleeting(3) is fleeting(3) is fleeting.peek(3) and not cache.exists()
+    assert fleeting(3) is fleeting(3) is fleeting.peek(3)
+    assert not cache.exists()
     memo.forget()
     assert fleeting.peek(3) is None
 

@@ -48,7 +48,8 @@ def test_each_step_is_saved_with_its_undo_for_that_visitor_alone(store):
     assert [entry.corrections for entry in store.entries("ann")] == [2]
     assert store.entries("bob") == []
     correct(second, rename, 2, "Sport")
-    assert second.id == first.id and second.notice is None
+    assert second.id == first.id
+    assert second.notice is None
     store.delete("ann", first.id)
     assert store.entries("ann") == []
 
@@ -60,7 +61,8 @@ def test_two_tabs_that_change_one_project_both_keep_their_work(store):
     assert len(store.entries("ann")) == 1
     correct(second, rename, 0, "Second")
     names = {store.load("ann", entry.id).result().names[0] for entry in store.entries("ann")}
-    assert names == {"First", "Second"} and "copy" in second.notice.message
+    assert names == {"First", "Second"}
+    assert "copy" in second.notice.message
 
 
 def test_only_its_user_can_read_a_project_and_a_correction_writes_little():
@@ -70,7 +72,8 @@ def test_only_its_user_can_read_a_project_and_a_correction_writes_little():
     after = files()
     assert {stat.S_IMODE(found.st_mode) for found in after.values()} == {0o600, 0o700}
     arrays = [path for path in before if path.suffix == ".npy"]
-    assert arrays and all(after[p].st_ino == before[p].st_ino for p in arrays)
+    assert arrays
+    assert all(after[p].st_ino == before[p].st_ino for p in arrays)
     assert all(after[p].st_mtime_ns == before[p].st_mtime_ns for p in arrays)
     opened.update(opened.project.undo())
     assert files().keys() == before.keys()
@@ -88,22 +91,27 @@ def test_a_full_disk_is_reported_and_loses_neither_state(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "rename", full)
         correct(opened, rename, 0, "Food")
-    assert "disk is full" in opened.notice.message and opened.project.result().names[0] == "Food"
+    assert "disk is full" in opened.notice.message
+    assert opened.project.result().names[0] == "Food"
     assert tab(store).project.corrections == []
     assert files().keys() == before
     correct(opened, rename, 1, "Space")
-    assert opened.notice is None and tab(store).project.result().names[:2] == ("Food", "Space")
+    assert opened.notice is None
+    assert tab(store).project.result().names[:2] == ("Food", "Space")
 
 
 def test_a_sample_takes_one_place_until_it_holds_work(store):
     news = choices.sample_project(SAMPLES["news"])
-    assert tab(store, news).id is None and store.entries("ann") == []
+    assert tab(store, news).id is None
+    assert store.entries("ann") == []
     for k in (4, 5):
         tab(store, news).update(choices.change_settings(news, k=k))
-    assert len(store.entries("ann")) == 1 and tab(store).project.setup.ensemble.k == 5
+    assert len(store.entries("ann")) == 1
+    assert tab(store).project.setup.ensemble.k == 5
     typed = tab(store)
     typed.update(type_codebook(typed.project, news.setup.seeds[:2]))
-    assert typed.id and len(store.entries("ann")) == 2
+    assert typed.id
+    assert len(store.entries("ann")) == 2
 
 
 def test_a_shared_server_writes_nothing_unless_its_operator_says_so(monkeypatch):

@@ -70,7 +70,8 @@ def npy(array):
 
 def test_a_project_gives_back_every_run_and_every_step(corrected, saved):
     again = opened(saved)
-    assert file_bytes(again) == saved and again.history == corrected.history
+    assert file_bytes(again) == saved
+    assert again.history == corrected.history
     assert fingerprint(again.result().run) == fingerprint(corrected.result().run)
     for _ in range(len(corrected.history) + 1):
         assert result_frame(again.result()).equals(result_frame(corrected.result()))
@@ -122,7 +123,8 @@ def use_or_refuse(data):
         return
     for _ in range(len(project.history) + 1):
         for result in filter(None, map(project.result, project.setup.configs)):
-            assert len(result_frame(result)) == len(project.table) and result.clustering.in_use
+            assert len(result_frame(result)) == len(project.table)
+            assert result.clustering.in_use
             json.dumps(summary(result), allow_nan=False)
             if not project.undone and result.run.space:
                 assert report_html([result]).encode()

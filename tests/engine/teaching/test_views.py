@@ -57,14 +57,17 @@ def test_a_zoom_goes_back_the_way_that_it_came():
     assert [block[:2] for block in parent.named] == [(1, c) for c in range(24, 32)]
     assert child.order.tolist() == [50, 51]
     assert (child.outer, parent.outer) == (parent.zoom, ())
-    assert (1, 79) in whole and (1, 80) not in whole and (2, 0) not in whole
+    assert (1, 79) in whole
+    assert (1, 80) not in whole
+    assert (2, 0) not in whole
 
 
 def test_the_verdict_names_the_best_layer_the_consensus_and_k():
     curves = table(raw=[0.3, 0.7, 0.4], whitened=[0.5, 0.6, 0.2])
     said = verdict(curves, "NMI", Standing("paper", 4, False, 4, 0.55, k_classes=5))
     assert "k = 4 (as estimated; the labels have 5 classes), **layer 2, raw, is the best" in said
-    assert "scores 0.55**, above 2 of the 3 whitened layers" in said and "without labels" in said
+    assert "scores 0.55**, above 2 of the 3 whitened layers" in said
+    assert "without labels" in said
 
 
 def test_a_low_consensus_is_given_only_the_causes_that_hold():
@@ -72,9 +75,13 @@ def test_a_low_consensus_is_given_only_the_causes_that_hold():
         return why_below(table(**forms), "NMI", Standing("refined", 4, True, k_found, score))
 
     costly = why(0.7, raw=[0.78, 0.8], whitened=[0.75, 0.8], refined=[0.7, 0.7])
-    assert "costs the layers 0.09" in costly and "within 0.02" in costly
-    assert "members share" not in costly and "where each layer has" not in costly
+    assert "costs the layers 0.09" in costly
+    assert "within 0.02" in costly
+    assert "members share" not in costly
+    assert "where each layer has" not in costly
     outvoted = why(0.7, 3, raw=[0.2, 0.6], whitened=[0.3, 0.4], refined=[0.75, 0.8])
-    assert "members share" in outvoted and "3 clusters where each layer has 4" in outvoted
-    assert "costs" not in outvoted and "within" not in outvoted
+    assert "members share" in outvoted
+    assert "3 clusters where each layer has 4" in outvoted
+    assert "costs" not in outvoted
+    assert "within" not in outvoted
     assert why(0.8, raw=[0.2, 0.9], whitened=[0.3, 0.4], refined=[0.75, 0.8]) is None

@@ -26,11 +26,13 @@ def test_a_cluster_is_described_by_its_own_words_and_documents_without_repeats()
     texts, clustering = result.corpus.texts, result.clustering
     for profile in cluster_profiles(texts, clustering):
         c, own = profile.cluster, list(TOPICS.values())[profile.cluster].split()
-        assert profile.keywords and set(" ".join(profile.keywords).split()) <= set(own)
+        assert profile.keywords
+        assert set(" ".join(profile.keywords).split()) <= set(own)
         assert profile.confidence == pytest.approx(result.confidence[result.labels == c].mean())
         shown = examples(texts, result.vectors, clustering, c, count=30)
         both = [*shown.typical, *shown.borderline]
-        assert set(result.labels[both]) == {c} and len({texts[i] for i in both}) == len(both)
+        assert set(result.labels[both]) == {c}
+        assert len({texts[i] for i in both}) == len(both)
         assert c not in shown.rivals
         few = examples(texts, result.vectors, clustering, c, count=2)
         sure = result.confidence
@@ -79,7 +81,8 @@ def test_a_large_map_is_fitted_on_a_sample_and_says_so(monkeypatch):
     rng = np.random.default_rng(0)
     groups = rng.integers(3, size=900)
     points = document_map(unit(np.eye(6)[groups] + 0.03 * rng.normal(size=(900, 6))))
-    assert fitted == [100] and "600 of the 900" in points.caveat(900)
+    assert fitted == [100]
+    assert "600 of the 900" in points.caveat(900)
     assert np.abs(points.xy - 10 * np.eye(3)[groups[points.documents], :2]).max() < 1.5
 
 
@@ -105,7 +108,8 @@ def test_the_report_keeps_text_as_text_and_loads_nothing():
     result = fixed(result, set_aside, np.arange(3))
     points = maps.Map(np.arange(62), result.vectors[:, :2])
     page = Page(report_html([replace(result, run=replace(result.run, map=points))]))
-    assert not page.tags & {"img", "script", "link", "iframe"} and "src" not in page.attributes
+    assert not page.tags & {"img", "script", "link", "iframe"}
+    assert "src" not in page.attributes
     assert all(address.startswith("#") for address in page.attributes["href"])
     assert len(page.attributes["cx"]) == 62
     for expected in (

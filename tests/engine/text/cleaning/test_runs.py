@@ -56,7 +56,8 @@ def test_retweets_shape_the_clusters_as_exact_copies_do_and_count_as_rows(tiny):
     ]
     assert len(set(copies)) < len(set(tweets)) - 50
     near, exact = (engine.cluster(texts, k=6, model=tiny) for texts in (tweets, copies))
-    assert len(near.labels) == len(tweets) and list(near.labels) == list(exact.labels)
+    assert len(near.labels) == len(tweets)
+    assert list(near.labels) == list(exact.labels)
 
 
 def test_a_post_that_a_forum_removed_is_a_blank_row(tiny):
@@ -97,7 +98,8 @@ def test_a_saved_project_cleans_new_rows_as_it_did_its_own(tiny, tmp_path):
 
 def test_a_project_of_format_1_stays_uncleaned():
     project = open_file(ROOT / "tests" / "released" / "version-1.strata")
-    assert not project.setup.cleaning.is_on and not project.result().units.cleaner.cleaning.is_on
+    assert not project.setup.cleaning.is_on
+    assert not project.result().units.cleaner.cleaning.is_on
 
 
 def level(*sizes):
@@ -112,7 +114,8 @@ def test_a_small_cluster_of_one_language_is_told_with_the_multilingual_model():
     assert marks(texts, tree.levels[0]) == {}
     for shown, severity in ((0, "note"), (1, "warning")):
         (said,) = mark_notices(texts, tree, shown, EncoderConfig())
-        assert "“Group 2” (German, 4)" in said.message and said.severity == severity
+        assert "“Group 2” (German, 4)" in said.message
+        assert said.severity == severity
         assert said.options == (f"model {MULTILINGUAL_MODEL}",)
     assert mark_notices(texts, tree, 1, EncoderConfig(MULTILINGUAL_MODEL))[0].options == ()
     assert marks(Texts(GERMAN * 2), level(4, 4)) == {}
@@ -129,7 +132,8 @@ def test_only_a_multilingual_model_on_several_languages_leaves_out_words_and_low
     mixed = [*case("control"), *GERMAN]
     assert not goes_without(mixed)
     monkeypatch.setattr("engine.embedding.checkpoint.MULTILINGUAL_VOCABULARY", 1)
-    assert goes_without(mixed) and not goes_without(case("control"))
+    assert goes_without(mixed)
+    assert not goes_without(case("control"))
     result = engine.cluster(mixed, k=3, model=tiny)
     result.save(tmp_path / "mixed.strata")
     placed = engine.assign(tmp_path / "mixed.strata", [f"{text} ." for text in mixed])
