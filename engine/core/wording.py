@@ -30,3 +30,11 @@ def shorten(text: str, most: int) -> str:
         return text
     space = text.rfind(" ", most * 4 // 5, most)
     return text[: space if space > 0 else most - 1] + "…"
+
+
+def free_name(wanted: str, taken: list[str]) -> str:
+    """Return a name, with a suffix if it is taken."""
+    name, suffix = wanted, 1
+    while name in taken:
+        name, suffix = f"{wanted}_{suffix + 1}", suffix + 1
+    return name

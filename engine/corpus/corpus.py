@@ -69,7 +69,7 @@ class Corpus:
         """Documents whose rows repeat an earlier row in every column."""
         if self.texts.n_distinct == len(self):
             return 0
-        return int(self.table.frame.iloc[self.rows].duplicated().sum())
+        return int(self.table.given_frame.iloc[self.rows].duplicated().sum())
 
     def column(self, name: str) -> list[str]:
         """Return one cell for each document."""

@@ -86,7 +86,8 @@ class Table:
     """A survey's question texts, by column."""
     flags: tuple[str, ...] = ()
     """The overrides that were given, as words of the command line."""
-
+    batch_column: str = ""
+    """Names the file that each row came from, once further files have joined a project."""
     index: pd.Index | None = None
     """That of the data frame that the table was made from."""
 
@@ -103,8 +104,18 @@ class Table:
 
     @cached_property
     def is_repeat(self) -> np.ndarray:
-        """Whether each row equals an earlier one in every column."""
-        return self.frame.duplicated().to_numpy()
+        """Whether each row equals an earlier one in every column, whichever file it came from."""
+        return self.given_frame.duplicated().to_numpy()
+
+    @property
+    def given_frame(self) -> pd.DataFrame:
+        """The columns that came with the rows."""
+        return self.frame.drop(columns=self.batch_column) if self.batch_column else self.frame
+
+    @property
+    def files(self) -> list[str]:
+        """The name of each batch."""
+        return self.frame[self.batch_column].unique().tolist() if self.batch_column else [self.name]
 
     def title(self, column: str) -> str:
         """Return a column's name for a reader: in a survey, with its question."""

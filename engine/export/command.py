@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -130,13 +131,19 @@ def needs_project(result: Result) -> bool:
         k=settings.k, seed=settings.seed, encoder=settings.encoder
     ):
         return True
-    return bool(result.edits or len(result.left_out) or chosen.groups or chosen.pinned)
+    if result.corpus.table.batch_column:
+        return True
+    return bool(result.actions or len(result.left_out) or chosen.groups or chosen.pinned)
 
 
-def steps(result: Result) -> list[tuple[str, str]]:
-    """Say how to make the report again: a sentence, then what it introduces."""
+def steps(result: Result, mask: Callable[[str], str] = str) -> list[tuple[str, str]]:
+    """Say how to make the report again: a sentence, then what it introduces.
+
+    `mask` hides private words in the keywords and the codebook.
+    """
     is_named = not NO_FILE.fullmatch(result.corpus.table.name)
     source = "the file" if is_named else "the same data, given in place of FILE"
+    source = "the first file alone" if result.corpus.table.batch_column else source
     commands = [(f"This command makes the report again from {source}:", command(result))]
     if needs_project(result):
         project = download_name(result, "project", ".strata", result.findings)
@@ -150,4 +157,4 @@ def steps(result: Result) -> list[tuple[str, str]]:
         ]
     files = {KEYWORDS_FILE: keywords_file(result), CODEBOOK_FILE: _codebook_file(result)}
     shown = files if result.findings.texts else {}  # a description may be a sentence of the texts
-    return commands + [(f"It reads {name}:", text) for name, text in shown.items() if text]
+    return commands + [(f"It reads {name}:", mask(text)) for name, text in shown.items() if text]

@@ -10,10 +10,11 @@ import pandas as pd
 
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
+from ..core.wording import free_name
 from ..pipeline.attentive import explain_all
 from ..project.result import Result
 from ..runtime.files import atomic
-from .tables import free_name, result_frame
+from .tables import result_frame
 
 
 def explanations(result: Result, progress: Progress = silent) -> Iterator[dict[str, Any]]:

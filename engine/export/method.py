@@ -4,7 +4,7 @@ from importlib.metadata import PackageNotFoundError, version
 
 from ..core.catalog import own_vectors
 from ..core.cleaning import KINDS, Cleaning
-from ..core.wording import counted
+from ..core.wording import counted, listed
 from ..corpus.schema import describe_scale
 from ..findings.findings import Findings
 from ..findings.statistics import ERROR_RATE
@@ -25,7 +25,7 @@ def paragraphs(result: Result, findings: Findings, summary: Summary) -> list[str
     steps += [f"a random sample of {selection.sample:,}"] if selection.sample else []
     grouping = [
         f"We analysed {findings.texts(findings.total)} from “{corpus.title}” in "
-        f"{corpus.table.name} ({'; '.join(steps)}) with textstrata{_version()}.",
+        f"{listed(corpus.table.files)} ({'; '.join(steps)}) with textstrata{_version()}.",
         *_grouping(source),
     ]
     if source is not result:
@@ -98,11 +98,14 @@ def _grouping(result: Result) -> list[str]:
             f"Nadif, 2021), with the number of groups {'given' if settings.k else 'estimated'}"
         )
     sentences.append(f"{embedded} and grouped by {how} (random seed {settings.seed}).")
+    if run.batches:
+        fitted = counted(len(run.batches.fitted.config.texts), "text")
+        sentences.append(f"The groups were found in {fitted}, and later ones were placed in them.")
     if result.coded:
         sentences += _coding(result.coded)
     if len(result.tree.levels) > 1:
         sentences.append(f"We report level {result.level + 1} of {len(result.tree.levels)}.")
-    actions = {edit.action for edit in result.edits}
+    actions = result.actions
     if BY_MODEL in actions:
         sentences.append("A language model wrote names and descriptions from samples of the texts.")
     if actions - {BY_MODEL} or len(result.left_out):

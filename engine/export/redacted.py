@@ -12,6 +12,7 @@ from ..attentive.seeds import Seed
 from ..coding.codebook import codebook_frame
 from ..core.notices import Notice
 from ..core.progress import Progress, silent
+from ..core.wording import free_name, listed
 from ..corpus.selection import meeting
 from ..findings.findings import Findings
 from ..findings.quotes import QUOTES
@@ -27,7 +28,7 @@ from ..text.masking import WORD, masked, private_words
 from . import command, method
 from .cells import typed
 from .overview import Overview, overview_of
-from .tables import free_name, result_frame
+from .tables import result_frame
 
 QUOTATION = re.compile(r"“[^”]*”|\"[^\"]*\"|(?<!\w)'.*'(?!\w)", re.DOTALL)
 COLOUR_FIELDS = ("colour", "colours", "legend")  # their hexadecimal codes look like ids
@@ -91,7 +92,7 @@ def redact(
         _profiles(result, rename) if workbook or report else {},
     )
     view = RedactedFindings(
-        file=result.corpus.table.name,
+        file=listed(result.corpus.table.files),
         question=result.corpus.title,
         noun=findings.noun,
         is_guess=findings.estimate.is_guess,
@@ -101,7 +102,7 @@ def redact(
         notices=_notices(result, rename),
         column_notices=findings.notices,
         method=method.paragraphs(result, findings, summary),
-        commands=[] if result.source else command.steps(result),
+        commands=[] if result.source else command.steps(result, rename),
     )
     if report:
         view = replace(view, overview=overview_of(result, findings, described, rename, progress))
@@ -134,6 +135,8 @@ def _renamer(result: Result) -> Rename:
     private = private_words(result.corpus.texts)
     topics = (topic for level in result.tree.levels for topic in level.topics)
     given = {topic.name for topic in topics if topic.author in ("person", "seed")}
+    if result.origin.coded:  # a code may have the name that its cluster's texts gave it
+        given = set()
 
     def hide(word: re.Match[str]) -> str:
         return "[…]" if word[0].casefold() in private else word[0]
@@ -228,7 +231,9 @@ def _sheets(
         for c in findings.order
         if c in described
     )
-    book = codebook_frame(coded.coding.codebook if (coded := result.origin.coded) else codes)
+    book = codebook_frame(codes)
+    if coded := result.origin.coded:
+        book = codebook_frame(coded.coding.codebook).map(rename)
     return sheets | {"Codebook": book if result.findings.texts else book.assign(description="")}
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from ..core.arrays import Ints
 from ..core.clustering import ASIDE
 from ..core.errors import TextstrataError
+from ..core.wording import free_name
 from ..project.result import Result
 from ..runtime.files import atomic
 from .cells import MAX_CELL_UNITS, cell_units
@@ -21,14 +22,6 @@ SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 HARMLESS = re.compile(r"\s*(?:[+-][.,]?[0-9][0-9.,]*(?:[eE][+-]?[0-9]+)? ?%?|[+-]+)\s*")
 XLSX_ROWS, XLSX_COLUMNS = 1_048_575, 16_384  # Excel's limits, less the header
-
-
-def free_name(wanted: str, taken: list[str]) -> str:
-    """Return a name for our column, with a suffix if the user has taken it."""
-    name, suffix = wanted, 1
-    while name in taken:
-        name, suffix = f"{wanted}_{suffix + 1}", suffix + 1
-    return name
 
 
 def result_frame(

@@ -42,6 +42,8 @@ class Batches:
     novel: Ints
     """Those that resembled none before them."""
     candidates: tuple[Candidate, ...]
+    actions: tuple[str, ...] = ()
+    """The kinds of correction that the run's tree has taken in."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -52,6 +52,7 @@ def check_allowed(config: Config) -> None:
 def _ensemble(config: Config, units: Units, settings: Settings, progress: Progress) -> Run:
     consensus = run_ensemble(units.texts, settings, progress=progress)
     levels = find_levels(units.texts, settings, progress=progress)
+    encoder = settings.encoder.plain() if settings.method == "paper" else settings.encoder
     labels = [level.labels for level in levels.partitions]
     names = tree_names(
         units.texts,
@@ -60,7 +61,7 @@ def _ensemble(config: Config, units: Units, settings: Settings, progress: Progre
         default=levels.default,
         question=config.question,
         settled=levels.residual_names,
-        encoder=settings.encoder.plain() if settings.method == "paper" else settings.encoder,
+        encoder=encoder,
     )
     named = (
         Clustering(
@@ -72,7 +73,6 @@ def _ensemble(config: Config, units: Units, settings: Settings, progress: Progre
         for i, level in enumerate(levels.partitions)
     )
     tree = Tree(tuple(named), levels.default)
-    encoder = settings.encoder.plain() if settings.method == "paper" else settings.encoder
     windows = encoder.max_windows or 1
     limit = f"{consensus.token_limit * windows:,} tokens"
     notices = (

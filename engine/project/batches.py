@@ -1,18 +1,19 @@
 """Let another file's rows join a project. Its topics stay as they are, and take in the new rows."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, sample_rows
 from ..core.clustering import ASIDE, ASIDE_NAME, UNFIT, Clustering, Topic, Tree, topic_id
 from ..core.errors import TextstrataError
 from ..core.notices import note
 from ..core.progress import Progress, silent
 from ..core.units import Texts, Units
-from ..core.wording import counted
+from ..core.wording import counted, free_name
 from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.selection import meeting
 from ..corpus.table import Table
@@ -21,7 +22,7 @@ from ..pipeline.run import Batches, Candidate, Run
 from ..runtime import limits
 from .assign import assign_rows, unit_vectors
 from .coding.choices import add_code
-from .corrections import bring_back, free_name, move
+from .corrections import bring_back, move, validate_name
 from .edits import SET_ASIDE, Change, Edit, no_rows
 from .novelty import assign_new
 from .project import Project
@@ -35,8 +36,7 @@ def add_batch(
     """Add the rows to every question. `text` is the batch's name for the question in view."""
     in_view, first_row = project.setup.question, len(project.table)
     batch = _with_question(batch, in_view, tuple(text))
-    column = project.setup.batch_column or _free("batch", [*project.table.columns, *batch.columns])
-    table = _stack(project.table, batch, column)
+    table = _stack(project.table, batch)
     if _new_documents(project.setup, table, first_row) is None:
         raise TextstrataError(
             f"No row of {batch.name} has a text that this project's filter keeps. Choose another "
@@ -50,13 +50,15 @@ def add_batch(
         if new := _new_documents(setup, table, first_row):
             rows, texts = np.r_[setup.corpus.rows, new.rows], Texts(setup.corpus.texts + new.texts)
             limits.check_size(len(texts))
-            corpus, batch_id = replace(setup.corpus, rows=rows, texts=texts), project.revision
-            setup = replace(setup, corpus=corpus, batch_id=batch_id, adopted=())
+            selection = setup.corpus.selection
+            selection = replace(selection, sample=selection.sample and selection.sample + len(new))
+            corpus = replace(setup.corpus, rows=rows, texts=texts, selection=selection)
+            setup = replace(setup, corpus=corpus, batch_id=project.revision, adopted=())
             for kind, config in setup.configs.items():
                 is_coded = kind == "ensemble" and before.is_coding and before.has_run(kind)
                 if result := before.first_guess if is_coded else before.clusters(kind):
                     extended.append(_extend(result, new, config, progress))
-        joined, summary = joined.choose(summary, setup, batch_column=column), ""
+        joined, summary = joined.choose(summary, setup), ""
         for run, aside in extended:
             joined = replace(joined, runs=joined.runs | {run.key: run})
             if len(aside) and (result := joined.clusters(run.kind)):
@@ -92,7 +94,7 @@ def unfit_documents(result: Result) -> Ints:
 def adopt(project: Project, candidate: Candidate, name: str) -> Project:
     """Make a topic of a candidate's documents."""
     result = project.finished()
-    name = free_name(result, name)
+    name = validate_name(result, name)
     summary = f"Adopted “{name}”"
     if result.coded:
         return add_code(project, summary, name, result.corpus.rows[candidate.documents].tolist())
@@ -122,27 +124,28 @@ def _with_question(batch: Table, question: tuple[str, ...], text: tuple[str, ...
     return replace(batch, frame=batch.frame.drop(columns=list(text)).assign(**cells))
 
 
-def _stack(table: Table, batch: Table, column: str) -> Table:
+def _stack(table: Table, batch: Table) -> Table:
+    column = table.batch_column or free_name("batch", [*table.columns, *batch.columns])
     earlier = table.frame if column in table.columns else table.frame.assign(**{column: table.name})
     if column in batch.columns and set(batch.column(column)) != {""}:
         batch = replace(batch, frame=batch.frame.rename(columns={column: f"{column} (as given)"}))
-    name = _free(batch.name, earlier[column].unique().tolist())
+    name = free_name(batch.name, earlier[column].unique().tolist())
     frame = pd.concat([earlier, batch.frame.assign(**{column: name})], ignore_index=True)
     questions = batch.questions | table.questions
-    return replace(table, frame=frame.fillna(""), questions=questions, index=None)
-
-
-def _free(name: str, taken: Sequence[str]) -> str:
-    names = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
-    return next(name for name in names if name not in taken)
+    return replace(
+        table, frame=frame.fillna(""), questions=questions, batch_column=column, index=None
+    )
 
 
 def _new_documents(setup: Setup, table: Table, first_row: int) -> Corpus | None:
-    """Return the batch's rows that have text, and that the question's filter keeps."""
+    """Return the batch's texts that the filter keeps, sampled at the rate of the earlier ones."""
     corpus, selection = make_corpus(table, setup.question), setup.corpus.selection
     is_kept = meeting(table, selection.where, setup.corpus.types)
     is_kept &= ~(table.is_repeat & selection.once)
     new = np.flatnonzero((corpus.rows >= first_row) & is_kept[corpus.rows])
+    if selection.sample:
+        rate = selection.sample / max(1, is_kept[corpus.rows].sum() - len(new))
+        new = new[sample_rows(len(new), math.ceil(rate * len(new)), selection.seed)]
     return corpus.at(new) if len(new) else None
 
 
@@ -155,10 +158,11 @@ def _extend(result: Result, new: Corpus, config: Config, progress: Progress) -> 
     placed = assign_new(replace(whole, left_out=no_rows()), new, progress, novel=True)
     assert placed.novel is not None
     assert run.space
+    # Among the units as they are, a new one may be found to be like those that are set aside.
     aside = np.r_[result.labels, assign_rows(result, new, progress).labels] == ASIDE
-    is_unfit = placed.novel[placed.units.documents]
+    is_unfit, unfit_unit = placed.novel[placed.units.documents], _unfit_unit(whole.tree)
     levels = (
-        _joined(old, added, is_unfit, topic_id(config.key, i))
+        _joined(old, added, is_unfit, unfit_unit, topic_id(config.key, i))
         for i, (old, added) in enumerate(zip(whole.tree.levels, placed.tree.levels, strict=True))
     )
     earlier = run.batches or Batches(run, no_rows(), ())
@@ -179,6 +183,7 @@ def _extend(result: Result, new: Corpus, config: Config, progress: Progress) -> 
             earlier.fitted,
             np.r_[earlier.novel, np.flatnonzero(placed.novel) + n],
             (*candidates, *earlier.candidates),
+            tuple(sorted(result.actions)),
         ),
     )
     return extended, np.flatnonzero(aside)
@@ -191,10 +196,21 @@ def _restored(result: Result) -> Tree:
     return replace(result.tree, levels=tuple(levels))
 
 
-def _joined(old: Clustering, added: Clustering, is_unfit: np.ndarray, id: str) -> Clustering:
+def _unfit_unit(tree: Tree) -> int | None:
+    """Find a unit that fits no topic. Later ones go where it is at every level, to stay nested."""
+    for level in reversed(tree.levels):
+        for c in level.in_use:
+            if level.names[c] == UNFIT:
+                return int(level.members(c)[0])
+    return None
+
+
+def _joined(
+    old: Clustering, added: Clustering, is_unfit: np.ndarray, unfit_unit: int | None, id: str
+) -> Clustering:
     topics, labels = added.topics, added.labels  # with any that were adopted
     if is_unfit.any():
-        unfit = next((c for c in old.in_use if old.names[c] == UNFIT), len(topics))
+        unfit = len(topics) if unfit_unit is None else old.labels[unfit_unit]
         topics = topics if unfit < len(topics) else (*topics, Topic(id, UNFIT))
         labels = np.where(is_unfit, unfit, labels)
     confidence = np.r_[old.confidence, added.confidence]

@@ -21,7 +21,7 @@ from ..corpus.corpus import Corpus, make_corpus
 from ..corpus.guess import guess_label_column, guess_text_columns
 from ..corpus.samples import SAMPLES, Public, Sample
 from ..corpus.schema import check_types
-from ..corpus.selection import Selection
+from ..corpus.selection import Selection, parse
 from ..corpus.table import Table
 from ..embedding.layers import EncoderConfig
 from ..ensemble.settings import Settings
@@ -104,7 +104,7 @@ def is_personal(project: Project) -> bool:
         setup.seeds != project.setups[-1].seeds
         or setup.findings != project.setups[-1].findings
         or setup.corpus.types
-        or setup.batch_column
+        or setup.corpus.table.batch_column
         or setup.adopted
         or setup.coding
         or not offer(setup.ensemble.encoder.model)
@@ -148,12 +148,17 @@ def select(project: Project, text: Sequence[str], selection: Selection) -> Proje
 
 
 def _corpus(project: Project, setup: Setup, question: Question, selection: Selection) -> Corpus:
-    """Select the rows. A random sample that batches have joined cannot be drawn again."""
+    """Find the rows that were selected so before: a sample with batches cannot be drawn again."""
     for then in project.setups:
         chosen = then.question, then.corpus.selection, then.corpus.table
         is_same = chosen == (question, selection, project.table)
+        is_same &= not selection.where or then.corpus.types == project.setup.corpus.types
         if is_same and np.array_equal(then.left_out, setup.left_out):
             return then.corpus
+    return _select(project, setup, question, selection)
+
+
+def _select(project: Project, setup: Setup, question: Question, selection: Selection) -> Corpus:
     corpus = make_corpus(project.table, question, None, selection, project.setup.corpus.types)
     if not len(kept := np.flatnonzero(~np.isin(corpus.rows, setup.left_out))):
         raise TextstrataError(
@@ -177,7 +182,7 @@ def choose_label(project: Project, label: str | None) -> Project:
 
 
 def set_column_type(project: Project, column: str, kind: str | None) -> Project:
-    """Overrule the guess of a column's type, or with None go back to it. It needs no new run."""
+    """Overrule a column's type, or with None go back to the guess. A filter on it holds anew."""
     corpus, findings = project.setup.corpus, project.setup.findings
     types = {name: given for name, given in corpus.types.items() if name != column}
     if kind:
@@ -185,7 +190,14 @@ def set_column_type(project: Project, column: str, kind: str | None) -> Project:
         types[column] = kind
     if column == (findings.score or corpus.schema.score):  # the type says all this anew
         findings = replace(findings, best=None, not_scores=())
-    return project.choose(f"Chose the type of “{column}”", types=types, findings=findings)
+    project = project.choose(f"Chose the type of “{column}”", types=types, findings=findings)
+    parts = (
+        part for condition in corpus.selection.where for part in parse(corpus.table, condition)
+    )
+    if all(name != column for name, _, _ in parts):
+        return project
+    rows = _select(project, project.setup, corpus.text_columns, corpus.selection)
+    return project.choose("", corpus=replace(rows, label_column=corpus.label_column))
 
 
 def change_settings(project: Project, start: bool = True, **changes: Any) -> Project:

@@ -23,7 +23,7 @@ MAX_LEVELS = 6  # deeper outlines no longer fit beside the map
 
 
 def rename(result: Result, cluster: int, name: str) -> Edit:
-    name = free_name(result, name, cluster)
+    name = validate_name(result, name, cluster)
     change = Change(result.level, {cluster: name}, {cluster: "person"})
     return Edit(RENAME, f"Renamed “{result.names[cluster]}” to “{name}”", (change,))
 
@@ -101,7 +101,9 @@ def group(result: Result, clusters: Sequence[int], name: str = "") -> Edit:
     )
     emptied = np.setdiff1d(above.labels[units], np.delete(above.labels, units)).tolist()
     parent = emptied[0] if emptied else above.clustering.k
-    given: Given = {parent: (free_name(above, name, *emptied), "person")} if name.strip() else {}
+    given: Given = (
+        {parent: (validate_name(above, name, *emptied), "person")} if name.strip() else {}
+    )
     if not given and parent in above.clustering.authors:  # that name was meant for other texts
         parent = above.clustering.k
     summary = "Grouped " + ", ".join(f"“{result.names[c]}”" for c in clusters)
@@ -113,7 +115,7 @@ def move(result: Result, units: Ints, to: int | str) -> Edit:
     """Move units to a cluster, or to a new one of this name. A person's choice has confidence 1."""
     given: Given = {}
     if isinstance(to, str):
-        name, cluster = free_name(result, to), result.clustering.k
+        name, cluster = validate_name(result, to), result.clustering.k
         given[cluster] = name, "person"
     else:
         name, cluster = result.names[to], to
@@ -152,7 +154,7 @@ def _with_copies(result: Result, units: Ints) -> Ints:
     return np.flatnonzero(np.isin(text_of, text_of[units]))
 
 
-def free_name(result: Result, name: str, *renamed: int) -> str:
+def validate_name(result: Result, name: str, *renamed: int) -> str:
     name = " ".join(name.split())
     if not name:
         raise TextstrataError("The name is blank. Type a name.")

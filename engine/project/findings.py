@@ -85,6 +85,7 @@ def counted_documents(result: Result) -> tuple[Any, Marks]:
     member = result.membership()
     base = np.ones(len(result.corpus), bool) if result.has_themes else member.sum(axis=1) > 0
     base &= ~_novel(result)
+    base[result.aside_documents] = False
     if not result.findings.non_answers:
         is_coded = (member.sum(axis=1) > 0) & result.has_themes  # as "Thanks" may be "Gratitude"
         base &= is_coded | ~non_answers(result.corpus.texts)

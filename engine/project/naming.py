@@ -10,7 +10,7 @@ from ..core.wording import counted
 from ..naming.namer import Level
 from ..naming.profiles import Profile
 from ..pipeline.names import cluster_profiles, level_names, other_names
-from .corrections import free_name
+from .corrections import validate_name
 from .edits import RENAME, Change, Edit
 from .result import Result
 
@@ -30,7 +30,7 @@ def alternatives(result: Result) -> list[tuple[str, ...]]:
 
 def reword(result: Result, names: Mapping[int, str], descriptions: Mapping[int, str]) -> Edit:
     """Give names and descriptions, all at once. A blank one is taken from the texts again."""
-    given = {c: free_name(result, name, *names) for c, name in names.items() if name.strip()}
+    given = {c: validate_name(result, name, *names) for c, name in names.items() if name.strip()}
     for name, count in Counter(given.values()).items():
         if count > 1:
             raise TextstrataError(f"Two clusters would be named “{name}”. Give each its own name.")

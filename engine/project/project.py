@@ -25,7 +25,11 @@ from .steps import Choice, Correction, Step, corrected_since, is_correction
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """It never changes: each method returns the next project."""
+    """It never changes: each method returns the next project.
+
+    Ask `finished` for the topics as a person sees them, and `result` for one method's. `clusters`
+    leaves any codebook out, and `fitted` any later batches too.
+    """
 
     steps: tuple[Step, ...]
     """The first is a choice."""
@@ -147,7 +151,7 @@ class Project:
         return replace(self, view=replace(self.view, question=question))
 
     def show(self, **changes: Any) -> "Project":
-        """Change these fields of the view."""
+        """Change these fields of the view. A run that it turns to inherits the person's work."""
         view = replace(self.view, **changes)
         return self if view == self.view else replace(self, view=view)._carried()
 

@@ -138,7 +138,7 @@ class Result:
     @cached_property
     def aside_documents(self) -> Ints:
         if self.origin.coded:  # there ASIDE is a passage that shows no code
-            return no_rows()
+            return self.coded.aside_documents if self.coded else no_rows()
         documents, aside = self.units.documents, self.labels == ASIDE
         return np.setdiff1d(documents[aside], documents[~aside])
 
@@ -188,6 +188,13 @@ class Result:
         if self.source:
             return {"method": details["method"], "model": self.run.encoder.model}
         return details | (self.coded.details if self.coded else {})
+
+    @property
+    def actions(self) -> set[str]:
+        """The kinds of correction that were made to the clusters, before any batch too."""
+        result = self.coded.clusters.origin if self.coded else self
+        earlier = result.run.batches.actions if result.run.batches else ()
+        return {*earlier, *(edit.action for edit in result.edits)}
 
     @property
     def is_edited(self) -> bool:

@@ -44,9 +44,8 @@ class Setup:
     adopted: tuple[Adopted, ...] = ()
     """Only a project of format 2 has any. They become topics when a batch joins it."""
     cleaning: Cleaning = field(default_factory=Cleaning)
-    batch_column: str = ""
-    """Says which file each row came from, once there are several."""
     batch_id: str = ""
+    """See `Config.batch_id`."""
 
     @property
     def question(self) -> Question:
@@ -87,7 +86,7 @@ class Setup:
 
 @dataclass(frozen=True)
 class View:
-    """What a person is looking at or waiting for. Changing it is no step, and Undo ignores it."""
+    """What a person is looking at or waiting for. Changing it is nothing to undo."""
 
     question: Question = ()
     """Empty for the one of the latest choice."""

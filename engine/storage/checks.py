@@ -133,7 +133,7 @@ def _check_setup(setup: Setup) -> None:
     require(is_whole(setup.left_out, None, 0, len(setup.corpus.table)), "rows")
     both = np.concatenate([setup.corpus.rows, setup.left_out])
     require(len(np.unique(both)) == len(both), "rows")
-    require(setup.batch_column in ("", *setup.corpus.table.columns), "columns")
+    require(setup.corpus.table.batch_column in ("", *setup.corpus.table.columns), "columns")
     chosen, columns = setup.findings, {None, "", *setup.corpus.table.columns}
     require({chosen.score, chosen.by, chosen.date, chosen.rank_by} <= columns, "columns")
     require(chosen.best in (None, "high", "low") and chosen.period in (None, *PERIODS), "settings")

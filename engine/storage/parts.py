@@ -8,7 +8,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from functools import cache
 from typing import Any, TypeVar
 
@@ -64,7 +64,8 @@ class _TableFields:
     notes: tuple[str, ...] = ()
     warnings: tuple[Notice, ...] = ()
     flags: tuple[str, ...] = ()
-    questions: dict[str, str] | None = None
+    questions: dict[str, str] = field(default_factory=dict)
+    batch_column: str = ""
 
 
 class Writer:
@@ -117,7 +118,7 @@ def _fields(value: Any) -> dict[str, Any]:
         return {"texts": list(value)}
     if isinstance(value, Table):
         cells = [value.column(name) for name in value.columns]
-        kept = value.notes, value.warnings, value.flags, value.questions
+        kept = value.notes, value.warnings, value.flags, value.questions, value.batch_column
         fields = _TableFields(value.name, (*value.columns,), [], *kept)
         return _unstructure(_TableFields)(fields) | {"cells": cells}  # cattrs would walk each cell
     if isinstance(value, Run):  # its config is that of a setup, and a batch adds no extras
@@ -125,7 +126,7 @@ def _fields(value: Any) -> dict[str, Any]:
             name: getattr(value, name) for name in ("units", "tree", "notices", "space", "map")
         }
         stored |= {"batches": value.batches} if value.batches else {value.kind: value.extras}
-        return {name: _converter().unstructure(field) for name, field in stored.items()}
+        return {name: _converter().unstructure(part) for name, part in stored.items()}
     kind: Any = type(value)
     return _unstructure(kind)(value)
 
@@ -174,10 +175,8 @@ class Reader:
         fields: _TableFields = self.value(data, _TableFields)
         check_cells(fields.columns, fields.cells)
         frame = pd.DataFrame(dict(zip(fields.columns, fields.cells, strict=True)), dtype=str)
-        kept = fields.notes, fields.warnings
-        return Table(
-            fields.name, frame, *kept, questions=fields.questions or {}, flags=fields.flags
-        )
+        kept = ("notes", "warnings", "flags", "questions", "batch_column")
+        return Table(fields.name, frame, **{name: getattr(fields, name) for name in kept})
 
     def build(self, data: Any, kind: Any) -> Any:
         """Build a dataclass from its fields, whether or not it is a part."""

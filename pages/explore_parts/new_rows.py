@@ -41,7 +41,7 @@ def show(result: Result) -> None:
             st.button("Drop it", key=f"drop {i}", on_click=act, args=(drop_adopted, theme.name))
     if result.run.batches:
         _unfit(result)
-    if column := project().setup.batch_column:
+    if column := project().table.batch_column:
         _counts(result, column)
 
 

@@ -136,7 +136,7 @@ def exclude_code_column(corpus: Corpus, column: str | None) -> Corpus:
     if column not in corpus.text_columns or len(table.columns) == 1:
         return corpus
     text = guess_text_columns(replace(table, frame=table.frame.drop(columns=column)))
-    return make_corpus(table, text, None, corpus.selection)
+    return make_corpus(table, text, None, corpus.selection, corpus.types)
 
 
 def use_coded_column(project: Project, column: str) -> Project:

@@ -41,8 +41,16 @@ class Coded:
     @cached_property
     def result(self) -> Result:
         """With the codes as its topics. A passage that shows none of its document's is ASIDE."""
-        result = self.learned.themed.in_place_of(self.clusters)
-        return replace(result, coded=self, source=None)
+        themed = self.learned.themed
+        if len(self.aside_documents):
+            themed = replace(themed, member=themed.member.copy())
+            themed.member[self.aside_documents] = False
+        return replace(themed.in_place_of(self.clusters), coded=self, source=None)
+
+    @cached_property
+    def aside_documents(self) -> Ints:
+        """Those that were set aside before the codebook, unless the person has coded them since."""
+        return np.setdiff1d(self.clusters.aside_documents, self.learned.decided)
 
     @property
     def corpus(self) -> Corpus:

@@ -266,3 +266,25 @@ class TestShares:
         unreviewed = engine.themes(other, k=3, codebook=dict.fromkeys(TOPICS, ()), model=tiny)
         for result in (unreviewed, engine.assign(coded, other)):
             assert self.shares(result)["share_high"].isna().all()
+
+
+def test_texts_set_aside_leave_the_base_of_themes_and_of_codes(found):
+    units = found._result.units
+    project = corrected(found.project, corrections.set_aside, np.flatnonzero(units.documents < 10))
+    aside = len(project.finished().aside_documents)
+    for each in (project, coding.with_codebook(project)):
+        assert not any(themes(each)[:10])
+        assert set(engine.Result(each.finished()).findings().base) == {90 - aside}
+
+
+def test_a_code_sends_no_piece_of_an_address(tiny, tmp_path):
+    texts = [f"{text} Write to zebedee@example.org" for text, _ in themed_rows()]
+    book = {"Zebedee": ["zebedee", "soup"], "Space": ["moon"]}
+    result = engine.themes(texts, codebook=book, k=3, model=tiny)
+    result.report(tmp_path / "r.html")
+    result.workbook(tmp_path / "f.xlsx", mask=True)
+    with zipfile.ZipFile(tmp_path / "f.xlsx") as workbook:
+        sent = (
+            b"".join(map(workbook.read, workbook.namelist())) + (tmp_path / "r.html").read_bytes()
+        )
+    assert b"zebedee" not in sent.lower()

@@ -126,7 +126,7 @@ class Study(RuleBasedStateMachine):
         self.look(question)
         self.step(choices.change_settings(self.project, k=k))
 
-    @precondition(lambda self: not self.project.setup.batch_column)
+    @precondition(lambda self: not self.project.table.batch_column)
     @rule()
     def add_a_batch(self):
         self.step(batches.add_batch(self.project, load(survey(2, 5), text="text").table))

@@ -7,7 +7,7 @@ from engine import TextstrataError, assign, cluster, guide, load, open_project, 
 from engine.core.clustering import UNFIT
 from engine.project import batches, choices
 from engine.project.coding.choices import with_codebook
-from engine.project.corrections import rename, set_aside
+from engine.project.corrections import group, rename, set_aside
 from engine.result import result_of
 from tests.handmade import fixed
 from tests.support import TOPICS, topic_rows, write_csv
@@ -102,3 +102,32 @@ def test_a_batch_that_the_filter_empties_is_refused(tiny):
     earlier = cluster(load(frame, text="text", where="site = North"), k=2, model=tiny)
     with pytest.raises(TextstrataError, match="filter"):
         earlier.add(frame.assign(site="South"))
+
+
+def test_unfit_rows_of_a_later_batch_follow_the_earlier_ones_to_their_parent(earlier, tmp_path):
+    project = earlier.add(SECOND).project
+    names = project.result().names
+    grouped = fixed(project, group, [names.index(UNFIT), names.index("Meals")], "Both")
+    result_of(grouped).add(["qq zz xx yy", "zz zz qq 77", "0 1 2 3"]).save(tmp_path / "p.strata")
+    opened = open_project(tmp_path / "p.strata")
+    above = opened.levels[opened._result.level - 1]
+    coarse, fine = (level.to_frame().cluster_name for level in (above, opened))
+    assert (fine[-3:] == UNFIT).any()
+    assert set(coarse[fine == UNFIT]) == {"Both"}
+
+
+def test_a_batch_is_sampled_and_counted_once_as_the_first_file_was(tiny):
+    frame = pd.DataFrame({"text": FIRST, "id": range(120)})
+    once = cluster(load(frame[:100], text="text", once=True), k=2, model=tiny)
+    assert once.add(frame[80:]).corpus.rows[100:].tolist() == list(range(120, 140))
+    sampled = cluster(load(frame[:100], text="text", sample=50), k=2, model=tiny)
+    assert len(sampled.add(frame[100:]).corpus) == 60
+
+
+def test_the_report_tells_of_every_file_and_of_the_corrections(earlier, tmp_path):
+    write_csv(tmp_path / "may.csv", ["text"], [[text] for text in SECOND[20:40]])
+    earlier.add(tmp_path / "may.csv").report(tmp_path / "r.html")
+    report = (tmp_path / "r.html").read_text("utf-8")
+    assert "may.csv" in report
+    assert "An analyst then corrected" in report
+    assert "the first file alone" in report

@@ -218,3 +218,12 @@ def test_looking_is_no_step(project):
     assert looked.revision == renamed.undo().revision
     assert looked.redo().revision == renamed.revision
     assert looked.redo().result().level == 0
+
+
+def test_a_filter_on_dates_follows_their_type():
+    dated = topic_project(date=["01/02/2024", "02/01/2024"] * 31)
+    dated = choices.set_column_type(dated, "date", "day first")
+    dated = choices.select(dated, ["text"], Selection(where=("date >= 2024-02",)))
+    assert dated.setup.corpus.rows.tolist() == list(range(0, 62, 2))
+    turned = choices.set_column_type(dated, "date", "month first")
+    assert turned.setup.corpus.rows.tolist() == list(range(1, 62, 2))
