@@ -24,6 +24,7 @@ SUBJECT, PRAISE, COMPLAINT, UNANSWERED, MIXED = range(-1, len(KIND_NAMES))
 SUBJECT_WORDS = 3  # a subject may go by several words: furniture, decor, decorated
 MIN_SUBJECT_F1 = 0.3  # below this, those words are true of few of a cluster's texts
 MIN_COVERAGE = 1 / 3  # a word in this share of a cluster's texts is a common subject anyway
+LONG_TEXT = 25  # subject words; longer texts can share a subject that no three words pick out
 MIN_VERDICT_SHARE = 0.1  # a cluster that draws this many bare verdicts is held together by tone
 SPARE_WORDS = 2  # in such a cluster, a verdict with this many other words is still a verdict
 EDGE = 0.1  # a text in Other joins a topic if it is nearer than this share of the topic's texts
@@ -104,6 +105,8 @@ def find_kinds(labels: Ints, wording: Wording) -> Ints:
     is_open = kinds == SUBJECT
     is_remnant = np.bincount(labels, is_fitted & is_open) < sizes / 2
     is_mixed = is_remnant | ~has_subject(np.where(is_open, labels, -1), wording.words, len(sizes))
+    is_long = wording.words.sum(axis=1) > LONG_TEXT
+    is_mixed &= np.bincount(labels, is_long & is_fitted) < sizes / 2
     kinds[is_open & is_mixed[labels]] = MIXED
     return kinds
 

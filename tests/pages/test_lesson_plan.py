@@ -50,7 +50,7 @@ def teach(visit):
 
     assert "Which texts belong together?" in visit.go("how_it_works").text
     yield 1, "**Sort**"
-    assert re.search(r">sour<.*?>##dou<.*?>##gh<", at_step(visit, 1).text)
+    assert re.search(r">sour<.*?>##dou<.*?>##gh<", at_step(visit, 1).text, re.S)
     yield 2, '"sourdough" is three tokens'
 
     cosines = tables(at_step(visit, 2))[1]
@@ -111,7 +111,7 @@ def teach(visit):
     j = trained.names.index(seed)
     assert word in trained.run.guided.drifted[j]
     assert word in visit.text
-    assert word not in trained.run.settings.seeds[j].keywords
+    assert word not in trained.run.guide.seeds[j].keywords
     assert not trained.run.guided.collapsed
     yield 16, "words that nobody typed"
 

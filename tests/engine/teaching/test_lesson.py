@@ -79,7 +79,7 @@ def test_h_adds_up_layer_by_layer():
 
 def test_tau_by_hand():
     cut = ensemble.threshold(VOTES, None)
-    assert cut.chances.tolist() == [(9 + 1) / 16, (4 + 4) / 16]
+    assert cut.pair_probabilities.tolist() == [(9 + 1) / 16, (4 + 4) / 16]
     assert (cut.tau, cut.links, cut.removed) == (18 / 16, 4, 3)
     assert cut.observed * 6 == pytest.approx([2, 3, 1])
     assert np.argwhere(np.triu(cut.h, 1)).tolist() == [[0, 1]]
