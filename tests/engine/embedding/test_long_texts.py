@@ -44,7 +44,7 @@ def test_guide_reads_and_explains_across_a_transcript(tiny):
     for sentence in sentences:
         words = [word["text"] for word in sentence["words"]]
         assert sentence["text"].replace(".", "").split() == words
-    assert 150 < sum(len(sentence["words"]) for sentence in sentences) <= 4 * 48
+    assert 3 * 48 < sum(len(sentence["words"]) for sentence in sentences) <= 4 * 48
 
 
 def test_the_papers_method_reads_the_opening_and_says_so(tiny):

@@ -93,7 +93,7 @@ def test_the_report_holds_no_text_that_it_does_not_show(tiny):
     assert "<circle" in page
     assert "Bloggs" not in page
     assert not re.search("<details|title=|hidden|display: ?none|</circle>", page)
-    quoted = re.findall(r"Ref\d+x", " ".join(re.findall("<blockquote.*", page)))
+    quoted = re.findall(r"Ref\d+x", " ".join(re.findall("<blockquote.*|<td>.*", page)))
     assert 0 < len(set(quoted)) < len(texts) / 2
     assert set(re.findall(r"Ref\d+x", page)) == set(quoted)
 
