@@ -89,8 +89,9 @@ def test_an_analysts_job(visit, tmp_path):
         first = next(row for row in rows if row["cluster_name"] == "First theme")["comment"]
         new = [[row["comment"]] for row in rows] + [[f"{first} Thanks."]]
         upload(page, write_csv(tmp_path / "new.csv", ["comment"], new))
+        tab(page, "Export and save")
         names = [row["cluster_name"] for row in read_csv(download(page, CSV, tmp_path))]
-        assert names == [*(row["cluster_name"] for row in rows), "First theme"]
+        assert names == [*(row["cluster_name"] for row in rows * 2), "First theme"]
 
 
 def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, server, tmp_path):
