@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 AT = r"(?:[@＠]|%40|\s?[\[(]at[\])]\s?)"
-EMAIL = re.compile(rf"[\w.+'%-]{{1,64}}{AT}\w[\w.-]{{0,254}}(?<=\w)")
+EMAIL = re.compile(rf"\w[\w.+'%-]{{0,63}}{AT}\w[\w.-]{{0,254}}(?<=\w)")
 WORD = re.compile(r"[^\W_]+")
 UUID = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", re.IGNORECASE)
 # Seven digits make the shortest telephone number. No numbering plan is consulted: a file does

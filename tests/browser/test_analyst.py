@@ -147,7 +147,7 @@ def test_markup_and_formulas_stay_text_on_every_page_and_in_every_file(visit, se
             expect(page.locator("text").filter(has_text="=1+1 <img").first).to_be_attached()
 
     page.goto(report.as_uri())
-    for text in (name, kind, f"=2+2 {markup}"):
+    for text in (name, classes, f"text {markup}", "=2+2"):  # a quote is cleaned of markup
         expect(page.locator("body")).to_contain_text(text)
     inert()
     pages = [url for url in asked if not url.startswith(("data:", "blob:"))]
