@@ -106,7 +106,7 @@ def section(findings: Findings) -> Section | None:
         headlines=[headline for _, headline in leads],
         charts=[down, across],
         method=f"Each value of “{segments.title}” is set against the rest by Fisher's exact test.",
-        compared="" if marks.any() else f"by “{segments.title}”",
+        compared="" if marks.any() else f"in the shares by “{segments.title}”",
         sheets={"Segments": table},
         subsets=dict(zip(segments.names, segments.flags.T, strict=True)),
     )

@@ -116,9 +116,12 @@ def _figures(result: Result) -> str:
     sizes, clusters, documents = member.sum(axis=0), len(result.clustering.in_use), int(base.sum())
     largest = f"in the largest, “{shorten(result.names[sizes.argmax()], 40)}”"
     noun = "theme" if result.has_themes else "cluster"
+    counted = "document" if documents == 1 else "documents"
+    if documents < len(base):
+        counted = f"of {len(base):,} documents count"
     figures = [
         (f"{clusters:,}", noun if clusters == 1 else f"{noun}s", ""),
-        (f"{documents:,}", "document" if documents == 1 else "documents", ""),
+        (f"{documents:,}", counted, ""),
     ]
     if result.has_themes:
         each = member.sum(axis=1)[base]

@@ -26,7 +26,7 @@ def view(page, name):
 def test_each_question_is_answered_and_each_choice_is_a_step(open_page):
     page = open_page("findings", survey(), k=3)
     assert "would go from 3.50 to 4.5" in page.text
-    assert "or by “region”, beyond" in page.text
+    assert "or in the shares by “region”, beyond" in page.text
     assert page.app.dataframe[0].value.Answers.tolist() == ["40", "40", "40"]
     [box for box in page.app.checkbox if box.label == "Pin"][5].check()
     (pinned,) = page.settle().project.setup.findings.pinned
