@@ -188,6 +188,8 @@ def _merged_rows(rows: list[Row], delimiter: str) -> list[int]:
     for row, following in zip_longest(rows, islice(rows, 1, None)):
         if (following is None or following.line - row.line > 2) and len(row.cells) > 1:
             inner = [line for cell in row.cells for line in LINE.findall(cell)[1:-1]]
-            if inner and all(len(tight.findall(line)) == len(row.cells) - 1 for line in inner):
+            if all(re.fullmatch(r"[^,]*,\s*", line) for line in inner):  # none, or "Hello,"
+                continue
+            if all(len(tight.findall(line)) == len(row.cells) - 1 for line in inner):
                 merged.append(row.line)
     return merged

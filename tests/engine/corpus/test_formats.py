@@ -138,6 +138,13 @@ def test_a_stray_quote_swallows_no_rows():
     )
 
 
+def test_a_greeting_inside_a_quoted_cell_is_not_taken_for_a_row():
+    ticket = "No access\nHello,\nplease reset my password."
+    table = parse_table("a.csv", f'text,team\n"{ticket}",IT\nNo sound,IT\n'.encode())
+    assert table.column("text") == [ticket, "No sound"]
+    assert not table.warnings
+
+
 def test_sound_rows_after_a_stray_quote_keep_their_cells_and_line_numbers():
     content = 'id,text\n1,"Never again\n2,Fine.\n3,"Late,\nand wet."\n"4","A 6" pot."\n'
     table = parse_table("a.csv", content.encode())
