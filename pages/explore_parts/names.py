@@ -15,7 +15,7 @@ from pages.shared.work import recall
 
 from . import language_model
 
-TABLE, PICKED = "table of names", "picked name"
+TABLE, PICKED, APPLIED = "table of names", "picked name", "applied edits of names"
 NAME, DESCRIPTION = "Name", "Description"
 AUTHORS = {"keywords": "Texts", "seed": "Seed", "person": "You", "model": "Model"}
 HEADER_HEIGHT, ROW_HEIGHT, MAX_ROWS = 38, 65, 9  # in a lower row, Streamlit would not wrap text
@@ -33,16 +33,6 @@ def show(result: Result) -> None:
     )
     key = _key(result, table)
 
-    def typed() -> None:
-        # The next cell is often typed before the page has been drawn again for the last one.
-        latest = project().result()
-        if not (latest and np.array_equal(latest.labels, result.labels)):
-            latest = result  # which `correct` refuses
-        shown = recall("names", latest, lambda: _table(latest))
-        names, lines = (_changed(shown, key, column) for column in (NAME, DESCRIPTION))
-        if names or lines:
-            correct(latest, naming.reword, names, lines)
-
     def picked() -> None:
         click = st.session_state[PICKED]
         correct(result, naming.reword, {int(table.index[click.row]): click.label}, {})
@@ -52,7 +42,8 @@ def show(result: Result) -> None:
     st.data_editor(
         table,
         key=key,
-        on_change=typed,
+        on_change=_apply_edits,
+        args=(result, key),
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=HEADER_HEIGHT + ROW_HEIGHT * min(len(table), MAX_ROWS),
@@ -95,9 +86,26 @@ def _table(result: Result) -> pd.DataFrame:
     return table
 
 
+def _edits(key: str) -> dict[int, dict[str, str | None]]:
+    rows = st.session_state.get(key, {}).get("edited_rows", {})
+    return {row: dict(cells) for row, cells in rows.items()}
+
+
+def _apply_edits(result: Result, key: str) -> None:
+    # The next cell is often typed before the page has been drawn again for the last one.
+    latest = project().result()
+    if not (latest and np.array_equal(latest.labels, result.labels)):
+        latest = result  # which `correct` refuses
+    shown = recall("names", latest, lambda: _table(latest))
+    names, lines = (_changed(shown, key, column) for column in (NAME, DESCRIPTION))
+    if names or lines:
+        correct(latest, naming.reword, names, lines)
+    st.session_state[APPLIED] = key, _edits(key)
+
+
 def _changed(table: pd.DataFrame, key: str, column: str) -> dict[int, str]:
     """Return, by cluster, what the widget shows in place of the project's own words."""
-    edits = st.session_state.get(key, {}).get("edited_rows", {})
+    edits = _edits(key)
     typed = {
         int(table.index[row]): new[column] or "" for row, new in edits.items() if column in new
     }
@@ -108,6 +116,10 @@ def _key(result: Result, table: pd.DataFrame) -> str:
     """Return the widget's key, which holds while what was typed does. After Undo it is new."""
     rows = result.run.key, result.level, table.index.tolist()
     drawn, key = st.session_state.get(TABLE, (None, ""))
+    if drawn == rows and _edits(key) and st.session_state.get(APPLIED) != (key, _edits(key)):
+        # A rerun cut the callback short, and Streamlit does not call it again for the same edits.
+        _apply_edits(result, key)
+        st.rerun()
     if drawn != rows or _changed(table, key, NAME) or _changed(table, key, DESCRIPTION):
         key = f"{TABLE} {uuid4().hex}"
         st.session_state[TABLE] = rows, key
