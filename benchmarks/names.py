@@ -22,12 +22,12 @@ import pandas as pd
 from benchmarks.common import WORK, hardware, kept
 from engine import TextstrataError, cluster, load, open_project, themes
 from engine.core.progress import silent
+from engine.core.wording import shorten_quote
 from engine.naming.local import LocalModel
 from engine.pipeline.names import tree_names
 from engine.project import model_names
 from engine.project.result import Result
 from engine.runtime.memo import afresh
-from engine.text.words import shortened
 
 # Corpora that played no part in setting the namer's weights, with the rows taken of each.
 ROWS = {
@@ -65,7 +65,7 @@ def entries(corpus: str, result: Result, count: int) -> Iterator[dict[str, Any]]
     for c in draw(result, count):
         members = result.clustering.members(c).tolist()
         shown = random.Random(c).sample(members, min(MEMBERS, len(members)))
-        texts = [shortened(result.units.texts[i], LENGTH) for i in shown]
+        texts = [shorten_quote(result.units.texts[i], LENGTH) for i in shown]
         yield {"id": f"{corpus} {c}", "name": result.names[c], "members": texts}
 
 

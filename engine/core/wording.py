@@ -25,10 +25,19 @@ def percent(share: float) -> str:
 
 def shorten(text: str, most: int) -> str:
     """Return a text on one line of at most so many characters, cut between words if possible."""
+    return _cut(text, most * 4 // 5, most)
+
+
+def shorten_quote(text: str, most: int) -> str:
+    """Shorten a quoted text, giving up as much as a third of the room to end on a whole word."""
+    return _cut(text, most * 2 // 3, most)
+
+
+def _cut(text: str, least: int, most: int) -> str:
     text = " ".join(text[: 4 * most].split())
     if len(text) <= most:
         return text
-    space = text.rfind(" ", most * 4 // 5, most)
+    space = text.rfind(" ", least, most)
     return text[: space if space > 0 else most - 1] + "…"
 
 

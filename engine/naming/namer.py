@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..core.clustering import ASIDE_NAME, RESIDUAL_NAMES
-from ..text.words import shortened
+from ..core.wording import shorten_quote
 from .candidates import without_overlap
 from .check import Meaning, telling
 from .phrases import Phrases
@@ -118,7 +118,7 @@ class Namer:
         people = [self.phrases.term_numbers[person] for person in self.proposer.people]
         is_anonymous = self.phrases.has_term.matrix[rows][:, people].sum(axis=1) == 0
         for i in self.phrases.documents[rows[is_anonymous]].tolist():
-            if quote := shortened(texts[i], MAX_LENGTH):
+            if quote := shorten_quote(texts[i], MAX_LENGTH):
                 is_alone = len(rows) == 1
                 yield capitalised(quote, self.phrases.languages[0]) if is_alone else MIXED + quote
         yield from (f"Cluster {number}" for number in range(c, c + len(self.taken) + 1))

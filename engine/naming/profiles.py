@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, unit
 from ..core.clustering import Clustering
-from ..text.words import shortened
+from ..core.wording import shorten_quote
 from .candidates import Ranking, keywords, rank_phrases
 from .phrases import Phrases
 
@@ -114,7 +114,7 @@ def descriptions(phrases: Phrases, rankings: Sequence[Ranking], texts: Sequence[
 def _lines(text: str) -> list[str]:
     """Split a text that does not fit on a line into its first sentences."""
     parts = [text] if len(text) <= MAX_LENGTH else SENTENCE_END.split(text[:OPENING])
-    return [shortened(part, MAX_LENGTH) for part in parts if part.strip()]
+    return [shorten_quote(part, MAX_LENGTH) for part in parts if part.strip()]
 
 
 def examples(

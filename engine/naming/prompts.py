@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..core.wording import shorten_quote
 from ..text.masking import masked
-from ..text.words import shortened
 
 MAX_NAME_WORDS, MAX_NAME_LENGTH, MAX_LINE_LENGTH = 8, 60, 200
 MAX_MASKED = 1500  # characters: more than is sent, so that no address is cut before it is hidden
@@ -69,8 +69,8 @@ class Style:
 
     def prompt(self, texts: Sequence[str], keywords: Sequence[str], question: str = "") -> str:
         """List a cluster's texts, one on each line, with contact details hidden."""
-        lines = [f"- {shortened(masked(text[:MAX_MASKED]), self.length)}" for text in texts]
-        heading = f"Answers to “{shortened(question, self.length)}”:" if question else "Texts:"
+        lines = [f"- {shorten_quote(masked(text[:MAX_MASKED]), self.length)}" for text in texts]
+        heading = f"Answers to “{shorten_quote(question, self.length)}”:" if question else "Texts:"
         words = f"Keywords: {masked(', '.join(keywords[: self.keywords]))}"
         return "\n\n".join(filter(None, ["\n".join([heading, *lines]), words, self.request]))
 
@@ -104,4 +104,6 @@ def read_reply(reply: str) -> tuple[str, str]:
     is_long = len(name.split()) > MAX_NAME_WORDS or len(name) > MAX_NAME_LENGTH
     if not name or is_long or f"Name: {name}\nDescription: {description}" in examples:
         return "", ""
-    return name, "" if description in "".join(examples) else shortened(description, MAX_LINE_LENGTH)
+    return name, "" if description in "".join(examples) else shorten_quote(
+        description, MAX_LINE_LENGTH
+    )

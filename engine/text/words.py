@@ -42,12 +42,3 @@ def is_topical(word: str, stop_words: frozenset[str]) -> bool:
 def topical_form(piece: str) -> str:
     """Return a piece's folded form, or "" if it could name no topic in any language."""
     return word if is_topical(word := fold(piece), frozenset()) else ""
-
-
-def shortened(text: str, most: int) -> str:
-    """Put a text on one line and cut it to a length, at a space if one is near."""
-    text = " ".join(text[: 4 * most].split())
-    if len(text) <= most:
-        return text
-    space = text.rfind(" ", most * 2 // 3, most)
-    return text[: space if space > 0 else most - 1] + "…"
