@@ -11,11 +11,13 @@ import argparse
 import os
 import sys
 import tempfile
+from collections import defaultdict
+from itertools import chain, product
 from pathlib import Path
 
 from benchmarks.common import hardware, table
 from benchmarks.timing import app, encoder, guide, process, scale
-from benchmarks.timing.measure import Plan, Row, Run
+from benchmarks.timing.measure import ROOT, Plan, Row, Run
 
 GROUPS = {
     "encoder": encoder.rows,
@@ -34,15 +36,18 @@ def stages(run: Run) -> str:
     return "; ".join(f"{name} {seconds:.1f}" for name, seconds in long.items())
 
 
-def report(rows: list[Row]) -> str:
-    figures = [[row.what, row.measured] for row in rows]
+def report(columns: dict[str, list[Row]]) -> str:
+    figures: dict[str, list[str]] = defaultdict(list)
+    for row in chain(*columns.values()):
+        figures[row.what].append(row.measured)
     runs = [
-        [name, f"{run.seconds:.1f}", f"{run.megabytes:,.0f}", stages(run)]
+        [f"{title}: {name}", f"{run.seconds:.1f}", f"{run.megabytes:,.0f}", stages(run)]
+        for title, rows in columns.items()
         for row in rows
         for name, run in row.runs.items()
     ]
     return (
-        table([["What", "Measured"], *figures])
+        table([["What", *columns], *([what, *cells] for what, cells in figures.items())])
         + "\n"
         + table([["Run", "Seconds", "Peak MB", "Seconds by stage"], *runs])
     )
@@ -55,6 +60,7 @@ def main() -> None:
     add = parser.add_argument
     add("folder", type=Path)
     add("--rows", nargs="+", choices=GROUPS, default=list(GROUPS))
+    add("--against", type=Path, metavar="CHECKOUT", help="another version, timed in turn")
     add("--model", default=Plan.model)
     add("--repeats", type=int, default=Plan.repeats, help="each figure is the median of so many")
     add("--long-repeats", type=int, help="the same for new and large corpora")
@@ -64,15 +70,16 @@ def main() -> None:
     add("--app", type=int, metavar="N", help="an extract of agnews-4000 for the pages")
     add("--large", type=int, metavar="N", default=Plan.large, help="set against a tenth as many")
     options = vars(parser.parse_args())
-    groups = options.pop("rows")
+    groups, other = options.pop("rows"), options.pop("against")
+    checkouts = {"Before": other, "After": ROOT} if other else {"Measured": ROOT}
     options["long_repeats"] = options["long_repeats"] or options["repeats"]
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    rows: list[Row] = []
+    rows: dict[str, list[Row]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as work:
-        for group in groups:
-            found = GROUPS[group](Plan(work=Path(work), **options))
-            print(report(found), file=sys.stderr, flush=True)
-            rows += found
+        for group, (title, checkout) in product(groups, checkouts.items()):
+            found = GROUPS[group](Plan(work=Path(work), checkout=checkout, **options))
+            print(report({title: found}), file=sys.stderr, flush=True)
+            rows[title] += found
     repeats = f"{options['repeats']} runs ({options['long_repeats']} for new and large corpora)"
     print(f"{report(rows)}\nMedians of {repeats}, with {options['model']}, on {hardware()}")
 

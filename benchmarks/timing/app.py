@@ -1,183 +1,111 @@
-"""The app in Chromium, which shares the machine with the server, as on a laptop."""
+"""The waits of a person in the app. Chromium shares the machine with the server, as on a laptop."""
 
-import os
 import shutil
-import socket
-import subprocess
-import sys
-import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-import psutil
+import pandas as pd
 
-from benchmarks.common import corpus, texts_read
+from benchmarks.common import corpus
+from engine.runtime import cache
 
-from .measure import ROOT, Plan, Row, Run, keep_vectors, middle, own_vectors, peak_megabytes
+from .browser import Sitting, sitting
+from .measure import Plan, Row, time_cluster, timed
 
-PAGES = ("Layers", "Consensus", "Corpus", "Explore")
-RUN = "Find the groups"
-FIRST_CLUSTERS = "h3:has-text('Preview'), .ts-card"
-QUIET = "--disable-gpu --no-first-run --disable-background-networking --disable-component-update"
-# In the page: when the user last acted, and when it last stopped working or drawing.
-WATCH = """
-const busy = '[data-testid=stProgress], [data-testid=stSkeleton], [data-test-script-state=running]';
-window.acted = window.worked = 0;
-for (const kind of ['pointerup', 'keydown'])
-    addEventListener(kind, () => window.acted = window.worked = performance.now(), true);
-let last = performance.now(), was = false;
-setInterval(() => {
-    const now = performance.now(), is = !!document.querySelector(busy);
-    if (is || was || now - last > 100) window.worked = now;
-    [last, was] = [now, is];
-}, 15);
-"""
+CHOOSING_SECONDS = 3  # beside the usual pause, a person takes this long to find a file
+CARD = ".ts-card"
+VIEWS = {
+    "Layers": "[class*=st-key-figure-][class*=curves] .scatterlayer .trace",
+    "Consensus": ".st-key-figure-heatmap .heatmaplayer image",
+}
 
 
 def rows(plan: Plan) -> list[Row]:
-    from playwright.sync_api import sync_playwright
-
-    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET.split())
-        session, count = _session(plan, browser)
-        bare = median(_bare(plan, browser) for _ in range(plan.repeats))
-        cold = {
-            name: middle([_cold(plan, browser, name) for _ in range(plan.long_repeats)])
-            for name in ("dbpedia-12000", "bbc")
-        }
-    times, at = session.stages, f"at {count:,} documents"
-    pages = ", ".join(f"{name} {times[f'Back to {name}']:.2f} s" for name in PAGES)
-    first = median(run.stages["First page"] for run in (session, *cold.values()))
-    clusters = ", ".join(f"{name} {r.stages['First clusters']:.1f} s" for name, r in cold.items())
-    runs = {f"App, {count:,} documents, embeddings kept": session}
-    runs |= {f"App, {name}, empty cache": run for name, run in cold.items()}
-    return [
-        Row("First page drawn after start", f"{first:.1f} s"),
-        Row("The same for a Streamlit app with one button", f"{bare:.1f} s"),
-        Row(f"Page switch, {at}", pages),
-        Row(f"Return to an earlier k, {at}", f"{times['An earlier k']:.2f} s"),
-        Row(f"A new k in the app, {at}", f"{times['A new k']:.2f} s"),
-        Row("First clusters on screen, empty cache", clusters, runs),
-    ]
+    file = plan.write(corpus(plan.folder, "agnews-4000", plan.app).texts)
+    time_cluster(plan, file, kept := plan.new_folder())
+    timed(plan, "-m", "engine", "prepare", cache_folder=(prepared := plan.new_folder()))
+    found = []
+    for title, folder, script in (
+        ("Embeddings kept", kept, partial(_own_file, file)),
+        ("New corpus", prepared, partial(_new_corpus, file)),
+        ("A sample, after `prepare`", prepared, _sample),
+        ("Review", kept, partial(_review, file)),
+    ):
+        runs = [_run(plan, folder, script, folder is prepared) for _ in range(plan.repeats)]
+        found += [
+            Row(f"{title}: {name}", f"{median(run[name] for run in runs):.2f} s")
+            for name in runs[0]
+        ]
+    return found
 
 
-def _session(plan: Plan, browser: Any) -> tuple[Run, int]:
-    """Run a corpus whose vectors are kept, go round the pages, and change k on Explore."""
-    data, folder = corpus(plan.folder, "agnews-4000", plan.app), plan.new_folder()
-    texts, read = data.texts, texts_read(data)
-    keep_vectors(plan, folder, read, own_vectors(plan, read))
-    times: dict[str, list[float]] = defaultdict(list)
-    with _opened(browser, folder) as (page, first_page, peak):
-        times["First page"].append(first_page)
-        _upload(page, plan.write(texts))
-        _time(page, partial(_enter, page, "Number of clusters", 4))
-        times["First run, with its map"].append(_time(page, _button(page, RUN).click))
-        for visit in ("First visit to", *["Back to"] * plan.repeats):
-            for name in PAGES:
-                link = page.get_by_test_id("stSidebarNav").get_by_role("link", name=name)
-                times[f"{visit} {name}"].append(_time(page, link.click))
-        for what in ("A new k", "An earlier k"):
-            for k in (
-                range(5, 5 + plan.repeats) if what == "A new k" else range(4, 4 + plan.repeats)
-            ):
-                if not page.get_by_label("k", exact=True).is_visible():
-                    _button(page, "Change the run").click()
-                times[what].append(_time(page, partial(_enter, page, "k", k)))
-    stages = {name: median(seconds) for name, seconds in times.items()}
-    return Run(sum(stages.values()), peak[0], stages), len(texts)
+def _run(
+    plan: Plan, folder: Path, script: Callable[[Sitting], None], with_results: bool
+) -> dict[str, float]:
+    """Follow a script on a new server, which has a copy of the cache."""
+    without = None if with_results else shutil.ignore_patterns(cache.RESULTS)
+    shutil.copytree(folder, copy := plan.new_folder() / "cache", ignore=without)
+    with sitting(plan, copy) as tab:
+        tab.page.wait_for_timeout(1000 * CHOOSING_SECONDS)
+        script(tab)
+    return tab.seconds
 
 
-def _cold(plan: Plan, browser: Any, name: str) -> Run:
-    """From the press of the button to named clusters, with nothing kept but the download."""
-    file = plan.write(corpus(plan.folder, name).texts)
-    with _opened(browser, plan.new_folder()) as (page, first_page, peak):
-        stages = {"First page": first_page, "Upload": _upload(page, file)}
-        _button(page, RUN).click()
-        page.wait_for_selector(FIRST_CLUSTERS)
-        stages["First clusters"] = page.evaluate("performance.now() - acted") / 1000
-    return Run(sum(stages.values()), peak[0], stages)
+def _upload(file: Path, tab: Sitting) -> None:
+    drop = partial(tab.page.locator("input[type=file]").first.set_input_files, file)
+    tab.time("Upload to preview", drop, ".ts-small", f"{len(pd.read_csv(file)):,} rows")
 
 
-def _bare(plan: Plan, browser: Any) -> float:
-    """The part of the first page's time that is Streamlit's and the browser's own."""
-    script = plan.new_folder() / "bare.py"
-    script.write_text(f"import streamlit\nstreamlit.button({RUN!r})\n")
-    with _opened(browser, script.parent, ("streamlit", "run", str(script))) as (_, seconds, _):
-        return seconds
+def _own_file(file: Path, tab: Sitting) -> None:
+    _upload(file, tab)
+    tab.time("Run to named clusters", tab.button("Find the groups").click, CARD)
+    tab.note("Run to the map", ".st-key-figure-map canvas")
+    for name in ("Consensus", "Layers"):
+        tab.time(f"First {name} page", tab.link(name).click, VIEWS[name])
+    tab.note("Layers, one seed of every curve", "p", "Nobody can pick the best layer")
+    tab.note("Layers, all three seeds", "p", "Bands span")
+    tab.link("Explore").click()
+    _correct(tab)
 
 
-@contextmanager
-def _opened(
-    browser: Any, cache_folder: Path, module: tuple[str, ...] = ("engine",)
-) -> Iterator[tuple[Any, float, list[float]]]:
-    """A new server's first page, the seconds until its controls showed, and the server's memory."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    page = browser.new_page(viewport={"width": 1440, "height": 1000})
-    page.set_default_timeout(120_000)
-    page.add_init_script(WATCH)
-    command = [sys.executable, "-m", *module, f"--server.port={port}", "--server.headless=true"]
-    environment = os.environ | dict.fromkeys(
-        ("TEXTSTRATA_CACHE", "TEXTSTRATA_DATA"), str(cache_folder)
-    )
-    began = time.perf_counter()
-    server = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
-    try:
-        with peak_megabytes(server.pid) as peak:
-            while not _listening(port):
-                assert server.poll() is None, "the app did not start"
-                time.sleep(0.02)
-            page.goto(f"http://localhost:{port}", wait_until="commit")
-            page.wait_for_function(f"document.body?.textContent.includes({RUN!r})", polling=30)
-            first_page = time.perf_counter() - began
-            _settle(page)
-            yield page, first_page, peak
-    finally:
-        page.close()
-        for member in [*psutil.Process(server.pid).children(recursive=True), server]:
-            with suppress(psutil.Error):
-                member.kill()  # so that none takes time from the next run
-        server.wait()
+def _correct(tab: Sitting) -> None:
+    page = tab.page
+    page.get_by_role("tab", name="Read").click()
+    forms = page.get_by_test_id("stPopoverButton")
+    forms.filter(has_text="Rename").click()
+    page.get_by_label("New name").fill("Another name")
+    tab.time("Rename", tab.button("Save the name").click, CARD, "Another name")
+    tab.settle()
+    forms.filter(has_text="Merge").click()
+    fewer = page.locator(CARD).count() - 1
+    tab.time("Merge", tab.button("Merge them").click, ".st-key-side [role=radio]", str(fewer))
+    levels = page.locator(".st-key-side [role=radio]")
+    tab.time("Change of level", levels.nth(-2).click, ".ts-parent")
 
 
-def _listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _new_corpus(file: Path, tab: Sitting) -> None:
+    _upload(file, tab)
+    run = tab.button("Find the groups").click
+    tab.time("Run to first clusters", run, f"{CARD}, h3#preview")
+    tab.note("Run to final clusters", ".st-key-figure-map, .st-key-view [role=tab]")
 
 
-def _settle(page: Any) -> None:
-    page.wait_for_function("performance.now() - worked > 700", polling=100)
-    assert not page.get_by_test_id("stException").all_inner_texts(), "a page crashed"
+def _sample(tab: Sitting) -> None:
+    tab.time("Layers", tab.link("Layers").click, VIEWS["Layers"])
+    tab.time("Heatmap", tab.link("Consensus").click, VIEWS["Consensus"])
+    tab.note("Confusion matrix", ".st-key-figure-confusion .heatmaplayer image")
+    tab.time("Attention", tab.link("Attention").click, ".st-key-panels", "Read as")
 
 
-def _time(page: Any, act: Callable[[], Any]) -> float:
-    """From the user's click or key until the page has done all its work."""
-    act()
-    _settle(page)
-    return page.evaluate("worked - acted") / 1000
-
-
-def _upload(page: Any, file: Path) -> float:
-    def drop() -> None:
-        page.evaluate("acted = worked = performance.now()")
-        page.locator("input[type=file]").first.set_input_files(file)
-        page.wait_for_function("!document.body.textContent.includes('for demonstration only')")
-
-    return _time(page, drop)
-
-
-def _button(page: Any, name: str) -> Any:
-    return page.get_by_role("button", name=name).first
-
-
-def _enter(page: Any, label: str, value: int) -> None:
-    box = page.get_by_label(label, exact=True)
-    box.fill(str(value))
-    box.press("Enter")
+def _review(file: Path, tab: Sitting) -> None:
+    page = tab.page
+    _upload(file, tab)
+    tab.link("Review").click()
+    tab.button("Find the themes first").click()
+    tab.button("Start from the themes found").click()
+    row = page.locator(".desk[data-row]").get_attribute("data-row")
+    tab.settle()
+    accept = partial(page.keyboard.press, "Enter")
+    tab.time("Next text", accept, f".desk[data-row]:not([data-row='{row}'])")

@@ -22,7 +22,7 @@ def rows(plan: Plan) -> list[Row]:
         for name, size in (("bbc", plan.bbc), ("agnews-4000", plan.agnews))
     }
     (file := plan.new_folder() / "texts.json").write_text(json.dumps(extracts))
-    run = timed("-m", __name__, plan.model, file, plan.repeats)
+    run = timed(plan, "-m", __name__, plan.model, file, plan.repeats)
     return [
         Row(
             f"Encoder ({m['backend']}), all layers, against sentence-transformers' last layer "

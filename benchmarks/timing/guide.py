@@ -23,7 +23,8 @@ def rows(plan: Plan) -> list[Row]:
     def guide(file: Path, cache: Path) -> Run:
         options = "--keywords", keywords, "--model", plan.model, "--json"
         out = plan.new_folder() / "o.csv"
-        return timed("-m", "engine", "guide", file, *options, "--out", out, cache_folder=cache)
+        command = "-m", "engine", "guide", file, *options, "--out", out
+        return timed(plan, *command, cache_folder=cache)
 
     def used_cache() -> Path:
         """One in which the backend has had its check."""

@@ -36,6 +36,8 @@ class Plan:
 
     folder: Path
     work: Path
+    checkout: Path = ROOT
+    """Of the textstrata that is timed."""
     model: str = DEFAULT_MODEL
     repeats: int = 3
     long_repeats: int = 3
@@ -99,7 +101,7 @@ def peak_megabytes(pid: int) -> Iterator[list[float]]:
         ended.set()
 
 
-def timed(*arguments: Any, cache_folder: Path | None = None) -> Run:
+def timed(plan: Plan, *arguments: Any, cache_folder: Path | None = None) -> Run:
     """Run Python. A stage lasts from its line on stderr until the next stage's."""
     environment = os.environ | ({"TEXTSTRATA_CACHE": str(cache_folder)} if cache_folder else {})
     stages: dict[str, float] = defaultdict(float)
@@ -108,7 +110,7 @@ def timed(*arguments: Any, cache_folder: Path | None = None) -> Run:
         began = last = time.perf_counter()
         child = subprocess.Popen(
             [sys.executable, *map(str, arguments)],
-            cwd=ROOT,
+            cwd=plan.checkout,
             env=environment,
             stdout=out,
             stderr=subprocess.PIPE,
@@ -134,7 +136,8 @@ def time_cluster(plan: Plan, file: Path, cache_folder: Path, seed: int = 0) -> R
         shutil.rmtree(cache_folder / cache.RESULTS, ignore_errors=True)
     options = "--text", "text", "--model", plan.model, "--seed", seed, "--json"
     out = plan.new_folder() / "o.csv"
-    return timed("-m", "engine", "cluster", file, *options, "--out", out, cache_folder=cache_folder)
+    command = "-m", "engine", "cluster", file, *options, "--out", out
+    return timed(plan, *command, cache_folder=cache_folder)
 
 
 def own_vectors(plan: Plan, texts: Sequence[str]) -> Floats:

@@ -21,16 +21,15 @@ def rows(plan: Plan) -> list[Row]:
     texts = corpus(plan.folder, "agnews-4000", plan.process).texts
     file = plan.write(texts)
     # Untimed, so that neither side pays for a download, its bytecode or a cold disk.
-    timed(
-        "-c", f"import bertopic, sentence_transformers as s; s.SentenceTransformer({plan.model!r})"
-    )
+    load = f"import bertopic, sentence_transformers as s; s.SentenceTransformer({plan.model!r})"
+    timed(plan, "-c", load)
     time_cluster(plan, plan.write(texts[:40]), plan.new_folder())
     ours: dict[str, list[Run]] = defaultdict(list)
     theirs: dict[str, list[Run]] = defaultdict(list)
 
     def bertopic(kept: Path) -> Run:
         files = file, kept / "vectors.npy", kept / "topics.csv"
-        return timed("-P", peers.__file__, plan.model, *files)
+        return timed(plan, "-P", peers.__file__, plan.model, *files)
 
     for _ in range(plan.long_repeats):
         ours[NEW].append(time_cluster(plan, file, kept := plan.new_folder()))

@@ -34,7 +34,7 @@ def rows(plan: Plan) -> list[Row]:
             noise = spread * rng.standard_normal(mean.shape, dtype=np.float32)
             keep_vectors(plan, folder, read[block], mean + noise)
         run = middle([time_cluster(plan, file, folder) for _ in range(plan.long_repeats)])
-        assert "Loading the model" not in run.stages, "the vectors were not found"
+        assert "Reading the texts" not in run.stages, "the vectors were not found"
         runs[f"textstrata, {size:,} synthetic documents"] = run
     small, large = runs.values()
     return [
