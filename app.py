@@ -3,6 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from engine.runtime import interpreter
 from pages.shared.visitors import VisitorCookie
 
 
@@ -39,4 +40,5 @@ def main() -> None:
     frame.show(page)
 
 
+interpreter.tune()
 app = st.App(main, middleware=[Middleware(VisitorCookie)])

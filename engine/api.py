@@ -102,8 +102,7 @@ def _prepare(project: Project, hook: BeforeEmbedding | None, progress: Progress)
     texts = run_units(project.setup.configs["ensemble"], progress).texts
     settings.check(texts.n_distinct)
     if hook:
-        encoder = settings.encoder
-        hook(encoder.plain() if settings.method == "paper" else encoder, texts, progress)
+        hook(settings.encoder_in_use, texts, progress)
 
 
 def guide(

@@ -17,7 +17,6 @@ from .pipeline.notices import (
     repeat_notices,
 )
 from .pipeline.placing import document_space
-from .pipeline.preview import preview, preview_size
 from .pipeline.run import Candidate
 from .pipeline.running import check_allowed, make_run
 from .pipeline.sentiment import check_language, estimate_polarity
@@ -59,8 +58,6 @@ __all__ = [
     "left_out",
     "make_run",
     "pieces",
-    "preview",
-    "preview_size",
     "reads_only_english",
     "repeat_notices",
     "run_ensemble",

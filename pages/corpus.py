@@ -17,9 +17,8 @@ from pages.corpus_parts.welcome import welcome
 from pages.shared import say
 from pages.shared.controls import bound
 from pages.shared.history import undo_buttons
-from pages.shared.runs import request_result, request_run
+from pages.shared.runs import request_result, request_run, run_ahead
 from pages.shared.session import act, project, update
-from pages.shared.work import embed_early
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50
 
@@ -67,6 +66,8 @@ with messages, say.refusals():
     if run:
         update(choices.start(project()))
         st.switch_page("pages/explore.py")
+    if has_text:
+        run_ahead()
     suggest_way()
     is_run, read = project().has_run("ensemble"), choose_cleaning(setup) if has_text else None
     if read and not is_run and (seconds := estimate_seconds(read, encoder)):
@@ -75,8 +76,6 @@ with messages, say.refusals():
         say.notice(notice)
     if read:
         suggest_encoder(read, encoder)
-    if read and not (is_run or project().is_requested or setup.themes):
-        embed_early(read, encoder)
 
 left, right = st.columns(2, gap="large")
 left.html(lengths_chart(corpus.lengths))

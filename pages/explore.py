@@ -10,6 +10,7 @@ from pages.explore_parts import (
     names,
     new_rows,
     overview,
+    preview,
     read,
     search,
     together,
@@ -37,7 +38,7 @@ st.html(html.STYLE)
 header.title(f"What {'themes' if project().setup.themes else 'groups'} do the texts hold?")
 with st.container():
     left_behind()
-result = need_result()
+result = need_result(preview.show)
 with st.container():
     header.summary(result)
 

@@ -1,8 +1,6 @@
 """The list of commands, and how a refusal ends."""
 
-import atexit
 import dataclasses
-import gc
 import inspect
 import sys
 from collections.abc import Callable
@@ -13,6 +11,7 @@ from typing import Any
 import typer
 
 from ..core.errors import TextstrataError
+from ..runtime import interpreter
 from .app import open_app
 
 HOMES = {
@@ -46,9 +45,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input exits 2 with its message."""
     if arguments is None:
         arguments = sys.argv[1:]
-        # The libraries' objects live to the end. Searching them for garbage is a fifth of a run.
-        gc.set_threshold(50_000)
-        atexit.register(gc.freeze)
+        interpreter.tune()
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments = ["app", *arguments]
     try:

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+RESOLVED = {"resolved": True}
+
 
 def digest(*parts: str | bytes) -> str:
     """Return 32 hex digits that change when any part, or the split into parts, changes."""
@@ -21,14 +23,18 @@ def fingerprint(value: Any, revisions: bool = False) -> str:
     """Return a digest that is equal for equal arguments.
 
     A value may offer its own `digest`. One that names a user's files adds their `contents()`.
-    With `revisions`, it adds its `cache_key()`: what it stands for on this machine today.
+    With `revisions`, it adds its `cache_key()`: what it stands for on this machine today. That
+    takes the place of the fields that are marked `RESOLVED`.
     """
     if isinstance(offered := getattr(value, "digest", None), str):
         return offered
     if isinstance(value, np.ndarray):
         return digest(str(value.dtype), str(value.shape), value.tobytes())
     if dataclasses.is_dataclass(value):
-        parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
+        fields = (
+            f for f in dataclasses.fields(value) if not (revisions and f.metadata == RESOLVED)
+        )
+        parts = [getattr(value, field.name) for field in fields]
         for name in ("contents", "cache_key") if revisions else ("contents",):
             if callable(method := getattr(value, name, None)):
                 parts.append(method())

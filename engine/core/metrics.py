@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Ints
+from .nesting import contingency
 
 Labels = Ints | Sequence[str]
 MAX_CLASSES = 2000  # above this on both sides, a table of counts is neither small nor useful
@@ -31,22 +32,36 @@ class Confusion:
 
 
 def _codes(labels: Labels) -> Ints:
+    """Number the labels from 0. Those that are such numbers already stay as they are."""
     values = labels if isinstance(labels, np.ndarray) else np.array(labels, dtype=object)
+    if values.dtype.kind == "i" and 0 <= values.min() <= values.max() <= MAX_CLASSES:
+        return values
     return np.unique(values, return_inverse=True)[1]
+
+
+# The layer curves and the sweep over k need hundreds of these. scikit-learn's are ten times slower.
 
 
 def nmi(a: Labels, b: Labels) -> float:
     """Normalised mutual information, over the arithmetic mean of the entropies."""
-    from sklearn.metrics import normalized_mutual_info_score
-
-    return min(1.0, float(normalized_mutual_info_score(_codes(a), _codes(b))))
+    shared = contingency(_codes(a), _codes(b))
+    both, apart = _entropy(shared), _entropy(shared.sum(0)) + _entropy(shared.sum(1))
+    return float(np.clip(2 - 2 * both / apart, 0, 1)) if apart else 1.0
 
 
 def ari(a: Labels, b: Labels) -> float:
     """Adjusted Rand index."""
-    from sklearn.metrics import adjusted_rand_score
+    shared = contingency(_codes(a), _codes(b))
+    both, in_a, in_b = (float(np.vdot(n, n - 1)) for n in (shared, shared.sum(1), shared.sum(0)))
+    if both == in_a == in_b:
+        return 1.0
+    expected = in_a * in_b / (len(a) * (len(a) - 1))
+    return (both - expected) / ((in_a + in_b) / 2 - expected)
 
-    return float(adjusted_rand_score(_codes(a), _codes(b)))
+
+def _entropy(counts: Ints) -> float:
+    shares = np.sort(counts[counts > 0]) / counts.sum()  # sorted, so that a perfect match gives 1
+    return float(-shares @ np.log(shares))
 
 
 def known(classes: Sequence[str]) -> Ints:

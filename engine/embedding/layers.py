@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, distinct
 from ..core.catalog import DEFAULT_MODEL, offer, own_vectors
-from ..core.digests import digest
+from ..core.digests import RESOLVED, digest
 from ..core.errors import TextstrataError
 from ..core.progress import Progress, silent
 from ..runtime.shards import Embedded, Shard, ShardStore, open_shard, stamps
@@ -34,7 +34,7 @@ class EncoderConfig:
     """Read every token, in windows of `max_tokens` or of the model's limit."""
     exact: bool = False
     """Compute in float32, whatever faster backend the machine has."""
-    backend: str | None = None
+    backend: str | None = field(default=None, metadata=RESOLVED)
     """One of `backends.BACKENDS`, as `resolved` found it. It is used wherever it can run."""
     declared: bool = True
     """Use the pooling and the prompt that the model declares, and not the plain mean."""

@@ -14,21 +14,12 @@ import numpy as np
 
 from ..core.digests import digest
 from ..core.errors import TextstrataError
+from ..core.parallel import cores
 from ..runtime import cache
 from .int8 import avx2
 
 TELLING_SECONDS = 2.0  # a shorter run says little about a long one
 _unwritten: dict[Path, dict[str, Any]] = {}
-
-
-def cores() -> int:
-    """Count the threads to compute with: OMP_NUM_THREADS, as for numpy and torch, or all cores."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdecimal() and int(asked):
-        return int(asked)
-    from joblib import cpu_count  # it knows a container's quota
-
-    return cpu_count()
 
 
 @once

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, Layers, sample_rows, unit
 from ..core.decomposition import principal_axes
+from ..core.parallel import map_steps
 from ..core.progress import Progress, silent, steps
 from ..text.terms import NO_WORDS, Lexicon
 
@@ -44,15 +45,17 @@ def fit_space(
     vectors to fill in.
     """
     fitted = fitted_rows(len(x))
-    means, bases, spreads = [], [], []
-    parts: list[Floats] = []
-    for i in steps(range(x.n_layers), "Weighing the layers", progress):
-        layer = unit(x.layer(i + 1, fitted))
-        means.append(layer.mean(axis=0))
-        spreads.append(max(1e-6, 1 - float(means[-1] @ means[-1])))
-        layer = unit(layer - means[-1])
-        bases.append(principal_axes(layer, DIMENSIONS))
-        parts.append(layer @ bases[-1])
+
+    def reduce(number: int) -> tuple[Floats, Floats, Floats]:
+        layer = unit(x.layer(number, fitted))
+        mean = layer.mean(axis=0)
+        layer = unit(layer - mean)
+        basis = principal_axes(layer, DIMENSIONS)
+        return mean, basis, layer @ basis
+
+    reduced = map_steps(reduce, range(1, x.n_layers + 1), "Weighing the layers", progress)
+    means, bases, parts = map(list, zip(*reduced, strict=True))
+    spreads = [max(1e-6, 1 - float(mean @ mean)) for mean in means]
     weights = unit(np.array(spreads, dtype=np.float32) ** 2 * (np.arange(x.n_layers) >= skipped))
     parts.append(np.zeros((len(fitted), 1), np.float32) if words is None else words[fitted])
     scales = [*weights, WORDS_WEIGHT]

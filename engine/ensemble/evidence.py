@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, sample_rows, unit
-from ..core.nesting import contingency
+from ..core.metrics import ari
+from ..core.parallel import map_steps
 from ..core.progress import Progress, silent, steps
 from .consensus import Evidence
 from .graph import averaging, modularity, neighbour_graph, smooth
@@ -49,11 +50,14 @@ def sweep_k(
     """Weigh each k of the range, or each that the corpus can hold."""
     n = len(viewpoints.fitted)
     low, high = k_range or (2, min(MAX_CLUSTERS, max(min(4, n // 2), n // MIN_MEAN_SIZE)))
-    ks, partitions, figures = grid(max(2, low), min(high, n, MAX_K)), [], []
-    for k in steps(ks, "Weighing each number of clusters", progress):
-        partitions.append(viewpoints.cut(k))
-        figures.append(_agreement_and_support(viewpoints, partitions[-1], k))
-    return Sweep(np.array(ks), np.stack(partitions), *np.array(figures).T)
+    ks = grid(max(2, low), min(high, n, MAX_K))
+
+    def weigh(k: int) -> tuple[Ints, float, float]:
+        partitions = viewpoints.cut(k)
+        return partitions, *_agreement_and_support(viewpoints, partitions, k)
+
+    weighed = map_steps(weigh, ks, "Weighing each number of clusters", progress)
+    return Sweep(np.array(ks), *map(np.array, zip(*weighed, strict=True)))
 
 
 def _agreement_and_support(viewpoints: Viewpoints, partitions: Ints, k: int) -> tuple[float, float]:
@@ -77,19 +81,7 @@ def _agreement_and_support(viewpoints: Viewpoints, partitions: Ints, k: int) -> 
 def _agreement(partitions: list[Ints]) -> float:
     """Return the mean ARI of each member with two others."""
     pairs = ((i, (i + step) % len(partitions)) for i in range(len(partitions)) for step in (1, 4))
-    return float(np.mean([rand_index(partitions[i], partitions[j]) for i, j in pairs if i != j]))
-
-
-def rand_index(labels: Ints, others: Ints) -> float:
-    """Return the ARI. scikit-learn's takes ten times as long, and a sweep needs a thousand."""
-    shared = contingency(labels, others)
-    both, in_labels, in_others = (
-        float(np.vdot(counts, counts - 1)) for counts in (shared, shared.sum(1), shared.sum(0))
-    )
-    expected = in_labels * in_others / (len(labels) * (len(labels) - 1))
-    if both == in_labels == in_others:
-        return 1.0
-    return (both - expected) / ((in_labels + in_others) / 2 - expected)
+    return float(np.mean([ari(partitions[i], partitions[j]) for i, j in pairs if i != j]))
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,16 @@ Ward's tree serves every k at once and varies little with the seed.
 """
 
 import warnings
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, sample_rows
-from ..core.progress import Progress, silent, steps
+from ..core.parallel import map_steps, thread_pools
+from ..core.progress import Progress, silent
 
 N_INIT = 10  # random starts, scikit-learn's default for a long time
 MAX_TREE_POINTS = 1500  # the time and memory of a tree grow with the square of its points
@@ -20,19 +22,25 @@ SHRINKAGE = 0.5  # a covariance estimated from few points is noisy
 
 
 def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> Any:
-    """Return the best `KMeans` of ten starts, taken singly so that a job can be stopped.
+    """Return the best `KMeans` of ten k-means++ starts, which run side by side.
 
     With fewer than k distinct rows, some clusters stay empty.
     """
-    state = np.random.RandomState(seed)
-    starts = steps(range(N_INIT), "Running k-means", progress)
-    fits = (_fit(x, min(k, len(x)), random_state=state) for _ in starts)
+    from sklearn.cluster import kmeans_plusplus
+
+    state, centred = np.random.RandomState(seed), x - x.mean(axis=0)
+    k = min(k, len(x))
+    starts = [x[kmeans_plusplus(centred, k, random_state=state)[1]] for _ in range(N_INIT)]
+    del centred
+    with _allowing_empty_clusters():
+        fits = map_steps(partial(_fit, x), starts, "Running k-means", progress)
     return min(fits, key=lambda fit: fit.inertia_)
 
 
 def kmeans_from(x: Any, centres: Floats, rounds: int = 20) -> tuple[Ints, float]:
     """Return labels and inertia for dense or sparse rows. No cluster is empty."""
-    fit = _fit(x, len(centres), init=centres, max_iter=rounds, tol=0)
+    with _allowing_empty_clusters():
+        fit = _fit(x, centres, max_iter=rounds, tol=0)
     if np.bincount(fit.labels_, minlength=len(centres)).all():
         return fit.labels_, fit.inertia_
     return argmax_using_all(-fit.transform(x)), fit.inertia_
@@ -49,26 +57,22 @@ def argmax_using_all(scores: Floats) -> Ints:
     return labels
 
 
-def _fit(x: Any, k: int, **options: Any) -> Any:
+def _fit(x: Any, centres: Floats, **options: Any) -> Any:
     """Fit on one thread: threads add in no fixed order, and a seed must fix the result."""
     from sklearn import config_context
     from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
 
     with (
-        _thread_pools().limit(limits=1, user_api="openmp"),
+        thread_pools("openmp").limit(limits=1),
         config_context(assume_finite=True, skip_parameter_validation=True),
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),  # too few points
     ):
-        return KMeans(k, n_init=1, **options).fit(x)
+        return KMeans(len(centres), init=centres, n_init=1, **options).fit(x)
 
 
-@cache
-def _thread_pools() -> Any:
-    """Find the thread pools once, since that takes longer than a small fit."""
-    from threadpoolctl import ThreadpoolController
+def _allowing_empty_clusters() -> AbstractContextManager[None]:
+    from sklearn.exceptions import ConvergenceWarning
 
-    return ThreadpoolController().select(user_api="openmp")
+    return warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,11 @@ class Settings:
         """Return this seed and the next ones."""
         return [(self.seed + i) % (MAX_SEED + 1) for i in range(count)]
 
+    @property
+    def encoder_in_use(self) -> EncoderConfig:
+        """The encoder as this method reads with it."""
+        return self.encoder.plain() if self.method == "paper" else self.encoder
+
     def check(self, n_distinct: int) -> None:
         """Refuse settings that no clustering of this many distinct texts can meet."""
         if self.method not in METHODS:

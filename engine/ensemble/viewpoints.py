@@ -13,7 +13,8 @@ from ..core.arrays import Floats, Ints, Layers, unit
 from ..core.decomposition import principal_axes
 from ..core.neighbours import nearest
 from ..core.nesting import majority
-from ..core.progress import Progress, silent, steps
+from ..core.parallel import map_steps
+from ..core.progress import Progress, silent
 from ..embedding.space import fitted_rows
 from .graph import (
     NEIGHBOURS,
@@ -128,10 +129,11 @@ def make_viewpoints(
     keys = fitted if keys is None else keys[fitted]
     vectors, rest, count = vectors[fitted], vectors[unfitted], neighbour_count(len(fitted))
     near = neighbour_graph(vectors, progress, max(2 * count, NEIGHBOURS))
-    sources: list[tuple[str, int | None, Floats]] = [
-        (f"Layer {number}", number, _half_whitened(unit(x.layer(number, fitted))))
-        for number in steps(range(1, x.n_layers + 1), "Preparing each layer", progress)
-    ]
+
+    def layer_source(number: int) -> tuple[str, int | None, Floats]:
+        return f"Layer {number}", number, _half_whitened(unit(x.layer(number, fitted)))
+
+    sources = map_steps(layer_source, range(1, x.n_layers + 1), "Preparing each layer", progress)
     sources += [
         ("Everything", None, vectors),
         ("Everything, evened", None, _half_whitened(vectors)),
@@ -139,14 +141,16 @@ def make_viewpoints(
     if words is not None and words[fitted].any(axis=1).mean() > 0.5:  # else few texts share a word
         sources.append(("Words", None, unit(words[fitted, :DIMENSIONS])))
 
-    wanted = next(members for most, members in MEMBERS if len(fitted) <= most)
-    views = []
-    for i in steps(range(len(sources) * -(-wanted // len(sources))), "Resampling", progress):
+    def view(i: int) -> Viewpoint:
         turn, (name, layer, plain) = i // len(sources), sources[i % len(sources)]
         rows = resample(keys, member_seed(seed, i))
         smoothed = smooth_within(rows, near, plain)
         name, layer = (f"{name}, resample {turn + 1}", None) if turn else (name, layer)
-        views.append(Viewpoint(name, layer, plain, smoothed, ward_tree(smoothed, i, rows)))
+        return Viewpoint(name, layer, plain, smoothed, ward_tree(smoothed, i, rows))
+
+    wanted = next(members for most, members in MEMBERS if len(fitted) <= most)
+    turns = -(-wanted // len(sources))
+    views = map_steps(view, range(turns * len(sources)), "Resampling", progress)
     closest = nearest(rest, vectors, count, progress)[0].astype(np.int32)
     return Viewpoints(fitted, vectors, near, unfitted, closest, tuple(views))
 

@@ -79,7 +79,9 @@ class Meaning:
 
     def is_person(self, vector: Floats) -> bool:
         """Tell whether a proper noun is a person's, as one next to "senators" and "boys" is."""
-        return vocabulary().is_person[np.argsort(self.noun_vectors @ vector)[-3:]].sum() >= 2
+        return (
+            vocabulary().is_person[np.argpartition(self.noun_vectors @ vector, -3)[-3:]].sum() >= 2
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,8 +132,11 @@ class Sample:
     @cached_property
     def nouns(self) -> np.ndarray:
         """Tell whether each document implies each noun of the vocabulary: (nouns, documents)."""
+        from scipy.sparse import csr_array
+
         nearest, near, not_far = (self._cosines >= floor[:, None] for floor in self._floors)
-        return (nearest | (not_far & (near.astype(np.float32) @ vocabulary().broader > 0))).T
+        is_above = (csr_array(near) @ vocabulary().broader).toarray() > 0
+        return (nearest | (not_far & is_above)).T
 
     @cached_property
     def vectors(self) -> Floats:

@@ -8,11 +8,14 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, unit
 from ..core.clustering import Clustering
+from ..core.digests import fingerprint
 from ..core.wording import shorten_quote
+from ..runtime.memo import recall
 from .candidates import Ranking, keywords, rank_phrases
 from .phrases import Phrases
 
 KEYWORDS = 12
+LEVELS_KEPT = 4  # a whole tree, so that a change of level is quick
 FIRMNESS = ((0.8, "firm"), (0.5, "fairly firm"), (0.0, "loose"))
 REPEAT_COSINE = 0.95  # texts this alike say the same thing
 MAX_CANDIDATES = 2000  # read in search of examples that differ
@@ -60,8 +63,13 @@ def read_profiles(
     phrases: Phrases, texts: Sequence[str], clustering: Clustering, question: str = ""
 ) -> list[Profile]:
     """Describe the clusters that have documents, the largest first."""
-    rankings = rank_phrases(phrases, clustering.labels, clustering.k, question=question)
-    lines = descriptions(phrases, rankings, texts)
+
+    def read() -> tuple[list[Ranking], list[str]]:
+        rankings = rank_phrases(phrases, clustering.labels, clustering.k, question=question)
+        return rankings, descriptions(phrases, rankings, texts)
+
+    members = fingerprint((clustering.labels, clustering.k, question))  # a new name changes nothing
+    rankings, lines = recall(phrases, "profiles", members, read, keep=LEVELS_KEPT)
     kept, sizes = clustering.labels >= 0, clustering.sizes
     sums = np.bincount(clustering.labels[kept], clustering.confidence[kept], clustering.k)
     shares = sizes / sizes.sum()

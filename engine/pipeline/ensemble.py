@@ -3,7 +3,7 @@
 The methods see the texts sorted, so that the order of the rows changes nothing.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from ..core.arrays import distinct
@@ -16,6 +16,7 @@ from ..ensemble.members import members_at
 from ..ensemble.residual import renumber
 from ..ensemble.settings import Settings
 from ..runtime.memo import Cached
+from .names import tree_names
 from .paper import run_paper
 from .refined import has_groups, run_refined, sweep, viewpoints, wording
 
@@ -58,6 +59,27 @@ def find_levels(texts: Texts, settings: Settings, progress: Progress) -> Levels:
     partitions = [renumber(level.at(inverse), its_kinds).at(places) for level, its_kinds in pairs]
     partitions[grown.default] = default
     return Levels(tuple(partitions), grown.default, tuple(k[places] for k in level_kinds))
+
+
+@dataclass(frozen=True)
+class TreeNames:
+    levels: tuple[tuple[str, ...], ...]
+
+
+@Cached
+def name_levels(texts: Texts, settings: Settings, question: str, progress: Progress) -> TreeNames:
+    """Name the clusters of `find_levels`. `question` is the one that the texts answer."""
+    levels = find_levels(texts, settings, progress=progress)
+    names = tree_names(
+        texts,
+        [level.labels for level in levels.partitions],
+        progress,
+        default=levels.default,
+        question=question,
+        settled=levels.residual_names,
+        encoder=settings.encoder_in_use,
+    )
+    return TreeNames(tuple(names))
 
 
 def known_evidence(texts: Texts, settings: Settings) -> Evidence | None:

@@ -13,8 +13,8 @@ from ..runtime import limits
 from .attentive import run_guided
 from .clutter import cleaning_notices, marks
 from .config import Config
-from .ensemble import find_levels, run_ensemble
-from .names import cluster_names, tree_names
+from .ensemble import find_levels, name_levels, run_ensemble
+from .names import cluster_names
 from .notices import cut_notices, encoder_notices
 from .run import Run
 from .units import into_passages, units_of
@@ -52,17 +52,7 @@ def check_allowed(config: Config) -> None:
 def _ensemble(config: Config, units: Units, settings: Settings, progress: Progress) -> Run:
     consensus = run_ensemble(units.texts, settings, progress=progress)
     levels = find_levels(units.texts, settings, progress=progress)
-    encoder = settings.encoder.plain() if settings.method == "paper" else settings.encoder
-    labels = [level.labels for level in levels.partitions]
-    names = tree_names(
-        units.texts,
-        labels,
-        progress,
-        default=levels.default,
-        question=config.question,
-        settled=levels.residual_names,
-        encoder=encoder,
-    )
+    names = name_levels(units.texts, settings, config.question, progress=progress).levels
     named = (
         Clustering(
             level.labels,
@@ -73,6 +63,7 @@ def _ensemble(config: Config, units: Units, settings: Settings, progress: Progre
         for i, level in enumerate(levels.partitions)
     )
     tree = Tree(tuple(named), levels.default)
+    encoder = settings.encoder_in_use
     windows = encoder.max_windows or 1
     limit = f"{consensus.token_limit * windows:,} tokens"
     notices = (

@@ -15,6 +15,7 @@ from ..core.units import Texts, Units, whole_documents
 from ..runtime.memo import Cached, CachedInMemory
 from ..text.cleaning.cleaner import Cleaned, as_read, clean_corpus, left_out
 from ..text.filler import is_courtesy, is_filler
+from ..text.language import load_detector
 from ..text.passages import WORD, read_passages
 from .config import Config
 
@@ -23,6 +24,7 @@ MIN_DISTINCT = 10  # with fewer, near copies are all that there is to cluster
 
 @Cached
 def cleaned(texts: Texts, cleaning: Cleaning, progress: Progress) -> Cleaned:
+    load_detector()  # for the next stage
     return clean_corpus(texts, cleaning, progress)
 
 

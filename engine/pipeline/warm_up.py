@@ -4,11 +4,15 @@ import os
 from importlib import import_module
 
 from ..core.progress import Progress, steps
-from ..core.units import Texts
 from ..embedding import backends
 from ..embedding.checkpoint import local
-from ..embedding.layers import EncoderConfig, embed
+from ..embedding.layers import EncoderConfig
+from ..naming.tagging import lemma
+from ..runtime import limits
+from ..text.function_words import english_lexicon
+from ..text.language import load_detector
 from ..views.layout import compile_umap
+from .config import Config
 
 # In the order in which a sitting needs them. Not torch, which only the attentive model uses.
 LIBRARIES = (
@@ -20,7 +24,7 @@ LIBRARIES = (
     "plotly.graph_objects",
     "networkx",
 )
-MAX_EMBEDDED_EARLY = 20_000  # texts; bounds the time and disk that are spent on a guess
+MAX_RUN_AHEAD = 20_000  # texts; bounds the time and disk that are spent on a guess
 
 
 def is_enabled() -> bool:
@@ -29,16 +33,20 @@ def is_enabled() -> bool:
 
 
 def warm_up(progress: Progress) -> None:
-    """Import the heavy libraries, load the default model if it is here, and compile UMAP."""
+    """Load the heavy libraries, the word lists and the default model, and compile UMAP."""
     compile_umap()  # first, since it goes on in another process
+    load_detector()
     for name in steps(LIBRARIES, "Loading libraries", progress):
         import_module(name)
     encoder = EncoderConfig()
     if checkpoint := local(encoder.model):
         backends.encoder(checkpoint, backends.choose(checkpoint, encoder.wanted, progress))
+    english_lexicon()
+    lemma("texts", "en")  # its dictionary is read at the first word
 
 
-def embed_early(texts: Texts, encoder: EncoderConfig, progress: Progress) -> None:
-    """Fill the cache with the vectors that a run on these texts will need. Download nothing."""
-    if encoder.has_model and local(encoder.model):
-        embed(list(dict.fromkeys(texts))[:MAX_EMBEDDED_EARLY], encoder, progress)
+def is_worth_a_guess(config: Config) -> bool:
+    """Tell whether to start a run before it is asked for. Nothing is downloaded unasked."""
+    is_small = config.texts.n_distinct <= MAX_RUN_AHEAD
+    is_here = bool(local(config.settings.encoder.model))
+    return is_enabled() and not limits.is_shared() and is_small and is_here

@@ -27,6 +27,7 @@ from ..findings.statistics import Marks, Shares, ratio, wilson
 from ..findings.summary import FEWEST
 from ..naming.proposals import MIXED
 from ..pipeline.sentiment import Polarity, estimate_polarity
+from ..runtime.memo import recall
 from ..text.cleaning.cleaner import clean
 from ..text.filler import is_non_answer
 from .coding.coded import Coded
@@ -73,7 +74,7 @@ def in_use(corpus: Corpus, chosen: FindingsSettings) -> FindingsSettings:
 
 def non_answers(texts: Texts) -> Marks:
     """Tell for each text whether it is only such as "n/a" or "nothing, thanks"."""
-    empty = set(filter(is_non_answer, set(texts)))
+    empty = recall(texts, "non-answers", (), lambda: set(filter(is_non_answer, set(texts))))
     return np.array([text in empty for text in texts])
 
 

@@ -8,7 +8,7 @@ progress, and it goes to the job that has had least time, so a quick one never w
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -17,6 +17,7 @@ from ..core.progress import Progress
 
 QUICK_SECONDS = 2.0  # a job that has run for longer counts as long
 LONG_JOBS_AT_ONCE = 3  # begun jobs hold memory, so further ones wait once they prove long
+WAITING_SECONDS = 0.05  # between the turns of a job that only looks whether it can go on
 ENDED_JOBS_KEPT = 32  # so that a class asking for the same thing finds it done
 
 State = Literal["running", "done", "failed", "cancelled"]
@@ -38,6 +39,7 @@ class Job:
     seconds_left: float | None = None
     """For the present stage."""
     result: Any = None
+    """Of work that yields, the latest value. The others are previews of the last."""
     error: str = ""
     ended: threading.Event = field(default_factory=threading.Event)
     served: float = 0.0
@@ -127,13 +129,16 @@ class Runner:
             job.note(stage, done, total)
             self._end_turn(job, ready=bool(total))
             if not total:
-                time.sleep(0.2)
+                time.sleep(WAITING_SECONDS)
             self._take_turn(job)
 
         state: State = "failed"
         try:
             self._take_turn(job)
-            job.result, state = work(progress), "done"
+            outcome = work(progress)
+            for result in outcome if isinstance(outcome, Generator) else [outcome]:
+                job.result = result
+            state = "done"
         except Cancelled:
             state = "cancelled"
         except BaseException as error:  # a panic in a Rust library is no Exception

@@ -53,8 +53,8 @@ class LayerTrials:
     dimensions: int | None
 
     def members(self, form: str) -> tuple[Member, ...]:
-        """Return the members of the first seed."""
-        return next(trial.members for trial in self.trials if trial.form == form)
+        """Return the members of the first seed, as far as it has come."""
+        return next((trial.members for trial in self.trials if trial.form == form), ())
 
 
 _unfinished: dict[str, LayerTrials] = {}
@@ -71,7 +71,8 @@ def layer_trials(texts: Texts, settings: Settings, seeds: int, progress: Progres
     """Cluster each layer in each form, once for each of `seeds` seeds."""
     documents = sample_rows(len(texts), MAX_DOCUMENTS, 0)
     key, texts = layer_trials.key(texts, settings, seeds), texts.at(documents)
-    plan = [(form, seed) for form in FORMS for seed in settings.seeds(seeds)]
+    # The quickest form goes first, so that a curve is soon there to look at.
+    plan = [(form, seed) for form in reversed(FORMS) for seed in settings.seeds(seeds)]
     result = LayerTrials(documents, (), None)
     try:
         for i, (form, seed) in enumerate(plan):

@@ -3,8 +3,11 @@
 import zlib
 from collections import Counter
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
+from typing import Any
 
 from ..core.arrays import sample_rows
 
@@ -13,6 +16,7 @@ MAX_CHARACTERS = 400  # of a text, beyond which the detector grows no surer
 MIN_LETTERS = 20  # shorter texts cannot be told apart, so they are judged together
 MIN_SHARE = 0.1  # of a corpus: a smaller share is often the detector's mistakes
 CLUSTER_SAMPLE, MIXTURE_SAMPLE, OPENING_CHARACTERS = 25, 500, 120  # small, as clusters are many
+GLANCE_CHARACTERS = 50  # of each, which together show that a cluster is in the main language
 MIN_TEXTS = 3  # in one language: fewer may be mistakes
 MIN_CLUSTER_SHARE = 0.6  # a clear majority
 MIN_MINORITY = 0.02  # of a corpus: enough to make a cluster
@@ -38,10 +42,19 @@ class Languages:
         return next((code for code, share in self.shares.items() if share > 1 / 3), "")
 
 
+@cache
+def load_detector() -> Future[Any]:
+    """Start loading the detector. Unpacking it takes most of a second, and can use another core."""
+    import py3langid
+
+    return ThreadPoolExecutor(1).submit(py3langid.classify, "")
+
+
 def detect_language(text: str) -> str:
     """Return the ISO 639-1 code of a text's language."""
     import py3langid
 
+    load_detector().result()
     return str(py3langid.classify(text.lower().encode(errors="replace").decode())[0])
 
 
@@ -67,7 +80,8 @@ def has_several_languages(texts: Iterable[str]) -> bool:
 def other_language(texts: Iterable[str], main: str) -> str | None:
     """Return the language that most of a cluster is in, or SEVERAL, unless that is `main`."""
     sample = _sample_openings(texts, CLUSTER_SAMPLE)
-    if len(sample) < MIN_TEXTS or detect_language(" ".join(sample)) == main:
+    glance = " ".join(text[:GLANCE_CHARACTERS] for text in sample)
+    if len(sample) < MIN_TEXTS or detect_language(glance) == main:
         return None
     counts = {code: count for code, count in _confirm(sample).items() if code != main}
     if sum(counts.values()) < MIN_CLUSTER_SHARE * len(sample):

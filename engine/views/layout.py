@@ -54,7 +54,9 @@ def _worker() -> Any:
 
 
 def _end_with(parent: int) -> None:
-    """Watch for the parent's death, since a killed parent cannot stop its worker."""
+    """Give way to the parent, and watch for its death, since a killed one cannot stop a worker."""
+    if hasattr(os, "nice"):
+        os.nice(5)
 
     def watch() -> None:
         while os.getppid() == first:

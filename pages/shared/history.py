@@ -6,6 +6,7 @@ from engine.core.wording import counted, listed
 from engine.project import choices
 from engine.project.carrying import lost_names
 from engine.project.edits import GROUP, MERGE, SPLIT
+from engine.project.preview import is_preview
 from engine.project.project import Project
 from engine.project.result import Result
 from engine.project.setup import Setup
@@ -44,6 +45,8 @@ def left_behind() -> None:
     if not (setup and earlier):
         return
     result = now.clusters(now.kind)
+    if not result and is_preview(now, earlier.run):  # it is on the page
+        return
     if result and any(edit.summary for edit in result.edits):
         return
     lost = [f"“{name}”" for name in lost_names(earlier, result)] if result else []

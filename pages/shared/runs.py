@@ -11,6 +11,7 @@ from engine import TextstrataError
 from engine.core.wording import counted
 from engine.project import choices
 from engine.project.edits import Edit
+from engine.project.preview import correct_preview, is_preview, preview_result, preview_then_run
 from engine.project.project import Project
 from engine.project.result import Result
 from engine.settings import Kind
@@ -21,15 +22,12 @@ from engine.stages import (
     document_space,
     known_evidence,
     make_run,
-    preview,
-    preview_size,
-    run_ensemble,
+    warm_up,
 )
 
 from . import say
-from .documents import document_list
 from .session import act, project, update
-from .work import need, perform, recall, stop_embedding_early, withdraw
+from .work import need, perform, so_far, start, withdraw
 
 
 def request_run(kind: Kind) -> Result | None:
@@ -43,7 +41,8 @@ def request_run(kind: Kind) -> Result | None:
         return None
     asked = setup.configs[kind]
     check_allowed(asked)
-    if run := perform(kind, asked.key, partial(make_run, asked)):
+    work = partial(preview_then_run, setup) if kind == "ensemble" else partial(make_run, asked)
+    if run := perform(kind, asked.key, work):
         update(project().with_run(run))
         st.rerun()  # the run may have taken over corrections, which the history above must show
     return None
@@ -58,37 +57,40 @@ def _offer_to_start() -> None:
     st.button("Find the groups", type="primary", on_click=act, args=(choices.start,))
 
 
-def need_ensemble() -> Result:
+def run_ahead() -> None:
+    """Start the ensemble's run, unseen, while the person is still looking over its settings."""
+    now, config = project(), project().setup.configs["ensemble"]
+    if not now.is_requested and warm_up.is_worth_a_guess(config):
+        start("ensemble", config.key, partial(preview_then_run, now.setup))
+
+
+def announce_preview(preview: Result) -> None:
+    st.subheader("Preview")
+    say.warning(
+        f"These clusters come from {len(preview.corpus):,} random documents of "
+        f"{len(project().setup.corpus):,}. The full result will replace them, and may differ."
+    )
+    say.clusters(preview.clustering, preview.colour, counts=preview.counts)
+
+
+def _point_to_preview(preview: Result) -> None:
+    announce_preview(preview)
+    st.page_link("pages/explore.py", label="Read and name them", icon=":material/arrow_forward:")
+
+
+def need_ensemble(show_preview: Callable[[Result], None] = _point_to_preview) -> Result:
     """Return the ensemble's own clusters. The page ends without them; a long wait has a preview."""
-    setup, size = project().setup, None
-    texts, settings = setup.corpus.texts, setup.ensemble
-    if project().is_requested:
-        stop_embedding_early()
-    if project().is_requested and not (setup.themes or project().has_run("ensemble")):
-        check_allowed(setup.configs["ensemble"])
-        if not run_ensemble.peek(texts, settings):
-            asked = texts.digest, settings
-            size = recall("preview size", asked, lambda: preview_size(texts, settings))
-    # The preview goes first, or the two would take turns and both be late.
-    first = need("preview", preview, texts, settings, size) if size else None
     if request_run("ensemble") and (result := project().fitted("ensemble")):
         return result
-    if first:
-        st.subheader("Preview")
-        st.caption(
-            f"These clusters come from {len(first.documents):,} random documents of "
-            f"{len(texts):,}. The full result will replace them, and may differ."
-        )
-        say.clusters(first.clustering)
-        surest = (-first.clustering.confidence).argsort()
-        document_list(setup.corpus.at(first.documents), first.clustering, surest)
+    if project().is_requested and (preview := preview_result(project(), so_far("ensemble"))):
+        show_preview(preview)
     st.stop()
 
 
-def need_result() -> Result:
+def need_result(show_preview: Callable[[Result], None] = _point_to_preview) -> Result:
     """Return the result in view, with its vectors and its words counted."""
     if project().kind == "ensemble":
-        need_ensemble()
+        need_ensemble(show_preview)
     if (clusters := request_run(project().kind)) is None:
         st.stop()
     if clusters.run.space is None:
@@ -115,10 +117,12 @@ def correct(result: Result, correction: Callable[..., Edit], *arguments: Any) ->
     """Correct the clusters that the person saw, or else none, as a button's callback."""
 
     def change(now: Project) -> Project:
-        latest = now.result(result.run.kind)
+        is_early = is_preview(now, result.run)
+        latest = preview_result(now, result.run) if is_early else now.result(result.run.kind)
         if not latest or latest.state != result.state:
             raise TextstrataError("The clusters had just changed, so nothing was done. Try again.")
-        return now.correct(result, correction(result, *arguments))
+        edit = correction(result, *arguments)
+        return correct_preview(now, result, edit) if is_early else now.correct(result, edit)
 
     act(change)
 

@@ -1,28 +1,23 @@
 """Ask the engine for a result: at once if it is kept, or else from a background job."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
-from engine.core.digests import fingerprint
 from engine.core.progress import Progress
-from engine.core.units import Texts
 from engine.models import in_words
-from engine.runtime import limits, memo
+from engine.runtime import memo
 from engine.runtime.jobs import Job, Runner
 from engine.runtime.memo import CachedInMemory
-from engine.settings import EncoderConfig
 from engine.stages import warm_up
 
 from . import say
 
 T = TypeVar("T")
 
-EARLY = "early embedding"
 PATIENCE_SECONDS = 1  # a job that ends this soon needs no progress bar, and the page is drawn once
 
 
@@ -48,21 +43,6 @@ def warm_up_once() -> None:
     """Start loading what a first run needs, once for the server."""
     if warm_up.is_enabled():
         runner().submit("warm-up", "server", warm_up.warm_up)
-
-
-def embed_early(texts: Texts, encoder: EncoderConfig) -> None:
-    """Start embedding, unseen, before a run is asked for. A shared server has no time to spare."""
-    key = fingerprint((EARLY, texts, encoder))
-    if warm_up.is_enabled() and not limits.is_shared() and not _job_in(EARLY, key):
-        tab, work = waiting(), partial(warm_up.embed_early, texts, encoder)
-        tab.jobs[EARLY] = runner().submit(key, f"{tab.owner} {EARLY}", work)
-
-
-def stop_embedding_early() -> None:
-    """Stop that job, and let it store its vectors before a run looks for them."""
-    if job := waiting().jobs.get(EARLY):
-        withdraw([EARLY])
-        job.ended.wait(PATIENCE_SECONDS)
 
 
 def waiting() -> Waiting:
@@ -91,7 +71,20 @@ def need(slot: str, function: CachedInMemory[T], *arguments: Any) -> T:
     return result
 
 
-def perform(slot: str, key: str, work: Callable[[Progress], T]) -> T | None:
+def start(slot: str, key: str, work: Callable[[Progress], Any]) -> Job:
+    """Return the slot's job for this key, which begins now unless it has. Nothing is drawn."""
+    tab = waiting()
+    if not _job_in(slot, key):
+        tab.jobs[slot] = runner().submit(key, f"{tab.owner} {slot}", work)
+    return tab.jobs[slot]
+
+
+def so_far(slot: str) -> Any:
+    """Return what the slot's work has last yielded, if anything."""
+    return job.result if (job := waiting().jobs.get(slot)) else None
+
+
+def perform(slot: str, key: str, work: Callable[[Progress], T | Iterator[T]]) -> T | None:
     """Return the result of any work, as `request` does. Visitors with the same key share it."""
     tab, job = waiting(), _job_in(slot, key)
     if key in tab.stopped:
@@ -99,12 +92,12 @@ def perform(slot: str, key: str, work: Callable[[Progress], T]) -> T | None:
         st.button("Resume", key=f"resume {slot}", on_click=tab.stopped.discard, args=(key,))
         return None
     if job is None:
-        job = tab.jobs[slot] = runner().submit(key, f"{tab.owner} {slot}", work)
+        job = start(slot, key, work)
         job.ended.wait(PATIENCE_SECONDS)
     if job.state == "done":
         return job.result
     if job.state == "running":
-        _progress(slot, job)
+        _progress(slot, job, id(job.result))
     else:
         say.error(job.error)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -141,8 +134,8 @@ def _job_in(slot: str, key: str) -> Job | None:
 
 
 @st.fragment(run_every=0.5)
-def _progress(slot: str, job: Job) -> None:
-    if job.state != "running":
+def _progress(slot: str, job: Job, shown: int) -> None:
+    if job.state != "running" or id(job.result) != shown:
         st.rerun()
     if ahead := runner().ahead_of(job):
         words = f"Queued behind other work: place {ahead} in the line"

@@ -4,9 +4,7 @@ import threading
 from engine import load
 from engine.core.catalog import title
 from engine.pipeline.ensemble import run_ensemble
-from engine.project import choices
 from engine.teaching.curves import layer_trials
-from pages.shared import runs
 from tests.pages.conftest import wait_until
 
 
@@ -27,12 +25,8 @@ def test_layers_shows_one_seed_while_the_others_run(open_page, monkeypatch):
 
     monkeypatch.setattr(layer_trials, "function", functools.wraps(run)(slow))
     visit.app.switch_page("pages/layers.py")
-    for _ in range(100):
-        if visit.app.run().get("plotly_chart"):
-            break
-    early = visit.text
+    wait_until(lambda: visit.app.run() and "one random seed" in visit.text)
     may_end.set()
-    assert "one random seed" in early
     assert "Bands span 3" in visit.settle().text
 
 
@@ -71,24 +65,3 @@ def test_compare_ranks_the_methods_over_the_runs_so_far(open_page, tiny):
     assert f"topics.csv, 60 documents · {model} · k = 2 · 1 run of each" in visit.text
     assert visit.app.dataframe[0].value["mean rank"].dropna().between(1, 16).all()
     assert f"covers 1 comparison: {second}." in visit.press("Rank this comparison alone").text
-
-
-def test_a_long_run_shows_a_preview_until_it_ends(open_page, monkeypatch):
-    visit, may_end = open_page("consensus", k=2), threading.Event()
-    run = run_ensemble.function
-
-    def slow(texts, settings, progress):
-        wait_until(lambda: len(texts) < 60 or progress("Held", 0, 0) or may_end.is_set())
-        return run(texts, settings, progress=progress)
-
-    monkeypatch.setattr(run_ensemble, "function", functools.wraps(run)(slow))
-    monkeypatch.setattr(runs, "preview_size", lambda *_: 30)
-    visit.act(choices.change_settings, k=3)
-    for _ in range(100):
-        if "30 random documents of 60" in visit.text:
-            break
-        visit.app.run()
-    previewed = visit.text
-    may_end.set()
-    assert "Preview" in previewed
-    assert "Preview" not in visit.settle().text

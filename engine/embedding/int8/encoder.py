@@ -1,16 +1,15 @@
 """Token ids in, the mean of every layer out. Nothing is padded, and each core takes a batch."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import groupby
 from typing import Literal
 
 import numpy as np
 
+from ...core.parallel import cores, map_ahead
 from ..checkpoint import Checkpoint
 from ..encoder import Batch, batches, chunks, read_tokenizer
-from ..machine import cores
 from . import avx2
 from .network import Forward, Network, apply, float_dense, graph, measure_spreads, stepwise
 from .weights import read_weights
@@ -51,13 +50,6 @@ class LightEncoder:
         return Batch(indices, means, [state for group in groups for state in group[-1]])
 
     def read_all(self, sequences: Sequence[Sequence[int]]) -> Iterator[Batch]:
-        """Run batches on all cores, which stay only a few batches ahead of the caller."""
-        threads = cores()
-        begun: deque[Future[Batch]] = deque()
-        with ThreadPoolExecutor(threads) as pool:
-            for indices in batches([len(ids) for ids in sequences], BATCH_TOKENS):
-                begun.append(pool.submit(self.read, sequences, indices))
-                if len(begun) >= 2 * threads:
-                    yield begun.popleft().result()
-            for batch in begun:
-                yield batch.result()
+        """Run a batch on each core."""
+        lengths = [len(ids) for ids in sequences]
+        return map_ahead(partial(self.read, sequences), batches(lengths, BATCH_TOKENS), cores())

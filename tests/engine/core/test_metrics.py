@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from engine.core.metrics import ari, confusion, nmi, score
 
@@ -15,6 +16,14 @@ def test_accuracy_is_the_best_over_all_matchings(rows):
     a, b = np.array(rows).T
     best = max((np.array(match)[b] == a).mean() for match in permutations(range(4)))
     assert score([str(c) for c in a], b).accuracy == pytest.approx(best)
+
+
+@given(st.lists(st.tuples(*[st.sampled_from([-1, 0, 1, 4, 10**6])] * 2), min_size=1, max_size=40))
+def test_nmi_and_ari_equal_scikit_learns(rows):
+    a, b = np.array(rows).T
+    assert nmi(a, b) == pytest.approx(normalized_mutual_info_score(a, b), abs=1e-9)
+    assert ari(a, b) == pytest.approx(adjusted_rand_score(a, b), abs=1e-9)
+    assert nmi(a, -a) == ari(a, -a) == 1
 
 
 def test_rows_without_a_class_are_not_scored():

@@ -2,13 +2,11 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.metrics import adjusted_rand_score
 
 from engine.core.arrays import ArrayLayers, unit
 from engine.embedding import space
-from engine.ensemble.evidence import rand_index, sweep_k
+from engine.ensemble.evidence import sweep_k
 from engine.ensemble.graph import join_singletons
 from engine.ensemble.levels import grow_levels
 from engine.ensemble.refined import firmness, with_k
@@ -67,12 +65,6 @@ def test_a_row_stays_in_its_resample_when_others_leave():
     assert len(whole) == 750
     assert len(part - whole) < 15
     assert 100 < len(whole - set(resample(keys, 2))) < 250
-
-
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=2, max_size=40))
-def test_the_rand_index_equals_scikit_learns(pairs):
-    labels, others = np.array(pairs).T
-    assert rand_index(labels, others) == pytest.approx(adjusted_rand_score(labels, others))
 
 
 def test_a_small_group_and_a_lone_text_stand_out_of_large_clusters():

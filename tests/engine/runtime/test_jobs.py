@@ -32,6 +32,23 @@ def test_a_quick_job_passes_a_long_one_which_stops_when_its_last_owner_leaves():
     assert long.state == "cancelled"
 
 
+def test_work_that_yields_shows_each_value_and_ends_with_the_last():
+    is_seen, may_end = threading.Event(), threading.Event()
+
+    def work(progress):
+        yield "first"
+        is_seen.set()
+        assert may_end.wait(20)
+        yield "last"
+
+    job = jobs.Runner().submit("key", "ann", work)
+    assert is_seen.wait(20)
+    assert (job.state, job.result) == ("running", "first")
+    may_end.set()
+    assert job.ended.wait(20)
+    assert (job.state, job.result) == ("done", "last")
+
+
 def test_jobs_never_run_at_the_same_moment():
     runner, inside, most = jobs.Runner(), [], []
 
