@@ -5,6 +5,7 @@ padding; a mask says which rows make a sentence, or a document. Importing this i
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -111,7 +112,7 @@ class EncoderLayer(nn.Module):
         )
         padding = torch.where(groups, 0.0, -torch.inf)[:, None, None]
         heads = (Q @ K.mT / d_k**0.5 + padding).softmax(dim=-1) @ V
-        return self.W_O(heads.transpose(1, 2)[groups].reshape(*x.shape[:-1], -1))
+        return self.W_O(unpad(heads.transpose(1, 2), groups).reshape(*x.shape[:-1], -1))
 
     def ffn(self, x: Tensor) -> Tensor:
         return self.conv_2(relu(self.conv_1(x)))
@@ -119,10 +120,14 @@ class EncoderLayer(nn.Module):
 
 def positions(groups: Tensor, d_model: int) -> Tensor:
     """Return PE for each row, by its place in its group: (rows, d_model)."""
-    pos, dimension = torch.arange(groups.shape[1])[:, None], torch.arange(d_model)
+    return W_pos(groups.shape[1], d_model).index_select(0, groups.nonzero()[:, 1])
+
+
+@lru_cache(maxsize=128)
+def W_pos(length: int, d_model: int) -> Tensor:
+    pos, dimension = torch.arange(length)[:, None], torch.arange(d_model)
     angle = pos / 10000 ** (2 * (dimension // 2) / d_model)
-    W_pos = torch.where(dimension % 2 == 0, angle.sin(), angle.cos())
-    return W_pos[groups.nonzero()[:, 1]]
+    return torch.where(dimension % 2 == 0, angle.sin(), angle.cos())
 
 
 def mask(lengths: Ints) -> Tensor:
@@ -135,6 +140,11 @@ def pad(rows: Tensor, groups: Tensor, fill: float = 0.0) -> Tensor:
     padded = rows.new_full((groups.numel(), *rows.shape[1:]), fill)
     padded.index_copy_(0, groups.flatten().nonzero()[:, 0], rows)
     return padded.unflatten(0, groups.shape)
+
+
+def unpad(padded: Tensor, groups: Tensor) -> Tensor:
+    """Undo `pad`. It is `padded[groups]`, with a quicker gradient."""
+    return padded.flatten(0, 1).index_select(0, groups.flatten().nonzero()[:, 0])
 
 
 def new_model(

@@ -1,6 +1,7 @@
 """Self-training, from the paper's section 3. Importing this imports torch."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from torch.nn.functional import nll_loss, normalize
 from torch.optim.sgd import sgd
 
 from ..core.arrays import Floats, Ints
+from ..core.parallel import MAX_THREADS, cores, map_ahead
 from ..core.progress import Progress, within
 from .guided import Epoch
 from .inputs import Document
@@ -18,7 +20,7 @@ from .settings import Recipe
 CONFIDENT_SHARE = 0.9  # of each cluster, that an epoch learns from
 SETTLED = 0.025  # training ends once a smaller share of the documents moves
 MIN_STEPS = 20  # a small corpus is gone through several times an epoch
-BATCH_WORDS = 4096  # when reading; a word counts once, and a sentence once for each cluster
+BATCH_WORDS = 4096  # for a thread: on fewer, threads mostly wait for each other
 STAGE = "Training"
 
 
@@ -50,14 +52,13 @@ def train(
 
         losses, report = [], within(progress, STAGE, 2 * epoch + 1, parts)
         batches = training_batches(documents, chosen, recipe, rng)
-        has_targets = (
-            recipe.balanced or votes is not None
-        )  # or else each batch names its own targets
+        has_targets = recipe.balanced or votes is not None  # or else each batch names its own
         for done, batch in enumerate(batches):
             report(STAGE, done, len(batches))
             seen = [drop_words(documents[k], recipe.word_dropout, rng) for k in batch]
             fixed = torch.from_numpy(t_hat[batch]) if has_targets else None
-            losses.append(step(model, seen, fixed, velocity))
+            with torch_threads(1 + sum(len(doc.emb) for doc in seen) // BATCH_WORDS):
+                losses.append(step(model, seen, fixed, velocity))
 
         before = p.argmax(axis=1)
         p, d = read(model, documents, None, within(progress, STAGE, 2 * epoch + 2, parts))
@@ -159,13 +160,27 @@ def drop_words(document: Document, rate: float, rng: np.random.Generator) -> Doc
 
 
 def traces(model: AttentiveModel, documents: Sequence[Document]) -> Iterator[tuple[Ints, Trace]]:
-    """Read the documents in batches of like shape and bounded size."""
+    """Read in batches of like shape. A word costs 1, and a sentence 1 for each cluster."""
     order = np.lexsort(np.array([(d.T.max(), np.log2(len(d.T)) // 0.5) for d in documents]).T)
     cost = np.cumsum([len(documents[k].emb) + len(documents[k].T) * len(model.cc) for k in order])
-    for batch in np.split(order, np.flatnonzero(np.diff(cost // BATCH_WORDS)) + 1):
+    batches = np.split(order, np.flatnonzero(np.diff(cost // BATCH_WORDS)) + 1)
+
+    def forward(batch: Ints) -> tuple[Ints, Trace]:
         with torch.no_grad():
-            trace = model([documents[k] for k in batch])
-        yield batch, trace
+            return batch, model([documents[k] for k in batch])
+
+    with torch_threads(1):  # each core takes a batch
+        yield from map_ahead(forward, batches, min(cores(), MAX_THREADS))
+
+
+@contextmanager
+def torch_threads(count: int) -> Iterator[None]:
+    before = torch.get_num_threads()
+    torch.set_num_threads(min(count, before))
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
 
 
 def read(

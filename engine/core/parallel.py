@@ -19,7 +19,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MAX_THREADS = 4  # each holds a copy of a layer, and more would mostly wait for Python's lock
-_limits: list[Any] = []  # one for each map under way; the first knows the original limits
+_limits: list[Any] = []  # one for each block under way; the first knows the original limits
 _lock = threading.Lock()
 
 
@@ -49,14 +49,14 @@ def map_steps(
     function: Callable[[T], R], items: Sequence[T], stage: str, progress: Progress
 ) -> list[R]:
     """Return the results of `map_ahead`, and report on them from the caller's thread."""
-    with _one_thread_a_product():
+    with one_blas_thread():
         results = map_ahead(function, items, min(cores(), MAX_THREADS))
         return [next(results) for _ in steps(items, stage, progress)]
 
 
 @contextmanager
-def _one_thread_a_product() -> Iterator[None]:
-    """Keep BLAS from starting threads of its own, until the last map of any job has ended."""
+def one_blas_thread() -> Iterator[None]:
+    """Keep matrix products to the thread that asks for them, until the last such block has ended."""
     with _lock:
         _limits.append(thread_pools("blas").limit(limits=1))
     try:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..core.digests import digest
 from ..core.errors import TextstrataError
@@ -93,8 +94,9 @@ def product_rate() -> float:
     """Return the rate of a float32 matrix product, which stands in before the first run."""
     a, b = np.ones((256, 384), np.float32), np.ones((384, 1536), np.float32)
     seconds = []
-    for _ in range(4):
-        began = time.perf_counter()
-        a @ b
-        seconds.append(time.perf_counter() - began)
-    return 2 * a.size * b.shape[1] / min(seconds)
+    with threadpool_limits(1, "blas"):  # threads wait long for each other on a busy machine
+        for _ in range(4):
+            began = time.perf_counter()
+            a @ b
+            seconds.append(time.perf_counter() - began)
+    return cores() * 2 * a.size * b.shape[1] / min(seconds)

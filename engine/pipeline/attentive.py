@@ -33,6 +33,7 @@ from ..core.arrays import Floats
 from ..core.clustering import Partition
 from ..core.errors import TextstrataError
 from ..core.notices import Notice
+from ..core.parallel import one_blas_thread
 from ..core.progress import Progress, counting, silent
 from ..core.units import Texts
 from ..embedding.backends import EXACT
@@ -53,6 +54,7 @@ _training: dict[str, list[Epoch]] = {}
 
 
 @Cached
+@one_blas_thread()  # its products are many and small, and the encoder is using the cores
 def run_guided(texts: Texts, settings: GuideSettings, progress: Progress) -> Guided:
     """Cluster the texts. Cluster j is seed j."""
     settings.check(texts.n_distinct)
