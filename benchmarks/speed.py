@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.common import hardware, table
 from benchmarks.timing import app, encoder, guide, process, scale
-from benchmarks.timing.measure import ROOT, Plan, Row, Run
+from benchmarks.timing.measure import ROOT, Plan, Row
 
 GROUPS = {
     "encoder": encoder.rows,
@@ -28,20 +28,12 @@ GROUPS = {
 }
 
 
-def stages(run: Run) -> str:
-    """The stages that matter, in order."""
-    long = {name: s for name, s in run.stages.items() if s >= 0.03 * run.seconds}
-    if (rest := run.seconds - sum(long.values())) >= 0.05 and long:
-        long["the rest"] = rest
-    return "; ".join(f"{name} {seconds:.1f}" for name, seconds in long.items())
-
-
 def report(columns: dict[str, list[Row]]) -> str:
     figures: dict[str, list[str]] = defaultdict(list)
     for row in chain(*columns.values()):
         figures[row.what].append(row.measured)
     runs = [
-        [f"{title}: {name}", f"{run.seconds:.1f}", f"{run.megabytes:,.0f}", stages(run)]
+        [f"{title}: {name}", f"{run.seconds:.1f}", f"{run.megabytes:,.0f}", run.long_stages]
         for title, rows in columns.items()
         for row in rows
         for name, run in row.runs.items()

@@ -1,13 +1,11 @@
 """The time and memory of themes: `python -m benchmarks.themes_speed COMMAND`."""
 
 import json
-import os
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -25,14 +23,15 @@ from engine.storage.stores import FolderStore
 
 from .common import hardware, table
 from .synthetic_themes import make_world
+from .timing.measure import Plan, timed
 
 SIZES, REVIEWED = (12_500, 25_000, 50_000, 100_000), 800
 HEADER = "Documents", "Passages", "CPU time", "Peak memory"
 app = typer.Typer(add_completion=False)
 
 
-def _used(who: int = resource.RUSAGE_SELF) -> list[str]:
-    usage = resource.getrusage(who)
+def _used() -> list[str]:
+    usage = resource.getrusage(resource.RUSAGE_SELF)
     return [f"{usage.ru_utime + usage.ru_stime:.0f} s", f"{usage.ru_maxrss / 2**20:.2f} GB"]
 
 
@@ -94,29 +93,19 @@ def review(folder: Path, before: int = 200, steps: int = 20) -> None:
 
 @app.command()
 def whole(folder: Path, documents: int = 100_000, model: str = DEFAULT_MODEL) -> None:
-    """`textstrata themes` from an empty cache, on real answers with some words replaced."""
-    frame, random = _answers(folder), np.random.default_rng(0)
-    words = " ".join(frame["text"]).split()
-
-    def varied(text: str) -> str:
-        own = (
-            words[random.integers(len(words))] if random.random() < 0.3 else w for w in text.split()
-        )
-        return " ".join(own)
-
-    frame = frame.sample(documents, replace=True, random_state=0, ignore_index=True)
-    frame = frame.assign(text=frame["text"].map(varied), labels=frame["labels"][:REVIEWED])
+    """`textstrata themes` from an empty cache, on the shortest paragraphs of all the corpora."""
+    columns = (pd.read_csv(file, na_filter=False)["text"] for file in folder.glob("*.csv*"))
+    paragraphs = {part.strip() for text in chain(*columns) for part in text.split("\n\n")} - {""}
+    texts = sorted(paragraphs, key=lambda text: (len(text), text))[:documents]
     with tempfile.TemporaryDirectory() as place:
-        frame.to_csv(Path(place) / "in.csv", index=False)
-        asked = (
-            "themes in.csv --text text --coded labels --review 200 --out out.csv --save p.strata"
-        )
-        arguments = [f"{place}/{word}" if "." in word else word for word in asked.split()]
-        command = [sys.executable, "-m", "engine", *arguments, "--json", "--model", model]
-        environment = os.environ | {"TEXTSTRATA_CACHE": f"{place}/cache"}
-        said = json.loads(subprocess.check_output(command, env=environment))
-    row = [f"{documents:,}", f"{said['passages']:,}", *_used(resource.RUSAGE_CHILDREN)]
-    print(table([HEADER, row]), hardware())
+        plan = Plan(folder, work := Path(place))
+        files = "--out", work / "out.csv", "--save", work / "project.strata"
+        command = "themes", plan.write(texts), *files, "--json", "--model", model
+        run = timed(plan, "-m", "engine", *command, cache_folder=work / "cache")
+    sizes = len(texts), sum(map(len, texts)), json.loads(run.output)["passages"]
+    row = [*(f"{size:,}" for size in sizes), f"{run.seconds:.0f} s", f"{run.megabytes:,.0f} MB"]
+    header = "Documents", "Characters", "Passages", "Time", "Peak memory", "Seconds by stage"
+    print(table([header, [*row, run.long_stages]]), hardware())
 
 
 if __name__ == "__main__":

@@ -66,6 +66,14 @@ class Run:
     output: str = ""
     messages: str = ""
 
+    @property
+    def long_stages(self) -> str:
+        """The stages that matter, in order, with their seconds."""
+        long = {name: s for name, s in self.stages.items() if s >= 0.03 * self.seconds}
+        if (rest := self.seconds - sum(long.values())) >= 0.05 and long:
+            long["the rest"] = rest
+        return "; ".join(f"{name} {seconds:.1f}" for name, seconds in long.items())
+
 
 @dataclass(frozen=True)
 class Row:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from functools import cache
 
 GARBAGE_THRESHOLD = (
     50_000  # allocations. At Python's 700, the search for garbage is a fifth of a run
@@ -10,6 +11,7 @@ GARBAGE_THRESHOLD = (
 SWITCH_SECONDS = 0.0005  # a thread waits this long for Python's lock after each read or product
 
 
+@cache
 def tune() -> None:
     """Suit the interpreter to large libraries, and to threads that share the work."""
     gc.set_threshold(GARBAGE_THRESHOLD)

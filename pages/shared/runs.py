@@ -39,6 +39,8 @@ def request_run(kind: Kind) -> Result | None:
     if kind == "ensemble" and not project().is_requested:
         _offer_to_start()
         return None
+    if not project().is_requested:
+        withdraw(["ensemble"])  # a run begun on a guess gives way to one that was asked for
     asked = setup.configs[kind]
     check_allowed(asked)
     work = partial(preview_then_run, setup) if kind == "ensemble" else partial(make_run, asked)
