@@ -1,6 +1,6 @@
 """How fast textstrata is, with the time of each stage and peak memory.
 
-    python -m benchmarks.speed FOLDER [--rows encoder process guide app scale] [--repeats N] ...
+    python -m benchmarks.speed FOLDER [--rows GROUP ...] [--against CHECKOUT] [--repeats N] ...
 
 FOLDER holds bbc, agnews-4000, dbpedia-12000 and stackoverflow as `text,label` CSV. The peers need
 `pip install bertopic sentence-transformers`, and the app's rows need Chromium. Every timed run has
@@ -16,11 +16,12 @@ from itertools import chain, product
 from pathlib import Path
 
 from benchmarks.common import hardware, table
-from benchmarks.timing import app, encoder, guide, process, scale
+from benchmarks.timing import app, encoder, guide, operators, process, scale
 from benchmarks.timing.measure import ROOT, Plan, Row
 
 GROUPS = {
     "encoder": encoder.rows,
+    "operators": operators.rows,
     "process": process.rows,
     "guide": guide.rows,
     "app": app.rows,

@@ -27,13 +27,13 @@ def rows(plan: Plan) -> list[Row]:
     time_cluster(plan, file, kept := plan.new_folder())
     timed(plan, "-m", "engine", "prepare", cache_folder=(prepared := plan.new_folder()))
     found = []
-    for title, folder, script in (
-        ("Embeddings kept", kept, partial(_own_file, file)),
-        ("New corpus", prepared, partial(_new_corpus, file)),
-        ("A sample, after `prepare`", prepared, _sample),
-        ("Review", kept, partial(_review, file)),
+    for title, folder, script, repeats in (
+        ("Embeddings kept", kept, partial(_own_file, file), plan.repeats),
+        ("New corpus", prepared, partial(_new_corpus, file), plan.long_repeats),
+        ("A sample, after `prepare`", prepared, _sample, plan.repeats),
+        ("Review", kept, partial(_review, file), plan.long_repeats),
     ):
-        runs = [_run(plan, folder, script, folder is prepared) for _ in range(plan.repeats)]
+        runs = [_run(plan, folder, script, folder is prepared) for _ in range(repeats)]
         found += [
             Row(f"{title}: {name}", f"{median(run[name] for run in runs):.2f} s")
             for name in runs[0]

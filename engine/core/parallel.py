@@ -56,7 +56,7 @@ def map_steps(
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Keep matrix products to the thread that asks for them, until the last such block has ended."""
+    """Keep each matrix product to the thread that asks for it, until the last such block ends."""
     with _lock:
         _limits.append(thread_pools("blas").limit(limits=1))
     try:

@@ -5,9 +5,7 @@ import gc
 import sys
 from functools import cache
 
-GARBAGE_THRESHOLD = (
-    50_000  # allocations. At Python's 700, the search for garbage is a fifth of a run
-)
+GARBAGE_THRESHOLD = 50_000  # allocations; at Python's 700, seeking garbage is a fifth of a run
 SWITCH_SECONDS = 0.0005  # a thread waits this long for Python's lock after each read or product
 
 
