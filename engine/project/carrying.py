@@ -16,6 +16,8 @@ from .edits import BRING_BACK, CARRY, MOVE, SET_ASIDE, Edit, no_rows, with_twins
 from .relabelling import Given, move_units, restore
 from .result import Result
 
+MIN_PART = 3  # texts of a sample, fewer of which can lie together by chance
+
 Place = tuple[int, int]
 """A level, and a cluster of it."""
 
@@ -161,7 +163,10 @@ def _move(earlier: Sequence[Result], result: Result) -> Result:
 
 
 def _heir(other: Result, place: Place, result: Result, there: Ints) -> Place | None:
-    """Find the cluster of `result` that has the same seed, or else mostly the same texts."""
+    """Find the cluster of `result` that has the same seed, or else mostly the same texts.
+
+    A sample shows broader clusters than its corpus, so there the largest part will do.
+    """
     level, cluster = place
     first = other.start.levels[other.start.default]
     if level == other.tree.default and cluster < first.k and first.author(cluster) == "seed":
@@ -170,13 +175,17 @@ def _heir(other: Result, place: Place, result: Result, there: Ints) -> Place | N
             return result.tree.default, seeds.names.index(first.names[cluster])
     shared = np.flatnonzero((there >= 0) & (result.labels != ASIDE))
     was_member = other.tree.levels[level].labels[there[shared]] == cluster
-    overlaps = {}
+    is_sample = other.corpus.selection.sample and len(other.corpus) < len(result.corpus)
+    overlaps, parts = {}, {}
     for at, clustering in enumerate(result.tree.levels):
         labels, k = clustering.labels[shared], clustering.k
-        sizes = np.maximum(np.bincount(labels, minlength=k), max(1, was_member.sum()))
-        overlap = np.bincount(labels[was_member], minlength=k) / sizes
+        sizes, held = (np.bincount(some, minlength=k) for some in (labels, labels[was_member]))
+        overlap = held / np.maximum(sizes, max(1, was_member.sum()))
         if overlap.max() > 0.5:  # each holds most of the other
             overlaps[at, int(overlap.argmax())] = overlap.max()
+        if is_sample and (part := held * (2 * held > sizes)).max() >= MIN_PART:
+            parts[at, int(part.argmax())] = part.max()
+    overlaps = overlaps or parts
     # A name that was in view stays in view, if it can.
     was_in_view = other.level in (level, *other.tree.twins(*place))
     return max(

@@ -14,8 +14,8 @@ from .html import describer, level_key
 def show(preview: Result) -> None:
     announce_preview(preview)
     st.caption(
-        "The names that you give now, and the texts that you move or set aside, pass to the full "
-        "result. Merging and splitting wait for it."
+        "A name that you give now follows its texts into the full result, and texts that you move "
+        "or set aside stay so. Merging and splitting wait for the full result."
     )
     options = preview.clustering.in_use
     with st.container(horizontal=True, vertical_alignment="bottom"):

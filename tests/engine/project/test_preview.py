@@ -64,6 +64,18 @@ def test_corrections_of_a_preview_outlast_a_restart_and_pass_to_the_full_result(
     assert result.names[result.labels[rows[moved]]] == "Apart"
 
 
+def test_the_name_of_a_broad_preview_passes_to_its_largest_part(project, monkeypatch):
+    monkeypatch.setattr(preview, "preview_size", lambda *_: 15)  # too few for two clusters
+    first, full = preview_then_run(project.setup, silent)
+    shown = preview_result(project, first)
+    assert len(shown.names) == 1
+    project = correct_preview(project, shown, corrections.rename(shown, 0, "Mine"))
+    result = project.with_run(full).result()
+    held = np.bincount(result.labels[shown.corpus.rows])
+    assert held.max() < 8  # no cluster has most of its texts
+    assert result.names[held.argmax()] == "Mine"
+
+
 def test_a_correction_that_crosses_the_full_result_is_kept_and_can_be_undone(project, runs):
     shown, project = preview_result(project, runs[0]), project.with_run(runs[1])
     project = correct_preview(project, shown, corrections.rename(shown, 0, "Mine"))
