@@ -48,7 +48,7 @@ def clutter(
     """Add each kind to 80% of banking77. A name has clutter if banking77 lacks a word of it."""
     data = corpus(folder, "banking77")
     texts, classes = list(data.texts), data.labels or ()
-    own, k = set(words(" ".join(texts))), len(set(classes))
+    vocabulary, k = set(words(" ".join(texts))), len(set(classes))
     plain = engine.cluster(texts, k=k)
     base, read = nmi(classes, plain.labels), clean_corpus(texts, Cleaning()).read
     rows: list[list] = [["Clutter", "NMI", "Of the clean run", "Texts restored"]]
@@ -59,7 +59,7 @@ def clutter(
         result, after = engine.cluster(wrapped, k=k), clean_corpus(wrapped, Cleaning()).read
         score = nmi(classes, result.labels)
         same = np.mean([words(a) == words(b) for a, b in zip(after, read, strict=True)])
-        soiled = [name for name in result.names if not own.issuperset(words(name))]
+        soiled = [name for name in result.names if not vocabulary.issuperset(words(name))]
         raw = scored(wrapped, classes) if uncleaned else ""
         rows.append(
             [kind, score, f"{score / base:.1%}", f"{same:.1%}", "; ".join(soiled) or 0, raw]

@@ -106,9 +106,9 @@ def redraw(folder: Path) -> Rows:
     from benchmarks.timing.script import opened_page
     from pages.shared import session
 
-    own = read(folder, "nhs-fft")
-    texts = [*own.text, *read(folder, "clinc150").text][:DOCUMENTS]
-    frame = own.sample(DOCUMENTS, replace=True, random_state=0).assign(text=texts)
+    answers = read(folder, "nhs-fft")
+    texts = [*answers.text, *read(folder, "clinc150").text][:DOCUMENTS]
+    frame = answers.sample(DOCUMENTS, replace=True, random_state=0).assign(text=texts)
     project = cluster(load(frame, text="text", label=""))._project
     assert project
     rows: Rows = [["View", "Seconds", "Processor seconds"]]

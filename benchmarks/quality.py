@@ -46,8 +46,8 @@ def measure(data: Corpus, encoder: EncoderConfig, part: str, seed: int) -> dict[
         }
     if part == "peers":
         x = embed(texts, encoder)
-        found = run_peers(list(texts), unit(x.layer(x.n_layers)), k, seed)
-        return {name: nmi(classes, labels) for name, labels in found.items()}
+        scores = run_peers(list(texts), unit(x.layer(x.n_layers)), k, seed)
+        return {name: nmi(classes, labels) for name, labels in scores.items()}
     if part == "paper":
         theirs = run_ensemble(texts, Settings("paper", k, seed=seed, encoder=encoder))
         return {"paper, k given": nmi(classes, theirs.partition.labels)}
@@ -76,15 +76,17 @@ def column(folder: Path, spec: str, encoder: EncoderConfig, parts: dict[str, int
             key = f"quality {title(encoder.model)} {encoder.exact} {encoder.whole} {spec} {part}"
             runs[-1] |= kept(f"{key} {seed}", lambda: measure(data, encoder, part, seed))  # noqa: B023
     labels = [np.array(run.pop("labels")) for run in runs if "labels" in run]
-    found: dict[str, Any] = pd.DataFrame(runs).mean().to_dict()
-    if GIVEN in found:
+    scores: dict[str, Any] = pd.DataFrame(runs).mean().to_dict()
+    if GIVEN in scores:
         ks = ", ".join(str(run["estimated k"]) for run in runs[: len(labels)])
-        found["estimated k"] = f"{ks} (true {len(data.class_sizes)})"
+        scores["estimated k"] = f"{ks} (true {len(data.class_sizes)})"
         if len(labels) > 1 and not rows.endswith("+"):
-            found["ARI between seeds"] = float(np.mean([ari(*p) for p in combinations(labels, 2)]))
+            scores["ARI between seeds"] = float(np.mean([ari(*p) for p in combinations(labels, 2)]))
         if "peers" in parts:
-            found["lead over the best peer"] = found[GIVEN] - max(found[p] for p in K_GIVEN_PEERS)
-    return found
+            scores["lead over the best peer"] = scores[GIVEN] - max(
+                scores[p] for p in K_GIVEN_PEERS
+            )
+    return scores
 
 
 def main(
@@ -98,10 +100,10 @@ def main(
     """Print NMI and the other figures, as means over seeds, with a column for each corpus."""
     encoder = EncoderConfig(model, whole=whole, exact=exact)
     seeds = {part.split(":")[0]: int(part.split(":")[1]) for part in parts.split(",")}
-    found = {spec: column(folder, spec, encoder, seeds) for spec in corpora.split(",")}
-    rows = [["", *found, "Mean"]]
-    for row in dict.fromkeys(row for figures in found.values() for row in figures):
-        cells = [figures.get(row, "") for figures in found.values()]
+    scores = {spec: column(folder, spec, encoder, seeds) for spec in corpora.split(",")}
+    rows = [["", *scores, "Mean"]]
+    for row in dict.fromkeys(row for figures in scores.values() for row in figures):
+        cells = [figures.get(row, "") for figures in scores.values()]
         numbers = [cell for cell in cells if isinstance(cell, float)]
         rows.append([row, *cells, float(np.nanmean(numbers)) if numbers else ""])  # type: ignore[list-item]
     print(f"{title(model)}, seeds {parts}, {hardware()}\n\n{table(rows)}")

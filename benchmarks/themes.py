@@ -41,13 +41,13 @@ class Coded:
     def recovery(self, themes: Sequence[Iterable[Any]]) -> float:
         """The mean, over the codes, of the F1 of the theme that matches each best."""
         true = self.true[:, self.scored].astype(float)
-        found = marks(themes, list(set().union(*themes)))
-        either = true.sum(axis=0)[:, None] + found.sum(axis=0)
-        return float((2 * true.T @ found / either).max(axis=1).mean())
+        result = marks(themes, list(set().union(*themes)))
+        either = true.sum(axis=0)[:, None] + result.sum(axis=0)
+        return float((2 * true.T @ result / either).max(axis=1).mean())
 
 
 def marks(themes: Sequence[Iterable[Any]], names: Sequence[Any]) -> np.ndarray:
-    return np.array([[name in own for name in names] for own in map(set, themes)])
+    return np.array([[name in items for name in names] for items in map(set, themes)])
 
 
 def bertopic(texts: Sequence[str]) -> list[list[set[int]]]:
@@ -59,15 +59,15 @@ def bertopic(texts: Sequence[str]) -> list[list[set[int]]]:
     owners, sentences = list[int](), list[str]()
     for i, text in enumerate(texts):
         starts = sorted({0, *sentence_boundaries(text, "en")})
-        own = [text[a:b].strip() for a, b in zip(starts, [*starts[1:], None], strict=True)]
-        sentences += filter(None, own)
+        items = [text[a:b].strip() for a, b in zip(starts, [*starts[1:], None], strict=True)]
+        sentences += filter(None, items)
         owners += [i] * (len(sentences) - len(owners))
     layers = embed(Texts(sentences), EncoderConfig())
     x, model = unit(layers.layer(layers.n_layers)), BERTopic(umap_model=_umap(0), nr_topics=K + 1)
     topics = model.fit_transform(sentences, x)[0]
     every = model.reduce_outliers(sentences, topics, strategy="embeddings", embeddings=x)
-    grouped = (pd.Series(own).groupby(owners).agg(set) for own in (topics, every))
-    return [[own - {-1} for own in each] for each in grouped]
+    grouped = (pd.Series(items).groupby(owners).agg(set) for items in (topics, every))
+    return [[items - {-1} for items in each] for each in grouped]
 
 
 def recoveries(data: Coded, name: str, seeds: int, peers: bool) -> dict[str, float]:
@@ -75,7 +75,7 @@ def recoveries(data: Coded, name: str, seeds: int, peers: bool) -> dict[str, flo
         runs = (way(data.corpus(), k=K, seed=seed) for seed in range(seeds))
         return float(np.mean([data.recovery(run.themes) for run in runs]))
 
-    found = {
+    result = {
         "One cluster for each text": kept(
             f"themes one {name} {seeds}", lambda: mean(engine.cluster)
         ),
@@ -84,8 +84,8 @@ def recoveries(data: Coded, name: str, seeds: int, peers: bool) -> dict[str, flo
     if peers:
         texts = data.frame["text"].tolist()
         theirs = kept(f"themes peer {name}", lambda: list(map(data.recovery, bertopic(texts))))
-        found["BERTopic on sentences"], found["BERTopic, outliers reassigned"] = theirs
-    return found
+        result["BERTopic on sentences"], result["BERTopic, outliers reassigned"] = theirs
+    return result
 
 
 def main(

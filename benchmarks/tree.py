@@ -103,7 +103,7 @@ def main(
     print(f"Means of {seeds} seeds, {hardware()}\n")
     again: list[tuple[float, float]] = []
     for measure, names in ((against_classes, levels), (after_dropping, stability)):
-        found = {}
+        scores = {}
         for name in filter(None, names.split(",")):
             data = _load(folder, name)
             for title in methods.split(","):
@@ -113,14 +113,14 @@ def main(
                     for seed in range(seeds)
                 ]
                 again += [pair for run in runs for pair in run.get("again", ())]
-                found[f"{name}, {title}"] = _means(runs)
-        frame = pd.DataFrame(found).T
+                scores[f"{name}, {title}"] = _means(runs)
+        frame = pd.DataFrame(scores).T
         print(table([["", *frame.columns], *frame.itertuples()]))
     firmness, jaccard = np.reshape(again, (-1, 2)).T
     rows: list[list[Any]] = [["Firmness", "Clusters", "Found again"]]
     for word, (low, high) in FIRMNESS.items():
-        if len(own := jaccard[(firmness >= low) & (firmness < high)]):
-            rows.append([word, len(own), float((own >= MIN_JACCARD).mean())])
+        if len(overlaps := jaccard[(firmness >= low) & (firmness < high)]):
+            rows.append([word, len(overlaps), float((overlaps >= MIN_JACCARD).mean())])
     print(table(rows))
 
 

@@ -26,7 +26,7 @@ def rows(plan: Plan) -> list[Row]:
     file = plan.write(corpus(plan.folder, "agnews-4000", plan.app).texts)
     time_cluster(plan, file, kept := plan.new_folder())
     timed(plan, "-m", "engine", "prepare", cache_folder=(prepared := plan.new_folder()))
-    found = []
+    measured = []
     for title, folder, script, repeats in (
         ("Embeddings kept", kept, partial(_own_file, file), plan.repeats),
         ("New corpus", prepared, partial(_new_corpus, file), plan.long_repeats),
@@ -34,11 +34,11 @@ def rows(plan: Plan) -> list[Row]:
         ("Review", kept, partial(_review, file), plan.long_repeats),
     ):
         runs = [_run(plan, folder, script, folder is prepared) for _ in range(repeats)]
-        found += [
+        measured += [
             Row(f"{title}: {name}", f"{median(run[name] for run in runs):.2f} s")
             for name in runs[0]
         ]
-    return found
+    return measured
 
 
 def _run(

@@ -38,7 +38,7 @@ def compare(model: str, file: str, repeats: str) -> None:
     """The two take turns in one process, and the medians are printed as JSON."""
     from sentence_transformers import SentenceTransformer
 
-    peer, encoder, found = SentenceTransformer(model), EncoderConfig(model), {}
+    peer, encoder, measured = SentenceTransformer(model), EncoderConfig(model), {}
     with open(file) as extracts:
         corpora = json.load(extracts)
     for name, texts in corpora.items():
@@ -54,8 +54,8 @@ def compare(model: str, file: str, repeats: str) -> None:
                 theirs.append(time.perf_counter() - between)
                 cosines = np.sum(unit(x.layer(x.n_layers)) * unit(last), axis=1)
         times = {"ours": median(ours), "theirs": median(theirs)}
-        found[name] = times | {"backend": x.backend, "cosine": float(cosines.min())}
-    print(json.dumps(found))
+        measured[name] = times | {"backend": x.backend, "cosine": float(cosines.min())}
+    print(json.dumps(measured))
 
 
 if __name__ == "__main__":

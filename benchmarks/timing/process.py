@@ -39,10 +39,10 @@ def rows(plan: Plan) -> list[Row]:
         ours[SEED].append(time_cluster(plan, file, kept, seed))
         theirs[VECTORS].append(bertopic(kept))
     theirs[SEED] = theirs[VECTORS]  # it keeps nothing else
-    found = []
+    measured = []
     for what, case in CASES:
         a, b = middle(ours[case]), middle(theirs[case])
-        found.append(
+        measured.append(
             Row(
                 f"{what}, against BERTopic ({len(texts):,} of agnews-4000)",
                 f"{b.seconds / a.seconds:.1f}× ({a.seconds:.1f} s against {b.seconds:.1f} s)",
@@ -52,5 +52,5 @@ def rows(plan: Plan) -> list[Row]:
     first = middle(ours[NEW])
     if told := re.search(r"will take (.*) on this machine", first.messages):
         took = f"{told[1]}; it took {first.stages['Reading the texts']:.0f} s"
-        found.append(Row("The wait for the model, as announced on a first run", took))
-    return found
+        measured.append(Row("The wait for the model, as announced on a first run", took))
+    return measured

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 RESOLVED = {"resolved": True}
+"""The metadata of a field whose effect its owner's `cache_key()` states."""
 
 
 def digest(*parts: str | bytes) -> str:

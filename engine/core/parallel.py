@@ -7,9 +7,9 @@ done by one thread from start to end, so no result depends on the number of core
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -33,7 +33,9 @@ def cores() -> int:
     return cpu_count()
 
 
-def map_ahead(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
+def map_ahead(
+    function: Callable[[T], R], items: Iterable[T], threads: int
+) -> Generator[R, None, None]:
     """Yield the results in order. The threads stay only a few items ahead of the caller."""
     begun: deque[Future[R]] = deque()
     with ThreadPoolExecutor(threads) as pool:
@@ -49,8 +51,8 @@ def map_steps(
     function: Callable[[T], R], items: Sequence[T], stage: str, progress: Progress
 ) -> list[R]:
     """Return the results of `map_ahead`, and report on them from the caller's thread."""
-    with one_blas_thread():
-        results = map_ahead(function, items, min(cores(), MAX_THREADS))
+    results = map_ahead(function, items, min(cores(), MAX_THREADS))
+    with one_blas_thread(), closing(results):
         return [next(results) for _ in steps(items, stage, progress)]
 
 

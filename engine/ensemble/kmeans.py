@@ -13,12 +13,13 @@ import numpy as np
 
 from ..core.arrays import Floats, Ints, cluster_means, sample_rows
 from ..core.parallel import map_steps, thread_pools
-from ..core.progress import Progress, silent
+from ..core.progress import Progress, silent, steps, within
 
 N_INIT = 10  # random starts, scikit-learn's default for a long time
 MAX_TREE_POINTS = 1500  # the time and memory of a tree grow with the square of its points
 CONVERGED_SHARE = 0.001  # sharpening stops when a smaller share of the points moves
 SHRINKAGE = 0.5  # a covariance estimated from few points is noisy
+STAGE = "Running k-means"
 
 
 def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> Any:
@@ -30,10 +31,11 @@ def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> Any:
 
     state, centred = np.random.RandomState(seed), x - x.mean(axis=0)
     k = min(k, len(x))
-    starts = [x[kmeans_plusplus(centred, k, random_state=state)[1]] for _ in range(N_INIT)]
+    turns = steps(range(N_INIT), STAGE, within(progress, STAGE, 0, 2))
+    starts = [x[kmeans_plusplus(centred, k, random_state=state)[1]] for _ in turns]
     del centred
     with _allowing_empty_clusters():
-        fits = map_steps(partial(_fit, x), starts, "Running k-means", progress)
+        fits = map_steps(partial(_fit, x), starts, STAGE, within(progress, STAGE, 1, 2))
     return min(fits, key=lambda fit: fit.inertia_)
 
 

@@ -40,6 +40,8 @@ def preview_then_run(setup: Setup, progress: Progress) -> Iterator[Run]:
 
 def preview_size(setup: Setup, progress: Progress) -> int | None:
     """Say how many documents this machine clusters at once, or None if it needs no preview."""
+    if setup.coding:  # the result will show the codebook's themes, and not the clusters
+        return None
     config = setup.configs["ensemble"]
     is_large = config.texts.n_distinct > LARGE  # then even its cleaning is a wait
     texts = config.texts if is_large else run_units(config, progress).texts
