@@ -53,10 +53,17 @@ def main(folder: Path, names: list[str]) -> None:
     for name, guided in [*((name, False) for name in names), (names[0], True)]:
         title = f"{name}, attentive" if guided else name
         runs = [kept(f"assign {title} {s}", partial(trial, folder, name, s, guided)) for s in SEEDS]
-        fitted, new, own, size = np.array([list(run.values()) for run in runs]).T
+        fitted, new, returned, size = np.array([list(run.values()) for run in runs]).T
         ratios = [f"{new.mean() / fitted.mean():.0%}", f"{(new / fitted).min():.0%}"]
         rows.append(
-            [title, fitted.mean(), new.mean(), *ratios, f"{own.min():.0%}", f"{size.mean():.1f} MB"]
+            [
+                title,
+                fitted.mean(),
+                new.mean(),
+                *ratios,
+                f"{returned.min():.0%}",
+                f"{size.mean():.1f} MB",
+            ]
         )
     print(table(rows) + f"\n{len(SEEDS)} cuts each, on {hardware()}")
 

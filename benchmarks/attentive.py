@@ -100,12 +100,12 @@ def baselines(name: str, data: Corpus, settings: GuideSettings) -> list[float]:
         cc = np.array([means(seed.keywords).mean(axis=0) for seed in settings.seeds])
         cc = unit(cc - cc.mean(axis=0))
         untrained = replace(settings, recipe=Recipe(epochs=0, keyword_vote=False))
-        found = (
+        accuracies = (
             (x @ cc.T).argmax(axis=1),
             KMeans(len(cc), init=cc, n_init=1).fit_predict(x),
             run_guided(texts_of(data), untrained).partition.labels,
         )
-        return [accuracy(data, settings, labels) for labels in found]
+        return [accuracy(data, settings, labels) for labels in accuracies]
 
     return kept(f"attentive {name} baselines", measure)
 

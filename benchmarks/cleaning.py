@@ -35,8 +35,8 @@ def words(text: str) -> list[str]:
 
 def scored(texts: list[str], classes: tuple[str, ...], seed: int = 0) -> float:
     """NMI of the default method on the texts as they are given, with k known."""
-    found = run_ensemble(Texts(texts), Settings(k=len(set(classes)), seed=seed))
-    return nmi(classes, found.partition.labels)
+    outcome = run_ensemble(Texts(texts), Settings(k=len(set(classes)), seed=seed))
+    return nmi(classes, outcome.partition.labels)
 
 
 @app.command()
@@ -71,15 +71,15 @@ def clutter(
 @app.command()
 def costs(folder: Path, corpora: str = SEVEN, seeds: int = 1) -> None:
     """NMI of clean corpora with cleaning and without."""
-    found = {}
+    outcome = {}
     for name in corpora.split(","):
         data = corpus(folder, name)
         both = list(data.texts), list(clean_corpus(data.texts, Cleaning()).read)
         runs = [[scored(texts, data.labels or (), seed) for texts in both] for seed in range(seeds)]
-        found[name] = np.mean(runs, axis=0).tolist()
-        print(name, found[name], flush=True)
-    found["Mean"] = np.mean(list(found.values()), axis=0).tolist()
-    print(table([["", "As it is", "Cleaned"], *([name, *pair] for name, pair in found.items())]))
+        outcome[name] = np.mean(runs, axis=0).tolist()
+        print(name, outcome[name], flush=True)
+    outcome["Mean"] = np.mean(list(outcome.values()), axis=0).tolist()
+    print(table([["", "As it is", "Cleaned"], *([name, *pair] for name, pair in outcome.items())]))
 
 
 @app.command()

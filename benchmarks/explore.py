@@ -36,12 +36,12 @@ SETTINGS = Settings(k=4)
 
 def enlarged(small: Corpus, size: int) -> Project:
     run = Project.start(Setup(small, SETTINGS)).run().finished().run
-    of, space, found = np.arange(size) % len(small), run.vectors(), run.tree.levels[0]
+    of, space, level = np.arange(size) % len(small), run.vectors(), run.tree.levels[0]
     frame = small.table.frame.iloc[small.rows[of]].reset_index(drop=True)
     large = load(frame.assign(text=frame.text + " " + frame.index.astype(str)), text="text")
     noise = np.random.default_rng(0).normal(0, 0.03, (size, space.vectors.shape[1]))
     vectors = unit(space.vectors[of] + noise).astype(np.float32)
-    found = replace(found, labels=found.labels[of], confidence=found.confidence[of])
+    level = replace(level, labels=level.labels[of], confidence=level.confidence[of])
     members = tuple(replace(member, labels=member.labels[of]) for member in run.consensus.members)
     count_phrases(large.texts)
     project = Project.start(Setup(large, SETTINGS))
@@ -49,10 +49,10 @@ def enlarged(small: Corpus, size: int) -> Project:
         Run(
             config=project.setup.configs["ensemble"],
             units=whole_documents(large.texts),
-            tree=Tree((found,)),
+            tree=Tree((level,)),
             space=replace(space, vectors=vectors),
             map=document_map(vectors),
-            extras=replace(run.consensus, partition=found, members=members),
+            extras=replace(run.consensus, partition=level, members=members),
         )
     )
 

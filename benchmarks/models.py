@@ -80,8 +80,8 @@ def bertopic(folder: Path) -> Rows:
         ours = np.array(topics.fit_transform(texts, x)[0])
         again = np.array(topics.transform(texts, x)[0])
         theirs = run_peers(texts, x, k, 0)["BERTopic, outliers reassigned"]
-        found = [f"{nmi(classes, labels):.3f} ({len(set(labels))})" for labels in (theirs, ours)]
-        return [f"{name} ({k})", *found, f"{np.mean(again == ours):.0%}"]
+        figures = [f"{nmi(classes, labels):.3f} ({len(set(labels))})" for labels in (theirs, ours)]
+        return [f"{name} ({k})", *figures, f"{np.mean(again == ours):.0%}"]
 
     head = ["Corpus (classes)", "UMAP and HDBSCAN", "LayerEnsemble", "Same topic by transform"]
     return [head, *(kept(f"models bertopic {n}", lambda: measure(n)) for n in IN_BERTOPIC)]  # noqa: B023

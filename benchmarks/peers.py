@@ -44,13 +44,13 @@ def run_peers(texts: list[str], x: Floats, k: int, seed: int) -> dict[str, Ints]
 
     reducer = _umap(seed, low_memory=False)
     topics = BERTopic(umap_model=reducer)
-    found = topics.fit_transform(texts, x)[0]
-    reassigned = found
-    if -1 in found and max(found) >= 0:
-        reassigned = topics.reduce_outliers(texts, found, strategy="embeddings", embeddings=x)
+    assigned = topics.fit_transform(texts, x)[0]
+    reassigned = assigned
+    if -1 in assigned and max(assigned) >= 0:
+        reassigned = topics.reduce_outliers(texts, assigned, strategy="embeddings", embeddings=x)
     return {
         "k-means": _kmeans(x, k, seed),
         "UMAP, k-means": _kmeans(reducer.embedding_, k, seed),
-        "BERTopic": np.array(found),
+        "BERTopic": np.array(assigned),
         "BERTopic, outliers reassigned": np.array(reassigned),
     }

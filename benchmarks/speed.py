@@ -70,9 +70,9 @@ def main() -> None:
     rows: dict[str, list[Row]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as work:
         for group, (title, checkout) in product(groups, checkouts.items()):
-            found = GROUPS[group](Plan(work=Path(work), checkout=checkout, **options))
-            print(report({title: found}), file=sys.stderr, flush=True)
-            rows[title] += found
+            group_rows = GROUPS[group](Plan(work=Path(work), checkout=checkout, **options))
+            print(report({title: group_rows}), file=sys.stderr, flush=True)
+            rows[title] += group_rows
     repeats = f"{options['repeats']} runs ({options['long_repeats']} for new and large corpora)"
     print(f"{report(rows)}\nMedians of {repeats}, with {options['model']}, on {hardware()}")
 

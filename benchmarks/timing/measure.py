@@ -137,12 +137,10 @@ def timed(plan: Plan, *arguments: Any, cache_folder: Path | None = None) -> Run:
         return Run(now - began, peak[0], dict(stages), out.read(), "".join(said))
 
 
-def time_cluster(plan: Plan, file: Path, cache_folder: Path, seed: int = 0) -> Run:
-    """`textstrata cluster` with k unknown. It finds the cache's vectors and, with any seed but 0,
-    the stages that depend on no seed."""
-    if not seed:
-        shutil.rmtree(cache_folder / cache.RESULTS, ignore_errors=True)
-    options = "--text", "text", "--model", plan.model, "--seed", seed, "--json"
+def time_cluster(plan: Plan, file: Path, cache_folder: Path) -> Run:
+    """`textstrata cluster` with k unknown. Of what the cache holds, it finds only the vectors."""
+    shutil.rmtree(cache_folder / cache.RESULTS, ignore_errors=True)
+    options = "--text", "text", "--model", plan.model, "--json"
     out = plan.new_folder() / "o.csv"
     command = "-m", "engine", "cluster", file, *options, "--out", out
     return timed(plan, *command, cache_folder=cache_folder)
