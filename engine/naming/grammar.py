@@ -88,7 +88,7 @@ def find_runs(tagged: Tagged, terms: Ints) -> Runs:
         # "Not" may end a German or a French clause. Anywhere else it belongs to the next word.
         fits[(tags[last] == ord("x")) & (~is_break[last + 1] | is_english[last])] = 0
         numbers = np.unique(before * width + singulars[last], return_inverse=True)[1]
-        places = np.full((len(starts), MAX_WORDS), -1)
+        places = np.full((len(starts), MAX_WORDS), -1, np.int32)
         places[:, :length] = kept[starts[:, None] + np.arange(length)]
         phrases, is_plural = total + len(KINDS) * numbers + kinds, singulars[last] != words[last]
         by_length.append(Runs(places, kinds, fits, phrases, is_plural).at(fits > 0))
@@ -96,6 +96,7 @@ def find_runs(tagged: Tagged, terms: Ints) -> Runs:
         total += len(KINDS) * len(starts)
     columns = ([getattr(runs, field.name) for runs in by_length] for field in fields(Runs))
     runs = Runs(*map(np.concatenate, columns))
+    by_length.clear()  # on a large corpus, this is where a run's memory peaks
     runs.fits[:] *= _prominence(tagged, runs.places)
     return runs
 
@@ -146,7 +147,7 @@ def _word_numbers(tagged: Tagged) -> tuple[Ints, Ints]:
 def _rules(shapes: Ints, length: int) -> tuple[Ints, Floats]:
     """Return the kind and the fit of each shape, whose bytes are tags."""
     seen, shape_of = np.unique(shapes, return_inverse=True)
-    kinds, fits = np.zeros(len(seen), dtype=np.int64), np.zeros(len(seen))
+    kinds, fits = np.zeros(len(seen), dtype=np.int8), np.zeros(len(seen))
     for i, shape in enumerate(seen.tolist()):
         if match := ANY_RULE.fullmatch(shape.to_bytes(length).decode()):
             _, kinds[i], fits[i] = GRAMMAR[(match.lastindex or 0) - 1]
@@ -164,7 +165,10 @@ def _prominence(tagged: Tagged, places: Ints) -> Floats:
     weights[(is_vague[first] & (is_vague[last] | (tags[first] == ord("V")))) | is_aside] *= (
         VAGUE_ALONE
     )
-    words = np.array(tagged.words, dtype=object)[tagged.tokens]
-    weights[np.isin(words[first], SORTS) & (words[first + 1] == "of")] *= CUT_SHORT
-    weights[(tags[last] == ord("D")) & (words[last + 1] == "by")] *= CUT_SHORT  # film directed by
+    is_sort, is_of, is_by = (
+        np.array([word in some for word in tagged.words])[tagged.tokens]
+        for some in (SORTS, ("of",), ("by",))
+    )
+    weights[is_sort[first] & is_of[first + 1]] *= CUT_SHORT
+    weights[(tags[last] == ord("D")) & is_by[last + 1]] *= CUT_SHORT  # film directed by
     return weights
