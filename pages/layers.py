@@ -95,16 +95,12 @@ say.warnings(result.run.notices)
 note_corrections(result)
 corpus, run, clustering = result.unit_corpus, result.run, result.unedited
 limits.check_model(run.settings.encoder.model)
-if (trials := show_curves(result)) is None:
-    st.stop()
+trials = show_curves(result)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.subheader("Where do texts go from layer to layer?")
     voting = linked("vectors", VOTERS[run.settings.method])
     form = st.segmented_control("Vectors", FORMS, required=True, **voting)
-if len(trials.members(form)) < run.consensus.n_layers:
-    st.caption(f"The {form} layers are still being clustered.")
-    st.stop()
 show_flow(result, trials, form)
 
 left, right = st.columns(2, gap="medium")

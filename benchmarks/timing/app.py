@@ -15,6 +15,7 @@ from .browser import Sitting, sitting
 from .measure import Plan, Row, time_cluster, timed
 
 CHOOSING_SECONDS = 3  # beside the usual pause, a person takes this long to find a file
+CHECKING_SECONDS = 8  # and one in no hurry this long to look over its columns
 CARD = ".ts-card"
 VIEWS = {
     "Layers": "[class*=st-key-figure-][class*=curves] .scatterlayer .trace",
@@ -29,6 +30,7 @@ def rows(plan: Plan) -> list[Row]:
     measured = []
     for title, folder, script, repeats in (
         ("Embeddings kept", kept, partial(_own_file, file), plan.repeats),
+        ("Embeddings kept, unhurried", kept, partial(_unhurried, file), plan.long_repeats),
         ("New corpus", prepared, partial(_new_corpus, file), plan.long_repeats),
         ("A sample, after `prepare`", prepared, _sample, plan.repeats),
         ("Review", kept, partial(_review, file), plan.long_repeats),
@@ -68,6 +70,12 @@ def _own_file(file: Path, tab: Sitting) -> None:
     tab.note("Layers, all three seeds", "p", "Bands span")
     tab.link("Explore").click()
     _correct(tab)
+
+
+def _unhurried(file: Path, tab: Sitting) -> None:
+    _upload(file, tab)
+    tab.page.wait_for_timeout(1000 * CHECKING_SECONDS)
+    tab.time("Run to named clusters", tab.button("Find the groups").click, CARD)
 
 
 def _correct(tab: Sitting) -> None:

@@ -107,7 +107,8 @@ def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
     The phrases must be numbered from 0. Capitals need three quarters of the runs.
     """
     places, tokens = runs.places, tagged.tokens
-    articles = np.array([ARTICLES.index(w) + 1 if w in ARTICLES else 0 for w in tagged.words])
+    numbers = (ARTICLES.index(w) + 1 if w in ARTICLES else 0 for w in tagged.words)
+    articles = np.fromiter(numbers, np.int8)
     inner = np.where(np.diff(places) > 1, articles[tokens[places[:, 1:] - 1]], 0)
     variants = np.c_[inner, runs.is_plural] @ (len(ARTICLES) + 1) ** np.arange(MAX_WORDS)
     keys = runs.phrases * (variants.max(initial=0) + 1) + variants
@@ -117,8 +118,8 @@ def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
     ranked = np.lexsort((-votes, runs.phrases[first]))
     usual = ranked[np.unique(runs.phrases[first][ranked], return_index=True)[1]]
 
-    capitals = np.array([sum(map(str.isupper, spelling)) for spelling in tagged.spellings])
-    order = np.lexsort((np.where(places >= 0, capitals[tokens[places]], 0).sum(axis=1), forms))
+    capitals = np.array([sum(map(str.isupper, spelling)) for spelling in tagged.spellings])[tokens]
+    order = np.lexsort((sum(np.where(at >= 0, capitals[at], 0) for at in places.T), forms))
     counts = np.bincount(forms)
     shown = order[(counts.cumsum() - counts + counts // 4)[usual]]
     spelt = np.full((len(shown), 2 * MAX_WORDS - 1), -1)

@@ -53,8 +53,8 @@ class LayerTrials:
     dimensions: int | None
 
     def members(self, form: str) -> tuple[Member, ...]:
-        """Return the members of the first seed, as far as it has come."""
-        return next((trial.members for trial in self.trials if trial.form == form), ())
+        """Return the members of the first seed."""
+        return next(trial.members for trial in self.trials if trial.form == form)
 
 
 _unfinished: dict[str, LayerTrials] = {}

@@ -43,8 +43,8 @@ def choose_metric() -> str:
     return st.segmented_control("Score", list(METRICS), required=True, **linked("metric", "NMI"))
 
 
-def show_curves(result: Result) -> LayerTrials | None:
-    """Draw the curves as they grow, and return the partitions that there are so far."""
+def show_curves(result: Result) -> LayerTrials:
+    """Draw the curves, and return their partitions. The first seed shows while others run."""
     settings, clustering, texts = result.run.settings, result.unedited, result.units.texts
     classes = None if result.has_themes else result.corpus.labels
     scores = score(classes, clustering.labels)
@@ -60,7 +60,7 @@ def show_curves(result: Result) -> LayerTrials | None:
         early = early or request("one seed", layer_trials, texts, alone, 1)
         if early is None:
             _watch(texts, alone, reference, metric, against)
-            return trials_so_far(texts, alone, 1)
+            st.stop()
         complete = request("layers", layer_trials, texts, alone, SEEDS)
     trials = complete or early
     table = recall("curves", (trials, result.corpus, result.run), lambda: curves(trials, reference))
