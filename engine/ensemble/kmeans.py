@@ -27,16 +27,20 @@ def kmeans(x: Floats, k: int, seed: int, progress: Progress = silent) -> Any:
 
     With fewer than k distinct rows, some clusters stay empty.
     """
-    from sklearn.cluster import kmeans_plusplus
-
-    state, centred = np.random.RandomState(seed), x - x.mean(axis=0)
-    k = min(k, len(x))
-    turns = steps(range(N_INIT), STAGE, within(progress, STAGE, 0, 2))
-    starts = [x[kmeans_plusplus(centred, k, random_state=state)[1]] for _ in turns]
-    del centred
+    starts = _starts(x, min(k, len(x)), seed, within(progress, STAGE, 0, 2))
     with _allowing_empty_clusters():
         fits = map_steps(partial(_fit, x), starts, STAGE, within(progress, STAGE, 1, 2))
     return min(fits, key=lambda fit: fit.inertia_)
+
+
+def _starts(x: Floats, k: int, seed: int, progress: Progress) -> list[Floats]:
+    """Draw the starts that `KMeans` would. It turns float32 into float64 anew for each centre."""
+    from sklearn.cluster import kmeans_plusplus
+
+    centred = (x - x.mean(axis=0)).astype(np.float64)
+    squares, state = np.einsum("ij,ij->i", centred, centred), np.random.RandomState(seed)
+    draw = partial(kmeans_plusplus, centred, k, x_squared_norms=squares, random_state=state)
+    return [x[draw()[1]] for _ in steps(range(N_INIT), STAGE, progress)]
 
 
 def kmeans_from(x: Any, centres: Floats, rounds: int = 20) -> tuple[Ints, float]:

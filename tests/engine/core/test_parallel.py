@@ -48,6 +48,6 @@ def test_the_clusters_do_not_depend_on_the_number_of_threads(monkeypatch):
 
 
 def test_starts_side_by_side_give_the_k_means_of_scikit_learn():
-    x = np.random.default_rng(0).normal(size=(300, 8))
+    x = np.random.default_rng(0).standard_normal((300, 8), np.float32)
     theirs = KMeans(7, n_init=10, random_state=3).fit(x)
     assert np.array_equal(kmeans(x, 7, seed=3).labels_, theirs.labels_)
