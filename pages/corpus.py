@@ -19,6 +19,7 @@ from pages.shared.controls import bound
 from pages.shared.history import undo_buttons
 from pages.shared.runs import request_result, request_run, run_ahead
 from pages.shared.session import act, project, update
+from pages.shared.work import withdraw
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50
 
@@ -65,6 +66,7 @@ with messages, say.refusals():
     check_allowed(setup.configs["ensemble"])
     if run:
         update(choices.start(project()))
+        withdraw(["cleaning"])  # the run does that itself, after its preview
         st.switch_page("pages/explore.py")
     if has_text:
         run_ahead()

@@ -16,6 +16,7 @@ from ..core.progress import Progress
 from ..embedding.estimate import estimate_seconds
 from ..pipeline.run import Run
 from ..pipeline.running import make_run, run_units
+from ..pipeline.units import cleaned
 from .edits import Edit
 from .project import Project
 from .result import Result
@@ -43,8 +44,10 @@ def preview_size(setup: Setup, progress: Progress) -> int | None:
     if setup.coding:  # the result will show the codebook's themes, and not the clusters
         return None
     config = setup.configs["ensemble"]
-    is_large = config.texts.n_distinct > LARGE  # then even its cleaning is a wait
-    texts = config.texts if is_large else run_units(config, progress).texts
+    is_large = config.texts.n_distinct > LARGE
+    # The cache knows the texts as they are read, but a preview does not wait for their cleaning.
+    is_at_hand = not is_large and cleaned.peek(config.texts, config.cleaning)
+    texts = run_units(config, progress).texts if is_at_hand else config.texts
     seconds = estimate_seconds(texts, setup.ensemble.encoder_in_use)
     if seconds is not None and seconds < LONG_SECONDS and not is_large:
         return None
