@@ -119,7 +119,10 @@ def wordings(tagged: Tagged, runs: Runs) -> tuple[Ints, list[str]]:
     usual = ranked[np.unique(runs.phrases[first][ranked], return_index=True)[1]]
 
     capitals = np.array([sum(map(str.isupper, spelling)) for spelling in tagged.spellings])[tokens]
-    order = np.lexsort((sum(np.where(at >= 0, capitals[at], 0) for at in places.T), forms))
+    of_runs = np.zeros(len(places), np.int64)
+    for at in places.T:  # a word at a time, to save memory
+        of_runs += np.where(at >= 0, capitals[at], 0)
+    order = np.lexsort((of_runs, forms))
     counts = np.bincount(forms)
     shown = order[(counts.cumsum() - counts + counts // 4)[usual]]
     spelt = np.full((len(shown), 2 * MAX_WORDS - 1), -1)
