@@ -79,9 +79,8 @@ class Meaning:
 
     def is_person(self, vector: Floats) -> bool:
         """Tell whether a proper noun is a person's, as one next to "senators" and "boys" is."""
-        return (
-            vocabulary().is_person[np.argpartition(self.noun_vectors @ vector, -3)[-3:]].sum() >= 2
-        )
+        nearest = np.argpartition(self.noun_vectors @ vector, -3)[-3:]
+        return vocabulary().is_person[nearest].sum() >= 2
 
 
 @dataclass(frozen=True, eq=False)

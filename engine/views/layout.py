@@ -49,11 +49,11 @@ def _worker() -> Any:
     from joblib.externals.loky import get_reusable_executor
 
     return get_reusable_executor(
-        max_workers=1, timeout=KEEP_PROCESS_SECONDS, initializer=_end_with, initargs=(os.getpid(),)
+        max_workers=1, timeout=KEEP_PROCESS_SECONDS, initializer=_serve, initargs=(os.getpid(),)
     )
 
 
-def _end_with(parent: int) -> None:
+def _serve(parent: int) -> None:
     """Give way to the parent, and watch for its death, since a killed one cannot stop a worker."""
     if hasattr(os, "nice"):
         os.nice(5)
